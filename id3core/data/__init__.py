@@ -1,0 +1,1 @@
+"""Reading files, and turning columns into small integer codes."""

@@ -1,0 +1,1 @@
+"""Test splits, folds, metrics, sweeps and tuning."""

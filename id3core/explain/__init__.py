@@ -1,0 +1,1 @@
+"""Conditions in words, a row's path and a node's working."""

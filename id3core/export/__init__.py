@@ -1,0 +1,1 @@
+"""Text, pictures, rules, SQL, Python, JSON and HTML."""

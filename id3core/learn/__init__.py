@@ -1,0 +1,1 @@
+"""Measures on count tables, split search, growth and pruning."""

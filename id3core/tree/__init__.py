@@ -1,0 +1,1 @@
+"""The tree, and sending rows through it."""
