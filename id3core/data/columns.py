@@ -1,0 +1,76 @@
+"""What a model knows about one column, and how that turns cells into codes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from id3core.data.bins import bin_numbers
+from id3core.data.cells import Kind, Value, date_text, number_text, to_codes, to_numbers
+from id3core.data.matching import match_values
+
+SplitStyle = Literal["each", "threshold", "groups"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """Codes count the bins or the values from 0. After them come `missing_code` and then `unseen_code`."""
+
+    name: str
+    kind: Kind
+    style: SplitStyle
+    fill: Value | None  # None when a gap keeps a code of its own
+    gaps: int  # among the training rows
+    cuts: tuple[float, ...] = ()
+    values: tuple[Value, ...] = ()  # sorted; those seen in training, and any declared ones
+    span: tuple[float, float] | None = None  # the lowest and highest training number
+
+    @property
+    def missing_code(self) -> int:
+        return len(self.values) if self.kind == "category" else len(self.cuts) + 1
+
+    @property
+    def unseen_code(self) -> int:
+        return self.missing_code + 1
+
+    @property
+    def n_known_codes(self) -> int:
+        """How many codes training rows could have."""
+        return self.missing_code + (self.fill is None and self.gaps > 0)
+
+    @cached_property
+    def gap_code(self) -> int:
+        """The code that an empty cell gets."""
+        if self.fill is None:
+            return self.missing_code
+        if self.kind == "category":
+            return self.values.index(self.fill)
+        return int(self._cut_array.searchsorted(self.fill))
+
+    @cached_property
+    def _cut_array(self) -> np.ndarray:
+        return np.array(self.cuts, dtype=np.float64)
+
+    def text(self, value: Value) -> str:
+        """A cut, fill or category of this column as it is shown."""
+        if self.kind == "category":
+            return str(value)
+        return date_text(float(value)) if self.kind == "date" else number_text(float(value))
+
+    def encode(self, series: pd.Series) -> np.ndarray:
+        if self.kind != "category":
+            return self.encode_numbers(to_numbers(series, self.kind))
+        codes, values = to_codes(series)
+        return self.recode(codes, match_values(self.values, values))
+
+    def encode_numbers(self, numbers: np.ndarray) -> np.ndarray:
+        codes = bin_numbers(numbers, self._cut_array)
+        codes[np.isnan(numbers)] = self.gap_code
+        return codes
+
+    def recode(self, codes: np.ndarray, indexes: list[int]) -> np.ndarray:
+        """Translate codes, with -1 for a gap, given the index in `values` (or -1) that each stands for."""
+        table = [*(self.unseen_code if index < 0 else index for index in indexes), self.gap_code]
+        return np.array(table, dtype=np.min_scalar_type(self.unseen_code)).take(codes)

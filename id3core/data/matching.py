@@ -1,0 +1,61 @@
+"""Recognising the columns and values of the training table in another table."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from id3core.errors import DataError
+
+
+def name_key(name: object) -> str:
+    return " ".join(str(name).split()).casefold()
+
+
+def spelling(value: object) -> str:
+    """A value as text, with 1, 1.0 and "1.0" all spelled "1"."""
+    text = str(value)
+    return text.partition(".")[0] if re.fullmatch(r"-?[0-9]+\.0+", text) else text
+
+
+def _loose_spelling(value: object) -> str:
+    return name_key(spelling(str(value).strip().removesuffix(".")))
+
+
+def match_values(known: Sequence[Any], incoming: Iterable[Any], loosely: bool = False) -> list[int]:
+    """The index in `known` of each incoming value, or -1.
+
+    An exact match wins, then one that spells the same number. `loosely` also forgives letter case, padding and a final
+    period, where only one known value fits.
+    """
+    incoming = list(incoming)
+    exact = {str(value): index for index, value in enumerate(known)}
+    found = [exact.get(str(value), -1) for value in incoming]
+    for key in (spelling, _loose_spelling) if loosely else (spelling,):
+        if -1 not in found:
+            break
+        unique: dict[str, int] = {}
+        for index, value in enumerate(known):
+            unique[key(value)] = -1 if key(value) in unique else index
+        found = [unique.get(key(value), -1) if at < 0 else at for at, value in zip(found, incoming, strict=True)]
+    return found
+
+
+def match_columns(layout: Sequence[str], target: str, rows: pd.DataFrame) -> dict[str, Any]:
+    """The label in `rows` of each training column that it has. `layout` names the training table's columns in order."""
+    labels = rows.columns.tolist()
+    found = {str(label): label for label in labels}
+    if len(found) < len(labels):
+        repeated = next(label for label in found if sum(str(other) == label for other in labels) > 1)
+        raise DataError(f"Two columns are called {repeated!r}. Rename one of them.")
+    if rows.attrs.get("header") is False or isinstance(rows.columns, pd.RangeIndex):
+        for names in (layout, [name for name in layout if name != target]):
+            if len(names) == len(labels) and set(names) != set(found):
+                return dict(zip(names, labels, strict=True))
+    lacking = [name for name in layout if name not in found]
+    if lacking:
+        taken = set(layout)
+        spare = {name_key(text): label for text, label in found.items() if text not in taken}
+        found |= {name: spare[name_key(name)] for name in lacking if name_key(name) in spare}
+    return {name: found[name] for name in layout if name in found}

@@ -1,0 +1,61 @@
+"""From labelled rows to a finished tree: encode, grow, limit, prune."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from id3core.data.examples import Examples
+from id3core.learn.best_first import limit_leaves
+from id3core.learn.encode import Encoded, encode, encode_feature
+from id3core.learn.grow import Progress, grow
+from id3core.learn.prune import post_prune
+from id3core.learn.steering import protected_nodes
+from id3core.settings import Settings
+from id3core.tree.fitted import FittedTree
+
+
+def fit(examples: Examples, settings: Settings, progress: Progress | None = None) -> FittedTree:
+    data = encode(examples, settings)
+    held = held_out_rows(data, settings)
+    growing = data if held is None else data.take(np.flatnonzero(~held))
+    tree = grow(growing, settings, class_weights(data, settings), progress)
+    if settings.max_leaves is not None:
+        tree = limit_leaves(tree, settings.criterion, settings.max_leaves, protected_nodes(tree, settings))
+    fitted = FittedTree(examples.source, data.columns, examples.classes, settings, tree)
+    if not settings.post_prune:
+        return fitted
+    held_counts = None
+    if held is not None:
+        unseen = data.take(np.flatnonzero(held))
+        stops = fitted.router.route(unseen.codes.__getitem__, len(unseen.labels))
+        held_counts = fitted.counts_through(stops, unseen.labels)
+    return replace(fitted, tree=post_prune(tree, settings, held_counts))
+
+
+def route_examples(fitted: FittedTree, examples: Examples) -> np.ndarray:
+    """Where each row stops, for rows taken from the same `Examples` as the tree's own."""
+    return fitted.router.route(lambda at: encode_feature(fitted.columns[at], examples.features[at]), len(examples))
+
+
+def class_weights(data: Encoded, settings: Settings) -> np.ndarray | None:
+    """Balanced weights give every class the same total, and keep the total of all rows."""
+    if settings.class_weight is None:
+        return None
+    counts = np.bincount(data.labels, minlength=data.n_classes)
+    return counts.sum() / np.count_nonzero(counts) / np.maximum(counts, 1)
+
+
+def held_out_rows(data: Encoded, settings: Settings) -> np.ndarray | None:
+    """A mask of the third of each class that reduced-error pruning keeps from growth.
+
+    Rows are shuffled by a seeded hash of their codes, so their order in the table does not matter.
+    """
+    if not (settings.post_prune and settings.prune_rule == "reduced-error"):
+        return None
+    random = np.random.default_rng(settings.seed)
+    hashes = np.zeros(len(data.labels), np.uint64)
+    for column, codes in zip(data.columns, data.codes, strict=True):
+        hashes += random.integers(2**63, size=column.unseen_code, dtype=np.uint64)[codes]
+    held = np.zeros(len(hashes), bool)
+    held[np.lexsort((hashes, data.labels))[2::3]] = True
+    return held
