@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 # Each worker holds its own scratch arrays, so more of them would cost memory for little gain.
 WORKERS = min(os.cpu_count() or 1, 4)
-ROWS_WORTH_THREADS = 20_000
+ROWS_WORTH_THREADS = 50_000
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item], n_rows: int) -> list[Result]:

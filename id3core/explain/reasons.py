@@ -50,7 +50,9 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
         return _pre_pruned(fitted, node)
     if reason == Reason.POST_PRUNED and fitted.tree.costs is not None:
         as_leaf, with_split = map(amount, fitted.tree.costs[:, node])
-        return f"Post-pruned: {COST_NAMES[settings.prune_rule]} are {with_split} with the split and {as_leaf} as a leaf."
+        return (
+            f"Post-pruned: {COST_NAMES[settings.prune_rule]} are {with_split} with the split and {as_leaf} as a leaf."
+        )
     limited = settings.min_leaf > 1 or settings.max_leaves is not None
     return {
         Reason.PURE: "Pure: all of its training rows have one class.",

@@ -15,9 +15,7 @@ def split_gains(tree: Tree, criterion: str) -> np.ndarray:
     return (mass - np.bincount(tree.parent[1:], mass[1:], len(tree))).round(7)
 
 
-def split_order(
-    tree: Tree, criterion: str, max_leaves: int | None = None, first: Sequence[int] = ()
-) -> Iterator[int]:
+def split_order(tree: Tree, criterion: str, max_leaves: int | None = None, first: Sequence[int] = ()) -> Iterator[int]:
     """The live splits, always taking next the one that gains most. One that would exceed `max_leaves` is skipped."""
     gains = split_gains(tree, criterion)
     gains[list(first)] = np.inf

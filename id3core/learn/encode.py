@@ -53,7 +53,9 @@ def _category_style(n_values: int, settings: Settings) -> SplitStyle:
 
 def _category_column(feature: Feature, settings: Settings) -> Column:
     if feature.name in dict(settings.cuts):
-        raise DataError(f"Cuts were given for {feature.name!r}, which holds categories. Give cuts for numbers or dates.")
+        raise DataError(
+            f"Cuts were given for {feature.name!r}, which holds categories. Give cuts for numbers or dates."
+        )
     counts = np.bincount(feature.cells + 1, minlength=len(feature.values) + 1)
     gaps, counts = int(counts[0]), counts[1:]
     values = [feature.values[code] for code in np.flatnonzero(counts)]

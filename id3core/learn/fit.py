@@ -1,6 +1,6 @@
 """From labelled rows to a finished tree: encode, grow, limit, prune."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,22 +14,38 @@ from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
 
 
-def fit(examples: Examples, settings: Settings, progress: Progress | None = None) -> FittedTree:
+@dataclass(frozen=True)
+class Material:
+    """What growth and pruning work from. A node's working is redone from the same value."""
+
+    growing: Encoded
+    held_back: Encoded | None  # for reduced-error pruning
+    class_weights: np.ndarray | None
+
+
+def prepare(examples: Examples, settings: Settings) -> Material:
     data = encode(examples, settings)
-    held = held_out_rows(data, settings)
-    growing = data if held is None else data.take(np.flatnonzero(~held))
-    tree = grow(growing, settings, class_weights(data, settings), progress)
+    weights, held = class_weights(data, settings), held_out_rows(data, settings)
+    if held is None:
+        return Material(data, None, weights)
+    return Material(data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held)), weights)
+
+
+def fit(examples: Examples, settings: Settings, progress: Progress | None = None) -> FittedTree:
+    material = prepare(examples, settings)
+    tree = grow(material.growing, settings, material.class_weights, progress)
     if settings.max_leaves is not None:
         tree = limit_leaves(tree, settings.criterion, settings.max_leaves, protected_nodes(tree, settings))
-    fitted = FittedTree(examples.source, data.columns, examples.classes, settings, tree)
+    fitted = FittedTree(examples.source, material.growing.columns, examples.classes, settings, tree)
     if not settings.post_prune:
         return fitted
-    held_counts = None
-    if held is not None:
-        unseen = data.take(np.flatnonzero(held))
-        stops = fitted.router.route(unseen.codes.__getitem__, len(unseen.labels))
-        held_counts = fitted.counts_through(stops, unseen.labels)
+    held = material.held_back
+    held_counts = None if held is None else fitted.counts_through(route_encoded(fitted, held), held.labels)
     return replace(fitted, tree=post_prune(tree, settings, held_counts))
+
+
+def route_encoded(fitted: FittedTree, data: Encoded) -> np.ndarray:
+    return fitted.router.route(data.codes.__getitem__, len(data.labels))
 
 
 def route_examples(fitted: FittedTree, examples: Examples) -> np.ndarray:

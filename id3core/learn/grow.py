@@ -20,7 +20,7 @@ from id3core.tree.tree import Reason, Tree
 Progress = Callable[[float], None]
 
 # A level is worked through in blocks of nodes that need about this many scratch numbers, so that they stay in cache.
-BLOCK_SIZE = 2**19
+BLOCK_SIZE = 2**20
 
 
 @dataclass
@@ -102,7 +102,7 @@ def _next_level(search: Search, steering: Steering, level: Level, rows: np.ndarr
 
 def _block_bounds(search: Search, sizes: np.ndarray) -> list[tuple[int, int]]:
     cells = sizes * len(search.data.columns)
-    entries = np.minimum(cells, sum(group.width for group in search.groups))
+    entries = np.minimum(cells, sum(group.cells.width for group in search.groups))
     needs = cells + entries * np.minimum(sizes, search.data.n_classes) // 2 + sizes * search.data.n_classes // 8
     block_of_node = (needs.cumsum() - 1) // BLOCK_SIZE
     starts = np.flatnonzero(block_of_node[1:] != block_of_node[:-1]) + 1

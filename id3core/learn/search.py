@@ -121,8 +121,8 @@ class Search:
             group = self.groups[number]
             own = slice(None) if len(numbers) == 1 else np.flatnonzero(np.repeat(groups == number, block.sizes))
             place = np.repeat(places, block.sizes)[own]
-            cells = group.cells.ravel().take(block.rows[own] * np.intp(len(group.indexes)) + place)
-            codes[own] = cells - group.offsets.take(place)
+            cells = group.cells.matrix.ravel().take(block.rows[own] * np.intp(len(group.indexes)) + place)
+            codes[own] = cells - group.cells.offsets.take(place)
         return codes
 
     def _branches(self, tally: Tally, code: np.ndarray, totals: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -38,7 +38,8 @@ def test_every_setting_matches(seed):
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
     monkeypatch.setattr(grow, "BLOCK_SIZE", 60)
     monkeypatch.setattr(tally, "KEYS_AT_ONCE", 8)
-    monkeypatch.setattr(search, "LARGEST_DENSE_TABLE", 100)
+    monkeypatch.setattr(tally, "ROWS_WORTH_PACKING", 0)
+    monkeypatch.setattr(search, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
     monkeypatch.setattr(routing, "LARGEST_TABLE", 0)
     monkeypatch.setattr(routing, "ROWS_AT_ONCE", 16)
     monkeypatch.setattr(threads, "ROWS_WORTH_THREADS", 0)
