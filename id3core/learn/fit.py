@@ -31,17 +31,38 @@ def prepare(examples: Examples, settings: Settings) -> Material:
     return Material(data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held)), weights)
 
 
+@dataclass(frozen=True)
+class Grown:
+    """A tree before post-pruning. Settings with the same `growth_settings` can all be finished from it."""
+
+    fitted: FittedTree
+    held_counts: np.ndarray | None
+
+    def finished(self, settings: Settings) -> FittedTree:
+        tree = post_prune(self.fitted.tree, settings, self.held_counts) if settings.post_prune else self.fitted.tree
+        return replace(self.fitted, settings=settings, tree=tree)
+
+
 def fit(examples: Examples, settings: Settings, progress: Progress | None = None) -> FittedTree:
+    return grow_unpruned(examples, settings, progress).finished(settings)
+
+
+def grow_unpruned(examples: Examples, settings: Settings, progress: Progress | None = None) -> Grown:
     material = prepare(examples, settings)
     tree = grow(material.growing, settings, material.class_weights, progress)
     if settings.max_leaves is not None:
         tree = limit_leaves(tree, settings.criterion, settings.max_leaves, protected_nodes(tree, settings))
     fitted = FittedTree(examples.source, material.growing.columns, examples.classes, settings, tree)
-    if not settings.post_prune:
-        return fitted
     held = material.held_back
-    held_counts = None if held is None else fitted.counts_through(route_encoded(fitted, held), held.labels)
-    return replace(fitted, tree=post_prune(tree, settings, held_counts))
+    return Grown(fitted, None if held is None else fitted.counts_through(route_encoded(fitted, held), held.labels))
+
+
+def growth_settings(settings: Settings) -> Settings:
+    """The settings without those that act only after growth."""
+    if settings.post_prune and settings.prune_rule == "reduced-error":
+        return settings
+    plain = {name: getattr(Settings, name) for name in ("prune_rule", "confidence", "leaf_price")}
+    return replace(settings, post_prune=False, **plain)
 
 
 def route_encoded(fitted: FittedTree, data: Encoded) -> np.ndarray:

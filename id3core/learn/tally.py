@@ -71,7 +71,7 @@ class Cells:
         """As `count_sorted`, where a slot is node * width + cell. For nodes too small to fill a dense table."""
         class_bits = (len(block.counts) - 1).bit_length()
         key_type = np.int32 if len(block.sizes) * self.width << class_bits < 2**31 else np.int64
-        keys = self.matrix.take(block.rows, axis=0).astype(key_type)
+        keys: np.ndarray = self.matrix.take(block.rows, axis=0).astype(key_type)
         keys <<= class_bits
         keys += ((block.node_of_row * self.width << class_bits) + block.labels).astype(key_type)[:, None]
         keys = keys.ravel()
@@ -110,7 +110,9 @@ class Packs:
 class ColumnGroup:
     """Columns that are split in the same style, so that one count serves them all."""
 
-    def __init__(self, indexes: list[int], style: str, codes: list[np.ndarray], widths: list[int], gaps: list[bool]):
+    def __init__(
+        self, indexes: list[int], style: str, codes: list[np.ndarray], widths: list[int], gaps: list[bool]
+    ) -> None:
         self.indexes, self.style, self.cells = np.array(indexes), style, Cells(codes, widths)
         self._gap_cell = np.where(gaps, self.cells.offsets + widths - 1, -1)
         self._column_of_cell = np.repeat(np.arange(len(widths)), widths)

@@ -1,0 +1,33 @@
+"""Finding the settings that suit a table, and training with them."""
+
+from typing import Any
+
+import pandas as pd
+
+from id3core.errors import DataError
+from id3core.evaluate.trials import parts_of
+from id3core.evaluate.tuning import search_settings
+from id3core.learn.grow import Progress
+from id3core.model import Model, train
+from id3core.settings import Settings
+
+
+def tune(
+    table: pd.DataFrame,
+    target: Any,
+    prefer: str = "accuracy",
+    seed: int = 0,
+    progress: Progress | None = None,
+    **fixed: Any,
+) -> Model:
+    """The most accurate tree, or with `prefer="size"` the smallest that is about as good.
+
+    Settings given as keywords are kept. `train(table, target, **model.settings.changed())` gives the same tree.
+    """
+    if prefer not in ("accuracy", "size"):
+        raise DataError(f"prefer cannot be {prefer!r}. Use 'accuracy' or 'size'.")
+    settings = Settings().but(seed=seed, **fixed)
+    steps = parts_of(progress, [9, 1])
+    tuning = search_settings(table, target, settings, next(steps))
+    changes = tuning.candidates["changes"].iloc[tuning.most_accurate if prefer == "accuracy" else tuning.smallest]
+    return train(table, target, progress=next(steps), **settings.but(**changes).changed())
