@@ -1,0 +1,100 @@
+// What a node's card says, how large it is, and its elements. The fonts and sizes here match cards.css.
+
+const TITLE_FONT = "600 15px";
+const SMALL_FONT = "400 12px";
+const LABEL_FONT = "500 13px";
+const MAX_CARD_WIDTH = 230;
+const MAX_LABEL_WIDTH = 180;
+const ERROR_COLOURS = ["#56b4e9", "#f0c838", "#d5321e"]; // none, a quarter, and half or more wrong
+
+function errorColour(wrong, rows) {
+  if (!rows) return "var(--neutral)";
+  const position = Math.min(2, (4 * wrong) / rows);
+  const low = position < 1 ? 0 : 1;
+  return `color-mix(in srgb, ${ERROR_COLOURS[low + 1]} ${Math.round(100 * (position - low))}%, ${ERROR_COLOURS[low]})`;
+}
+
+const bestCount = (node) => node.counts.find(([index]) => index === node.best)?.[1] ?? 0;
+
+function trainingFace(node, asks, { classes, colours }) {
+  const share = node.rows ? percent(bestCount(node), node.rows) : "";
+  return {
+    colour: asks && 2 * bestCount(node) <= node.rows ? "var(--neutral)" : colours[node.best],
+    left: counted(node.rows, "row"),
+    right: asks ? `${share} ${classes[node.best]}` : share,
+    bar: node.counts.map(([index, count]) => [colours[index], count]),
+  };
+}
+
+function errorFace({ test: [rows, wrong] = [0, 0] }) {
+  return {
+    colour: errorColour(wrong, rows),
+    left: rows ? `${number(wrong)} of ${number(rows)} wrong` : "no test rows",
+    right: rows ? percent(wrong, rows) : "",
+    bar: [[ERROR_COLOURS[2], wrong], ["transparent", rows - wrong]],
+  };
+}
+
+// Everything that shows on a box, as plain values.
+function faceOf(box, outline) {
+  const { node } = box;
+  if (box.more) {
+    const title = `${number(box.more)} more`;
+    return { kind: "more", title, label: "…", left: counted(box.rows, "row"), right: "", bar: [], colour: "var(--neutral)" };
+  }
+  const asks = isSplit(node) && (box.open || !outline.stepping);
+  const byErrors = outline.errors && !node.ghost;
+  const hidden = outline.stepping ? "" : `+${number(outline.nodesBelow(node))}`;
+  return {
+    ...(byErrors ? errorFace(node) : trainingFace(node, asks, outline.tree)),
+    kind: [asks ? "split" : "leaf", node.ghost && "ghost", node.empty && "empty", byErrors && !box.open && "rated"]
+      .filter(Boolean)
+      .join(" "),
+    title: asks ? node.column : outline.tree.classes[node.best],
+    label: node.label,
+    toggle: outline.canOpen(node) && !outline.stepping ? (box.open ? "−" : hidden) : undefined,
+    cut: outline.ghosts && node.cut ? [...(asks ? [] : [`${node.column}?`]), ...node.cut.split(/(?<=,) /)] : undefined,
+  };
+}
+
+function sizeOf(face, measure) {
+  const cutLines = face.cut ?? [];
+  const widths = [
+    measure(face.title, TITLE_FONT) + (face.kind === "more" ? 0 : 16),
+    measure(face.left, SMALL_FONT) + Math.min(measure(face.right, SMALL_FONT), 110) + 8,
+    ...cutLines.map((line, i) => measure(line, SMALL_FONT) + (i ? 0 : 18)),
+  ];
+  const label = face.label === undefined ? 0 : measure(face.label, LABEL_FONT) + 18;
+  return {
+    width: clamp(Math.max(...widths) + 20, 84, MAX_CARD_WIDTH),
+    height: 58 + (face.cut ? 16 * cutLines.length + 12 : 0),
+    toggleWidth: face.toggle ? Math.max(17, measure(face.toggle, SMALL_FONT) + 8) : 0,
+    labelWidth: Math.min(label, MAX_LABEL_WIDTH),
+    labelHeight: label && (label > MAX_LABEL_WIDTH ? 38 : 22),
+  };
+}
+
+const shareBar = (parts) =>
+  html("div", { class: "bar" }, ...parts.map(([background, count]) => count && html("i", { style: { background, flex: count } })));
+
+const cutNote = (lines) =>
+  html("div", { class: "cut" }, ...lines.map((text, i) => html("div", {}, i === 0 && icon("cut"), html("span", {}, text))));
+
+function cardContents(face, size) {
+  const labelSize = { width: `${size.labelWidth}px`, height: `${size.labelHeight}px` };
+  const card = html(
+    "div",
+    { class: "card" },
+    html("div", { class: "title" }, html("span", {}, face.title)),
+    html("div", { class: "figures" }, html("span", {}, face.left), html("span", {}, face.right)),
+    face.kind === "more" ? html("div", { class: "link" }, "Choose…") : shareBar(face.bar),
+    face.cut && cutNote(face.cut),
+  );
+  return [
+    face.label !== undefined && html("div", { class: "label", style: labelSize }, html("span", {}, face.label)),
+    card,
+    face.toggle && html("div", { class: "toggle", "data-toggle": "", "aria-hidden": "true" }, face.toggle),
+  ].filter(Boolean);
+}
+
+const spoken = (face) => [face.label, face.title, face.left, face.right, face.cut?.join(" ")].filter(Boolean).join(", ");

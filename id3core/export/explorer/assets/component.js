@@ -1,0 +1,22 @@
+// Starts the explorer as a Streamlit component. This runs again whenever its data changes.
+
+// Leaving a tab unmounts the component, so what must outlast that is kept on the page.
+const memories = (globalThis[Symbol.for("id3 explorer")] ??= new Map());
+const mounted = new WeakMap();
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  if (!memories.has(data.key)) memories.set(data.key, {});
+  if (!mounted.has(parentElement)) {
+    mounted.set(parentElement, { explorer: new Explorer(parentElement, memories.get(data.key)) });
+  }
+  const instance = mounted.get(parentElement);
+  const { explorer } = instance;
+  explorer.onChange = ({ id, selected, wanted }) => setTriggerValue("view", { id, selected, wanted });
+  explorer.element.style.setProperty("--height", `${data.height}px`);
+  if (instance.tree !== data.tree || instance.view !== data.view) explorer.show(JSON.parse(data.tree), data.view);
+  Object.assign(instance, data);
+  return () => {
+    explorer.destroy();
+    mounted.delete(parentElement);
+  };
+}

@@ -1,0 +1,284 @@
+// The explorer: holds the state, and redraws after each action.
+
+class Explorer {
+  // `memory` keeps the view and the toolbar's choices for the next explorer on the same page.
+  // A server sets `onChange(view)` to hear of a selection or a wanted node; without one, details show in a sheet.
+  constructor(parent, memory = {}) {
+    Object.assign(this, { memory, onChange: undefined, pickedClass: null, boxes: [] });
+    this.framing = new Framing(this);
+    this.choices = memory.choices ??= { ghosts: false, errors: false, topDown: undefined };
+    this.scene = new Scene();
+    this.toolbar = new Toolbar(this);
+    this.stepBar = new StepBar(this);
+    this.tooltip = new Tooltip();
+    this.sheet = new Sheet();
+    this.stage = html("div", { class: "stage" }, this.scene.element);
+    this.legend = html("div", { class: "legend", role: "group", "aria-label": "Legend" });
+    this.status = html("div", { class: "status", role: "status" });
+    this.element = html(
+      "div",
+      { class: "explorer" },
+      this.toolbar.element,
+      this.stepBar.element,
+      html("div", { class: "middle" }, this.stage, this.sheet.element, this.tooltip.element),
+      html("div", { class: "footer" }, this.legend, this.status),
+    );
+    parent.append(this.element);
+    this.camera = new Camera(this.stage, this.scene.element, (position, byUser) => this.cameraMoved(position, byUser));
+    listenToPointer(this);
+    listenToKeys(this);
+    this.observer = new ResizeObserver(() => this.resized());
+    this.observer.observe(this.element);
+  }
+
+  destroy() {
+    this.observer.disconnect();
+    this.element.remove();
+  }
+
+  get topDown() {
+    return this.choices.topDown ?? this.view.topDown;
+  }
+
+  get outline() {
+    return new Outline(this.tree, this.view, this.choices);
+  }
+
+  get depth() {
+    return this.boxes.reduce((deepest, box) => Math.max(deepest, box.depth), 0);
+  }
+
+  boxOf(key) {
+    return this.boxes.find((box) => box.key === key);
+  }
+
+  // Shows a tree. The view is kept for as long as `viewId` stays the same.
+  show(data, viewId) {
+    if (this.memory.view?.id !== viewId) {
+      this.memory.view = newView(viewId);
+      this.scene.clear();
+      this.sheet.hide();
+    }
+    this.view = this.memory.view;
+    this.tree = new Tree(data);
+    this.legendKind = null;
+    this.refresh();
+  }
+
+  refresh() {
+    const { view, tree } = this;
+    if (!tree || !this.camera.width) return;
+    this.measure = textMeasurer(this.element);
+    const resized = view.room !== this.room();
+    view.room = this.room();
+    if (!view.camera || (resized && !view.touched)) this.framing.openTop();
+    else this.resume(resized);
+    if (view.lit !== tree.lit) this.light(tree.lit);
+  }
+
+  room() {
+    return `${this.element.clientWidth} ${this.element.clientHeight}`;
+  }
+
+  resized() {
+    if (this.view?.room !== this.room()) this.refresh();
+  }
+
+  resume(resized) {
+    const { view } = this;
+    this.camera.moveTo(view.camera);
+    this.redrawAround(view.focused);
+    const fetched = this.boxOf(view.wanted);
+    if (fetched?.open) {
+      view.wanted = null;
+      this.framing.showAround(fetched);
+    } else if (resized) this.framing.frameReadably(this.boxOf(view.selected));
+  }
+
+  arrange() {
+    const { outline } = this;
+    const boxes = outline.boxes();
+    for (const box of boxes) {
+      box.face = faceOf(box, outline);
+      box.size = sizeOf(box.face, this.measure);
+    }
+    const scale = (roomy) => this.camera.scaleToFit(frameOf(layOut(boxes, this.topDown, roomy)));
+    return layOut(boxes, this.topDown, boxes.length <= SMALL_TREE && scale(true) >= Math.min(1, scale(false)));
+  }
+
+  redraw() {
+    this.boxes = this.arrange();
+    this.element.dataset.direction = this.topDown ? "down" : "across";
+    this.tooltip.hide();
+    this.scene.draw(this.boxes);
+    this.mark();
+    this.toolbar.update(this);
+    this.stepBar.update(this);
+    this.status.textContent = statusText(this);
+    this.drawLegend();
+  }
+
+  // Redraws while one box stays where it is on screen.
+  redrawAround(key) {
+    const before = this.boxOf(key);
+    this.redraw();
+    const after = this.boxOf(key);
+    if (before && after) this.camera.panBy((before.x - after.x) * this.camera.scale, (before.y - after.y) * this.camera.scale, GLIDE);
+  }
+
+  mark() {
+    this.scene.mark(this.boxes, this, this.pickedClass);
+  }
+
+  drawLegend() {
+    const kind = this.outline.errors ? "errors" : "classes";
+    if (kind === this.legendKind) return;
+    this.legendKind = kind;
+    const pick = (index) => {
+      this.pickedClass = index;
+      this.mark();
+    };
+    this.legend.replaceChildren(...(kind === "errors" ? errorLegend() : classLegend(this.tree, pick)));
+  }
+
+  cameraMoved(position, byUser) {
+    this.view.camera = position;
+    this.view.touched ||= byUser;
+    this.tooltip.hide();
+  }
+
+  zoom(steps) {
+    this.camera.zoomBy(1.3 ** steps, { glide: true, byUser: true });
+  }
+
+  toggleFullScreen() {
+    if (this.element.matches(":fullscreen")) document.exitFullscreen();
+    else this.element.requestFullscreen();
+  }
+
+  // Changes the view as the user asked, then frames the result around the node that `change` returns.
+  act(change) {
+    this.view.touched = true;
+    const node = change();
+    this.redraw();
+    this.framing.frameReadably(this.boxOf(node?.id ?? this.view.selected));
+  }
+
+  turn() {
+    this.choices.topDown = !this.topDown;
+    if (this.view.touched) this.act(() => undefined);
+    else this.framing.openTop();
+  }
+
+  toggleErrors() {
+    this.choices.errors = !this.outline.errors;
+    if (this.outline.stepping) this.showStep(null);
+    else this.redrawAround(this.view.focused);
+    if (!this.view.touched) this.framing.frameReadably();
+  }
+
+  // Switching the ghosts on always shows some: the largest cut on screen, or else the largest of all.
+  toggleGhosts() {
+    this.act(() => {
+      this.choices.ghosts = !this.outline.ghosts;
+      this.view.step = null;
+      if (!this.choices.ghosts) return undefined;
+      const largestCut = (nodes) => nodes.filter(isCut).sort((a, b) => b.rows - a.rows)[0];
+      const cut = largestCut(this.outline.boxes().map((box) => box.node)) ?? largestCut(this.tree.nodes);
+      if (cut) this.outline.reveal(cut);
+      return cut;
+    });
+  }
+
+  showDepth(depth) {
+    this.act(() => {
+      this.view.step = null;
+      this.outline.openToDepth(depth);
+    });
+  }
+
+  showStep(step) {
+    this.act(() => {
+      this.view.step = step;
+      const node = this.tree.byId.get(this.tree.steps[step - 1]);
+      for (const id of this.tree.steps.slice(0, step ?? 0)) this.view.pinned.add(id);
+      return node;
+    });
+  }
+
+  light(id) {
+    const node = this.tree.byId.get(id);
+    this.view.lit = id;
+    if (!node) return this.mark();
+    this.act(() => {
+      this.view.step = null;
+      this.outline.reveal(node);
+      return node;
+    });
+    const path = this.tree.path(id);
+    this.framing.showAround(this.boxOf(id), this.boxes.filter((box) => path.has(box.key)));
+  }
+
+  toggle({ key, node, open }) {
+    Object.assign(this.view, { focused: key, touched: true }).open.set(key, !open);
+    if (!node.children.length) return this.fetch(node);
+    this.redrawAround(key);
+    this.framing.showAround(this.boxOf(key));
+  }
+
+  fetch(node) {
+    if (!this.onChange) return this.showDetails(node, "The tree is too large for this page to hold the branches below here.");
+    this.view.wanted = node.id;
+    this.scene.cardOf(this.boxOf(node.id)).ariaBusy = true;
+    this.onChange(this.view);
+  }
+
+  activate(box) {
+    this.view.focused = box.key;
+    if (box.more) return this.pickBranch(box.node);
+    this.select(realNode(box.node).id);
+  }
+
+  select(id) {
+    const changed = id !== this.view.selected;
+    Object.assign(this.view, { selected: id, touched: true });
+    this.mark();
+    this.sheet.hide();
+    if (this.onChange && changed) this.onChange(this.view);
+    if (!this.onChange && id !== null) this.showDetails(this.tree.byId.get(id));
+  }
+
+  showDetails(node, note) {
+    this.tooltip.hide();
+    this.sheet.show("Node details", ...description(node, this.tree, Infinity), html("p", { class: "note" }, note));
+    const card = this.boxOf(node.id).frame;
+    const covered = this.camera.x + card.right * this.camera.scale - this.sheet.element.offsetLeft;
+    const beside = this.sheet.element.offsetLeft > this.camera.width / 3;
+    if (beside && covered > 0) this.camera.panBy(-covered - MARGIN, 0, GLIDE);
+  }
+
+  pickBranch(node) {
+    const pick = (child) => {
+      this.outline.reveal(child);
+      this.redrawAround(node.id);
+      this.focus(this.boxOf(child.id));
+      this.activate(this.boxOf(child.id));
+    };
+    this.sheet.show("Branches", ...branchPicker(node, this.tree, pick));
+    this.sheet.element.querySelector("input").focus({ preventScroll: true });
+  }
+
+  focus(box) {
+    this.view.focused = box.key;
+    this.mark();
+    this.camera.bringIntoView(box.frame);
+    this.scene.cardOf(box).focus({ preventScroll: true });
+    this.explain(box.key);
+  }
+
+  explain(key) {
+    const box = this.boxOf(key);
+    const inSheet = key === this.view.selected && !this.sheet.element.hidden;
+    if (box && !box.more && !inSheet) this.tooltip.show(this.scene.cardOf(box), box.node, this.tree);
+  }
+}

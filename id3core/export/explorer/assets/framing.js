@@ -1,0 +1,60 @@
+// Chooses what to open at first and where to point the camera, so that text stays large enough to read.
+
+const READABLE = 0.78; // The smallest scale at which the first view opens further nodes.
+const WHOLE = 0.66; // The smallest at which it shows a whole tree, or all the root's branches from the top down.
+const LEGIBLE = 0.6; // The smallest to which the camera zooms out by itself.
+const SMALL_TREE = 80;
+const GLIDE = { glide: true };
+
+class Framing {
+  constructor(explorer) {
+    this.explorer = explorer;
+  }
+
+  // The first view: the whole tree if it can be read, or else as much of its top as can.
+  openTop() {
+    const { explorer } = this;
+    const { view, outline, tree, camera } = explorer;
+    const scale = (topDown = view.topDown) => {
+      view.topDown = topDown;
+      return camera.scaleToFit(frameOf(explorer.arrange()));
+    };
+    explorer.drawLegend(); // It takes its height from the stage.
+    outline.openToDepth(Infinity);
+    if (outline.nodesBelow(tree.root) > SMALL_TREE || scale(true) < WHOLE) {
+      view.open = new Map([[tree.root.id, true]]);
+      view.topDown = scale(true) >= Math.min(WHOLE, scale(false));
+      const least = clamp(scale(), LEGIBLE, READABLE);
+      outline.openWhile(() => scale() >= least);
+    }
+    explorer.redraw();
+    this.frameReadably(undefined, {});
+  }
+
+  fit(how = GLIDE) {
+    const { boxes, camera, element } = this.explorer;
+    const whole = frameOf(boxes);
+    camera.centre(whole, Math.min(element.matches(":fullscreen") ? 2 : 1.25, camera.scaleToFit(whole)), how);
+  }
+
+  // Shows everything if that stays legible, and otherwise the surroundings of one box.
+  frameReadably(box = this.explorer.boxes[0], how = GLIDE) {
+    const { boxes, camera } = this.explorer;
+    const whole = frameOf(boxes);
+    if (camera.scaleToFit(whole) >= LEGIBLE) return this.fit(how);
+    const family = frameOf([box, ...box.children]);
+    camera.centre(family, clamp(camera.scaleToFit(family), LEGIBLE, READABLE), how);
+    camera.bringIntoView(whole, how);
+    camera.bringIntoView(box.frame, how);
+  }
+
+  // Moves as little as it can to show a box, and as much of its company as stays legible.
+  showAround(box, company = [box, ...box.children]) {
+    const { camera } = this.explorer;
+    const frame = frameOf(company);
+    const scale = Math.max(LEGIBLE, camera.scaleToFit(frame));
+    if (scale < camera.scale) camera.zoomBy(scale / camera.scale, GLIDE);
+    camera.bringIntoView(frame, GLIDE);
+    camera.bringIntoView(box.frame, GLIDE);
+  }
+}

@@ -1,0 +1,119 @@
+// What stands beside the tree: the legend, a node's details, and the list of a wide node's branches.
+
+const LISTED_BRANCHES = 200;
+
+function classLegend({ target, classes, colours }, onPick) {
+  const entry = (name, index) =>
+    html(
+      "button",
+      {
+        type: "button",
+        onpointerenter: () => onPick(index),
+        onfocus: () => onPick(index),
+        onpointerleave: () => onPick(null),
+        onblur: () => onPick(null),
+      },
+      swatch(colours[index]),
+      name,
+    );
+  return [html("b", {}, target), ...classes.map(entry)];
+}
+
+function errorLegend() {
+  const ramp = html("i", { class: "ramp", style: { background: `linear-gradient(to right, ${ERROR_COLOURS})` } });
+  return [html("b", {}, "Test rows wrong"), html("span", {}, "0%", ramp, "50% or more")];
+}
+
+function statusText({ tree, boxes, outline }) {
+  const shown = boxes.filter((box) => !box.more && !box.node.ghost).length;
+  const all = tree.root.below + 1;
+  const real = shown < all ? `${number(shown)} of ${number(all)} nodes, ${number(all - shown)} hidden` : counted(all, "node");
+  return outline.ghosts ? `${real} · ${number(tree.ghosts)} cut` : real;
+}
+
+function countTable(node, { classes, colours }, limit) {
+  const largest = node.counts.toSorted((a, b) => b[1] - a[1]);
+  const row = (...cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, ...[cell].flat())));
+  const rows = largest
+    .slice(0, limit)
+    .map(([index, count]) => row([swatch(colours[index]), classes[index]], number(count), percent(count, node.rows)));
+  const rest = largest.slice(limit).reduce((sum, [, count]) => sum + count, 0);
+  if (rest) rows.push(row(counted(largest.length - limit, "other class", "other classes"), number(rest), percent(rest, node.rows)));
+  return html("table", {}, ...rows);
+}
+
+// Everything about a node, with no text cut short.
+function description(node, tree, classLimit) {
+  const conditions = node.rule ?? (node.condition ? [node.condition] : []);
+  const word = (i) => node.rule && html("span", { class: "word" }, i ? "and " : "if ");
+  const note = (text) => text && html("p", { class: "note" }, text);
+  return [
+    html("div", { class: "rule" }, !conditions.length && "All rows", ...conditions.map((text, i) => html("div", {}, word(i), text))),
+    html("p", {}, isSplit(node) ? "Splits on " : "Predicts ", html("b", {}, isSplit(node) ? node.column : tree.classes[node.best])),
+    countTable(node, tree, classLimit),
+    note(node.test && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
+    note(node.why),
+    note(node.ghost && `Cut off further up. ${realNode(node).why}`),
+  ].filter(Boolean);
+}
+
+class Tooltip {
+  element = html("div", { class: "tooltip", role: "tooltip", hidden: "" });
+
+  show(card, node, tree) {
+    this.element.replaceChildren(...description(node, tree, 6));
+    this.element.hidden = false;
+    const room = this.element.parentElement.getBoundingClientRect();
+    const at = card.getBoundingClientRect();
+    const { offsetWidth: width, offsetHeight: height } = this.element;
+    const beside = [at.right + 18, at.left - 12 - width].find((x) => x >= room.left && x + width <= room.right);
+    const under = at.bottom + 16 + height <= room.bottom ? at.bottom + 16 : at.top - 8 - height;
+    const [x, y] = beside === undefined ? [at.left, under] : [beside, at.top];
+    this.element.style.left = `${clamp(x - room.left, 4, room.width - width - 4)}px`;
+    this.element.style.top = `${clamp(y - room.top, 4, room.height - height - 4)}px`;
+  }
+
+  hide() {
+    this.element.hidden = true;
+  }
+}
+
+// A sheet over one side of the stage.
+class Sheet {
+  element = html("aside", { class: "sheet", hidden: "" });
+
+  show(label, ...children) {
+    this.element.replaceChildren(button("Close", "close", () => this.hide()), ...children);
+    this.element.ariaLabel = label;
+    this.element.hidden = false;
+  }
+
+  hide() {
+    this.element.hidden = true;
+  }
+}
+
+// A searchable list of a node's branches, largest first.
+function branchPicker(node, tree, onPick) {
+  const largest = node.children.toSorted((a, b) => b.rows - a.rows);
+  const list = html("div", { class: "choices" });
+  const note = html("p", { class: "note" });
+  const search = html("input", { type: "search", placeholder: "Find a value", "aria-label": "Find a branch" });
+  const choice = (child) =>
+    html(
+      "button",
+      { type: "button", onclick: () => onPick(child) },
+      html("span", {}, child.label),
+      html("small", {}, counted(child.rows, "row")),
+      shareBar(child.counts.map(([index, count]) => [tree.colours[index], count])),
+    );
+  search.oninput = () => {
+    const found = largest.filter((child) => child.label.toLowerCase().includes(search.value.toLowerCase()));
+    const listed = found.slice(0, LISTED_BRANCHES);
+    list.replaceChildren(...listed.map(choice));
+    const searched = largest.length < node.branches ? ` The search covers the largest ${number(largest.length)}.` : "";
+    note.textContent = `${number(listed.length)} of ${counted(node.branches, "branch", "branches")}, largest first.${searched}`;
+  };
+  search.oninput();
+  return [html("div", { class: "rule" }, node.column), search, note, list];
+}

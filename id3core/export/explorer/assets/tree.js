@@ -1,0 +1,134 @@
+// The part of a tree that the page holds (see data.py for its fields), and which of it is showing.
+
+const WHOLE_FAN = 16; // A node with more branches than this shows only its largest ones at first.
+const SHORT_FAN = 7;
+const SMALL_CUT = 8; // A cut of at most this many nodes opens whole; a larger one shows its first level.
+
+class Tree {
+  constructor(data) {
+    Object.assign(this, data);
+    this.byId = new Map();
+    for (const record of data.nodes) {
+      const parent = this.byId.get(record.parent);
+      const node = { ...record, parent, depth: parent ? parent.depth + 1 : 0, children: [] };
+      parent?.children.push(node);
+      this.byId.set(node.id, node);
+    }
+    this.nodes = [...this.byId.values()];
+    this.root = this.nodes[0];
+  }
+
+  // The ids of a node and all its ancestors.
+  path(id) {
+    const ids = new Set();
+    for (let node = this.byId.get(id); node; node = node.parent) ids.add(node.id);
+    return ids;
+  }
+}
+
+// What the user has done to one tree. It outlives the element that draws it.
+const newView = (id) => ({
+  id,
+  open: new Map(), // node id -> whether it is open
+  pinned: new Set(), // branches of a wide node that the user asked for
+  wanted: null, // the node whose branches are being fetched
+  selected: null,
+  focused: 0,
+  lit: null,
+  step: null,
+  camera: null,
+  touched: false,
+});
+
+// Ghosts and empty branches have no working of their own: the nearest real node explains them.
+function realNode(node) {
+  while (node.ghost || node.empty) node = node.parent;
+  return node;
+}
+
+const isCut = (node) => node.branches > 0 && !node.ghost && node.below === 0;
+const isSplit = (node) => node.branches > 0 && !isCut(node);
+
+// Applies a view and the toolbar's choices to a tree.
+class Outline {
+  constructor(tree, view, choices) {
+    Object.assign(this, { tree, view });
+    this.stepping = view.step !== null;
+    this.ghosts = choices.ghosts && tree.ghosts > 0 && !this.stepping;
+    this.errors = choices.errors && tree.tested && !this.stepping;
+  }
+
+  canOpen(node) {
+    return node.branches > 0 && (this.ghosts || !isCut(node));
+  }
+
+  isOpen(node) {
+    if (!this.canOpen(node) || !node.children.length) return false;
+    if (this.stepping) return node.step <= this.view.step;
+    return this.view.open.get(node.id) ?? (node.ghost ? realNode(node).ghosts <= SMALL_CUT : isCut(node));
+  }
+
+  nodesBelow(node) {
+    return node.below + (this.ghosts ? node.ghosts : 0);
+  }
+
+  shownChildren(node) {
+    if (node.branches <= WHOLE_FAN) return node.children;
+    node.largest ??= new Set(node.children.toSorted((a, b) => b.rows - a.rows).slice(0, SHORT_FAN));
+    return node.children.filter((child) => node.largest.has(child) || this.view.pinned.has(child.id));
+  }
+
+  // The boxes to draw, parents first. A box with `more` stands for the branches of `node` that are left out.
+  boxes() {
+    const boxes = [];
+    const stack = [{ key: this.tree.root.id, node: this.tree.root, depth: 0, children: [] }];
+    while (stack.length) {
+      const box = stack.pop();
+      boxes.push(box);
+      box.open = !box.more && this.isOpen(box.node);
+      if (!box.open) continue;
+      box.children = this.childBoxes(box);
+      for (const child of box.children.toReversed()) stack.push(child);
+    }
+    return boxes;
+  }
+
+  childBoxes(parent) {
+    const under = (fields) => ({ ...fields, parent, depth: parent.depth + 1, children: [] });
+    const shown = this.shownChildren(parent.node);
+    const boxes = shown.map((node) => under({ key: node.id, node }));
+    const more = parent.node.branches - shown.length;
+    const rows = shown.reduce((left, node) => left - node.rows, parent.node.rows);
+    if (more > 0) boxes.push(under({ key: `${parent.key}:more`, node: parent.node, more, rows }));
+    return boxes;
+  }
+
+  // Opens every ancestor of a node, so that it shows.
+  reveal(node) {
+    for (; node.parent; node = node.parent) {
+      this.view.open.set(node.parent.id, true);
+      this.view.pinned.add(node.id);
+    }
+  }
+
+  openToDepth(depth) {
+    for (const node of this.tree.nodes) {
+      if (this.canOpen(node)) this.view.open.set(node.id, node.depth < depth && node.children.length > 0);
+    }
+  }
+
+  // Opens the root, then the largest nodes of each level in turn for as long as `fits()` holds.
+  openWhile(fits) {
+    this.view.open.set(this.tree.root.id, true);
+    for (let depth = 1, opened = true; opened; depth++) {
+      const closed = this.boxes().filter((box) => box.depth === depth && !box.more && !box.open);
+      opened = false;
+      for (const { node } of closed.sort((a, b) => b.node.rows - a.node.rows)) {
+        if (!this.canOpen(node) || !node.children.length) continue;
+        this.view.open.set(node.id, true);
+        if (fits()) opened = true;
+        else this.view.open.delete(node.id);
+      }
+    }
+  }
+}

@@ -1,0 +1,106 @@
+"""A report as one HTML file that opens offline. It holds counts, and none of the user's rows."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from id3core.export.explorer import asset, script, style
+from id3core.export.explorer.data import NODE_BUDGET, explorer_json
+from id3core.tree.fitted import FittedTree
+
+REPORT_NODES = 20_000
+REPORT_RULES = 5_000
+NOTEBOOK_HEIGHT = 500
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+{body}
+<script type="application/json" id="data">{data}</script>
+<script type="module">{script}</script>
+</body>
+</html>
+"""
+_TREE = '<div id="tree"><noscript>The tree needs JavaScript.</noscript></div>'
+
+
+def to_html(fitted: FittedTree, *, figures: Mapping[str, str] | None = None, rules: pd.DataFrame | None = None) -> str:
+    """`figures` are the headline numbers by name, and default to the size of the tree."""
+    fitted = fitted.compact()
+    sizes = {"Nodes": f"{fitted.n_nodes:,}", "Leaves": f"{fitted.n_leaves:,}", "Depth": str(fitted.depth)}
+    tiles = (f"<div><dt>{escape(name)}</dt><dd>{escape(text)}</dd></div>" for name, text in (figures or sizes).items())
+    n_rows = int(fitted.tree.counts[0].sum())
+    partial = f" This file holds the top {REPORT_NODES:,} or so of its {fitted.n_nodes:,} nodes."
+    sections = [
+        f"<h1>{_title(fitted)}</h1>",
+        f"<p>Grown on {n_rows:,} row{'s' * (n_rows != 1)}. Click a node for its rule and counts."
+        f"{partial * (fitted.n_nodes > REPORT_NODES)}</p>",
+        f"<dl>{''.join(tiles)}</dl>",
+        _TREE,
+        "" if rules is None else _rules_section(rules),
+        "<h2>Settings</h2>",
+        _listing(_settings_table(fitted)),
+    ]
+    return _page(fitted, "<main>\n" + "\n".join(sections) + "\n</main>", REPORT_NODES)
+
+
+def notebook_html(fitted: FittedTree) -> str:
+    """The explorer alone, in a frame that keeps its styles and scripts apart from the notebook's."""
+    return (
+        f'<iframe title="{_title(fitted)}" srcdoc="{escape(_page(fitted, _TREE, NODE_BUDGET))}" '
+        f'sandbox="allow-scripts" allow="fullscreen" style="width:100%;height:{NOTEBOOK_HEIGHT}px;border:0"></iframe>'
+    )
+
+
+def _title(fitted: FittedTree) -> str:
+    return escape(f"Decision tree for {fitted.target}")
+
+
+def _page(fitted: FittedTree, body: str, budget: int) -> str:
+    return _PAGE.format(
+        title=_title(fitted),
+        style=asset("page.css") + style(),
+        body=body,
+        data=explorer_json(fitted, budget=budget, with_rules=True),
+        script=script("page"),
+    )
+
+
+def _rules_section(rules: pd.DataFrame) -> str:
+    note = f"<p>The first {REPORT_RULES:,} of {len(rules):,} rules.</p>" if len(rules) > REPORT_RULES else ""
+    return f"<h2>Rules</h2>\n{note}{_listing(rules.head(REPORT_RULES))}"
+
+
+def _settings_table(fitted: FittedTree) -> pd.DataFrame:
+    settings = asdict(fitted.settings) | fitted.settings.changed()
+    settings["features"] = ", ".join(column.name for column in fitted.columns)
+    values = ["none" if value in (None, (), "") else str(value) for value in settings.values()]
+    return pd.DataFrame({"setting": list(settings), "value": values})
+
+
+def _listing(table: pd.DataFrame) -> str:
+    starts = [' class="number">' if dtype.kind in "iuf" else ">" for dtype in table.dtypes]
+
+    def row(tag: str, cells: Any) -> str:
+        texts = (f"<{tag}{start}{escape(_cell_text(cell))}</{tag}>" for start, cell in zip(starts, cells, strict=True))
+        return f"<tr>{''.join(texts)}</tr>"
+
+    rows = "\n".join([row("th", table.columns), *(row("td", cells) for cells in table.itertuples(index=False))])
+    return f'<div class="listing" tabindex="0"><table>\n{rows}\n</table></div>'
+
+
+def _cell_text(cell: Any) -> str:
+    if pd.isna(cell):
+        return ""
+    return f"{cell:.3f}" if isinstance(cell, float) else str(cell)
