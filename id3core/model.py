@@ -3,18 +3,22 @@
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
-from typing import Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
 from id3core.data.examples import examples_from
 from id3core.errors import DataError
+from id3core.export import model_file
 from id3core.learn.fit import fit
 from id3core.learn.grow import Progress
 from id3core.learn.prune import post_prune
 from id3core.settings import Settings
 from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
+
+if TYPE_CHECKING:
+    from id3core.explain.prediction import Prediction
 
 Path = str | PathLike[str]
 
@@ -61,6 +65,62 @@ class Model(FittedTree):
             raise DataError("Reduced-error pruning holds rows back from growth. Train again with post_prune=True.")
         return replace(self, settings=chosen, tree=post_prune(self.tree, chosen))
 
+    def explain(self, row: Rows) -> "Prediction":
+        """One row's class, probabilities and reason in words."""
+        from id3core.explain.prediction import explain
+
+        return explain(self, row)
+
+    def differences(self, rows: Rows) -> pd.DataFrame:
+        """What differs from the training table, and in how many rows."""
+        from id3core.explain.drift import differences
+
+        return differences(self, rows)
+
+    def score_rows(self, rows: Rows, cells: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The rows, or their `cells` as a file wrote them, plus prediction, probability, rule, fallback and reason."""
+        from id3core.export.scoring import score_rows
+
+        return score_rows(self, rows, cells)
+
+    def rules(self, test: Rows | None = None, merge: bool = False) -> pd.DataFrame:
+        """One row per rule, with its figures on `test` if given. `merge` joins siblings of one class."""
+        from id3core.export.rules import rules
+
+        return rules(self, test, merge)
+
+    def to_text(self, max_depth: int | None = None) -> str:
+        from id3core.export.text import to_text
+
+        return to_text(self, max_depth)
+
+    def to_sql(self, table_name: str, dialect: str | None = None, details: bool = False) -> str:
+        """A SELECT of every column plus `prediction`. `details` adds `probability`, `rule` and `fallback`."""
+        from id3core.export.sql import to_sql
+
+        return to_sql(self, table_name, dialect, details)
+
+    def to_python(self) -> str:
+        """A module without dependencies that defines `predict(row)` and `answer(row)`."""
+        from id3core.export.python import to_python
+
+        return to_python(self)
+
+    def to_html(self, **options: Any) -> str:
+        """A report that opens offline. Takes `figures`, and `rules` in place of the model's own."""
+        from id3core.export.report import to_html
+
+        return to_html(
+            self, **(options if "rules" in options else options | {"rules": self.rules().drop(columns="nodes")})
+        )
+
+    def to_json(self) -> str:
+        return model_file.to_json(self)
+
+    def save(self, path: Path) -> None:
+        """Write one JSON file. If that fails, an older file of the same name is left whole."""
+        model_file.save(self, path)
+
     def to_dot(self, **options: Any) -> str:
         """Graphviz source. Takes `root`, `max_depth` and `node_size`."""
         from id3core.export.dot import to_dot
@@ -83,3 +143,8 @@ def train(table: pd.DataFrame, target: Any, *, progress: Progress | None = None,
     """Grow a tree that predicts the column `target`. The keywords are the fields of `Settings`."""
     chosen = Settings().but(**settings)
     return Model.of(fit(examples_from(table, target, chosen), chosen, progress))
+
+
+def load(source: Path | IO[bytes]) -> Model:
+    """Open a saved model, from a path or a binary file."""
+    return Model.of(model_file.load(source))

@@ -30,7 +30,7 @@ def to_numbers(series: pd.Series, kind: Kind) -> np.ndarray:
         if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
             return np.asarray(series.to_numpy(), dtype=np.float64)
         codes, values = to_codes(series)
-        return np.array([*map(float, values), np.nan])[codes]
+        return np.array([*map(to_float, values), np.nan])[codes]
     except ValueError as error:
         raise DataError(
             f"The column {series.name!r} must hold numbers, but has the text {str(error).partition(': ')[2]}. "
@@ -38,10 +38,15 @@ def to_numbers(series: pd.Series, kind: Kind) -> np.ndarray:
         ) from error
 
 
+def to_float(value: Value) -> float:
+    return float(value.strip() or "nan") if isinstance(value, str) else float(value)
+
+
 def _dates_to_numbers(series: pd.Series) -> np.ndarray:
     if series.dtype.kind != "M":
-        dates = pd.to_datetime(series.astype("string"), format="ISO8601", errors="coerce", utc=True)
-        unread = series[dates.isna() & series.notna()]
+        texts = series.astype("string").str.strip().fillna("")
+        dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+        unread = series[(dates.isna() & (texts != "")).to_numpy(bool)]
         if len(unread):
             raise DataError(
                 f"The column {series.name!r} must hold dates, but has {str(unread.iloc[0])!r}. "
@@ -70,12 +75,12 @@ def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
     array = series.array
     if len(array) == 1:  # one prediction should not pay for a hash table
         cell = array[0]
-        return (np.full(1, -1), []) if pd.isna(cell) is True else (np.zeros(1, np.intp), [_plain(cell)])
+        return (np.full(1, -1), []) if pd.isna(cell) is True else (np.zeros(1, np.intp), [plain(cell)])
     try:
         codes, values = (array.codes, array.categories) if isinstance(array, pd.Categorical) else array.factorize()
     except (TypeError, NotImplementedError) as error:
         raise DataError(f"The column {series.name!r} holds lists or other nested values. Leave it out.") from error
-    return codes, [_plain(value) for value in values.tolist()]
+    return codes, [plain(value) for value in values.tolist()]
 
 
 def to_sorted_codes(series: pd.Series) -> tuple[np.ndarray, tuple[Value, ...]]:
@@ -90,7 +95,7 @@ def to_sorted_codes(series: pd.Series) -> tuple[np.ndarray, tuple[Value, ...]]:
     return new_codes.take(codes), ordered
 
 
-def _plain(value: Any) -> Value:
+def plain(value: Any) -> Value:
     if type(value) is str:
         return value
     if isinstance(value, np.number | np.bool_):

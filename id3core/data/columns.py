@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from id3core.data.bins import bin_numbers
-from id3core.data.cells import Kind, Value, date_text, number_text, to_codes, to_numbers
-from id3core.data.matching import match_values
+from id3core.data.cells import Kind, Value, date_text, number_text, plain, to_codes, to_numbers
+from id3core.data.matching import Matcher
 
 SplitStyle = Literal["each", "threshold", "groups"]
 
@@ -63,7 +63,29 @@ class Column:
         if self.kind != "category":
             return self.encode_numbers(to_numbers(series, self.kind))
         codes, values = to_codes(series)
-        return self.recode(codes, match_values(self.values, values))
+        return self._code_table([self.code_of(value) for value in values]).take(codes)
+
+    def code_of(self, cell: Any) -> int:
+        """The code of one cell of a category column."""
+        if self._is_gap(cell):
+            return self.gap_code
+        index = self._matcher.index_of(plain(cell))
+        return self.unseen_code if index < 0 else index
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.values)
+
+    def _is_gap(self, cell: Any) -> bool:
+        """Empty text is how a CSV row or a form says nothing, unless training had it as a category."""
+        return cell == "" and "" not in self.values if isinstance(cell, str) else pd.isna(cell) is True
+
+    def gaps_in(self, series: pd.Series) -> np.ndarray:
+        """A mask of the cells that count as empty."""
+        if self.kind != "category":
+            return np.isnan(to_numbers(series, self.kind))
+        codes, values = to_codes(series)
+        return np.array([*map(self._is_gap, values), True]).take(codes)
 
     def encode_numbers(self, numbers: np.ndarray) -> np.ndarray:
         codes = bin_numbers(numbers, self._cut_array)
@@ -72,5 +94,7 @@ class Column:
 
     def recode(self, codes: np.ndarray, indexes: list[int]) -> np.ndarray:
         """Translate codes, with -1 for a gap, given the index in `values` (or -1) that each stands for."""
-        table = [*(self.unseen_code if index < 0 else index for index in indexes), self.gap_code]
-        return np.array(table, dtype=np.min_scalar_type(self.unseen_code)).take(codes)
+        return self._code_table([self.unseen_code if index < 0 else index for index in indexes]).take(codes)
+
+    def _code_table(self, codes: list[int]) -> np.ndarray:
+        return np.array([*codes, self.gap_code], dtype=np.min_scalar_type(self.unseen_code))

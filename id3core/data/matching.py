@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -23,23 +24,35 @@ def _loose_spelling(value: object) -> str:
     return name_key(spelling(str(value).strip().removesuffix(".")))
 
 
-def match_values(known: Sequence[Any], incoming: Iterable[Any], loosely: bool = False) -> list[int]:
-    """The index in `known` of each incoming value, or -1.
+class Matcher:
+    """An exact match wins, then one that spells the same number.
 
-    An exact match wins, then one that spells the same number. `loosely` also forgives letter case, padding and a final
-    period, where only one known value fits.
+    `loosely` also forgives letter case, padding and a final period, where only one known value fits.
     """
-    incoming = list(incoming)
-    exact = {str(value): index for index, value in enumerate(known)}
-    found = [exact.get(str(value), -1) for value in incoming]
-    for key in (spelling, _loose_spelling) if loosely else (spelling,):
-        if -1 not in found:
-            break
-        unique: dict[str, int] = {}
-        for index, value in enumerate(known):
-            unique[key(value)] = -1 if key(value) in unique else index
-        found = [unique.get(key(value), -1) if at < 0 else at for at, value in zip(found, incoming, strict=True)]
-    return found
+
+    def __init__(self, known: Sequence[Any], loosely: bool = False) -> None:
+        self._known, self._keys = known, (spelling, _loose_spelling) if loosely else (spelling,)
+        self._exact = {str(value): index for index, value in enumerate(known)}
+
+    @cached_property
+    def _by_key(self) -> list[dict[str, int]]:
+        tables: list[dict[str, int]] = [{} for _ in self._keys]
+        for key, table in zip(self._keys, tables, strict=True):
+            for index, text in enumerate(map(key, self._known)):
+                table[text] = -1 if text in table else index
+        return tables
+
+    def index_of(self, value: Any) -> int:
+        """-1 where no known value fits."""
+        if (index := self._exact.get(str(value), -1)) >= 0:
+            return index
+        indexes = (table.get(key(value), -1) for key, table in zip(self._keys, self._by_key, strict=True))
+        return next((index for index in indexes if index >= 0), -1)
+
+
+def match_values(known: Sequence[Any], incoming: Iterable[Any], loosely: bool = False) -> list[int]:
+    """The index in `known` of each incoming value, or -1."""
+    return list(map(Matcher(known, loosely).index_of, incoming))
 
 
 def match_columns(layout: Sequence[str], target: str, rows: pd.DataFrame) -> dict[str, Any]:

@@ -1,0 +1,128 @@
+"""What must hold of a model from a file before any row is sent through it."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from id3core import limits
+from id3core.data.columns import Column
+from id3core.data.examples import Source
+from id3core.errors import DataError
+from id3core.tree.fitted import FittedTree
+from id3core.tree.tree import Reason, Tree
+
+# The most microseconds from 1970 that NumPy can show as a date.
+LATEST_DATE = 9e18
+
+
+def require(holds: Any, problem: str) -> None:
+    if not holds:
+        raise DataError(problem)
+
+
+def check_model(fitted: FittedTree) -> None:
+    """Each step may rely on those before it."""
+    _check_source(fitted.source)
+    require(_are_values(fitted.classes) and 0 < len(fitted.classes) <= limits.MAX_CLASSES, "its classes are not valid")
+    require(len({isinstance(label, str) for label in fitted.classes}) == 1, "its classes are of mixed types")
+    names = [fitted.target, *(column.name for column in fitted.columns)]
+    require(len(set(names)) == len(names) and set(names) <= set(fitted.source.layout), "its columns do not add up")
+    for column in fitted.columns:
+        require(_is_sound(column), f"the column {column.name!r} is not described properly")
+    _check_shapes(fitted.tree, len(fitted.classes))
+    _check_nodes(fitted.tree, len(fitted.columns))
+    _check_counts(fitted.tree)
+    _check_spans(fitted.tree, fitted.columns)
+
+
+def _all_of(kinds: tuple[type, ...], items: Iterable[Any]) -> bool:
+    return isinstance(items, tuple) and all(type(item) in kinds and item == item for item in items)
+
+
+def _are_values(values: tuple[Any, ...]) -> bool:
+    return _all_of((str, int, float, bool), values) and len(set(values)) == len(values)
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and value >= 0
+
+
+def _check_source(source: Source) -> None:
+    require(
+        _all_of((str,), source.layout)
+        and len(set(source.layout)) == len(source.layout) <= limits.MAX_COLUMNS
+        and _all_of((tuple,), source.left_out)
+        and all(_all_of((str,), pair) and len(pair) == 2 for pair in source.left_out)
+        and _is_count(source.unlabelled)
+        and (source.missing is None or _all_of((str,), source.missing))
+        and (source.day_first is None or isinstance(source.day_first, bool)),
+        "the training table is not described properly",
+    )
+
+
+def _is_sound(column: Column) -> bool:
+    if not (column.style in ("each", "threshold", "groups") and _is_count(column.gaps) and column.gaps < 2**31):
+        return False
+    if column.kind == "category":
+        has_fill = column.fill is None or column.fill in column.values
+        return _are_values(column.values) and has_fill and column.cuts == () and column.span is None
+    numbers = (*column.cuts, *(column.span or ()), *(() if column.fill is None else (column.fill,)))
+    return (
+        column.kind in ("number", "date")
+        and column.values == ()
+        and _all_of((float, int), numbers)
+        and all(abs(float(number)) < (LATEST_DATE if column.kind == "date" else math.inf) for number in numbers)
+        and isinstance(column.cuts, tuple)
+        and len(column.cuts) < limits.MAX_BINS
+        and all(low < high for low, high in pairwise(column.cuts))
+        and (column.span is None or len(column.span) == 2)
+    )
+
+
+def _check_shapes(tree: Tree, n_classes: int) -> None:
+    n = len(tree)
+    shapes = {
+        "parent": (n,),
+        "column": (n,),
+        "counts": (n, n_classes),
+        "reason": (n,),
+        "spans": (3, tree.spans.size // 3),
+        "class_weights": (n_classes,),
+        "costs": (2, n),
+    }
+    for name, shape in shapes.items():
+        array = getattr(tree, name)
+        require(array is None or array.shape == shape, f"the tree's {name} has the wrong size")
+
+
+def _check_nodes(tree: Tree, n_columns: int) -> None:
+    parents = tree.parent[1:]
+    in_order = (parents >= 0).all() and (parents <= np.arange(len(parents))).all() and (np.diff(parents) >= 0).all()
+    require(tree.parent[0] == -1 and in_order, "its nodes do not form a tree")
+    require(len(tree.levels) <= limits.MAX_DEPTH + 1, f"its tree is deeper than the limit of {limits.MAX_DEPTH}")
+    require(np.isin(tree.reason, list(Reason)).all(), "a leaf has an unknown reason")
+    is_split = tree.reason == Reason.SPLIT
+    require((is_split == (np.diff(tree.first_child) > 0)).all(), "a split has no branches, or a leaf has some")
+    asks = (tree.column >= 0) & (tree.column < n_columns)
+    require(np.where(is_split, asks, tree.column == -1).all(), "a node asks about an unknown column")
+
+
+def _check_counts(tree: Tree) -> None:
+    counts = tree.counts.astype(np.int64)
+    adds_up = (tree.summed_upwards(counts * tree.is_leaf[:, None]) == counts).all()
+    require((counts >= 0).all() and counts.any(axis=1).all() and adds_up, "its row counts do not add up")
+    weights = tree.class_weights
+    require(weights is None or ((weights >= 1e-6) & (weights < 2**31)).all(), "its class weights are not valid")
+
+
+def _check_spans(tree: Tree, columns: tuple[Column, ...]) -> None:
+    children, low, high = tree.spans
+    require(np.array_equal(np.unique(children), np.arange(1, len(tree))), "a node has no branch that leads to it")
+    parents = tree.span_parents
+    last_code = np.array([column.missing_code for column in columns], np.int64)[tree.column[parents]]
+    require(((low >= 0) & (low <= high) & (high <= last_code)).all(), "a branch has a value that its column lacks")
+    in_order = np.where(parents[1:] == parents[:-1], low[1:] > high[:-1], parents[1:] > parents[:-1])
+    require(in_order.all(), "two branches share a value")
