@@ -29,6 +29,7 @@ MAX_DOT_NODES = 20_000
 MAX_PICTURE_NODES = 1_000
 MAX_PICTURE_SIDE = 32_000  # Graphviz silently shrinks a larger PNG.
 MAX_PICTURE_PIXELS = 48_000_000
+_OVERVIEW_WIDTH, _OVERVIEW_CARDS = 8_000, 20  # the widest overview, in points, unless a narrower has fewer cards
 _FANS = ((64, 20), (8, 6), (2, 1))  # (most branches drawn in full, how many of more), tried in turn
 _PAD, _FOOT = 18, 20
 _FONT = "DejaVu Sans,Verdana,sans-serif"
@@ -50,7 +51,7 @@ def picture_dot(fitted: FittedTree, *, root: int = 0, max_depth: int | None = No
     for fans in _FANS:
         levels = _levels(Cards(fitted, *fans), root, max_depth, MAX_PICTURE_NODES)
         if fitting := _fitting(fitted, levels, node_size / CARD_HEIGHT):
-            return _source(fitted, fitting, node_size)
+            return _source(fitted, _overview(fitting) if max_depth is None else fitting, node_size)
     raise DataError(f"The picture would be too large with nodes of {node_size:g} pixels. Use a smaller node size.")
 
 
@@ -86,6 +87,14 @@ def _fitting(fitted: FittedTree, levels: Levels, scale: float) -> Levels:
 
     count = bisect_left(range(1, len(levels) + 1), True, key=too_large)
     return levels[:count] if count >= min(2, len(levels)) else []
+
+
+def _overview(levels: Levels) -> Levels:
+    """A tree that must be cut short anyway is cut where it is still easy to read."""
+    if any(card.hidden for card in levels[-1]):
+        while len(levels) > 2 and sum(map(len, levels[:-1])) >= _OVERVIEW_CARDS and place(levels)[0] > _OVERVIEW_WIDTH:
+            levels = levels[:-1]
+    return levels
 
 
 def _source(fitted: FittedTree, levels: Levels, node_size: float) -> str:
@@ -191,8 +200,9 @@ def _heading(fitted: FittedTree, levels: Levels, tree_width: float) -> tuple[str
     names = [wrapped(str(name), 40, 3) for name in fitted.classes]
     entry_width = max(text_width(line, 12) for lines in names for line in lines) + 36
     per_row = max(1, int(room // entry_width))
+    side = "left" if len(names) > per_row else "center"
     entries = [
-        f'<td>{_table(_block(colour, 11, 11))}</td><td align="left">{_text([f"{line}  " for line in lines], 12)}</td>'
+        f'<td align="{side}">{_text(["■ "], 12, colour)}{_text([f"{line}  " for line in lines], 12)}</td>'
         for lines, colour in zip(names, class_colours(len(names)), strict=True)
     ]
     rows = ["".join(entries[at : at + per_row]) for at in range(0, len(entries), per_row)]

@@ -19,7 +19,7 @@ CARD_HEIGHT = 64
 MAX_BRANCH_WIDTH = 30
 LABEL_SIZE, FIGURES_SIZE = 12, 10
 _GAP = 12
-_ROOMY_CARDS = 12  # A picture this small can afford to stand siblings equally far apart.
+_ROOMY_CARDS = 12  # A picture this small can afford to stand a few siblings equally far apart.
 
 Outline = list[tuple[float, float]]  # the left and right edge of a subtree, level by level
 
@@ -160,7 +160,7 @@ def place(levels: list[list[Card]]) -> tuple[float, float]:
 def _pack(card: Card, children: list[Card], outlines: list[Outline], roomy: bool) -> Outline:
     """Set each child's `x` from its parent, and give the outline of the parent's subtree."""
     offsets, below = _side_by_side(outlines, 0)
-    if roomy:
+    if roomy and len(children) <= 4:
         offsets, below = _side_by_side(outlines, max((b - a for a, b in pairwise(offsets)), default=0))
     middle = offsets[-1] / 2 if offsets else 0
     for child, offset in zip(children, offsets, strict=True):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from html import escape
-from typing import Any
 
 import pandas as pd
 
 from id3core.export.explorer import asset, script, style
 from id3core.export.explorer.data import NODE_BUDGET, explorer_json
+from id3core.export.rules import notes
 from id3core.tree.fitted import FittedTree
 
 REPORT_NODES = 20_000
@@ -48,7 +48,7 @@ def to_html(fitted: FittedTree, *, figures: Mapping[str, str] | None = None, rul
         f"{partial * (fitted.n_nodes > REPORT_NODES)}</p>",
         f"<dl>{''.join(tiles)}</dl>",
         _TREE,
-        "" if rules is None else _rules_section(rules),
+        "" if rules is None else _rules_section(fitted, rules),
         "<h2>Settings</h2>",
         _listing(_settings_table(fitted)),
     ]
@@ -77,9 +77,10 @@ def _page(fitted: FittedTree, body: str, budget: int) -> str:
     )
 
 
-def _rules_section(rules: pd.DataFrame) -> str:
-    note = f"<p>The first {REPORT_RULES:,} of {len(rules):,} rules.</p>" if len(rules) > REPORT_RULES else ""
-    return f"<h2>Rules</h2>\n{note}{_listing(rules.head(REPORT_RULES))}"
+def _rules_section(fitted: FittedTree, rules: pd.DataFrame) -> str:
+    shortened = [f"These are the first {REPORT_RULES:,} of {len(rules):,} rules."] * (len(rules) > REPORT_RULES)
+    remarks = "".join(f"<p>{escape(text)}</p>" for text in shortened + notes(fitted))
+    return f"<h2>Rules</h2>\n{_listing(rules.head(REPORT_RULES))}{remarks}"
 
 
 def _settings_table(fitted: FittedTree) -> pd.DataFrame:
@@ -90,17 +91,16 @@ def _settings_table(fitted: FittedTree) -> pd.DataFrame:
 
 
 def _listing(table: pd.DataFrame) -> str:
-    starts = [' class="number">' if dtype.kind in "iuf" else ">" for dtype in table.dtypes]
-
-    def row(tag: str, cells: Any) -> str:
-        texts = (f"<{tag}{start}{escape(_cell_text(cell))}</{tag}>" for start, cell in zip(starts, cells, strict=True))
-        return f"<tr>{''.join(texts)}</tr>"
-
-    rows = "\n".join([row("th", table.columns), *(row("td", cells) for cells in table.itertuples(index=False))])
+    columns = [_cells(str(name), column) for name, column in table.items()]
+    rows = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
     return f'<div class="listing" tabindex="0"><table>\n{rows}\n</table></div>'
 
 
-def _cell_text(cell: Any) -> str:
-    if pd.isna(cell):
-        return ""
-    return f"{cell:.3f}" if isinstance(cell, float) else str(cell)
+def _cells(name: str, column: pd.Series) -> list[str]:
+    """A column's heading and cells. Fractions are shares, except in `then`, which holds the classes."""
+    is_number = column.dtype.kind in "iuf" and name != "then"
+    is_share = is_number and column.dtype.kind == "f" and column.dropna().between(0, 1).all()
+    pattern = "{:.1%}" if is_share else "{:,}" if is_number else "{}"
+    texts = ["" if pd.isna(cell) else pattern.format(cell) for cell in column]
+    start = ' class="number">' if is_number else ">"
+    return [f"<th{start}{escape(name)}</th>", *(f"<td{start}{escape(text)}</td>" for text in texts)]

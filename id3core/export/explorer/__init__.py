@@ -16,4 +16,4 @@ def script(entry: str) -> str:
 
 
 def style() -> str:
-    return asset("frame.css") + asset("cards.css")
+    return "\n".join(asset(f"{name}.css") for name in ("frame", "panels", "cards"))

@@ -1,6 +1,5 @@
 // Pan and zoom. The plain wheel and an upright swipe are left to the page, except in full screen.
 
-const MARGIN = 18;
 const MIN_SCALE = 0.005;
 const MAX_SCALE = 3;
 const DRAG_THRESHOLD = 4;
@@ -13,7 +12,9 @@ class Camera {
     stage.onpointermove = (event) => this.drag(event);
     stage.onpointerup = stage.onpointercancel = (event) => this.pointers.delete(event.pointerId);
     stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
-    stage.addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), { passive: false });
+    stage.addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), {
+      passive: false,
+    });
   }
 
   get width() {
@@ -22,6 +23,10 @@ class Camera {
 
   get height() {
     return this.stage.clientHeight;
+  }
+
+  get margin() {
+    return Math.min(18, this.width / 60);
   }
 
   moveTo({ x, y, scale }, { glide = false, byUser = false } = {}) {
@@ -42,17 +47,20 @@ class Camera {
   }
 
   scaleToFit({ left, top, right, bottom }) {
-    return Math.min((this.width - 2 * MARGIN) / (right - left), (this.height - 2 * MARGIN) / (bottom - top));
+    return Math.min((this.width - 2 * this.margin) / (right - left), (this.height - 2 * this.margin) / (bottom - top));
   }
 
   centre({ left, top, right, bottom }, scale, how) {
-    this.moveTo({ x: (this.width - (left + right) * scale) / 2, y: (this.height - (top + bottom) * scale) / 2, scale }, how);
+    this.moveTo(
+      { x: (this.width - (left + right) * scale) / 2, y: (this.height - (top + bottom) * scale) / 2, scale },
+      how,
+    );
   }
 
   // Pans as little as it can to show a frame. A frame larger than the stage is made to cover it.
   bringIntoView({ left, top, right, bottom }, how) {
     const shift = (low, high, origin, room) => {
-      const limits = [MARGIN - (origin + low * this.scale), room - MARGIN - (origin + high * this.scale)];
+      const limits = [this.margin - (origin + low * this.scale), room - this.margin - (origin + high * this.scale)];
       return clamp(0, Math.min(...limits), Math.max(...limits));
     };
     this.panBy(shift(left, right, this.x, this.width), shift(top, bottom, this.y, this.height), how);

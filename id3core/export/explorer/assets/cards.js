@@ -31,7 +31,10 @@ function errorFace({ test: [rows, wrong] = [0, 0] }) {
     colour: errorColour(wrong, rows),
     left: rows ? `${number(wrong)} of ${number(rows)} wrong` : "no test rows",
     right: rows ? percent(wrong, rows) : "",
-    bar: [[ERROR_COLOURS[2], wrong], ["transparent", rows - wrong]],
+    bar: [
+      [ERROR_COLOURS[2], wrong],
+      ["transparent", rows - wrong],
+    ],
   };
 }
 
@@ -40,7 +43,15 @@ function faceOf(box, outline) {
   const { node } = box;
   if (box.more) {
     const title = `${number(box.more)} more`;
-    return { kind: "more", title, label: "…", left: counted(box.rows, "row"), right: "", bar: [], colour: "var(--neutral)" };
+    return {
+      kind: "more",
+      title,
+      label: "…",
+      left: counted(box.rows, "row"),
+      right: "",
+      bar: [],
+      colour: "var(--neutral)",
+    };
   }
   const asks = isSplit(node) && (box.open || !outline.stepping);
   const byErrors = outline.errors && !node.ghost;
@@ -66,7 +77,7 @@ function sizeOf(face, measure) {
   ];
   const label = face.label === undefined ? 0 : measure(face.label, LABEL_FONT) + 18;
   return {
-    width: clamp(Math.max(...widths) + 20, 84, MAX_CARD_WIDTH),
+    width: clamp(Math.max(...widths) + 21, 84, MAX_CARD_WIDTH),
     height: 58 + (face.cut ? 16 * cutLines.length + 12 : 0),
     toggleWidth: face.toggle ? Math.max(17, measure(face.toggle, SMALL_FONT) + 8) : 0,
     labelWidth: Math.min(label, MAX_LABEL_WIDTH),
@@ -75,10 +86,18 @@ function sizeOf(face, measure) {
 }
 
 const shareBar = (parts) =>
-  html("div", { class: "bar" }, ...parts.map(([background, count]) => count && html("i", { style: { background, flex: count } })));
+  html(
+    "div",
+    { class: "bar" },
+    ...parts.map(([background, count]) => count && html("i", { style: { background, flex: count } })),
+  );
 
 const cutNote = (lines) =>
-  html("div", { class: "cut" }, ...lines.map((text, i) => html("div", {}, i === 0 && icon("cut"), html("span", {}, text))));
+  html(
+    "div",
+    { class: "cut" },
+    ...lines.map((text, i) => html("div", {}, i === 0 && icon("cut"), html("span", {}, text))),
+  );
 
 function cardContents(face, size) {
   const labelSize = { width: `${size.labelWidth}px`, height: `${size.labelHeight}px` };
@@ -97,4 +116,5 @@ function cardContents(face, size) {
   ].filter(Boolean);
 }
 
-const spoken = (face) => [face.label, face.title, face.left, face.right, face.cut?.join(" ")].filter(Boolean).join(", ");
+const spoken = (face) =>
+  [face.label, face.title, face.left, face.right, face.cut?.join(" ")].filter(Boolean).join(", ");

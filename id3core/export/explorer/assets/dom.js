@@ -46,7 +46,12 @@ const icon = (name) =>
   svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 const button = (label, iconName, onclick, text) =>
-  html("button", { type: "button", "aria-label": label, title: label, onclick }, icon(iconName), text && html("span", {}, text));
+  html(
+    "button",
+    { type: "button", "aria-label": label, title: label, onclick },
+    icon(iconName),
+    text && html("span", {}, text),
+  );
 
 const swatch = (colour) => html("i", { class: "swatch", style: { background: colour } });
 

@@ -67,7 +67,8 @@ class Explorer {
 
   refresh() {
     const { view, tree } = this;
-    if (!tree || !this.camera.width) return;
+    this.stale = !tree || !this.camera.width; // A hidden explorer cannot be measured, so it waits.
+    if (this.stale) return;
     this.measure = textMeasurer(this.element);
     const resized = view.room !== this.room();
     view.room = this.room();
@@ -81,7 +82,7 @@ class Explorer {
   }
 
   resized() {
-    if (this.view?.room !== this.room()) this.refresh();
+    if (this.stale || this.view?.room !== this.room()) this.refresh();
   }
 
   resume(resized) {
@@ -123,7 +124,8 @@ class Explorer {
     const before = this.boxOf(key);
     this.redraw();
     const after = this.boxOf(key);
-    if (before && after) this.camera.panBy((before.x - after.x) * this.camera.scale, (before.y - after.y) * this.camera.scale, GLIDE);
+    if (before && after)
+      this.camera.panBy((before.x - after.x) * this.camera.scale, (before.y - after.y) * this.camera.scale, GLIDE);
   }
 
   mark() {
@@ -177,23 +179,34 @@ class Explorer {
     if (!this.view.touched) this.framing.frameReadably();
   }
 
-  // Switching the ghosts on always shows some: the largest cut on screen, or else the largest of all.
+  // Switching the ghosts on always shows some: the largest cut that is drawn, or else the largest of all.
   toggleGhosts() {
+    this.choices.ghosts = !this.outline.ghosts;
+    if (!this.view.touched) this.framing.openTop();
+    if (!this.view.touched && (!this.choices.ghosts || this.boxes.some((box) => box.node.ghost))) return;
     this.act(() => {
-      this.choices.ghosts = !this.outline.ghosts;
       this.view.step = null;
-      if (!this.choices.ghosts) return undefined;
-      const largestCut = (nodes) => nodes.filter(isCut).sort((a, b) => b.rows - a.rows)[0];
-      const cut = largestCut(this.outline.boxes().map((box) => box.node)) ?? largestCut(this.tree.nodes);
-      if (cut) this.outline.reveal(cut);
+      const { outline } = this;
+      const cuts = (nodes) => largest(nodes.filter((node) => isCut(node) && node.children.length));
+      const cut = outline.ghosts
+        ? (cuts(outline.boxes().map((box) => box.node))[0] ?? cuts(this.tree.nodes)[0])
+        : undefined;
+      if (cut) outline.reveal(largest(cut.children)[0]);
       return cut;
     });
   }
 
+  // If the result is too wide to read, the camera goes to the largest of the deepest open nodes.
   showDepth(depth) {
     this.act(() => {
       this.view.step = null;
-      this.outline.openToDepth(depth);
+      if (depth < this.depth) this.outline.closeFromDepth(depth);
+      else this.outline.openToDepth(depth);
+      const open = this.outline
+        .boxes()
+        .filter((box) => box.open)
+        .map((box) => box.node);
+      return largest(open).sort((a, b) => b.depth - a.depth)[0];
     });
   }
 
@@ -216,7 +229,10 @@ class Explorer {
       return node;
     });
     const path = this.tree.path(id);
-    this.framing.showAround(this.boxOf(id), this.boxes.filter((box) => path.has(box.key)));
+    this.framing.showAround(
+      this.boxOf(id),
+      this.boxes.filter((box) => path.has(box.key)),
+    );
   }
 
   toggle({ key, node, open }) {
@@ -227,7 +243,8 @@ class Explorer {
   }
 
   fetch(node) {
-    if (!this.onChange) return this.showDetails(node, "The tree is too large for this page to hold the branches below here.");
+    if (!this.onChange)
+      return this.showDetails(node, "The tree is too large for this page to hold the branches below here.");
     this.view.wanted = node.id;
     this.scene.cardOf(this.boxOf(node.id)).ariaBusy = true;
     this.onChange(this.view);
@@ -254,7 +271,7 @@ class Explorer {
     const card = this.boxOf(node.id).frame;
     const covered = this.camera.x + card.right * this.camera.scale - this.sheet.element.offsetLeft;
     const beside = this.sheet.element.offsetLeft > this.camera.width / 3;
-    if (beside && covered > 0) this.camera.panBy(-covered - MARGIN, 0, GLIDE);
+    if (beside && covered > 0) this.camera.panBy(-covered - this.camera.margin, 0, GLIDE);
   }
 
   pickBranch(node) {

@@ -43,7 +43,7 @@ class Framing {
     const whole = frameOf(boxes);
     if (camera.scaleToFit(whole) >= LEGIBLE) return this.fit(how);
     const family = frameOf([box, ...box.children]);
-    camera.centre(family, clamp(camera.scaleToFit(family), LEGIBLE, READABLE), how);
+    camera.centre(family, clamp(camera.scaleToFit(family), WHOLE, 0.9), how);
     camera.bringIntoView(whole, how);
     camera.bringIntoView(box.frame, how);
   }

@@ -35,7 +35,9 @@ function keyActions(explorer, box) {
   const level = explorer.boxes.filter((other) => other.depth === box.depth);
   const focus = (target) => () => target && explorer.focus(target);
   const toggle = () => box.face.toggle && explorer.toggle(box);
-  const [back, onward, previous, next] = explorer.topDown ? ["Up", "Down", "Left", "Right"] : ["Left", "Right", "Up", "Down"];
+  const [back, onward, previous, next] = explorer.topDown
+    ? ["Up", "Down", "Left", "Right"]
+    : ["Left", "Right", "Up", "Down"];
   return {
     [`Arrow${back}`]: focus(box.parent),
     [`Arrow${onward}`]: box.open ? focus(box.children[0]) : toggle,

@@ -8,7 +8,9 @@ const MAX_BRANCH_WIDTH = 30;
 function pack(outlines, gap) {
   const reach = [];
   return outlines.map((outline) => {
-    const clearances = outline.slice(0, reach.length).map(([low], level) => reach[level] + (level ? 1.8 : 1) * gap - low);
+    const clearances = outline
+      .slice(0, reach.length)
+      .map(([low], level) => reach[level] + (level ? 1.8 : 1) * gap - low);
     const offset = clearances.length ? Math.max(...clearances) : 0;
     outline.forEach(([, high], level) => (reach[level] = offset + high));
     return offset;
@@ -32,7 +34,11 @@ function centredOffsets(outlines, gap, roomy) {
 function placeAcross(boxes, gap, roomy) {
   for (const box of boxes.toReversed()) {
     box.outline = [[-box.breadth / 2, box.breadth / 2]];
-    centredOffsets(box.children.map((child) => child.outline), gap, roomy).forEach((offset, i) => {
+    centredOffsets(
+      box.children.map((child) => child.outline),
+      gap,
+      roomy,
+    ).forEach((offset, i) => {
       box.children[i].offset = offset;
       box.children[i].outline.forEach(([low, high], level) => {
         box.outline[level + 1] = [box.outline[level + 1]?.[0] ?? offset + low, offset + high];
@@ -88,12 +94,18 @@ function layOut(boxes, topDown, roomy) {
   placeAcross(boxes, topDown ? (roomy ? 20 : 12) : 8, roomy);
   placeAlong(boxes);
   const turn = (across, along) => (topDown ? [across, along] : [along, across]);
-  const point = (across, along) => turn(across, along).map((value) => value.toFixed(1)).join(" ");
+  const point = (across, along) =>
+    turn(across, along)
+      .map((value) => value.toFixed(1))
+      .join(" ");
   for (const box of boxes) {
     const { start } = box.level;
     [box.x, box.y] = turn(box.across - (topDown ? box.size.width : box.size.height) / 2, start);
     const [left, top] = turn(box.across - box.breadth / 2, start - box.labelLength - LABEL_GAP);
-    const [right, bottom] = turn(box.across + box.breadth / 2, start + box.length + (topDown ? 12 : box.size.toggleWidth));
+    const [right, bottom] = turn(
+      box.across + box.breadth / 2,
+      start + box.length + (topDown ? 12 : box.size.toggleWidth),
+    );
     box.frame = { left, top, right, bottom };
     routeBranches(box, boxes[0].node.rows, point);
   }
@@ -101,9 +113,11 @@ function layOut(boxes, topDown, roomy) {
 }
 
 const frameOf = (boxes) =>
-  boxes.map((box) => box.frame).reduce((a, b) => ({
-    left: Math.min(a.left, b.left),
-    top: Math.min(a.top, b.top),
-    right: Math.max(a.right, b.right),
-    bottom: Math.max(a.bottom, b.bottom),
-  }));
+  boxes
+    .map((box) => box.frame)
+    .reduce((a, b) => ({
+      left: Math.min(a.left, b.left),
+      top: Math.min(a.top, b.top),
+      right: Math.max(a.right, b.right),
+      bottom: Math.max(a.bottom, b.bottom),
+    }));

@@ -27,18 +27,22 @@ function errorLegend() {
 function statusText({ tree, boxes, outline }) {
   const shown = boxes.filter((box) => !box.more && !box.node.ghost).length;
   const all = tree.root.below + 1;
-  const real = shown < all ? `${number(shown)} of ${number(all)} nodes, ${number(all - shown)} hidden` : counted(all, "node");
+  const real =
+    shown < all ? `${number(shown)} of ${number(all)} nodes, ${number(all - shown)} hidden` : counted(all, "node");
   return outline.ghosts ? `${real} · ${number(tree.ghosts)} cut` : real;
 }
 
 function countTable(node, { classes, colours }, limit) {
-  const largest = node.counts.toSorted((a, b) => b[1] - a[1]);
+  const counts = node.counts.toSorted((a, b) => b[1] - a[1]);
   const row = (...cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, ...[cell].flat())));
-  const rows = largest
+  const rows = counts
     .slice(0, limit)
     .map(([index, count]) => row([swatch(colours[index]), classes[index]], number(count), percent(count, node.rows)));
-  const rest = largest.slice(limit).reduce((sum, [, count]) => sum + count, 0);
-  if (rest) rows.push(row(counted(largest.length - limit, "other class", "other classes"), number(rest), percent(rest, node.rows)));
+  const rest = counts.slice(limit).reduce((sum, [, count]) => sum + count, 0);
+  if (rest)
+    rows.push(
+      row(counted(counts.length - limit, "other class", "other classes"), number(rest), percent(rest, node.rows)),
+    );
   return html("table", {}, ...rows);
 }
 
@@ -48,8 +52,18 @@ function description(node, tree, classLimit) {
   const word = (i) => node.rule && html("span", { class: "word" }, i ? "and " : "if ");
   const note = (text) => text && html("p", { class: "note" }, text);
   return [
-    html("div", { class: "rule" }, !conditions.length && "All rows", ...conditions.map((text, i) => html("div", {}, word(i), text))),
-    html("p", {}, isSplit(node) ? "Splits on " : "Predicts ", html("b", {}, isSplit(node) ? node.column : tree.classes[node.best])),
+    html(
+      "div",
+      { class: "rule" },
+      !conditions.length && "All rows",
+      ...conditions.map((text, i) => html("div", {}, word(i), text)),
+    ),
+    html(
+      "p",
+      {},
+      isSplit(node) ? "Splits on " : "Predicts ",
+      html("b", {}, isSplit(node) ? node.column : tree.classes[node.best]),
+    ),
     countTable(node, tree, classLimit),
     note(node.test && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
     note(node.why),
@@ -83,7 +97,10 @@ class Sheet {
   element = html("aside", { class: "sheet", hidden: "" });
 
   show(label, ...children) {
-    this.element.replaceChildren(button("Close", "close", () => this.hide()), ...children);
+    this.element.replaceChildren(
+      button("Close", "close", () => this.hide()),
+      ...children,
+    );
     this.element.ariaLabel = label;
     this.element.hidden = false;
   }
@@ -95,7 +112,7 @@ class Sheet {
 
 // A searchable list of a node's branches, largest first.
 function branchPicker(node, tree, onPick) {
-  const largest = node.children.toSorted((a, b) => b.rows - a.rows);
+  const branches = largest(node.children);
   const list = html("div", { class: "choices" });
   const note = html("p", { class: "note" });
   const search = html("input", { type: "search", placeholder: "Find a value", "aria-label": "Find a branch" });
@@ -108,10 +125,11 @@ function branchPicker(node, tree, onPick) {
       shareBar(child.counts.map(([index, count]) => [tree.colours[index], count])),
     );
   search.oninput = () => {
-    const found = largest.filter((child) => child.label.toLowerCase().includes(search.value.toLowerCase()));
+    const found = branches.filter((child) => child.label.toLowerCase().includes(search.value.toLowerCase()));
     const listed = found.slice(0, LISTED_BRANCHES);
     list.replaceChildren(...listed.map(choice));
-    const searched = largest.length < node.branches ? ` The search covers the largest ${number(largest.length)}.` : "";
+    const searched =
+      branches.length < node.branches ? ` The search covers the largest ${number(branches.length)}.` : "";
     note.textContent = `${number(listed.length)} of ${counted(node.branches, "branch", "branches")}, largest first.${searched}`;
   };
   search.oninput();

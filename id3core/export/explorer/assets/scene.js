@@ -57,7 +57,10 @@ class Scene {
     if (drawn.signature !== signature) drawn.card.replaceChildren(...cardContents(face, size));
     drawn.signature = signature;
     this.boxOfCard.set(drawn.card, box);
-    setAttributes(drawn.branch, { d: box.branch, "stroke-width": box.branchWidth, style: { "--colour": face.colour } });
+    setAttributes(drawn.branch, {
+      d: box.branch,
+      style: { "--colour": face.colour, "--width": `${box.branchWidth}px` },
+    });
     return setAttributes(drawn.card, {
       "aria-label": spoken(face),
       "aria-busy": undefined,
@@ -87,7 +90,11 @@ class Scene {
       });
       const classes = [box.face.kind, ...states.filter(([, on]) => on).map(([name]) => name)].join(" ");
       branch.setAttribute("class", classes);
-      setAttributes(card, { class: `node ${classes}`, "aria-selected": box.key === view.selected, tabindex: box === focused ? 0 : -1 });
+      setAttributes(card, {
+        class: `node ${classes}`,
+        "aria-selected": box.key === view.selected,
+        tabindex: box === focused ? 0 : -1,
+      });
     }
     this.element.classList.toggle("has-lit", lit.size > 0);
   }

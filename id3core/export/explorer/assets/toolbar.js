@@ -9,15 +9,28 @@ class Toolbar {
     this.turn = button("Left-to-right layout", "across", () => explorer.turn());
     this.ghosts = button("Show cut branches", "cut", () => explorer.toggleGhosts(), "Cuts");
     this.errors = button("Colour by test errors", "errors", () => explorer.toggleErrors(), "Errors");
-    this.steps = button("Step through the growth", "steps", () => explorer.showStep(explorer.outline.stepping ? null : 0), "Grow");
+    this.steps = button(
+      "Step through the growth",
+      "steps",
+      () => explorer.showStep(explorer.outline.stepping ? null : 0),
+      "Grow",
+    );
     this.element = html(
       "div",
       { class: "toolbar", role: "toolbar", "aria-label": "Tree controls" },
-      group(this.shallower, this.depth, this.deeper, button("Expand all", "openAll", () => explorer.showDepth(Infinity))),
+      group(
+        this.shallower,
+        this.depth,
+        this.deeper,
+        button("Expand all", "openAll", () => explorer.showDepth(Infinity)),
+      ),
       group(this.ghosts, this.errors, this.steps),
       group(
         button("Zoom out", "zoomOut", () => explorer.zoom(-1)),
-        setAttributes(button("Zoom in", "zoomIn", () => explorer.zoom(1)), { title: "Zoom in (or Ctrl and scroll)" }),
+        setAttributes(
+          button("Zoom in", "zoomIn", () => explorer.zoom(1)),
+          { title: "Zoom in (or Ctrl and scroll)" },
+        ),
         button("Fit to view", "fit", () => explorer.framing.fit()),
         this.turn,
         document.fullscreenEnabled && button("Full screen", "fullScreen", () => explorer.toggleFullScreen()),
@@ -62,10 +75,13 @@ class StepBar {
     const right = made.reduce((sum, node) => sum + node.mended, bestCount(tree.root));
     const newest = made.at(-1);
     const [lead, rest] = newest
-      ? [`Split ${step} of ${number(tree.splits)}`, `${newest.column} divides ${counted(newest.rows, "row")}, with gain ${newest.gain}.`]
+      ? [
+          `Split ${step} of ${number(tree.splits)}`,
+          `${newest.column} divides ${counted(newest.rows, "row")} (gain ${newest.gain}).`,
+        ]
       : ["Before any split", `Every row is called ${tree.classes[tree.root.best]}.`];
     const end = step === tree.steps.length && step < tree.splits ? " The steps end here." : "";
-    const score = `${number(right)} of ${counted(tree.root.rows, "training row")} right.`;
+    const score = `That gets ${number(right)} of ${counted(tree.root.rows, "training row")} right.`;
     this.caption.replaceChildren(html("b", {}, lead), ` ${rest} ${score}${end}`);
   }
 }

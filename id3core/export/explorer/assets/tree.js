@@ -2,7 +2,7 @@
 
 const WHOLE_FAN = 16; // A node with more branches than this shows only its largest ones at first.
 const SHORT_FAN = 7;
-const SMALL_CUT = 8; // A cut of at most this many nodes opens whole; a larger one shows its first level.
+const SMALL_CUT = 8; // A cut of at most this many nodes is open from the start.
 
 class Tree {
   constructor(data) {
@@ -47,6 +47,8 @@ function realNode(node) {
 }
 
 const isCut = (node) => node.branches > 0 && !node.ghost && node.below === 0;
+const isPruned = (node) => Boolean(node.ghost) || isCut(node);
+const largest = (nodes) => nodes.toSorted((a, b) => b.rows - a.rows);
 const isSplit = (node) => node.branches > 0 && !isCut(node);
 
 // Applies a view and the toolbar's choices to a tree.
@@ -59,13 +61,13 @@ class Outline {
   }
 
   canOpen(node) {
-    return node.branches > 0 && (this.ghosts || !isCut(node));
+    return node.branches > 0 && (this.ghosts || !isPruned(node));
   }
 
   isOpen(node) {
     if (!this.canOpen(node) || !node.children.length) return false;
     if (this.stepping) return node.step <= this.view.step;
-    return this.view.open.get(node.id) ?? (node.ghost ? realNode(node).ghosts <= SMALL_CUT : isCut(node));
+    return this.view.open.get(node.id) ?? (isPruned(node) && realNode(node).ghosts <= SMALL_CUT);
   }
 
   nodesBelow(node) {
@@ -73,8 +75,8 @@ class Outline {
   }
 
   shownChildren(node) {
-    if (node.branches <= WHOLE_FAN) return node.children;
-    node.largest ??= new Set(node.children.toSorted((a, b) => b.rows - a.rows).slice(0, SHORT_FAN));
+    if (node.branches <= (isPruned(node) ? SHORT_FAN + 1 : WHOLE_FAN)) return node.children;
+    node.largest ??= new Set(largest(node.children).slice(0, SHORT_FAN));
     return node.children.filter((child) => node.largest.has(child) || this.view.pinned.has(child.id));
   }
 
@@ -117,13 +119,18 @@ class Outline {
     }
   }
 
+  closeFromDepth(depth) {
+    for (const node of this.tree.nodes)
+      if (node.depth >= depth && this.canOpen(node)) this.view.open.set(node.id, false);
+  }
+
   // Opens the root, then the largest nodes of each level in turn for as long as `fits()` holds.
   openWhile(fits) {
     this.view.open.set(this.tree.root.id, true);
     for (let depth = 1, opened = true; opened; depth++) {
       const closed = this.boxes().filter((box) => box.depth === depth && !box.more && !box.open);
       opened = false;
-      for (const { node } of closed.sort((a, b) => b.node.rows - a.node.rows)) {
+      for (const node of largest(closed.map((box) => box.node))) {
         if (!this.canOpen(node) || !node.children.length) continue;
         this.view.open.set(node.id, true);
         if (fits()) opened = true;

@@ -1,0 +1,27 @@
+"""Small trees for the tests of the explorer, the pictures and the report."""
+
+import numpy as np
+import pandas as pd
+
+import id3core
+
+AWKWARD_COLUMN = 'size "in"'
+AWKWARD_VALUES = ["a,b", "O'Neil", "R&D", "a\\b", "<15", ">=15", "晴", "\\N &amp;", "</script><b>x"]
+
+
+def awkward_model():
+    table = pd.DataFrame({AWKWARD_COLUMN: AWKWARD_VALUES, "<i>y": [">50K", "<=50K", "a\\n"] * 3})
+    return id3core.train(table, "<i>y", features=[AWKWARD_COLUMN], post_prune=False)
+
+
+def noise(n_rows=2000, n_classes=2, seed=0):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.choice(list("abcd"), (n_rows, 8))).add_prefix("x")
+    return table.assign(y=[f"class {label}" for label in random.integers(n_classes, size=n_rows)])
+
+
+def wide_model(n_branches=700):
+    """One split. Branch `v0` has most rows."""
+    values = [f"v{at}" for at in range(n_branches)] + ["v0"] * 5
+    table = pd.DataFrame({"code": values, "y": [int(value[1:]) % 2 for value in values]})
+    return id3core.train(table, "y", features=["code"], post_prune=False)

@@ -1,0 +1,181 @@
+"""The explorer, driven through the offline report and the notebook view."""
+
+import re
+
+import pandas as pd
+import pytest
+from explorer_cases import AWKWARD_COLUMN, AWKWARD_VALUES, awkward_model, noise, wide_model
+from playwright.sync_api import expect
+
+import id3core
+from id3core.export import report
+
+OVERLAPS = """root => {
+  const boxes = [...root.querySelectorAll(".card, .label")].map(element => element.getBoundingClientRect());
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return boxes.filter((a, i) => boxes.slice(0, i).some(b => meet(a, b))).length;
+}"""
+CLIPPED = "spans => spans.filter(span => span.scrollWidth > span.clientWidth).map(span => span.textContent)"
+
+
+@pytest.fixture
+def show(browser):
+    context = browser.new_context(reduced_motion="reduce", offline=True, has_touch=True)
+    faults = []
+
+    def open_page(html, width=1300):
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("request", lambda request: faults.append(request.url))
+        page.set_viewport_size({"width": width, "height": 900})
+        page.set_content(html)
+        return page
+
+    yield open_page
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(show, tennis):
+    return show(report.to_html(id3core.train(tennis, "PlayTennis")))
+
+
+def node(page, number):
+    return page.locator(f'[data-node="{number}"]')
+
+
+def press(page, label):
+    page.get_by_label(label, exact=True).click()
+
+
+def test_a_click_shows_the_rule_and_counts(page):
+    node(page, 6).click()
+    expect(node(page, 6)).to_have_attribute("aria-selected", "true")
+    details = page.get_by_label("Node details")
+    expect(details).to_contain_text("if Outlook = Sunnyand Humidity = High")
+    expect(details.locator("td")).to_have_text(["No", "3", "100%"])
+
+
+def test_collapsing_and_the_depth_control(page):
+    node(page, 3).locator("[data-toggle]").click()
+    expect(page.get_by_role("status")).to_have_text("6 of 8 nodes, 2 hidden")
+    for label, count in [("Show one level less", 4), ("Show one level less", 1), ("Show one level more", 4)]:
+        press(page, label)
+        expect(page.get_by_role("treeitem")).to_have_count(count)
+    press(page, "Expand all")
+    expect(page.get_by_role("status")).to_have_text("8 nodes")
+
+
+def test_zoom_pan_and_fit(page):
+    start = node(page, 0).bounding_box()
+    press(page, "Zoom out")
+    zoomed = node(page, 0).bounding_box()
+    assert zoomed["width"] < start["width"]
+    page.mouse.move(zoomed["x"] + 10, zoomed["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(zoomed["x"] + 110, zoomed["y"] + 10, steps=4)
+    page.mouse.up()
+    assert node(page, 0).bounding_box()["x"] == pytest.approx(zoomed["x"] + 100, abs=1)
+    expect(node(page, 0)).to_have_attribute("aria-selected", "false")
+    press(page, "Fit to view")
+    assert node(page, 0).bounding_box() == pytest.approx(start, abs=1)
+
+
+def test_the_wheel_scrolls_the_page_and_zooms_only_with_control(page):
+    width = node(page, 0).bounding_box()["width"]
+    node(page, 2).hover()
+    page.mouse.wheel(0, 60)
+    page.wait_for_function("() => scrollY > 0")
+    assert node(page, 0).bounding_box()["width"] == pytest.approx(width)
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, -100)
+    page.wait_for_function(
+        "width => document.querySelector('.node').getBoundingClientRect().width > width + 5", arg=width
+    )
+
+
+def test_two_fingers_zoom(page):
+    start = node(page, 0).bounding_box()
+    touch = page.context.new_cdp_session(page)
+    for kind, apart in [("touchStart", 40), ("touchMove", 60), ("touchMove", 80)]:
+        points = [{"x": start["x"] + side * apart, "y": start["y"] + 100} for side in (-1, 1)]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert node(page, 0).bounding_box()["width"] == pytest.approx(2 * start["width"], rel=0.05)
+
+
+def test_the_keyboard_walks_opens_and_selects(page):
+    node(page, 0).focus()
+    for key in ["ArrowDown", "ArrowRight", "ArrowRight", "Space"]:
+        page.keyboard.press(key)
+    expect(node(page, 3)).to_be_focused()
+    expect(node(page, 3)).to_have_attribute("aria-expanded", "false")
+    for key in ["ArrowDown", "ArrowDown", "Enter"]:
+        page.keyboard.press(key)
+    expect(node(page, 6)).to_have_attribute("aria-selected", "true")
+
+
+def test_stepping_through_the_growth(page):
+    press(page, "Step through the growth")
+    expect(page.get_by_role("treeitem")).to_have_count(1)
+    press(page, "Next split")
+    expect(page.locator(".caption")).to_contain_text("Outlook divides 14 rows (gain 0.247). That gets 10 of 14")
+    expect(page.locator(".title")).to_have_text(["Outlook", "Yes", "Yes", "No"])
+
+
+def test_ghosts_show_the_numbers_that_cut_them(show, tennis):
+    frame = show(id3core.train(tennis, "PlayTennis", pre_prune=True)._repr_html_()).frame_locator("iframe")
+    expect(frame.get_by_role("treeitem")).to_have_count(1)
+    press(frame, "Show cut branches")
+    expect(frame.locator(".node.ghost")).to_have_count(3)
+    expect(node(frame, 0)).to_contain_text("p = 0.170 > 0.05")
+    node(frame, 1).click()
+    expect(node(frame, 0)).to_have_attribute("aria-selected", "true")
+
+
+@pytest.mark.parametrize("width", [400, 1300])
+def test_a_big_tree_opens_readably_and_nothing_overlaps(show, width):
+    model = id3core.train(noise(n_classes=30), "y", post_prune=False)
+    page = show(report.to_html(model), width)
+    expect(page.get_by_role("status")).to_have_text(re.compile(rf"\d+ of {model.n_nodes:,} nodes, [\d,]+ hidden"))
+    assert node(page, 0).bounding_box()["height"] > 34
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    for label in ["Show one level more", "Left-to-right layout"]:
+        press(page, label)
+        assert page.locator(".world").evaluate(OVERLAPS) == 0
+        assert page.locator(".card span").evaluate_all(CLIPPED) == []
+
+
+def test_any_of_700_branches_can_be_found(show):
+    page = show(report.to_html(wide_model()))
+    expect(page.locator("[data-more]")).to_contain_text("693 more")
+    page.locator("[data-more]").click()
+    page.get_by_label("Find a branch").fill("v654")
+    page.locator(".choices button").click()
+    expect(page.locator('[aria-selected="true"] .label')).to_have_text("v654")
+    expect(page.locator('[aria-selected="true"]')).to_be_in_viewport()
+
+
+def test_users_text_stays_text(show):
+    rules = pd.DataFrame({"<u>rule": AWKWARD_VALUES})
+    page = show(report.to_html(awkward_model(), figures={"<b>name": "<i>1"}, rules=rules))
+    expect(page.locator(".label")).to_have_text(sorted(AWKWARD_VALUES))
+    expect(node(page, 0).locator(".title")).to_have_text(AWKWARD_COLUMN)
+    expect(page.locator("h1, dt, dd")).to_have_text(["Decision tree for <i>y", "<b>name", "<i>1"])
+    expect(page.locator(".listing").first.locator("th, td")).to_have_text(["<u>rule", *AWKWARD_VALUES])
+
+
+def test_a_shortened_label_can_be_read_whole(show):
+    long = "a value that runs on and on " * 8 + "to its end"
+    model = id3core.train(pd.DataFrame({"x": [long, "b"], "y": [0, 1]}), "y", features=["x"], post_prune=False)
+    page = show(report.to_html(model))
+    node(page, 1).hover()
+    expect(page.get_by_role("tooltip")).to_contain_text(long)
+
+
+def test_a_report_holds_nothing_that_was_pruned_or_left_out():
+    table = pd.DataFrame({"name": [f"secret{at}" for at in range(9)], "x": [*"aaaaaaa", "private", "private"]})
+    model = id3core.train(table.assign(y=[1, *[0] * 8]), "y", features=["x"])
+    assert len(model.tree) > model.n_nodes
+    assert not re.search("secret|private", report.to_html(model))
