@@ -8,11 +8,12 @@ import pandas as pd
 
 from id3core.export.explorer import asset, script, style
 from id3core.export.explorer.data import NODE_BUDGET, explorer_json
-from id3core.export.rules import notes
+from id3core.export.rules import notes, share_column
 from id3core.tree.fitted import FittedTree
 
 REPORT_NODES = 20_000
-REPORT_RULES = 5_000
+REPORT_RULES = 2_000
+MAX_SHARE_COLUMNS = 8
 NOTEBOOK_HEIGHT = 500
 
 _PAGE = """<!doctype html>
@@ -36,7 +37,7 @@ _TREE = '<div id="tree"><noscript>The tree needs JavaScript.</noscript></div>'
 
 
 def to_html(fitted: FittedTree, *, figures: Mapping[str, str] | None = None, rules: pd.DataFrame | None = None) -> str:
-    """`figures` are the headline numbers by name, and default to the size of the tree."""
+    """`figures` are the headline numbers by name, and default to the tree's size. `rules` is from `rules.rules`."""
     fitted = fitted.compact()
     sizes = {"Nodes": f"{fitted.n_nodes:,}", "Leaves": f"{fitted.n_leaves:,}", "Depth": str(fitted.depth)}
     tiles = (f"<div><dt>{escape(name)}</dt><dd>{escape(text)}</dd></div>" for name, text in (figures or sizes).items())
@@ -78,9 +79,14 @@ def _page(fitted: FittedTree, body: str, budget: int) -> str:
 
 
 def _rules_section(fitted: FittedTree, rules: pd.DataFrame) -> str:
-    shortened = [f"These are the first {REPORT_RULES:,} of {len(rules):,} rules."] * (len(rules) > REPORT_RULES)
+    if len(fitted.classes) > MAX_SHARE_COLUMNS:
+        rules = rules.drop(columns=[share_column(label) for label in fitted.classes], errors="ignore")
+    shortened = []
+    if len(rules) > REPORT_RULES:
+        shortened = [f"Of {len(rules):,} rules, these are the {REPORT_RULES:,} that cover most rows."]
+        rules = rules.nlargest(REPORT_RULES, "rows")
     remarks = "".join(f"<p>{escape(text)}</p>" for text in shortened + notes(fitted))
-    return f"<h2>Rules</h2>\n{_listing(rules.head(REPORT_RULES))}{remarks}"
+    return f"<h2>Rules</h2>\n{_listing(rules)}{remarks}"
 
 
 def _settings_table(fitted: FittedTree) -> pd.DataFrame:

@@ -50,8 +50,14 @@ def address(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, address):
+def messages():
+    return []
+
+
+@pytest.fixture
+def page(browser, address, messages):
     page = browser.new_page(viewport={"width": 1300, "height": 1000}, reduced_motion="reduce")
+    page.on("websocket", lambda channel: channel.on("framesent", lambda frame: messages.append(frame)))
     page.goto(address)
     page.get_by_text("Selected None.").wait_for()
     page.locator('[data-node="0"]').wait_for()
@@ -82,13 +88,18 @@ def test_the_view_outlasts_a_tab_and_the_choices_outlast_a_tree(page):
     expect(page.get_by_label("Left-to-right layout")).to_have_attribute("aria-pressed", "true")
 
 
-def test_opening_a_node_fetches_what_was_not_sent(page):
-    page.get_by_label("Expand all").click()
+def test_only_opening_a_node_that_was_not_sent_calls_the_server(page, messages):
+    messages.clear()
+    for label in ["Zoom in", "Colour by test errors", "Step through the growth", "Next split", "Expand all"]:
+        page.get_by_label(label).click()
+    page.locator(".stage").drag_to(page.get_by_label("Legend"))
+    assert messages == []
     closed = page.locator('[role="treeitem"][aria-expanded="false"]').last
     opened = page.locator(f'[data-node="{closed.get_attribute("data-node")}"]')
     opened.focus()
     page.keyboard.press("Space")
     expect(opened).to_have_attribute("aria-expanded", "true", timeout=30_000)
+    assert messages
 
 
 def test_a_lit_path_is_opened_and_in_view(page):

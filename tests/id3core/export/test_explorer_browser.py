@@ -179,3 +179,12 @@ def test_a_report_holds_nothing_that_was_pruned_or_left_out():
     model = id3core.train(table.assign(y=[1, *[0] * 8]), "y", features=["x"])
     assert len(model.tree) > model.n_nodes
     assert not re.search("secret|private", report.to_html(model))
+
+
+def test_a_report_lists_the_largest_rules_without_a_column_for_each_of_many_classes(show, monkeypatch):
+    monkeypatch.setattr(report, "REPORT_RULES", 5)
+    model = id3core.train(noise(200, n_classes=30), "y", max_depth=2, post_prune=False)
+    listing = show(model.to_html()).locator(".listing").first
+    largest = model.rules()["rows"].nlargest(5)
+    expect(listing.locator("td:nth-child(4)")).to_have_text([str(rows) for rows in largest])
+    expect(listing).not_to_contain_text("share of")

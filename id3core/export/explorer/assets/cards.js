@@ -76,12 +76,14 @@ function sizeOf(face, measure) {
     ...cutLines.map((line, i) => measure(line, SMALL_FONT) + (i ? 0 : 18)),
   ];
   const label = face.label === undefined ? 0 : measure(face.label, LABEL_FONT) + 18;
+  const labelLines = label > MAX_LABEL_WIDTH ? Math.min(4, Math.ceil(label / (0.85 * MAX_LABEL_WIDTH))) : 1;
   return {
+    labelLines,
     width: clamp(Math.max(...widths) + 21, 84, MAX_CARD_WIDTH),
     height: 58 + (face.cut ? 16 * cutLines.length + 12 : 0),
     toggleWidth: face.toggle ? Math.max(17, measure(face.toggle, SMALL_FONT) + 8) : 0,
     labelWidth: Math.min(label, MAX_LABEL_WIDTH),
-    labelHeight: label && (label > MAX_LABEL_WIDTH ? 38 : 22),
+    labelHeight: label && 6 + 16 * labelLines,
   };
 }
 
@@ -100,7 +102,7 @@ const cutNote = (lines) =>
   );
 
 function cardContents(face, size) {
-  const labelSize = { width: `${size.labelWidth}px`, height: `${size.labelHeight}px` };
+  const labelSize = { width: `${size.labelWidth}px`, height: `${size.labelHeight}px`, "--lines": size.labelLines };
   const card = html(
     "div",
     { class: "card" },

@@ -4,7 +4,7 @@ class Explorer {
   // `memory` keeps the view and the toolbar's choices for the next explorer on the same page.
   // A server sets `onChange(view)` to hear of a selection or a wanted node; without one, details show in a sheet.
   constructor(parent, memory = {}) {
-    Object.assign(this, { memory, onChange: undefined, pickedClass: null, boxes: [] });
+    Object.assign(this, { memory, onChange: undefined, boxes: [] });
     this.framing = new Framing(this);
     this.choices = memory.choices ??= { ghosts: false, errors: false, topDown: undefined };
     this.scene = new Scene();
@@ -13,7 +13,7 @@ class Explorer {
     this.tooltip = new Tooltip();
     this.sheet = new Sheet();
     this.stage = html("div", { class: "stage" }, this.scene.element);
-    this.legend = html("div", { class: "legend", role: "group", "aria-label": "Legend" });
+    this.legend = new Legend(() => this.mark());
     this.status = html("div", { class: "status", role: "status" });
     this.element = html(
       "div",
@@ -21,7 +21,7 @@ class Explorer {
       this.toolbar.element,
       this.stepBar.element,
       html("div", { class: "middle" }, this.stage, this.sheet.element, this.tooltip.element),
-      html("div", { class: "footer" }, this.legend, this.status),
+      html("div", { class: "footer" }, this.legend.element, this.status),
     );
     parent.append(this.element);
     this.camera = new Camera(this.stage, this.scene.element, (position, byUser) => this.cameraMoved(position, byUser));
@@ -61,7 +61,6 @@ class Explorer {
     }
     this.view = this.memory.view;
     this.tree = new Tree(data);
-    this.legendKind = null;
     this.refresh();
   }
 
@@ -73,7 +72,7 @@ class Explorer {
     const resized = view.room !== this.room();
     view.room = this.room();
     if (!view.camera || (resized && !view.touched)) this.framing.openTop();
-    else this.resume(resized);
+    else this.framing.resume(resized);
     if (view.lit !== tree.lit) this.light(tree.lit);
   }
 
@@ -85,17 +84,6 @@ class Explorer {
     if (this.stale || this.view?.room !== this.room()) this.refresh();
   }
 
-  resume(resized) {
-    const { view } = this;
-    this.camera.moveTo(view.camera);
-    this.redrawAround(view.focused);
-    const fetched = this.boxOf(view.wanted);
-    if (fetched?.open) {
-      view.wanted = null;
-      this.framing.showAround(fetched);
-    } else if (resized) this.framing.frameReadably(this.boxOf(view.selected));
-  }
-
   arrange() {
     const { outline } = this;
     const boxes = outline.boxes();
@@ -104,7 +92,8 @@ class Explorer {
       box.size = sizeOf(box.face, this.measure);
     }
     const scale = (roomy) => this.camera.scaleToFit(frameOf(layOut(boxes, this.topDown, roomy)));
-    return layOut(boxes, this.topDown, boxes.length <= SMALL_TREE && scale(true) >= Math.min(1, scale(false)));
+    const ample = this.element.matches(":fullscreen") ? 1.5 : 1; // Below this scale, size matters more than even spacing.
+    return layOut(boxes, this.topDown, boxes.length <= SMALL_TREE && scale(true) >= Math.min(ample, scale(false)));
   }
 
   redraw() {
@@ -116,31 +105,11 @@ class Explorer {
     this.toolbar.update(this);
     this.stepBar.update(this);
     this.status.textContent = statusText(this);
-    this.drawLegend();
-  }
-
-  // Redraws while one box stays where it is on screen.
-  redrawAround(key) {
-    const before = this.boxOf(key);
-    this.redraw();
-    const after = this.boxOf(key);
-    if (before && after)
-      this.camera.panBy((before.x - after.x) * this.camera.scale, (before.y - after.y) * this.camera.scale, GLIDE);
+    this.legend.update(this.outline);
   }
 
   mark() {
-    this.scene.mark(this.boxes, this, this.pickedClass);
-  }
-
-  drawLegend() {
-    const kind = this.outline.errors ? "errors" : "classes";
-    if (kind === this.legendKind) return;
-    this.legendKind = kind;
-    const pick = (index) => {
-      this.pickedClass = index;
-      this.mark();
-    };
-    this.legend.replaceChildren(...(kind === "errors" ? errorLegend() : classLegend(this.tree, pick)));
+    this.scene.mark(this.boxes, this, this.legend.picked);
   }
 
   cameraMoved(position, byUser) {
@@ -175,7 +144,7 @@ class Explorer {
   toggleErrors() {
     this.choices.errors = !this.outline.errors;
     if (this.outline.stepping) this.showStep(null);
-    else this.redrawAround(this.view.focused);
+    else this.framing.redrawAround(this.view.focused);
     if (!this.view.touched) this.framing.frameReadably();
   }
 
@@ -238,7 +207,7 @@ class Explorer {
   toggle({ key, node, open }) {
     Object.assign(this.view, { focused: key, touched: true }).open.set(key, !open);
     if (!node.children.length) return this.fetch(node);
-    this.redrawAround(key);
+    this.framing.redrawAround(key);
     this.framing.showAround(this.boxOf(key));
   }
 
@@ -268,16 +237,13 @@ class Explorer {
   showDetails(node, note) {
     this.tooltip.hide();
     this.sheet.show("Node details", ...description(node, this.tree, Infinity), html("p", { class: "note" }, note));
-    const card = this.boxOf(node.id).frame;
-    const covered = this.camera.x + card.right * this.camera.scale - this.sheet.element.offsetLeft;
-    const beside = this.sheet.element.offsetLeft > this.camera.width / 3;
-    if (beside && covered > 0) this.camera.panBy(-covered - this.camera.margin, 0, GLIDE);
+    this.framing.clearOfSheet(this.boxOf(node.id));
   }
 
   pickBranch(node) {
     const pick = (child) => {
       this.outline.reveal(child);
-      this.redrawAround(node.id);
+      this.framing.redrawAround(node.id);
       this.focus(this.boxOf(child.id));
       this.activate(this.boxOf(child.id));
     };

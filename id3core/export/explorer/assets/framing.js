@@ -19,7 +19,7 @@ class Framing {
       view.topDown = topDown;
       return camera.scaleToFit(frameOf(explorer.arrange()));
     };
-    explorer.drawLegend(); // It takes its height from the stage.
+    explorer.legend.update(outline); // It takes its height from the stage.
     outline.openToDepth(Infinity);
     if (outline.nodesBelow(tree.root) > SMALL_TREE || scale(true) < WHOLE) {
       view.open = new Map([[tree.root.id, true]]);
@@ -29,6 +29,40 @@ class Framing {
     }
     explorer.redraw();
     this.frameReadably(undefined, {});
+  }
+
+  // Takes up a view again, after a change of tab or size, or when more of the tree has arrived.
+  resume(resized) {
+    const { explorer } = this;
+    const { view } = explorer;
+    explorer.camera.moveTo(view.camera);
+    this.redrawAround(view.focused);
+    const fetched = explorer.boxOf(view.wanted);
+    if (fetched?.open) {
+      view.wanted = null;
+      this.showAround(fetched);
+    } else if (resized) this.frameReadably(explorer.boxOf(view.selected));
+  }
+
+  // Redraws while one box stays where it is on screen.
+  redrawAround(key) {
+    const { explorer } = this;
+    const { camera } = explorer;
+    const before = explorer.boxOf(key);
+    explorer.redraw();
+    const after = explorer.boxOf(key);
+    if (before && after) camera.panBy((before.x - after.x) * camera.scale, (before.y - after.y) * camera.scale, GLIDE);
+  }
+
+  // Moves a box out from under the sheet, which stands at the right, or at the foot of a narrow stage.
+  clearOfSheet({ frame }) {
+    const { camera, sheet } = this.explorer;
+    const { offsetLeft, offsetTop, offsetHeight } = sheet.element;
+    const across = camera.x + frame.right * camera.scale + camera.margin - offsetLeft;
+    const down = camera.y + frame.bottom * camera.scale - offsetTop;
+    if (across <= 0 || down <= 0 || camera.y + frame.top * camera.scale > offsetTop + offsetHeight) return;
+    if (offsetLeft > offsetTop) camera.panBy(-across, 0, GLIDE);
+    else camera.panBy(0, -down, GLIDE);
   }
 
   fit(how = GLIDE) {

@@ -24,6 +24,26 @@ function errorLegend() {
   return [html("b", {}, "Test rows wrong"), html("span", {}, "0%", ramp, "50% or more")];
 }
 
+// Pointing at a class in the legend picks it, which fades the nodes of all others.
+class Legend {
+  element = html("div", { class: "legend", role: "group", "aria-label": "Legend" });
+  picked = null;
+
+  constructor(onPick) {
+    this.onPick = onPick;
+  }
+
+  update({ tree, errors }) {
+    if (tree === this.tree && errors === this.errors) return;
+    Object.assign(this, { tree, errors, picked: null });
+    const pick = (index) => {
+      this.picked = index;
+      this.onPick();
+    };
+    this.element.replaceChildren(...(errors ? errorLegend() : classLegend(tree, pick)));
+  }
+}
+
 function statusText({ tree, boxes, outline }) {
   const shown = boxes.filter((box) => !box.more && !box.node.ghost).length;
   const all = tree.root.below + 1;

@@ -2,6 +2,7 @@
 
 const WHOLE_FAN = 16; // A node with more branches than this shows only its largest ones at first.
 const SHORT_FAN = 7;
+const MAX_OPENED = 1500; // One press of a button opens at most about this many nodes.
 const SMALL_CUT = 8; // A cut of at most this many nodes is open from the start.
 
 class Tree {
@@ -113,9 +114,14 @@ class Outline {
     }
   }
 
+  // The nodes come level by level, so it is the deepest that stay closed when there are too many.
   openToDepth(depth) {
+    let room = MAX_OPENED;
     for (const node of this.tree.nodes) {
-      if (this.canOpen(node)) this.view.open.set(node.id, node.depth < depth && node.children.length > 0);
+      if (!this.canOpen(node)) continue;
+      const open = node.depth < depth && node.children.length > 0 && room > 0;
+      this.view.open.set(node.id, open);
+      if (open) room -= this.shownChildren(node).length;
     }
   }
 
