@@ -82,7 +82,7 @@ def cuts_at(ordered: np.ndarray, positions: np.ndarray, kind: Kind) -> np.ndarra
 
 
 def simplest_between(low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """In each gap, the number with the fewest significant digits; of those, the nearest to the middle, then the lower."""
+    """In each gap, the number with the fewest significant digits, then the nearest to the middle, then the lower."""
     middle, half = low / 2 + high / 2, high / 2 - low / 2
     with np.errstate(all="ignore"):
         exponent = np.floor(np.log10(np.abs(middle))) - np.arange(17)[:, None]

@@ -1,0 +1,33 @@
+"""The sample tables, each with the settings that suit it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+# A wheel holds the samples inside this package; a checkout holds them beside it.
+_PACKAGE = Path(__file__).parent
+FOLDER = _PACKAGE / "sample_data" if (_PACKAGE / "sample_data").is_dir() else _PACKAGE.parent / "sample_data"
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    shows: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    testing: dict[str, Any] = field(default_factory=dict)
+
+
+SAMPLES = {
+    "penguins": Sample("Penguins", "Three species, from numbers and categories with a few gaps."),
+    "play_tennis": Sample(
+        "Play tennis", "The textbook example: 14 rows, to check by hand.", testing={"method": "training"}
+    ),
+    "mushroom": Sample("Mushroom", "Categories only. A small tree tells edible from poisonous."),
+    "iris": Sample("Iris", "Numbers only, so the number of bins matters.", {"bins": 3}),
+    "churn": Sample(
+        "Churn (synthetic)",
+        "Generated, noisy customers. The full tree overfits: switch on pruning and compare.",
+        {"post_prune": False},
+    ),
+}
+FIRST_SAMPLE = "penguins"

@@ -1,0 +1,1 @@
+"""One module per tab. Only the open one runs."""

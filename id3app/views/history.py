@@ -1,0 +1,38 @@
+"""This visit's runs on the current file, to compare and restore."""
+
+import pandas as pd
+import streamlit as st
+
+from id3app.controls import SHARE
+from id3app.runs import TEST_METHODS, Plan, Training
+from id3app.sidebar.growth import describe
+from id3app.visit import Visit
+
+
+def show(visit: Visit, training: Training) -> None:
+    st.caption(
+        "Your runs on this table. Picking among many by test accuracy flatters the winner, so prefer validation."
+    )
+    past = dict(reversed(list(enumerate(visit.history, 1))))
+    table = pd.DataFrame([{"Run": number} | run.figures | _described(run.plan) for number, run in past.items()])
+    st.dataframe(table, hide_index=True, column_config={"Test": SHARE, "Training": SHARE}, placeholder="–")
+    key = f"restore {hash(training.plan)}"
+    st.selectbox(
+        "Go back to a run",
+        [number for number, run in past.items() if run.plan != training.plan],
+        index=None,
+        format_func=lambda number: f"Run {number}: {_described(past[number].plan)['Settings']}",
+        key=key,
+        on_change=lambda: visit.restore(past[st.session_state.pop(key)].plan),
+        placeholder="Choose a run",
+    )
+
+
+def _described(plan: Plan) -> dict[str, str]:
+    share = f" ({plan.testing.percent}%)" if plan.testing.method == "holdout" else ""
+    return {
+        "Settings": describe(plan.settings.changed()),
+        "Target": plan.target,
+        "Left out": ", ".join(plan.left_out),
+        "Tested on": TEST_METHODS[plan.testing.method] + share,
+    }

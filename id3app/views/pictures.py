@@ -1,0 +1,38 @@
+"""Downloading the tree as a picture."""
+
+import streamlit as st
+
+from id3app.controls import download
+from id3app.runs import Run
+from id3app.text import literal
+from id3app.visit import Visit
+from id3core.explain.conditions import rule_text
+from id3core.export.picture import FORMATS, render
+
+
+def show_quick_download(run: Run) -> None:
+    hint = "The tree as a picture. The Export tab has other formats, sizes and parts."
+    download("PNG", "tree.png", lambda: render(run.model, "png"), help=hint)
+
+
+def show_options(visit: Visit, run: Run) -> None:
+    model = run.model
+    node = visit.selected[1] if visit.selected[0] == model.fingerprint else 0
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        format = st.selectbox(
+            "Format", FORMATS, format_func=str.upper, key="format", persist_state="session", width=110
+        )
+        size = st.number_input(
+            "Node size in pixels", 30, 400, 80, 10, key="node size", persist_state="session", width=170
+        )
+        levels = st.number_input(
+            "Levels below the top", 0, value=None, placeholder="All", key="levels", persist_state="session", width=170
+        )
+    hint = literal(f"Selected: {rule_text(model, node)}") if node else "First click a node in the Tree tab."
+    root = node if st.checkbox("Only the selected node's subtree", disabled=not node, help=hint) else 0
+    download(
+        f"Download the {format.upper()}",
+        f"tree.{format}",
+        lambda: render(model, format, root=root, max_depth=levels, node_size=size),
+        help="A tree too large to read is drawn to the depth that fits, and the picture says so.",
+    )

@@ -1,0 +1,101 @@
+"""All that the dashboard holds for one visitor. It lives in their session, and goes when they leave."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from id3app.runs import Plan, Run, Testing
+from id3app.samples import SAMPLES
+from id3app.sources import File, Source, sample_file
+from id3core import DataError, Settings
+from id3core.settings import Edit
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class PastRun:
+    plan: Plan
+    figures: dict[str, Any]
+
+
+@dataclass
+class Visit:
+    source: Source
+    sample: str | None = None
+    target: str | None = None  # None takes the guess
+    target_classes: int | None = None
+    left_out: tuple[str, ...] | None = None  # None leaves out the columns that spoil a tree
+    settings: Settings = field(default_factory=Settings)
+    testing: Testing = field(default_factory=Testing)
+    train_now: bool = False
+    run: Run | None = None
+    history: list[PastRun] = field(default_factory=list)
+    edit_stacks: dict[Hashable, list[tuple[Edit, ...]]] = field(default_factory=dict)
+    selected: tuple[str, int] = ("", 0)  # a tree's fingerprint, and a node in it
+    to_score: Source | None = None
+    uploads_cleared: int = 0
+    _memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def remember(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """The result for `key`, or its error. A slot holds one result, which bounds a visitor's memory."""
+        held = self._memory.get(slot)
+        if held is None or held[0] != key:
+            del held
+            self._memory.pop(slot, None)
+            try:
+                held = (key, compute())
+            except DataError as error:
+                held = (key, DataError(str(error)))  # without the traceback, which holds the failed work
+            self._memory[slot] = held
+        if isinstance(held[1], DataError):
+            raise DataError(str(held[1]))
+        return held[1]
+
+    def recall(self, slot: str) -> tuple[Any, Any] | None:
+        """A slot's key and result, if it has one."""
+        held = self._memory.get(slot)
+        return None if held is None or isinstance(held[1], DataError) else held
+
+    def change(self, **changes: Any) -> None:
+        self.settings = self.settings.but(**changes)
+
+    def set_kind(self, column: str, kind: str) -> None:
+        kinds = dict(self.source.option("kinds") or ()) | {column: kind}
+        self.source = self.source.with_option("kinds", tuple(kinds.items()))
+
+    def open_sample(self, sample: str) -> None:
+        chosen = SAMPLES[sample]
+        self.source, self.sample = Source(sample_file(sample)), sample
+        self.target = self.target_classes = self.left_out = None
+        self.settings, self.testing = Settings(**chosen.settings), Testing(**chosen.testing)
+        self.uploads_cleared += 1
+
+    def open_file(self, file: File) -> None:
+        """The visitor's own settings stay. Those that came with a sample go."""
+        if self.sample:
+            preset = SAMPLES[self.sample]
+            self.settings = _without(preset.settings, self.settings)
+            self.testing = _without(preset.testing, self.testing)
+        self.source, self.sample = Source(file, self.source.names), None
+        self.target_classes = self.left_out = None
+
+    def restore(self, plan: Plan) -> None:
+        self.source, self.target, self.target_classes = plan.source, plan.target, plan.target_classes
+        self.left_out, self.settings, self.testing = plan.left_out, plan.settings.but(edits=()), plan.testing
+        if self.edit_stack(plan)[-1] != plan.settings.edits:
+            self.edit_stack(plan).append(plan.settings.edits)
+        self.train_now = True
+
+    def edit_stack(self, plan: Plan) -> list[tuple[Edit, ...]]:
+        """The hand edits to this plan's tree, with the earlier states for undo. They outlast changes of pruning."""
+        pruning = ["pre_prune", "significance", "confidence", "leaf_price", "empty_branches", "edits"]
+        if plan.settings.prune_rule != "reduced-error":  # that rule changes which rows the tree grows on
+            pruning += ["post_prune", "prune_rule"]
+        growth = plan.settings.but(**{name: getattr(Settings, name) for name in pruning})
+        return self.edit_stacks.setdefault(hash(replace(plan, settings=growth)), [()])
+
+
+def _without(preset: dict[str, Any], value: Any) -> Any:
+    defaults = {name: getattr(type(value), name) for name, own in preset.items() if getattr(value, name) == own}
+    return replace(value, **defaults)

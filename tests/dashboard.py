@@ -1,0 +1,114 @@
+"""Running the dashboard, and driving it in a browser as a person would."""
+
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "sample_data"
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def serving():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
+    server = subprocess.Popen(
+        [sys.executable, "-m", "streamlit", "run", "app.py", *flags], cwd=ROOT, stdout=subprocess.DEVNULL
+    )
+    try:
+        for _ in range(1200):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}/", server
+    finally:
+        server.kill()
+        server.wait()
+
+
+class Dashboard:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.main, self.sidebar = page.get_by_test_id("stMain"), page.get_by_test_id("stSidebar")
+
+    def open(self, query=""):
+        self.page.goto(self.url + query)
+        expect(self.node(0)).to_be_visible()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has stopped, and has stayed stopped."""
+        calm = 0
+        for _ in range(2400):
+            state = self.page.get_by_test_id("stApp").get_attribute("data-test-script-state")
+            calm = calm + 1 if state == "notRunning" else 0
+            if calm == 7:
+                break
+            self.page.wait_for_timeout(50)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+        return self
+
+    def metric(self, name):
+        return self.page.get_by_test_id("stMetric").filter(has_text=name).get_by_test_id("stMetricValue")
+
+    def figures(self):
+        return tuple(self.metric(name).inner_text() for name in ("Test accuracy", "Training accuracy", "Nodes"))
+
+    def node(self, number):
+        return self.page.locator(f'[data-node="{number}"]')
+
+    def click_node(self, number):
+        self.node(number).click()
+        self.settle()
+
+    def upload(self, label, file):
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        if isinstance(file, tuple):
+            file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            box.locator("input[type=file]").set_input_files(file)
+        self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def type(self, label, text):
+        box = self.page.get_by_label(label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+        self.settle()
+
+    def slide(self, label, steps):
+        for _ in range(abs(steps)):
+            self.page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+        self.page.wait_for_timeout(300)
+        self.settle()
+
+    def click(self, text):
+        self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
+        self.settle()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.page.get_by_test_id("stDownloadButton").filter(has_text=label).locator("button:visible").first.click()
+        return Path(started.value.path()).read_bytes()
+
+    def shows(self, text):
+        expect(self.page.get_by_test_id("stApp")).to_contain_text(text)

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from random_tables import random_settings, random_table
+
+import id3core
+from id3core.explain.importance import importance
+from id3core.export.worked import node_html, worked_solution
+from id3core.learn.steering import with_edit
+
+
+def test_play_tennis_has_the_textbook_working(tennis):
+    workings = id3core.Workings(id3core.train(tennis, "PlayTennis"), tennis)
+    root = workings.at(0)
+    assert round(root.impurity, 5) == 0.94029
+    gains = [("Outlook", 0.24675), ("Humidity", 0.15184), ("Wind", 0.04813), ("Temperature", 0.02922)]
+    assert list(root.gains.round(5).items()) == gains
+    branches = [(branch.label, branch.counts.tolist(), round(branch.impurity, 3)) for branch in root.chosen.branches]
+    assert branches == [("Overcast", [0, 4], 0), ("Rain", [2, 3], 0.971), ("Sunny", [3, 2], 0.971)]
+    assert root.costs == (5.5, 2.5)
+    sunny = workings.at(workings.node_at("Sunny"))
+    assert sunny.gains.round(3).to_dict() == {"Humidity": 0.971, "Temperature": 0.571, "Wind": 0.02}
+    assert "− (5/14) log₂(5/14) − (9/14) log₂(9/14) = 0.94029" in node_html(workings.model, root)
+
+
+@pytest.mark.parametrize("post_prune", [False, True])
+def test_play_tennis_has_the_textbook_tree(tennis, post_prune):
+    model = id3core.train(tennis, "PlayTennis", post_prune=post_prune)
+    assert (model.n_nodes, model.n_leaves, model.depth, model.accuracy(tennis)) == (8, 5, 2, 1)
+    assert importance(model).sum() == pytest.approx(1)
+
+
+def test_pre_pruning_says_why_play_tennis_is_one_leaf(tennis):
+    model = id3core.train(tennis, "PlayTennis", pre_prune=True)
+    assert (model.n_nodes, model.n_leaves, model.depth) == (1, 1, 0)
+    reason = id3core.Workings(model, tennis).at(0).leaf_reason
+    assert "Outlook, has chi-squared 3.547 with 2 degrees of freedom, so p = 0.170" in reason
+
+
+def test_a_tie_is_reported(tennis):
+    table = tennis.assign(Again=tennis["Outlook"])
+    assert id3core.Workings(id3core.train(table, "PlayTennis"), table).at(0).tie == ["Outlook", "Again"]
+
+
+def test_other_rows_are_refused(tennis):
+    model = id3core.train(tennis, "PlayTennis")
+    for other in (tennis.head(9), tennis.assign(PlayTennis=tennis["PlayTennis"].to_numpy()[::-1])):
+        with pytest.raises(id3core.DataError, match="trained on"):
+            id3core.Workings(model, other)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_working_adds_up_and_agrees_with_the_tree(seed):
+    table = random_table(seed)
+    model = id3core.train(table, "y", **random_settings(seed))
+    workings, tree = id3core.Workings(model, table), model.tree
+    for node in range(min(len(tree), 12)):
+        working = workings.at(node)
+        assert working.counts.tolist() == tree.counts[node].tolist()
+        if tree.column[node] >= 0:
+            assert working.chosen is working.candidates[0]
+            assert np.array_equal(
+                [branch.counts for branch in working.chosen.branches], tree.counts[tree.children(node)]
+            )
+        for candidate in working.candidates:
+            after = sum(branch.weight * branch.impurity for branch in candidate.branches)
+            assert candidate.gain == pytest.approx(working.impurity - after, abs=1e-9)
+    assert worked_solution(workings).count("<h2>") == tree.live.sum()
+
+
+def test_users_text_stays_text_in_the_worked_solution(tennis):
+    table = tennis.rename(columns={"Outlook": "<i>sky"}).replace({"Sunny": "<b>R&D", "Yes": "<u>"})
+    page = worked_solution(id3core.Workings(id3core.train(table, "PlayTennis"), table))
+    assert "&lt;b&gt;R&amp;D" in page
+    assert not any(tag in page for tag in ("<i>", "<b>", "<u>"))
+
+
+def test_an_edit_regrows_the_subtree_and_outlasts_pruning(tennis):
+    model = id3core.train(tennis, "PlayTennis", pre_prune=True)
+    settings = with_edit(model.settings, model.tree, 0, "Temperature")
+    forced = id3core.train(tennis, "PlayTennis", **settings.changed())
+    assert forced.tree.is_split[0]
+    assert forced.column_at(0).name == "Temperature"
+    assert id3core.Workings(forced, tennis).at(0).forced
+    assert id3core.train(tennis, "PlayTennis", edits=[((2,), None)]).n_nodes == 6
+    for edit in (((2,), "Outlook"), ((7,), None), ((), "Day")):
+        with pytest.raises(id3core.DataError):
+            id3core.train(tennis, "PlayTennis", edits=[edit])

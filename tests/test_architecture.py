@@ -1,0 +1,56 @@
+import ast
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+LAYERS = [
+    "errors",
+    "threads",
+    "limits",
+    "settings",
+    "data",
+    "tree",
+    "learn",
+    "evaluate",
+    "explain",
+    "export",
+    "model",
+    "tuning",
+    "sklearn",
+    "cli",
+    "__main__",
+]
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_run_one_way():
+    for path in (ROOT / "id3core").rglob("*.py"):
+        layer = path.relative_to(ROOT / "id3core").with_suffix("").parts[0]
+        for package, *rest in imports_of(path):
+            assert package not in ("streamlit", "plotly", "id3app"), path
+            if package == "id3core" and rest and rest[0] in LAYERS and layer != "__init__":
+                assert LAYERS.index(rest[0]) <= LAYERS.index(layer), f"{path} imports {rest[0]}"
+
+
+def test_training_loads_no_heavy_library():
+    script = (
+        "import sys, id3core; id3core.train(id3core.read_table('sample_data/iris.csv'), 'species'); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True)
+    assert {"streamlit", "plotly", "sklearn", "scipy", "sqlglot"}.isdisjoint(loaded.stdout.split())
+
+
+def test_a_checkout_and_an_installed_package_have_the_same_configuration():
+    checkout, installed = (
+        tomllib.loads((ROOT / name).read_text()) for name in (".streamlit/config.toml", "id3app/config.toml")
+    )
+    assert checkout == installed
