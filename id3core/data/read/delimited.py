@@ -1,0 +1,189 @@
+"""CSV and its relatives. Arrow parses regular files; the csv module takes the rest, and names the line of a fault."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from id3core import limits
+from id3core.data.read.dialect import Dialect, guess_dialect
+from id3core.data.read.grid import Column, Grid, Row, count, name_rows, shown
+from id3core.data.read.layout import Layout, find_layout, is_blank, is_comment, is_remark, sample_size
+from id3core.data.read.options import DELIMITER_NAMES, ReadOptions
+from id3core.data.read.schema import Schema
+from id3core.errors import DataError
+
+_BATCH_CELLS = 200_000
+_STREAMED_ROWS = 20_000
+
+
+def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
+    """`data` is UTF-8."""
+    if data.count(b"\r", 0, 1 << 20) > data.count(b"\n", 0, 1 << 20) + 1 or b"\n" not in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
+    skipped = options.skip_rows or int(bool(declared))
+    delimiter = options.delimiter or (declared[1].decode() if declared else None)
+    top = _offset(data, skipped)
+    dialect = guess_dialect(_first_lines(data, top), delimiter)
+    data = dialect.prepared(data)
+
+    head = _head(data, dialect, skipped)
+    layout = find_layout([row for _, row in head], options, expected, skipped)
+    first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
+    notes = layout.notes
+    columns, rows = _parse_regular(data, dialect, layout, first_line, options.max_rows) or collect(
+        islice(_evened(_records(data, dialect, first_line - 1), layout, notes), options.max_rows), layout.width
+    )
+    name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
+    options = replace(layout.options, delimiter=dialect.delimiter)
+    return Grid(
+        layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}", notes
+    )
+
+
+def _offset(data: bytes, n_lines: int) -> int:
+    file = io.BytesIO(data)
+    return sum(len(line) for line in islice(file, n_lines))
+
+
+def _first_lines(data: bytes, start: int) -> bytes:
+    """Up to 300 whole lines, and fewer where they are long."""
+    file = io.BytesIO(data)
+    file.seek(start)
+    first = file.readline()
+    limits.check_shape(1, 1 + max(first.count(mark) for mark in (b",", b";", b"\t")) * (b'"' not in first))
+    return b"".join([first, *islice(file, 10), *file.readlines(30_000)[:290]])
+
+
+def _records(data: bytes, dialect: Dialect, skipped: int) -> Iterator[tuple[int, Row]]:
+    """Each record after the first `skipped` lines, with the number of the line where it starts."""
+    file = io.BytesIO(data)
+    file.seek(_offset(data, skipped))
+    held: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.TextIOWrapper(file, "utf-8", newline=""):
+            held.append(line)
+            yield line
+        held.append("")  # so that a quote left open on the last line also shows as a record of several lines
+
+    mark, quote = re.escape(dialect.mark), dialect.quote
+    cell = _cell_pattern(dialect, " *")
+    sound = re.compile(f"{cell}(?:{mark}{cell})*[\r\n]*")
+    number = skipped + 1
+    for row in dialect.reader(lines(), padded=f" {quote}".encode() in data):
+        if len(held) > 1 and not sound.fullmatch("".join(held)):
+            raise DataError(
+                f"Line {number:,} opens a quote ({quote}) that is never closed: {shown(held[0])}. Close or remove it."
+            )
+        yield number, row
+        number += len(held)
+        held.clear()
+
+
+def _cell_pattern(dialect: Dialect, padding: str) -> str:
+    mark, quote = f"\\x{ord(dialect.mark):02x}", dialect.quote
+    inside = f"[^{quote}\\\\]|\\\\." if dialect.escape else f"[^{quote}]"
+    quoted = f"{padding}{quote}(?:{inside}|{quote}{quote})*{quote} *"
+    return f"(?:{quoted}| *(?:[^{quote} {mark}\r\n][^{mark}\r\n]*)?)"
+
+
+def _head(data: bytes, dialect: Dialect, skipped: int) -> list[tuple[int, Row]]:
+    head: list[tuple[int, Row]] = []
+    widest = 1
+    for record in _records(data, dialect, skipped):
+        head.append(record)
+        widest = max(widest, len(record[1]))
+        if len(head) >= sample_size(widest):
+            break
+    return head
+
+
+def _parse_regular(
+    data: bytes, dialect: Dialect, layout: Layout, first_line: int, max_rows: int | None
+) -> tuple[list[Column], np.ndarray] | None:
+    """The columns and row numbers, or None if the text is not regular enough for Arrow to be trusted with it."""
+    start, end = _offset(data, first_line - 1), len(data)
+    while end > start and data[end - 1] in b"\r\n\x1a":
+        end -= 1
+    if start == end or dialect.escape or (max_rows or np.inf) < _STREAMED_ROWS:
+        return None
+    n_lines = data.count(b"\n", start, end) + 1
+    quoted = data.find(dialect.quote.encode(), start) >= 0
+    if not quoted:
+        limits.check_shape(min(n_lines, max_rows or n_lines), layout.width)
+    body = pa.py_buffer(data)[start:end]
+    if quoted and not _quotes_are_sound(body, dialect):
+        return None
+    names = [str(index) for index in range(layout.width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 20, layout.width << 13)),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.mark, quote_char=dialect.quote, newlines_in_values=quoted, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )[:max_rows]
+    except pa.ArrowInvalid:
+        return None
+    return table.columns, np.arange(first_line, first_line + len(table))
+
+
+def _quotes_are_sound(body: pa.Buffer, dialect: Dialect) -> bool:
+    """Arrow lets an open quote swallow the rows after it, and misses a quote that follows a space."""
+    cell = _cell_pattern(dialect, "")
+    whole = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(np.array([0, len(body)], np.int32)), body])
+    pattern = f"\\A{cell}(?:[\\x{ord(dialect.mark):02x}\r\n]{cell})*\\z"
+    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
+
+
+def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]) -> Iterator[tuple[int, Row]]:
+    """Every row at the table's width. Comments and closing remarks are skipped; any other ragged row is a fault."""
+    width = layout.width
+    skipped: list[int] = []
+    remarks: list[tuple[int, Row]] = []
+    for number, row in records:
+        if len(row) != width:
+            if is_blank(row) or is_comment(row[0]):
+                skipped += [number] if row else []
+                continue
+            if len(row) < layout.least_width and is_remark(",".join(row)) and len(row) <= (width + 1) // 2:
+                remarks.append((number, row))
+                continue
+            if len(row) < layout.least_width or not is_blank(row[width:]):
+                raise ragged(*(remarks or [(number, row)])[0], layout.least_width)
+            row = (row + [""] * width)[:width]
+        if remarks:
+            raise ragged(*remarks[0], layout.least_width)
+        yield number, row
+    if skipped := sorted(skipped + [number for number, _ in remarks]):
+        notes.append(f"Skipped lines that hold no data ({name_rows(skipped)}).")
+
+
+def ragged(line: int, row: Row, width: int) -> DataError:
+    remedy = "Put quotes around any value that holds the delimiter" if len(row) > width else "Add the lacking cells"
+    return DataError(
+        f"Line {line:,} has {count(len(row), 'cell')}, but the table has {count(width, 'column')}: "
+        f"{shown(', '.join(row))}. {remedy}, or remove the line."
+    )
+
+
+def collect(records: Iterable[tuple[int, Row]], width: int) -> tuple[list[Column], np.ndarray]:
+    """Columns and row numbers from rows of equal width, holding only a batch as Python strings at a time."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    numbers: list[int] = []
+    records = iter(records)
+    while batch := list(islice(records, max(200, _BATCH_CELLS // width))):
+        numbers += [number for number, _ in batch]
+        limits.check_shape(len(numbers), width)
+        for column, cells in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
+            column.append(pa.array(cells, pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in chunks], np.array(numbers, int)

@@ -1,0 +1,89 @@
+"""A file's cells before any is converted, and the helpers that every stage shares."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3core.data.read.options import ReadOptions
+from id3core.data.read.schema import Schema
+
+Row = list[str]
+Column = pa.ChunkedArray
+
+PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+ALWAYS_MISSING = frozenset({"", "?"})
+
+
+@dataclass
+class Grid:
+    """Columns are text, except where the format stores typed values."""
+
+    header: Row | None
+    columns: list[Column]
+    rows: np.ndarray  # each row's number in the file, from 1
+    options: ReadOptions
+    description: str
+    notes: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    schema: Schema | None = None
+
+    def drop_rows(self, positions: Sequence[int] | np.ndarray, what: str) -> None:
+        if len(positions):
+            self.notes.append(f"Skipped {what} ({name_rows(self.rows[positions])}).")
+            keep = np.ones(len(self.rows), bool)
+            keep[positions] = False
+            self.rows, mask = self.rows[keep], pa.array(keep)
+            for index, column in enumerate(self.columns):
+                self.columns[index] = column.filter(mask)
+
+    def keep_columns(self, positions: Sequence[int]) -> None:
+        self.columns = [self.columns[position] for position in positions]
+        if self.header is not None:
+            self.header = [self.header[position] for position in positions]
+
+
+def as_text(column: Column) -> Column:
+    if column.type == pa.string() and not column.null_count:
+        return column
+    return column.cast(pa.string()).fill_null("")
+
+
+def trimmed(column: Column) -> Column:
+    return pc.utf8_trim(as_text(column), options=_TRIM)
+
+
+def texts(column: Column) -> Row:
+    """The cells of a short column, without padding."""
+    return [text.strip(PADDING) for text in as_text(column).to_pylist()]
+
+
+def flags(mask: pa.Array | Column) -> np.ndarray:
+    return np.array(mask, dtype=bool)
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def shown(text: object) -> str:
+    text = " ".join(str(text).split())
+    return f"“{text[:39]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def listed(items: Iterable[object], total: int | None = None, most: int = 5) -> str:
+    """ "a, b and c", or "a, b and 7 more"."""
+    words = [str(item) for item in items]
+    total = total or len(words)
+    if total > most:
+        words = [*words[:most], f"{total - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def name_rows(rows: Sequence[int] | np.ndarray) -> str:
+    return f"row{'' if len(rows) == 1 else 's'} {listed(rows[:10], len(rows), most=10)}"
+
+
+_TRIM = pc.TrimOptions(PADDING)

@@ -1,0 +1,165 @@
+"""Reading a file from start to finish."""
+
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from id3core import limits
+from id3core.data.read.arff import is_arff, read_arff
+from id3core.data.read.convert import Converter
+from id3core.data.read.delimited import read_delimited
+from id3core.data.read.grid import Grid, as_text, count, shown
+from id3core.data.read.header import clear_names
+from id3core.data.read.names import parse_names
+from id3core.data.read.naming import fields_like, own_fields, with_kinds
+from id3core.data.read.options import ReadOptions
+from id3core.data.read.schema import Field, Schema, schema_like
+from id3core.data.read.source import Source, format_of, load, to_utf8
+from id3core.data.read.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
+from id3core.errors import DataError
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table, and an account of how it was read. Rows in the notes are numbered as in the file."""
+
+    table: pd.DataFrame
+    summary: str
+    notes: list[str]
+    options: ReadOptions  # with every guess filled in
+    sheets: list[str]
+    ambiguous_dates: list[str]  # columns left as text until `day_first` is set
+    doubts: list[str]  # what only the user can settle; `read_table` raises the first
+    losses: list[str]  # the notes about values that became missing; `read_table` warns of each
+    _cells: Callable[[], pd.DataFrame] = field(repr=False)
+
+    def cells(self) -> pd.DataFrame:
+        """The same rows as the file's own unchanged text, under its own names and with any row-number column."""
+        return self._cells()
+
+
+def read_table(source: Source, names: Source | None = None, like: Any = None, **options: Any) -> pd.DataFrame:
+    """The table in a delimited, ARFF, workbook or Parquet file. Arguments are those of `read`."""
+    reading = read(source, names, like, **options)
+    if reading.doubts:
+        raise DataError(reading.doubts[0])
+    for loss in reading.losses:
+        warnings.warn(loss, stacklevel=2)
+    return reading.table
+
+
+def read(source: Source, names: Source | None = None, like: Any = None, **options: Any) -> Reading:
+    """Read a path or binary file, and say how.
+
+    `names` is a file that names the columns. `like` is the training table or a model, when this is a second file to
+    test or score. `options` are the fields of `ReadOptions`.
+    """
+    asked = ReadOptions(**options)
+    training = None if like is None else schema_like(like)
+    declared = None if names is None else parse_names(to_utf8(load(names), None)[0].decode())
+    load_grid = partial(_grid, load(source), asked, declared or training)
+    grid = load_grid()
+    if names is not None and declared is None:
+        grid.notes.append("The names file is prose, not a list of columns, so it was not used.")
+
+    numbered = has_row_numbers(grid)
+    if numbered:
+        grid.keep_columns(range(1, len(grid.columns)))
+        if grid.schema:
+            grid.schema = replace(grid.schema, fields=grid.schema.fields[1:])
+    declared = grid.schema or declared
+    own = own_fields(grid, declared)
+    named = bool(grid.header or declared)
+    fields = fields_like(grid, own, training, named) if training else own
+    fields = with_kinds(fields, dict(asked.kinds or ()))
+
+    known = training or declared or Schema([])
+    converter = Converter(grid.options, known, grid.rows, grid.notes)
+    table = pd.DataFrame(converter.convert(grid.columns, fields), copy=False)
+    _check_kinds(table, fields, asked, converter.losses)
+    resolved = converter.options
+    table.attrs = _attrs(own, fields, known.target, named or training is not None, resolved)
+    cells = partial(_cells, load_grid, list(table.columns))
+    return Reading(
+        table,
+        _summary(table, grid.description, resolved),
+        grid.notes,
+        resolved,
+        grid.sheets,
+        converter.ambiguous_dates,
+        converter.doubts,
+        converter.losses,
+        cells,
+    )
+
+
+def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
+    grid = _parse(data, options, expected)
+    if len(grid.rows) and grid.columns and grid.schema is None:
+        drop_other_rows(grid)
+        drop_empty_columns(grid, len(expected.fields) - (expected.target is not None) if expected else None)
+    if not len(grid.rows) or not grid.columns:
+        raise DataError("The file has column names but no rows of data. Add rows, or say that it has no header.")
+    limits.check_shape(len(grid.rows), len(grid.columns))
+    return grid
+
+
+def _parse(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
+    kind = format_of(data)
+    if kind == "workbook":
+        from id3core.data.read.workbook import read_workbook
+
+        return read_workbook(data, options, expected)
+    if kind == "parquet":
+        from id3core.data.read.parquet import read_parquet
+
+        return read_parquet(data, options)
+    data, encoding = to_utf8(data, options.encoding)
+    options = replace(options, encoding=encoding)
+    return read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)
+
+
+def _check_kinds(table: pd.DataFrame, fields: list[Field], asked: ReadOptions, losses: list[str]) -> None:
+    """A kind that the user set must not wipe out its column."""
+    kinds = dict(asked.kinds or ())
+    for spec in fields:
+        lost = spec.name in kinds and any(re.match(f"In {re.escape(shown(spec.name))}", loss) for loss in losses)
+        if lost and table[spec.name].isna().all():
+            raise DataError(f"No value in {shown(spec.name)} is a {spec.kind}. Make the column a category.")
+
+
+def _attrs(
+    own: list[Field], fields: list[Field], target: str | None, named: bool, options: ReadOptions
+) -> dict[str, Any]:
+    pairs = zip(own, fields, strict=True)
+    declared = {final.name: list(first.values) for first, final in pairs if first.values and final.kind == "category"}
+    attrs: dict[str, Any] = {"declared": declared, "header": named}
+    if any(spec.name == target for spec in fields):
+        attrs["target"] = target
+    if options.missing:
+        attrs["missing"] = list(options.missing)
+    if options.day_first is not None:
+        attrs["day_first"] = options.day_first
+    return attrs
+
+
+def _summary(table: pd.DataFrame, description: str, options: ReadOptions) -> str:
+    first = "the first " if len(table) == options.max_rows else ""
+    size = f"{first}{count(len(table), 'row')} and {count(table.shape[1], 'column')}"
+    header = ""
+    if options.skip_rows is not None:
+        header = f", with the header on row {options.skip_rows + 1:,}" if options.header else ", with no header"
+    decimal = " and decimal commas" if options.decimal == "," else ""
+    return f"Read {size} from {description}{header}{decimal}."
+
+
+def _cells(load_grid: Callable[[], Grid], names: list[str]) -> pd.DataFrame:
+    """Parses the file again, because holding its text beside the table would take several times the memory."""
+    grid = load_grid()
+    names = clear_names(grid.header, []) if grid.header else names
+    return pd.DataFrame({name: as_text(cells).to_pandas() for name, cells in zip(names, grid.columns, strict=True)})

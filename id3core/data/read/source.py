@@ -1,0 +1,96 @@
+"""From a path or a file to bytes, their format and their text."""
+
+import io
+import os
+import re
+import zipfile
+from typing import BinaryIO
+
+from id3core import limits
+from id3core.errors import DataError
+
+Source = str | os.PathLike[str] | BinaryIO
+
+SAVE_AS = "Save the table as CSV, xlsx or Parquet."
+# What Excel, Notepad and Unix tools write. Rarer encodings mostly attract wrong guesses, and can be named instead.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
+_NOT_TABLES = {
+    "a PDF document": rb"%PDF-",
+    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
+    "a compressed archive, which must be unpacked first": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a",
+    "a web page or XML": rb"(?i)\s*<(!doctype|html|\?xml|table)\b",
+    "JSON": rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[',
+    "a rich text document": rb"\{\\rtf",
+}
+
+
+def load(source: Source) -> bytes:
+    """All the bytes of a path or a binary file, wherever an earlier reader left its position."""
+    if isinstance(source, str | os.PathLike):
+        try:
+            with open(source, "rb") as file:
+                return load(file)
+        except OSError as error:
+            raise DataError(f"Cannot open {os.fspath(source)!r}: {error.strerror}. Check the path.") from None
+    if not hasattr(source, "read") or isinstance(source, io.TextIOBase):
+        raise DataError("Give a path, or a file opened in binary mode such as io.BytesIO(text.encode()).")
+    size = limits.MAX_FILE_BYTES
+    if source.seekable():
+        size = source.seek(0, os.SEEK_END)
+        source.seek(0)
+    if size > limits.MAX_FILE_BYTES or len(data := source.read(size + 1)) > limits.MAX_FILE_BYTES:
+        raise DataError(f"The file is over the limit of {limits.MAX_FILE_BYTES >> 20:,} MB. Use fewer rows or columns.")
+    return data
+
+
+def check_unpacked(n_bytes: int) -> None:
+    if n_bytes > limits.MAX_UNPACKED_BYTES:
+        raise DataError(
+            f"The file unpacks to {n_bytes >> 20:,} MB, and the limit is {limits.MAX_UNPACKED_BYTES >> 20:,} MB. "
+            "Use fewer rows or columns."
+        )
+
+
+def format_of(data: bytes) -> str:
+    """ "workbook", "parquet" or "text", by content: extensions are often wrong."""
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:100]):
+        return "parquet"
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return "workbook"
+    if data.startswith(b"PK\x03\x04"):
+        _check_zip(data)
+        return "workbook"
+    for what, start in _NOT_TABLES.items():
+        if re.match(start, data[:1000].removeprefix(b"\xef\xbb\xbf")):
+            raise DataError(f"The file is not a table: line 1 shows that it is {what}. {SAVE_AS}")
+    return "text"
+
+
+def _check_zip(data: bytes) -> None:
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    except zipfile.BadZipFile:
+        raise DataError("The workbook is damaged or cut short. Save or download it again.") from None
+    if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
+        raise DataError(f"The file is not a table: it is a zip archive or a document. Unpack it first. {SAVE_AS}")
+    check_unpacked(sum(member.file_size for member in members))
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 without a byte order mark, and the encoding that it had."""
+    import chardet
+
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
+    try:
+        return data.decode(encoding).encode().removeprefix(b"\xef\xbb\xbf"), encoding.lower()
+    except LookupError:
+        raise DataError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise DataError(f"Line {line:,} is not {encoding} text. Choose another encoding.") from None

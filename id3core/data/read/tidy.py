@@ -1,0 +1,102 @@
+"""Dropping the rows and columns of a grid that are not data."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3core.data.read.grid import Column, Grid, count, flags, shown, texts, trimmed
+from id3core.data.read.header import is_word
+from id3core.data.read.layout import is_comment, is_remark
+
+_TOTAL = re.compile(
+    r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|итого|合计|合計)( général)?:?"
+)
+_ROW_NUMBER_NAME = re.compile(r"(?i)|#|unnamed: 0|rownames|__index_level_0__")
+
+
+def drop_other_rows(grid: Grid) -> None:
+    """Drop empty rows, comments, repeats of the header, and totals or remarks at the end."""
+    if grid.header and len(grid.header) > 1:
+        grid.drop_rows(_rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
+    thin = _rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
+    firsts = dict(zip(thin.tolist(), texts(grid.columns[0].take(thin)), strict=True))
+    empty = [at for at, text in firsts.items() if not text]
+    remarks = _remarks(grid, firsts) if len(grid.columns) > 1 else []
+    what = " and ".join(name for name, found in (("empty rows", empty), ("remarks", remarks)) if found)
+    grid.drop_rows(sorted(empty + remarks), what)
+    while len(grid.rows) > 2 and _ends_in_total(grid):
+        grid.drop_rows([len(grid.rows) - 1], "a row of totals")
+
+
+def _rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
+    """Positions of the rows with these cells. Each column is searched only where the ones before it matched."""
+    found = np.arange(n_rows)
+    for column, cell in zip(columns, cells, strict=True):
+        if not len(found):
+            break
+        column = column if len(found) == n_rows else column.take(found)
+        if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+            found = found[flags(column.is_null()) & (cell == "")]
+        else:
+            found = found[flags(pc.equal(trimmed(column), cell))]
+    return found
+
+
+def _remarks(grid: Grid, firsts: dict[int, str]) -> list[int]:
+    """Of the rows with only a first cell, the comments and the notes below the table."""
+    last = len(grid.rows) - 1
+    while last in firsts:
+        last -= 1
+    sample = [text for at, text in enumerate(texts(grid.columns[0][:200])) if at not in firsts] if firsts else []
+    if any(map(is_remark, sample)):
+        return []
+    return [at for at, text in firsts.items() if is_comment(text) or (at > last >= 0 and is_remark(text))]
+
+
+def _ends_in_total(grid: Grid) -> bool:
+    words = []
+    for column in grid.columns[:50]:
+        (cell,) = texts(column[-1:])
+        if is_word(cell):
+            words.append((cell, column))
+            if len(words) > 1 or not _TOTAL.fullmatch(cell):
+                return False
+    if not words or len(grid.columns) == 1:
+        return False
+    label, column = words[0]
+    # "Average" is as often a grade as a summary, so it must lead its row and leave a gap in it.
+    if label.lower().startswith(("average", "mean")) and (
+        column is not grid.columns[0] or all(texts(other[-1:])[0] for other in grid.columns[:50])
+    ):
+        return False
+    return int(flags(pc.equal(trimmed(column), label)).sum()) == 1
+
+
+def drop_empty_columns(grid: Grid, keep: int | None) -> None:
+    """Drop columns with no name and no cells, as trailing separators leave. A headerless file may `keep` a width."""
+    names = grid.header or [""] * len(grid.columns)
+    empty = [at for at, name in enumerate(names) if not name and _is_empty(grid.columns[at])]
+    if keep and not grid.header and len(names) - len(empty) < keep:
+        empty = [at for at in empty if at >= keep]
+    if empty:
+        grid.notes.append(f"Skipped {count(len(empty), 'empty column')}.")
+        grid.keep_columns(sorted(set(range(len(names))) - set(empty)))
+
+
+def _is_empty(column: Column) -> bool:
+    return not any(texts(column[:5])) and bool(pc.all(pc.equal(trimmed(column), "")).as_py())
+
+
+def has_row_numbers(grid: Grid) -> bool:
+    """Whether the first column is the unnamed index that pandas, R and spreadsheets write."""
+    if not grid.header or len(grid.header) < 2 or not _ROW_NUMBER_NAME.fullmatch(grid.header[0]):
+        return False
+    cells = trimmed(grid.columns[0])
+    found = pc.all(pc.ascii_is_decimal(cells)).as_py() and pc.count_distinct(cells).as_py() == len(cells)
+    if found:
+        name = f", {shown(grid.header[0])}," if grid.header[0] else ""
+        grid.notes.append(f"Skipped the first column{name} because it only numbers the rows.")
+    return bool(found)

@@ -1,0 +1,141 @@
+"""Columns that spoil a tree.
+
+An identifier has the highest information gain of all and predicts nothing, so ID3 must not be offered one.
+"""
+
+import re
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+_FEWEST_ROWS = 6
+_SAMPLE_ROWS = 1000
+_ID_WORDS = {"id", "uuid", "guid", "identifier"}
+_NUMBER_WORDS = {"no", "nr", "num", "number", "key", "code", "ref"}
+_COUNTER_WORDS = {"", "unnamed", "index", "idx", "row", "rowid", "rownum", "obs", "record", "serial", "sno", "case"}
+_COUNTER_WORDS |= {"day", "example", "instance", "sample", "item", "rid", "sl", "sn"}
+
+
+def left_out(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]:
+    """Identifiers, row counters and free text, each with its reason. It never names every column."""
+    if len(table) < _FEWEST_ROWS:
+        return {}
+    sample = _sample_positions(len(table))
+    reasons: dict[Hashable, str] = {}
+    others = [(name, column) for name, column in table.items() if name != target]
+    for name, column in others:
+        numeric = pd.api.types.is_numeric_dtype(column.dtype)
+        if reason := (_numbering(name, column, sample) if numeric else _naming(name, column, sample)):
+            reasons[name] = reason
+    return reasons if len(reasons) < len(others) else {}
+
+
+def warnings(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]:
+    """Columns that cannot help, and columns that give the answer away, each with its reason."""
+    skipped = left_out(table, target)
+    classes = pd.factorize(table[target])[0] if target in table.columns else np.zeros(len(table), int)
+    reasons: dict[Hashable, str] = {}
+    for name, column in table.items():
+        if name == target or name in skipped or len(table) < 2:
+            continue
+        if _gives_away(column, classes):
+            reasons[name] = (
+                f"It gives the answer away: it alone settles {target} in nearly every row. "
+                "Leave it out if it is not known before the answer is."
+            )
+        elif column.iloc[:50].nunique() < 2 and column.nunique(dropna=False) == 1:
+            reasons[name] = f"It {'is empty' if column.hasnans else 'has one value in every row'}, so it cannot help."
+    return reasons
+
+
+def name_words(name: Hashable) -> list[str]:
+    """The words of a name, whether it is written customer_id, CustomerID or "Customer id"."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+", str(name))]
+
+
+def _sample_positions(n_rows: int) -> np.ndarray | slice:
+    """Random, so that no order of rows can make a sample unlike its table. Samples only rule out clear cases."""
+    if n_rows <= _SAMPLE_ROWS:
+        return slice(None)
+    return np.random.default_rng(0).choice(n_rows, _SAMPLE_ROWS, replace=False)
+
+
+def _naming(name: Hashable, column: pd.Series, sample: np.ndarray | slice) -> str | None:
+    """Why a column of text is an identifier or free text."""
+    if column.dtype.kind in "mM":
+        return None
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        if len(column.dtype.categories) < _FEWEST_ROWS:
+            return None
+    elif len(column) > _SAMPLE_ROWS and len(pd.unique(column.array[sample][:300])) < 20:
+        return None
+    n_known, n_values = int(column.count()), column.nunique()
+    share = n_values / max(n_known, 1)
+    # Among few rows a real category can have nearly as many values as rows.
+    if n_known < _FEWEST_ROWS or share < (1 if n_known < 20 else 0.8 if n_known < 50 else 0.5):
+        named = n_values > 50 and share > 0.2 and _ID_WORDS.intersection(name_words(name)[-1:])
+        return f"It is an identifier, with {n_values:,} different values in {n_known:,} rows." if named else None
+    values = column.dropna().drop_duplicates().head(200)
+    if np.mean([len(str(value).split()) for value in values]) >= 6:
+        return f"It is free text, with {n_values:,} different values in {n_known:,} rows."
+    if share == 1:
+        return "It is an identifier: every row has a different value."
+    return f"It is close to an identifier, with {n_values:,} different values in {n_known:,} rows."
+
+
+def _numbering(name: Hashable, column: pd.Series, sample: np.ndarray | slice) -> str | None:
+    """Why a numeric column is a row counter or an identifier. Values alone seldom show it, so the name counts too."""
+    if column.dtype.kind not in "iuf":
+        return None
+    values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.to_numpy(float, na_value=np.nan)
+    some = values[sample]
+    if values.dtype.kind == "f" and (some > np.floor(some)).any():
+        return None
+    words = name_words(name) or [""]
+    is_id = words[-1] in _ID_WORDS or words[0] in _ID_WORDS or bool(re.fullmatch(r"(cust|user|customer)id", words[-1]))
+    is_number = words[-1] in _NUMBER_WORDS
+    is_counter = is_id or is_number or (len(words) == 1 and words[0] in _COUNTER_WORDS)
+    some = np.sort(some)
+    repeats = np.count_nonzero(some[1:] == some[:-1])
+    if repeats > (len(some) // 2 if is_id else 0 if not is_number else len(some) // 10):
+        return None
+    low, high, n = values.min(), values.max(), len(values)
+    # Half the rows may be held out for testing, so a counter need not be complete.
+    dense = float(high) - float(low) < 2.1 * n and 0 <= low <= (4 if n < 20 else 12)
+    if not (is_id or is_number or dense):
+        return None
+    known = np.sort(values[values == values])
+    n_values = np.count_nonzero(known[1:] != known[:-1]) + 1
+    if len(known) < _FEWEST_ROWS or (known > np.floor(known)).any():
+        return None
+    if dense and n_values == n and (is_counter or _counts_rows(str(name), n)):
+        return "It only numbers the rows."
+    if (is_id and n_values > len(known) / 2) or (is_number and n >= 30 and n_values > 0.95 * len(known)):
+        return f"It is an identifier, with {n_values:,} different numbers in {len(known):,} rows."
+    return None
+
+
+def _counts_rows(name: str, n_rows: int) -> bool:
+    """Measurements tie: among many rows, whole numbers from about 1 upwards with no tie are a count of rows."""
+    return n_rows >= 30 and not re.fullmatch(r"(?i)[a-z]\d*", name)
+
+
+def _gives_away(column: pd.Series, classes: np.ndarray) -> bool:
+    labelled = np.flatnonzero(classes >= 0)
+    if len(labelled) > 20_000:
+        labelled = labelled[:: len(labelled) // 10_000]
+    classes, column = classes[labelled], column.iloc[labelled]
+    base_errors = len(classes) - np.bincount(classes).max(initial=0)
+    if base_errors < 3:
+        return False
+    ordered = column.dtype.kind in "iufM"
+    codes, values = pd.factorize(column, sort=ordered, use_na_sentinel=False)
+    n_classes = classes.max() + 1
+    pairs, counts = np.unique(codes * n_classes + classes, return_counts=True)
+    best = np.zeros(len(values), int)
+    np.maximum.at(best, pairs // n_classes, counts)
+    errors = len(classes) - best.sum()
+    # Many small groups fit any labels. Neighbouring numbers of one class are one group.
+    n_groups = 1 + np.count_nonzero(np.diff(pairs % n_classes)) if ordered else len(values)
+    return bool(errors <= base_errors / 100 and n_groups <= max(n_classes, len(classes) / 10) and len(classes) >= 10)

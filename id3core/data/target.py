@@ -1,0 +1,138 @@
+"""Guessing which column is the class, and checking that it can be one."""
+
+import numpy as np
+import pandas as pd
+
+from id3core import limits
+from id3core.data.spoilers import name_words
+from id3core.errors import DataError
+
+_CLASS_NAMES = {"class", "target", "label", "y", "outcome", "classification", "clase", "klasse", "classe"}
+_OUTCOME_WORDS = _CLASS_NAMES - {"y"} | {"churn", "churned", "survived", "species", "diagnosis", "decision", "result"}
+_OUTCOME_WORDS |= {"attrition", "exited", "fraud", "approved", "play", "response", "readmitted"}
+_SAMPLE_ROWS = 5000
+_FEW_CLASSES = 20
+
+
+def guess_target(table: pd.DataFrame) -> str:
+    """The declared class, a column named like one, or else the last or first column that could be one."""
+    if table.attrs.get("target") in table.columns:
+        return table.attrs["target"]
+    sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1]
+    names = list(table.columns)
+    for name in sorted(filter(_naming_score, names[::-1]), key=_naming_score, reverse=True):
+        if _could_be_class(sample[name]) and (_naming_score(name) > 1 or not _clearly_last(sample, name)):
+            return name
+    first, last = sample.iloc[:, 0], sample.iloc[:, -1]
+    unnamed = table.attrs.get("header") is False
+    if _could_be_class(first) and (unnamed and (not _could_be_class(last) or _first_is_likelier(sample))):
+        return names[0]
+    candidates = (name for name in [names[-1], names[0], *names[-2:0:-1]] if _could_be_class(sample[name]))
+    if is_measurement(last) and not _could_be_class(first):
+        # Among measurements, a yes-or-no column is a likelier answer than a count.
+        binary = (name for name in names[::-1] if sample[name].nunique() == 2)
+        return next(binary, next(candidates, names[-1]))
+    return next(candidates, names[-1])
+
+
+def _naming_score(name: object) -> int:
+    words = name_words(name)
+    if len(words) == 1 and words[0] in _CLASS_NAMES:
+        return 3 if words[0] != "y" else 2
+    return 0 if not _OUTCOME_WORDS.intersection(words) else 2 if len(words) == 1 else 1
+
+
+def _clearly_last(sample: pd.DataFrame, name: object) -> bool:
+    """A last column of two values outranks a name that only holds a telling word, such as "travel class"."""
+    return name != sample.columns[-1] and sample.iloc[:, -1].nunique() == 2
+
+
+def _could_be_class(column: pd.Series) -> bool:
+    n_values, n_known = column.nunique(), column.count()
+    if n_values < 2 or n_known < len(column) * 0.7 or n_values > min(100, max(2, n_known * 0.6)):
+        return False
+    return not is_measurement(column)
+
+
+def _first_is_likelier(sample: pd.DataFrame) -> bool:
+    """In a file without names, the class is the end column that is unlike the others, or that they predict best."""
+    first, last, middle = sample.iloc[:, 0], sample.iloc[:, -1], sample.iloc[:, 1:-1].iloc[:, :60]
+    if middle.empty:
+        return False
+    shared = {value for _, column in middle.items() for value in column.dropna().unique()}
+    first_own, last_own = (shared.isdisjoint(column.dropna().unique()) for column in (first, last))
+    if last_own:
+        return False
+    if first_own and not pd.api.types.is_numeric_dtype(first.dtype):
+        return _predictability(first, middle) > _predictability(last, middle) or last.nunique() > 10 or last.hasnans
+    return _predictability(first, middle) > _predictability(last, middle) + 0.2
+
+
+def _predictability(column: pd.Series, others: pd.DataFrame) -> float:
+    """The largest share of the majority guess's errors that one other column removes."""
+    classes = pd.factorize(column, use_na_sentinel=False)[0]
+    n_classes, majority = classes.max() + 1, np.bincount(classes).max()
+    best = majority
+    for _, other in others.items():
+        codes, values = pd.factorize(other, use_na_sentinel=False)
+        if len(values) <= _FEW_CLASSES:
+            counts = np.bincount(codes * n_classes + classes, minlength=len(values) * n_classes)
+            best = max(best, counts.reshape(-1, n_classes).max(axis=1).sum())
+    return float((best - majority) / max(len(classes) - majority, 1))
+
+
+def is_measurement(series: pd.Series) -> bool:
+    """Whether a column holds amounts, such as prices or ages, and not the labels of classes."""
+    if series.dtype.kind not in "iufmM":
+        return False
+    if series.dtype.kind in "mM":
+        return bool(series.nunique() > _FEW_CLASSES)
+    values = series.to_numpy() if isinstance(series.dtype, np.dtype) else series.to_numpy(float, na_value=np.nan)
+    if values.dtype.kind != "f" and len(values) and int(values.max()) - int(values.min()) < 5:
+        return False
+    if len(pd.unique(values[: 4 * limits.MAX_CLASSES])) > limits.MAX_CLASSES + 1:
+        return True
+    tally = pd.Series(values).value_counts(sort=False).sort_index()
+    return _are_amounts(tally.index.to_numpy(float), tally.to_numpy())
+
+
+def _are_amounts(values: np.ndarray, counts: np.ndarray) -> bool:
+    n_values, n_rows = len(values), counts.sum()
+    if n_values <= 2:
+        return False
+    if (values != np.floor(values)).any():
+        return bool(n_values > _FEW_CLASSES or n_values > n_rows / 2)
+    # Codes count up from 0 or 1 and use nearly every number on the way.
+    numbered = values[0] in (0, 1) and values[-1] - values[0] < 1.25 * n_values
+    if n_values <= _FEW_CLASSES:
+        return bool(n_values > 5 and n_values > n_rows * (0.8 if numbered else 0.5))
+    if n_rows < 3 * n_values or n_values > limits.MAX_CLASSES:
+        return True
+    # Amounts thin out towards their ends, where classes are of similar sizes.
+    ends = min(counts[: n_values // 10].mean(), counts[-(n_values // 10) :].mean())
+    even = ends > 0.4 * counts.mean()
+    return not (even and (numbered or (values[0] >= 100 and values[0] % 100 <= 1 and n_rows >= 20 * n_values)))
+
+
+def check_target(series: pd.Series) -> None:
+    """Raise a `DataError` if a column cannot be the class."""
+    name = "The target" if series.name is None else f"The target {series.name!r}"
+    if is_measurement(series):
+        raise DataError(
+            f"{name} is a measurement, with {series.nunique():,} different values from {series.min()} to "
+            f"{series.max()}, but a decision tree predicts classes. Bin it into classes, or choose another column."
+        )
+    if series.dtype.kind in "iufb" or _has_few_values(series):
+        return
+    n_values, n_known = series.nunique(), series.count()
+    if n_values > max(9, 0.9 * n_known) or (n_values > 100 and n_values > n_known / 2):
+        raise DataError(
+            f"{name} has {n_values:,} different values in {n_known:,} rows, like an identifier, so there are no "
+            "classes to learn. Choose another column."
+        )
+
+
+def _has_few_values(series: pd.Series) -> bool:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return len(series.dtype.categories) < 10
+    return len(series) > _SAMPLE_ROWS and series.iloc[:: len(series) // 500].nunique() < 100
