@@ -1,5 +1,6 @@
 """A pandas column as plain numbers, or as codes into a list of plain values."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ Value = str | int | float | bool
 # Dates are handled as microseconds since 1970, which a float holds exactly.
 SECOND = 1e6
 DAY = 86_400 * SECOND
+EPOCH = datetime(1970, 1, 1)
 
 
 def kind_of(series: pd.Series) -> Kind:
@@ -30,7 +32,7 @@ def to_numbers(series: pd.Series, kind: Kind) -> np.ndarray:
         if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
             return np.asarray(series.to_numpy(), dtype=np.float64)
         codes, values = to_codes(series)
-        return np.array([*map(to_float, values), np.nan])[codes]
+        return np.array([*map(_to_float, values), np.nan])[codes]
     except ValueError as error:
         raise DataError(
             f"The column {series.name!r} must hold numbers, but has the text {str(error).partition(': ')[2]}. "
@@ -38,7 +40,18 @@ def to_numbers(series: pd.Series, kind: Kind) -> np.ndarray:
         ) from error
 
 
-def to_float(value: Value) -> float:
+def to_number(cell: Any, kind: Kind, name: str) -> float:
+    """As `to_numbers`, for one cell of the column `name`. Only an unusual cell pays for a Series."""
+    try:
+        if kind == "number":
+            return _to_float(plain(cell))
+        moment = datetime.fromisoformat(str(cell))
+        return float((moment - EPOCH.replace(tzinfo=moment.tzinfo and UTC)) // timedelta(microseconds=1))
+    except ValueError:
+        return float(to_numbers(pd.Series([cell], dtype=object, name=name), kind)[0])
+
+
+def _to_float(value: Value) -> float:
     return float(value.strip() or "nan") if isinstance(value, str) else float(value)
 
 
@@ -73,9 +86,6 @@ def number_text(number: float) -> str:
 def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
     """Each row's index into a list of values, with -1 for a gap. The list may hold unused or repeated values."""
     array = series.array
-    if len(array) == 1:  # one prediction should not pay for a hash table
-        cell = array[0]
-        return (np.full(1, -1), []) if pd.isna(cell) is True else (np.zeros(1, np.intp), [plain(cell)])
     try:
         codes, values = (array.codes, array.categories) if isinstance(array, pd.Categorical) else array.factorize()
     except (TypeError, NotImplementedError) as error:

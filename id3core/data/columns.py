@@ -1,5 +1,6 @@
 """What a model knows about one column, and how that turns cells into codes."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.bins import bin_numbers
-from id3core.data.cells import Kind, Value, date_text, number_text, plain, to_codes, to_numbers
+from id3core.data.cells import Kind, Value, date_text, number_text, plain, to_codes, to_number, to_numbers
 from id3core.data.matching import Matcher
 
 SplitStyle = Literal["each", "threshold", "groups"]
@@ -66,9 +67,12 @@ class Column:
         return self._code_table([self.code_of(value) for value in values]).take(codes)
 
     def code_of(self, cell: Any) -> int:
-        """The code of one cell of a category column."""
+        """As `encode`, for one cell."""
         if self._is_gap(cell):
             return self.gap_code
+        if self.kind != "category":
+            number = to_number(cell, self.kind, self.name)
+            return bisect_left(self.cuts, number) if number == number else self.gap_code
         index = self._matcher.index_of(plain(cell))
         return self.unseen_code if index < 0 else index
 

@@ -58,14 +58,20 @@ def match_values(known: Sequence[Any], incoming: Iterable[Any], loosely: bool = 
 def match_columns(layout: Sequence[str], target: str, rows: pd.DataFrame) -> dict[str, Any]:
     """The label in `rows` of each training column that it has. `layout` names the training table's columns in order."""
     labels = rows.columns.tolist()
+    by_name = match_labels(layout, labels)
+    if rows.attrs.get("header") is False or isinstance(rows.columns, pd.RangeIndex):
+        for names in (layout, [name for name in layout if name != target]):
+            if len(names) == len(labels) and set(names) != set(map(str, labels)):
+                return dict(zip(names, labels, strict=True))
+    return by_name
+
+
+def match_labels(layout: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
+    """By name alone. An exact match wins, and then one that differs only in letter case and padding."""
     found = {str(label): label for label in labels}
     if len(found) < len(labels):
         repeated = next(label for label in found if sum(str(other) == label for other in labels) > 1)
         raise DataError(f"Two columns are called {repeated!r}. Rename one of them.")
-    if rows.attrs.get("header") is False or isinstance(rows.columns, pd.RangeIndex):
-        for names in (layout, [name for name in layout if name != target]):
-            if len(names) == len(labels) and set(names) != set(found):
-                return dict(zip(names, labels, strict=True))
     lacking = [name for name in layout if name not in found]
     if lacking:
         taken = set(layout)

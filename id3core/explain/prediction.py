@@ -71,7 +71,8 @@ def _value_text(column: Column, cell: pd.Series) -> str:
 def _support(fitted: FittedTree, node: int) -> str:
     tree, label = fitted.tree, fitted.class_at(node)
     right, rows = tree.counts[node, tree.majority[node]], tree.counts[node].sum()
-    weighted = "" if tree.class_weights is None else " The probabilities weigh rare classes up."
     if rows == 1:
-        return f"Only 1 training row got this far, and it was {fitted.classes[tree.counts[node].argmax()]}.{weighted}"
-    return f"Of the {rows:,} training rows that got this far, {right:,} {'was' if right == 1 else 'were'} {label}.{weighted}"
+        return f"The one training row that got this far was {fitted.classes[tree.counts[node].argmax()]}."
+    weighted = "" if tree.class_weights is None else " The probabilities give the classes their weights."
+    verb = "was" if right == 1 else "were"
+    return f"Of the {rows:,} training rows that got this far, {right:,} {verb} {label}.{weighted}"

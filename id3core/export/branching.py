@@ -55,6 +55,12 @@ def rule_numbers(tree: Tree) -> np.ndarray:
     return numbers
 
 
+def confidences(tree: Tree, nodes: np.ndarray | None = None) -> np.ndarray:
+    """The probability of the class that each node gives."""
+    nodes = np.arange(len(tree)) if nodes is None else nodes
+    return tree.shares(nodes)[np.arange(len(nodes)), tree.majority[nodes]]
+
+
 class Case(NamedTuple):
     column: int
     codes: Codes

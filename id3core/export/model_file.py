@@ -84,12 +84,13 @@ def load(source: FilePath | IO[bytes]) -> FittedTree:
     try:
         content = {name: document[name] for name in ("source", "classes", "settings", "columns", "tree")}
         require(document["checksum"] == checksum(content), "its contents do not match its checksum")
+        arrays: dict[str, Any] = {name: _array(name, cells) for name, cells in content["tree"].items()}
         fitted = FittedTree(
             Source(**_fields(content["source"])),
             tuple(Column(**_fields(column)) for column in content["columns"]),
             _frozen(content["classes"]),
             Settings(**_fields(content["settings"])),
-            Tree(**{name: _array(name, cells) for name, cells in content["tree"].items()}),
+            Tree(**arrays),
         )
         check_model(fitted)
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
@@ -120,7 +121,7 @@ def _document(content: bytes) -> dict[str, Any]:
         if FORMAT.encode() not in content[:100]:
             raise foreign from error
         raise DataError(
-            "The model file is damaged: it is cut short or is not valid JSON. Use another copy, or save the model again."
+            "The model file is damaged: it is cut short or is not JSON. Use another copy, or save the model again."
         ) from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise foreign

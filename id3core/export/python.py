@@ -11,7 +11,7 @@ from id3core.data.cells import Value
 from id3core.data.columns import Column
 from id3core.data.matching import name_key
 from id3core.explain.conditions import runs
-from id3core.export.branching import Block, Codes, nested_cases, rule_numbers
+from id3core.export.branching import Block, Codes, confidences, nested_cases, rule_numbers
 from id3core.tree.fitted import FittedTree
 
 HEAD = '''"""A decision tree. predict(row) gives the class for one row, a dict from column name to value.
@@ -100,8 +100,8 @@ def to_python(fitted: FittedTree) -> str:
 
 
 def _body(fitted: FittedTree) -> Iterator[str]:
-    tree, every = fitted.tree, np.arange(len(fitted.tree))
-    probabilities, numbers = tree.shares(every)[every, tree.majority].tolist(), rule_numbers(tree).tolist()
+    tree = fitted.tree
+    probabilities, numbers = confidences(tree).tolist(), rule_numbers(tree).tolist()
     labels, majority, is_split = list(map(_literal, fitted.classes)), tree.majority.tolist(), tree.is_split.tolist()
     condition = cache(lambda index, codes: _condition(fitted.columns[index], codes))
 

@@ -112,7 +112,7 @@ def notes(fitted: FittedTree) -> list[str]:
 
 
 def rules_csv(fitted: FittedTree, table: pd.DataFrame) -> bytes:
-    """A table from `rules` as a file that stands alone: each rule also names the fills that meet its conditions."""
+    """A table from `rules` as a file that stands alone, with the notes beside its first row."""
     return to_csv(table.drop(columns="nodes").assign(note=pd.Series(" ".join(notes(fitted)), index=table.index[:1])))
 
 
@@ -124,7 +124,8 @@ def _find_rules(fitted: FittedTree, merge: bool) -> Iterator[Rule]:
     waiting = [(0, Asked({}, {}))] if goes_on[0] else []
     while waiting:
         node, asked = waiting.pop()
-        index, groups = branching.column[node], {}
+        index = branching.column[node]
+        groups: dict[int, list[tuple[int | None, Codes]]] = {}
         for position, (child, codes) in enumerate(branching.with_empty(node)):
             if child is not None and goes_on[child]:
                 waiting.append((child, wording.after(asked, index, codes)))
@@ -158,7 +159,7 @@ def _numbers(fitted: FittedTree, found: list[Rule]) -> list[int]:
 
 def _leaves(fitted: FittedTree, roots: tuple[int, ...]) -> tuple[int, ...]:
     tree = fitted.tree
-    return tuple(node for root in roots for node in tree.walk(root) if tree.is_leaf[node])
+    return tuple(node for root in roots for node in tree.walk(root) if tree.is_leaf.item(node))
 
 
 def _test_counts(fitted: FittedTree, table: pd.DataFrame) -> tuple[np.ndarray, Counter[tuple[int, int, bool]]]:

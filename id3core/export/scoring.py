@@ -7,7 +7,7 @@ import pandas as pd
 
 from id3core.data.matching import name_key
 from id3core.errors import DataError
-from id3core.export.branching import rule_numbers
+from id3core.export.branching import confidences, rule_numbers
 from id3core.export.rules import node_texts
 from id3core.tree.fitted import FittedTree, Rows, as_table
 
@@ -41,7 +41,7 @@ def score_rows(fitted: FittedTree, rows: Rows, cells: pd.DataFrame | None = None
     reason_codes, distinct = pd.factorize(np.array(reasons, object))
     added = (
         pd.Series(fitted.classes).array.take(answers[at]),
-        tree.shares(nodes)[np.arange(len(nodes)), answers][at],
+        confidences(tree, nodes)[at],
         pd.arrays.IntegerArray(rule_numbers(tree)[nodes][at], fallback[at]),
         fallback[at],
         pd.Categorical.from_codes(reason_codes[at], distinct),

@@ -1,10 +1,10 @@
 """A tree together with its columns, classes and settings: all that is needed to predict and explain."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,13 +12,13 @@ import pandas as pd
 from id3core.data.cells import Value, to_codes
 from id3core.data.columns import Column
 from id3core.data.examples import Source
-from id3core.data.matching import match_columns, match_values
+from id3core.data.matching import match_columns, match_labels, match_values
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.tree.routing import Router
 from id3core.tree.tree import Tree
 
-Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[str, Any]]
+Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[str, Any]]
 NO_LABEL, NEW_LABEL = -1, -2
 
 
@@ -105,20 +105,36 @@ class FittedTree:
 
     def route(self, rows: Rows) -> np.ndarray:
         """The node at which each row stops. Where `tree.is_split` is true there, the row's answer is a fallback."""
+        if isinstance(rows, pd.Series | Mapping):  # one row should not pay for a DataFrame
+            cells = dict(rows.items())
+            return self._route_one(match_labels(self.source.layout, list(cells)), cells.__getitem__)
         table = as_table(rows)
         labels = self.find_columns(table)
-        if lacking := [repr(column.name) for column in self.used_columns if column.name not in labels]:
-            raise DataError(
-                f"The table lacks {'a column' if len(lacking) == 1 else 'columns'} that the tree asks about: "
-                f"{', '.join(lacking)}. Add or rename {'it' if len(lacking) == 1 else 'them'}; cells may be empty."
-            )
         plain = pd.DataFrame(table, copy=False) if table.attrs else table  # pandas copies attrs for each column
+        if len(table) == 1:
+            return self._route_one(labels, lambda label: plain[label].array[0])
+        self._check_present(labels)
 
         def codes_of(index: int) -> np.ndarray:
             column = self.columns[index]
             return column.encode(plain[labels[column.name]])
 
         return self.router.route(codes_of, len(table))
+
+    def _route_one(self, labels: dict[str, Any], cell_at: Callable[[Any], Any]) -> np.ndarray:
+        def code_of(index: int) -> int:
+            column = self.columns[index]
+            return column.code_of(cell_at(labels[column.name]))
+
+        self._check_present(labels)
+        return np.array([self.router.route_one(code_of)])
+
+    def _check_present(self, labels: dict[str, Any]) -> None:
+        if lacking := [repr(column.name) for column in self.used_columns if column.name not in labels]:
+            raise DataError(
+                f"The table lacks {'a column' if len(lacking) == 1 else 'columns'} that the tree asks about: "
+                f"{', '.join(lacking)}. Add or rename {'it' if len(lacking) == 1 else 'them'}; cells may be empty."
+            )
 
     def label_codes(self, rows: pd.DataFrame) -> np.ndarray:
         """Each row's actual class as an index into `classes`, or NO_LABEL, or NEW_LABEL for one never trained on."""

@@ -42,8 +42,6 @@ class Router:
 
     def route(self, codes_of: Callable[[int], np.ndarray], n_rows: int) -> np.ndarray:
         """The node at which each row stops: a leaf, or a split with no branch for its value."""
-        if n_rows == 1:
-            return np.array([self._route_one(codes_of)])
         codes = np.empty((len(self.used), n_rows), self._code_type)
         for row, column_codes in enumerate(map_in_threads(codes_of, self.used, n_rows)):
             codes[row] = column_codes
@@ -51,21 +49,21 @@ class Router:
         stops = map_in_threads(lambda rows: self._route_many(codes, rows), pieces, n_rows)
         return np.concatenate([np.empty(0, np.int32), *stops])
 
-    def _step(self, nodes: np.ndarray | int, codes: np.ndarray) -> np.ndarray:
+    def _step(self, nodes: np.ndarray | int, codes: np.ndarray | int) -> np.ndarray:
         slots = self._first_slot.take(nodes) + codes
         if self._table is not None:
             return self._table.take(slots)
         span = self._low.searchsorted(slots, "right") - 1
         return np.where((span >= 0) & (slots <= self._high[span]), self._children[span], 0)
 
-    def _route_one(self, codes_of: Callable[[int], np.ndarray]) -> int:
+    def route_one(self, code_of: Callable[[int], int]) -> int:
         """Reads only the columns on the row's own path."""
         node, codes = 0, {}
-        while self._tree.is_split[node]:
-            column = int(self._tree.column[node])
+        while self._tree.is_split.item(node):
+            column = self._tree.column.item(node)
             if column not in codes:
-                codes[column] = codes_of(column)
-            if not (child := int(self._step(node, codes[column])[0])):
+                codes[column] = code_of(column)
+            if not (child := int(self._step(node, codes[column]))):
                 break
             node = child
         return node

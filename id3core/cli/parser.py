@@ -1,0 +1,138 @@
+"""The command line's grammar and help."""
+
+import argparse
+from typing import Any, NoReturn
+
+from id3core.cli import flags
+from id3core.cli.console import fail
+
+# The suffix that implies each format of `id3 export`.
+SUFFIXES = {"text": "txt", "rules": "csv", "sql": "sql", "python": "py", "html": "html"}
+SUFFIXES |= {picture: picture for picture in ("dot", "png", "svg", "pdf")}
+
+EXAMPLES = """examples:
+  id3 app
+  id3 train churn.csv --target Churn --bins 5 --save model.json
+  id3 predict model.json next_month.csv --output scored.csv
+  id3 export model.json --format sql --table customers
+
+`id3 COMMAND --help` lists a command's flags."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        fail(f"{message}. See `{self.prog} --help`.")
+        raise SystemExit(2)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"id3 {version('id3core')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="id3",
+        description="Grow an ID3 decision tree, and use it.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, arguments, summary, add_flags in (
+        ("app", "", "open the dashboard, on this computer only", _app),
+        ("train", "FILE ", "grow a tree from a table, and test it", _train),
+        ("predict", "MODEL FILE ", "add a saved model's predictions to a table", _predict),
+        ("export", "MODEL ", "write a saved model as text, rules, SQL, Python, a report or a picture", _export),
+    ):
+        usage, description = f"id3 {name} {arguments}[flags]", f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, usage=usage, description=description, allow_abbrev=False)
+        add_flags(command)
+    return parser
+
+
+def _app(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next one free")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+
+def _train(parser: argparse.ArgumentParser) -> None:
+    _add_file(parser)
+    parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: a guess, which is shown)")
+    parser.add_argument("--save", "--output", "-o", metavar="MODEL", help="save the model as JSON")
+    parser.add_argument("--draw", metavar="PICTURE", help="draw the tree as .png, .svg, .pdf or .dot")
+    _add_node_size(parser)
+    parser.add_argument("--show-depth", type=_count, metavar="N", help="levels to print (default: up to 500 lines)")
+    parser.add_argument(
+        "--tune",
+        nargs="?",
+        const="accuracy",
+        choices=("accuracy", "size"),
+        help="search the settings not given, for the most accurate tree or the smallest that is about as good",
+    )
+    _add_json(parser)
+    testing = parser.add_argument_group("testing")
+    ways = testing.add_mutually_exclusive_group()
+    ways.add_argument(
+        "--test",
+        choices=("holdout", "balanced", "training"),
+        help="hold rows out, split equal classes, or train and test on every row "
+        "(default: holdout, or training below 40 rows)",
+    )
+    ways.add_argument("--test-share", type=float, metavar="X", help="the share to hold out (default: 0.25)")
+    ways.add_argument(
+        "--test-file",
+        metavar="FILE",
+        help="test on a second file; each reading flag has a twin for it, such as --test-delimiter and --test-max-rows",
+    )
+    testing.add_argument("--folds", type=int, metavar="N", help="also cross-validate on the training rows")
+    flags.add_settings(parser)
+    flags.add_reading(parser)
+    flags.add_reading(parser, "test_")
+
+
+def _predict(parser: argparse.ArgumentParser) -> None:
+    _add_model(parser)
+    _add_file(parser)
+    parser.add_argument("--output", "-o", metavar="FILE", help="write the scored CSV here (default: standard output)")
+    _add_json(parser)
+    flags.add_reading(parser)
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    _add_model(parser)
+    parser.add_argument("--format", "-f", choices=SUFFIXES, help="default: as --output's suffix implies, or text")
+    parser.add_argument("--output", "-o", metavar="FILE", help="write here (default: standard output)")
+    _add_json(parser)
+    parser.add_argument("--max-depth", type=_count, metavar="N", help="levels to show in text and pictures")
+    _add_node_size(parser)
+    parser.add_argument("--merge", action="store_true", help="join the rules of sibling leaves that give one class")
+    sql = parser.add_argument_group("SQL")
+    sql.add_argument("--table", default="data", metavar="NAME", help="the table to score (default: data)")
+    sql.add_argument("--dialect", metavar="NAME", help="mysql or spark (default: for SQLite, DuckDB and PostgreSQL)")
+    sql.add_argument("--details", action="store_true", help="also select probability, rule and fallback")
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model from `id3 train --save` or the dashboard")
+
+
+def _add_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="delimited text, ARFF, a workbook or Parquet; - is standard input")
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def _add_node_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--node-size", type=float, default=80, metavar="PIXELS", help="in pictures (default: 80)")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
+    return int(text)

@@ -1,0 +1,51 @@
+"""`id3 predict`: score a file with a saved model."""
+
+from argparse import Namespace
+from typing import Any
+
+import pandas as pd
+
+from id3core.cli.console import check_outputs, note, show, show_json
+from id3core.cli.flags import given_reading
+from id3core.cli.tables import read_aloud, score_figures, score_text
+from id3core.errors import DataError
+from id3core.evaluate.metrics import score
+from id3core.export.model_file import write_whole
+from id3core.export.scoring import ADDED
+from id3core.export.spreadsheet import to_csv
+from id3core.model import Model, load
+
+
+def run(options: Namespace) -> None:
+    check_outputs([options.output], [options.model, options.file, options.read_names])
+    model = load(options.model)
+    reading = read_aloud(options.file, given_reading(options), like=model)
+    scored = model.score_rows(reading.table, reading.cells())
+    answers = scored.iloc[:, -len(ADDED) :].set_axis(ADDED, axis=1)
+    differences, fallbacks = model.differences(reading.table), int(answers["fallback"].sum())
+    for column, what, examples, rows in differences.itertuples(index=False):
+        note(f"{column}: {what}" + f"; rows: {rows:,}" * bool(rows) + f" ({examples})" * bool(examples))
+    if fallbacks:
+        note(f"Rows that met no rule, and are marked as fallbacks: {fallbacks:,} of {len(scored):,}.")
+    figures = _check_answers(model, reading.table)
+    if options.output:
+        write_whole(options.output, to_csv(scored))
+        note(f"Wrote {options.output}.")
+    if options.json:
+        result = {"rows": len(scored), "fallbacks": fallbacks, **figures, "differences": differences.to_dict("records")}
+        show_json(result if options.output else result | {"predictions": answers.to_dict("records")})
+    elif not options.output:
+        show(to_csv(scored))
+
+
+def _check_answers(model: Model, table: pd.DataFrame) -> dict[str, Any]:
+    """The accuracy, where the file has the target. Classes that cannot be checked do not stop the scoring."""
+    if model.target not in model.find_columns(table):
+        return {}
+    try:
+        result = score(model, table)
+    except DataError as error:
+        note(str(error))
+        return {}
+    note(f"Accuracy: {score_text(result)}")
+    return score_figures(result)

@@ -1,0 +1,116 @@
+"""Seeded models with every kind of column and awkward names, and rows that probe their edges."""
+
+import numpy as np
+import pandas as pd
+from random_tables import random_settings, random_table
+
+import id3core
+
+NAMES = ['size "in"', "O'Neil", "a\\b", "晴", "select", "two\nlines", "50% -- off; {x}", "a`b", "a.b", "row", "t"]
+WORDS = [
+    "a,b",
+    "O'Neil",
+    "R&D",
+    "a\\b",
+    "a\\",
+    "<15",
+    ">=15",
+    "晴",
+    'say "hi"',
+    "None",
+    "A",
+    "a",
+    "a ",
+    "x\ny",
+    "'); --",
+]
+CLASSES = [
+    ["it's", 'b"', "c\\", "d\n", "é", "=f"],
+    [0, 1, 2, 5, 7, 10],
+    [0.5, 1.5, 2.0, 3.0, 4.0, 5.0],
+    [False, True] * 3,
+]
+
+
+def awkward_table(seed):
+    random, table = np.random.default_rng(seed), random_table(seed)
+    n, rank = len(table), table["y"].str[1:].astype(int).to_numpy()
+
+    def related(options):
+        picked = (rank + random.integers(len(options), size=n) * (random.random(n) < 0.8)) % len(options)
+        return pd.Series(options).take(picked).reset_index(drop=True)
+
+    moments = pd.Timestamp("2024-01-28") + pd.to_timedelta(np.arange(9) * random.choice([24, 48, 7, 0.0001]), "h")
+    extra = {
+        "words": related(random.choice(WORDS, 4, replace=False).tolist()),
+        "digits": related(["1", "2", "007", "x"]),
+        "codes": related([1, 2, 3] if seed % 3 else [1.5, 2, 1e-7]),
+        "flag": related([False, True]).astype("boolean"),
+        "when": related(moments.as_unit("us")),
+        "tiny": related(random.normal(size=12) * 10.0 ** random.integers(-12, 18)),
+        "close": related(1 + np.arange(6) * 2.0**-52),
+    }
+    for name in random.choice(list(extra), 3, replace=False).tolist():
+        table.insert(0, name, extra[name].mask(random.random(n) < random.choice([0, 0.2])))
+    table["y"] = pd.Series(CLASSES[seed % 4]).take(rank).to_numpy()
+    plain = [name for name in table.columns if name not in ("y", "codes")]
+    return table.rename(columns=dict(zip(plain, random.permutation(NAMES).tolist(), strict=False)))
+
+
+def awkward_model(seed, **changes):
+    table = awkward_table(seed)
+    names = [name for name in table.columns if name != "y"]
+    codes = [name for name in table.columns if name in ("y", "codes")]
+    settings = random_settings(seed) | {"extra_rows": 200 * (seed % 5 == 4)} | changes
+    return id3core.train(table, "y", features=names, categorical=codes, **settings), table
+
+
+def probes(model, table, seed=0, n=150):
+    """Training rows with some cells swapped for gaps, new values, cuts and the cuts' nearest neighbours."""
+    random = np.random.default_rng(seed)
+    rows = table.sample(n, replace=True, random_state=seed).reset_index(drop=True)
+    for column in model.columns:
+        cells, cuts = rows[column.name], np.array(column.cuts)
+        if column.kind == "date":
+            edges = [pd.Timestamp(int(cut) + step, unit="us") for cut in cuts for step in (-1, 0, 1)]
+        elif column.kind == "number":
+            edges = [
+                *cuts,
+                *np.nextafter(cuts[cuts != 0], np.inf),
+                *np.nextafter(cuts[cuts != 0], -np.inf),
+                -1e300,
+                1e300,
+            ]
+        elif cells.dtype.kind == "b":
+            edges = [False, True]
+        else:
+            edges = [*column.values, *(["new", "", "1.0", "7", "A "] if cells.dtype.kind == "O" else [99])]
+        if column.kind == "number" or cells.dtype.kind in "iu":
+            cells = cells.astype(float)
+        others = pd.Series([*edges, None], dtype=cells.dtype).take(random.integers(len(edges) + 1, size=n))
+        swapped = cells.where(random.random(n) < 0.6, others.reset_index(drop=True))
+        rows[column.name] = swapped.mask(random.random(n) < 0.08)
+    return rows
+
+
+def answers(model, rows):
+    """(prediction, probability, rule, fallback) for each row, in the form that every export is compared in."""
+    scored = model.score_rows(rows)
+    numbers = [None if pd.isna(number) else number for number in scored["rule"]]
+    return tidy(zip(model.predict(rows).tolist(), scored["probability"], numbers, scored["fallback"], strict=True))
+
+
+def tidy(found):
+    return [(label, f"{float(share):.6f}", rule, bool(fallback)) for label, share, rule, fallback in found]
+
+
+def chain(depth, kind):
+    """A table whose unpruned tree is one long path."""
+    cells = np.eye(depth + 1, depth, dtype=int)
+    table = pd.DataFrame(cells if kind == "number" else np.array(["off", "on"])[cells]).add_prefix("c")
+    return table.assign(y=["odd"] * depth + ["last"])
+
+
+def chain_model(depth, kind, **settings):
+    table = chain(depth, kind)
+    return id3core.train(table, "y", features=list(table.columns[:-1]), post_prune=False, **settings), table

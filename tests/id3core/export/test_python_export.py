@@ -1,0 +1,63 @@
+import ast
+import csv
+import io
+import os
+import sys
+
+import pandas as pd
+import pytest
+from awkward_tables import answers, awkward_model, chain_model, probes, tidy
+
+import id3core
+from id3core.limits import MAX_DEPTH
+
+
+def module_of(model):
+    names = {}
+    exec(compile(model.to_python().encode(), "tree.py", "exec"), names)
+    return names
+
+
+@pytest.mark.parametrize("nesting", [0, 10])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 24))))
+def test_matches_predict(seed, nesting, monkeypatch):
+    monkeypatch.setattr("id3core.export.branching.NESTING", nesting)
+    model, table = awkward_model(seed)
+    rows, module = probes(model, table, seed), module_of(model)
+    assert tidy(map(module["answer"], rows.to_dict("records"))) == answers(model, rows)
+    assert type(module["predict"](rows.iloc[0].to_dict())) is type(model.classes[0])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_takes_rows_of_text_as_the_model_does(seed):
+    model, table = awkward_model(seed)
+    rows = probes(model, table, seed)
+    texts = list(csv.DictReader(io.StringIO(rows.to_csv(index=False), newline="")))
+    assert (
+        list(map(module_of(model)["predict"], texts)) == model.predict(texts).tolist() == model.predict(rows).tolist()
+    )
+
+
+@pytest.mark.parametrize("kind", ["number", "category"])
+def test_the_deepest_tree(kind):
+    model, table = chain_model(MAX_DEPTH, kind)
+    rows = table.iloc[[0, 250, 499, 500]]
+    assert tidy(map(module_of(model)["answer"], rows.to_dict("records"))) == answers(model, rows)
+
+
+def test_a_fallback_is_marked():
+    model = id3core.train(pd.DataFrame({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}), "y")
+    assert module_of(model)["answer"]({" COLOUR": "green"}) == ("yes", 2 / 3, None, True)
+
+
+def test_a_lacking_column_is_named_even_beside_a_look_alike():
+    model = id3core.train(pd.DataFrame({"a": list("xxyy"), "A": list("pqpq"), "y": list("nnmm")}), "y")
+    with pytest.raises(ValueError, match="lacks 'a'"):
+        module_of(model)["predict"]({"A": "p"})
+
+
+def test_needs_only_the_standard_library():
+    tree = ast.parse("\n".join(awkward_model(seed)[0].to_python() for seed in range(8)))
+    imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+    imported |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
+    assert imported and imported <= sys.stdlib_module_names
