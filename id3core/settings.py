@@ -28,6 +28,7 @@ RANGES: dict[str, tuple[type, float, float]] = {
     "max_depth": (int, 0, UNBOUNDED),
     "max_leaves": (int, 1, UNBOUNDED),
     "min_leaf": (int, 1, UNBOUNDED),
+    "extra_rows": (int, 0, 1_000_000),
     "seed": (int, 0, 2**32 - 1),
 }
 
@@ -61,6 +62,7 @@ class Settings:
     min_leaf: int = 1
     empty_branches: bool = False
     class_weight: str | None = None
+    extra_rows: int = 0
     seed: int = 0
     edits: tuple[Edit, ...] = ()
 

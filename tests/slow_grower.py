@@ -14,13 +14,17 @@ class SlowGrower:
     def __init__(self, data, settings):
         self.columns, self.settings, self.n_classes = data.columns, settings, data.n_classes
         self.codes, self.labels = [codes.tolist() for codes in data.codes], data.labels.tolist()
-        sizes = Counter(self.labels)
+        self.n_own = data.n_own
+        sizes = Counter(self.labels[: self.n_own])
         balanced = settings.class_weight == "balanced"
-        self.weight = {c: len(self.labels) / len(sizes) / n if balanced else 1 for c, n in sizes.items()}
+        self.weight = {c: self.n_own / len(sizes) / n if balanced else 1 for c, n in sizes.items()}
 
     def tree(self):
         grown = self.grow(list(range(len(self.labels))), 0)
-        return self.prune(grown)[0] if self.settings.post_prune else grown
+        return shown(self.prune(grown)[0] if self.settings.post_prune else grown)
+
+    def own(self, rows):
+        return [row for row in rows if row < self.n_own]
 
     def counts(self, rows):
         return [sum(self.labels[row] == c for row in rows) for c in range(self.n_classes)]
@@ -64,7 +68,8 @@ class SlowGrower:
     def best_split(self, rows):
         candidates = []
         for index, column in enumerate(self.columns):
-            allowed = [p for p in self.divisions(rows, index) if min(map(len, p)) >= self.settings.min_leaf]
+            divisions = self.divisions(rows, index)
+            allowed = [p for p in divisions if min(map(len, map(self.own, p))) >= self.settings.min_leaf]
             if allowed:
                 parts = first_best(allowed, lambda parts: self.gain(rows, parts))
                 pays = self.settings.criterion == "gain-ratio" and column.style == "threshold"
@@ -80,18 +85,22 @@ class SlowGrower:
         )
 
     def grow(self, rows, depth):
-        leaf = {"counts": self.counts(rows)}
-        if max(leaf["counts"]) == len(rows) or depth == self.settings.max_depth or not (best := self.best_split(rows)):
+        leaf = {"counts": self.counts(self.own(rows)), "with_extra": self.counts(rows)}
+        pure = max(leaf["counts"]) == sum(leaf["counts"])
+        if pure or depth == self.settings.max_depth or not (best := self.best_split(rows)):
             return leaf
         index, parts, _ = best
-        table = [[n for n, total in zip(self.counts(part), leaf["counts"], strict=True) if total] for part in parts]
+        table = [self.counts(self.own(part)) for part in parts]
+        table = [[n for n, total in zip(counts, leaf["counts"], strict=True) if total] for counts in table]
         if self.settings.pre_prune and chi2_contingency(table, correction=False).pvalue > self.settings.significance:
             return leaf
         return leaf | {"column": index, "children": [self.grow(part, depth + 1) for part in parts]}
 
     def prune(self, node):
-        weighted = [n * self.weight.get(c, 1) for c, n in enumerate(node["counts"])]
-        n, errors, rule = sum(weighted), sum(weighted) - max(weighted), self.settings.prune_rule
+        answer = first_best(range(self.n_classes), lambda c: node["counts"][c] * self.weight.get(c, 1))
+        scale = self.n_own / len(self.labels)
+        weighted = [n * scale * self.weight.get(c, 1) for c, n in enumerate(node["with_extra"])]
+        n, errors, rule = sum(weighted), sum(weighted) - weighted[answer], self.settings.prune_rule
         if rule == "error-based":
             own = n * beta.ppf(1 - self.settings.confidence, errors + 1, n - errors)
         else:
@@ -102,6 +111,11 @@ class SlowGrower:
         if sum(costs) > own + (TIE if rule == "pessimistic" else -TIE):
             return {"counts": node["counts"]}, own
         return node | {"children": list(children)}, sum(costs)
+
+
+def shown(node):
+    own = {name: part for name, part in node.items() if name != "with_extra"}
+    return own | {"children": list(map(shown, node["children"]))} if "children" in node else own
 
 
 def entropy(shares):

@@ -12,9 +12,9 @@ import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
 from id3core.evaluate.folds import inner_folds
-from id3core.evaluate.trials import parts_of, run_trials
+from id3core.evaluate.trials import run_trials
 from id3core.learn.fit import grow_unpruned
-from id3core.learn.grow import Progress
+from id3core.learn.progress import Progress, parts_of
 from id3core.settings import Settings
 
 Changes = dict[str, Any]
@@ -74,5 +74,5 @@ def _sweep(
     whole = run_trials(examples, [(everything, everything)], variants, next(steps))
     inner = run_trials(examples, folds, variants, next(steps))
     figures = {"training": whole.accuracy, "validation": inner.accuracy, "spread": inner.spread}
-    sizes = {"nodes": whole.nodes[0], "leaves": whole.leaves[0]}
+    sizes = {"nodes": whole.nodes[0].astype(int), "leaves": whole.leaves[0].astype(int)}
     return pd.DataFrame({"label": list(points)} | figures | sizes | {"changes": changes})

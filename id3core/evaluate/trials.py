@@ -1,16 +1,16 @@
 """Trying many settings on the same folds. Those that differ only in post-pruning share one grown tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.evaluate.folds import Fold
-from id3core.learn.fit import grow_unpruned, growth_settings, route_examples
-from id3core.learn.grow import Progress
+from id3core.learn.fit import Grown, grow_unpruned, growth_settings, route_examples
+from id3core.learn.progress import Progress, parts_of
+from id3core.learn.prune import prunings
 from id3core.settings import Settings
-from id3core.tree.fitted import FittedTree
 
 
 @dataclass(frozen=True)
@@ -42,38 +42,33 @@ def run_trials(
     families: dict[Settings, list[int]] = {}
     for index, settings in enumerate(variants):
         families.setdefault(growth_settings(settings), []).append(index)
-    results = np.zeros((3, len(folds), len(variants)), np.int64)
+    results = np.zeros((3, len(folds), len(variants)))
     steps = parts_of(progress, [1] * (len(folds) * len(families)))
     for number, (train, test) in enumerate(folds):
         training, testing = examples.take(train), examples.take(test)
         for growth, members in families.items():
             grown = grow_unpruned(training, growth, next(steps))
             passing = grown.fitted.counts_through(route_examples(grown.fitted, testing), testing.labels)
-            for index in members:
-                fitted = grown.finished(variants[index])
-                results[:, number, index] = count_right(fitted, passing), fitted.n_leaves, fitted.n_nodes
+            results[:, number, members] = outcomes(grown, [variants[index] for index in members], passing)
     if progress:
         progress(1.0)
     return Trials(np.array([len(test) for _, test in folds]), *results)
 
 
-def count_right(fitted: FittedTree, passing: np.ndarray) -> int:
-    """`passing` is the (nodes, classes) count of rows sent through the tree before it was pruned."""
-    tree = fitted.tree
-    nodes = np.flatnonzero(tree.live)
-    # A row that goes on to a child is answered there, and no longer by the parent.
-    handed_down = passing[nodes[1:], tree.majority[tree.parent[nodes[1:]]]]
-    return int(passing[nodes, tree.majority[nodes]].sum() - handed_down.sum())
+def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) -> np.ndarray:
+    """(3, variants) The right answers, leaves and nodes that each variant's post-pruning leaves.
 
-
-def parts_of(progress: Progress | None, weights: Sequence[float]) -> Iterator[Progress | None]:
-    """A progress function for each step of a job. Taking the next one reports that the last step is done."""
-    done, total = 0.0, sum(weights)
-    for weight in weights:
-        yield None if progress is None else _part(progress, done / total, weight / total)
-        done += weight
-
-
-def _part(progress: Progress, start: float, length: float) -> Progress:
-    progress(start)
-    return lambda share: progress(min(start + length * share, 1.0))
+    `passing` is the (nodes, classes) count of test rows sent through the grown tree.
+    """
+    tree = grown.fitted.tree
+    splits = np.repeat(tree.is_split[:, None], len(variants), axis=1)
+    if pruned := [index for index, settings in enumerate(variants) if settings.post_prune]:
+        splits[:, pruned] &= ~prunings(tree, [variants[index] for index in pruned], grown.judging)[0]
+    for level in tree.levels[1:]:
+        splits[level] &= splits[tree.parent[level]]
+    # A split hands rows to its children, who answer them in its place.
+    children, parents = np.arange(1, len(tree)), tree.parent[1:]
+    gained = passing[children, tree.majority[children]] - passing[children, tree.majority[parents]]
+    branches = np.diff(tree.first_child) + grown.fitted.n_empty_branches
+    per_split = np.array([np.bincount(parents, gained, len(tree)), branches - 1, branches])
+    return np.array([[passing[0, tree.majority[0]]], [1], [1]]) + np.einsum("kn,nv->kv", per_split, splits)

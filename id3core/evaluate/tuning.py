@@ -9,7 +9,7 @@ import pandas as pd
 from id3core.data.examples import examples_from
 from id3core.evaluate.folds import inner_folds
 from id3core.evaluate.trials import run_trials
-from id3core.learn.grow import Progress
+from id3core.learn.progress import Progress
 from id3core.settings import Settings
 
 DEFAULTS = Settings()

@@ -23,9 +23,23 @@ class Encoded:
     codes: list[np.ndarray]  # one array of small integers per column
     labels: np.ndarray
     n_classes: int
+    n_extra: int = 0  # how many rows, at the end, are made up; see extra_rows.py
+
+    @property
+    def n_own(self) -> int:
+        """How many rows, at the start, are the user's own."""
+        return len(self.labels) - self.n_extra
+
+    def row_hashes(self, random: np.random.Generator) -> np.ndarray:
+        """Equal for rows with equal codes. Sorting by them gives an order that does not depend on the table's."""
+        hashes = np.zeros(len(self.labels), np.uint64)
+        for column, codes in zip(self.columns, self.codes, strict=True):
+            hashes += random.integers(2**63, size=column.unseen_code, dtype=np.uint64)[codes]
+        return hashes
 
     def take(self, rows: np.ndarray) -> "Encoded":
-        return replace(self, codes=[codes[rows] for codes in self.codes], labels=self.labels[rows])
+        """Some of the user's own rows."""
+        return replace(self, codes=[codes[rows] for codes in self.codes], labels=self.labels[rows], n_extra=0)
 
 
 def encode(examples: Examples, settings: Settings) -> Encoded:

@@ -7,11 +7,14 @@ import numpy as np
 from id3core.data.examples import Examples
 from id3core.learn.best_first import limit_leaves
 from id3core.learn.encode import Encoded, encode, encode_feature
-from id3core.learn.grow import Progress, grow
+from id3core.learn.extra_rows import with_extra_rows
+from id3core.learn.grow import grow
+from id3core.learn.progress import Progress, parts_of
 from id3core.learn.prune import post_prune
 from id3core.learn.steering import protected_nodes
 from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
+from id3core.tree.tree import Reason
 
 
 @dataclass(frozen=True)
@@ -23,12 +26,12 @@ class Material:
     class_weights: np.ndarray | None
 
 
-def prepare(examples: Examples, settings: Settings) -> Material:
+def prepare(examples: Examples, settings: Settings, progress: Progress | None = None) -> Material:
     data = encode(examples, settings)
-    weights, held = class_weights(data, settings), held_out_rows(data, settings)
-    if held is None:
-        return Material(data, None, weights)
-    return Material(data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held)), weights)
+    weights, held, held_back = class_weights(data, settings), held_out_rows(data, settings), None
+    if held is not None:
+        data, held_back = data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held))
+    return Material(with_extra_rows(data, settings, weights, progress), held_back, weights)
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,10 @@ class Grown:
     """A tree before post-pruning. Settings with the same `growth_settings` can all be finished from it."""
 
     fitted: FittedTree
-    held_counts: np.ndarray | None
+    judging: np.ndarray | None  # see `post_prune`
 
     def finished(self, settings: Settings) -> FittedTree:
-        tree = post_prune(self.fitted.tree, settings, self.held_counts) if settings.post_prune else self.fitted.tree
+        tree = post_prune(self.fitted.tree, settings, self.judging) if settings.post_prune else self.fitted.tree
         return replace(self.fitted, settings=settings, tree=tree)
 
 
@@ -48,13 +51,30 @@ def fit(examples: Examples, settings: Settings, progress: Progress | None = None
 
 
 def grow_unpruned(examples: Examples, settings: Settings, progress: Progress | None = None) -> Grown:
-    material = prepare(examples, settings)
-    tree = grow(material.growing, settings, material.class_weights, progress)
+    steps = parts_of(progress, [bool(settings.extra_rows), 1])
+    return grow_from(examples, prepare(examples, settings, next(steps)), settings, next(steps))
+
+
+def grow_from(examples: Examples, material: Material, settings: Settings, progress: Progress | None = None) -> Grown:
+    data, judging = material.growing, None
+    tree = grow(data, settings, material.class_weights, progress)
     if settings.max_leaves is not None:
         tree = limit_leaves(tree, settings.criterion, settings.max_leaves, protected_nodes(tree, settings))
-    fitted = FittedTree(examples.source, material.growing.columns, examples.classes, settings, tree)
-    held = material.held_back
-    return Grown(fitted, None if held is None else fitted.counts_through(route_encoded(fitted, held), held.labels))
+    fitted = FittedTree(examples.source, data.columns, examples.classes, settings, tree)
+    if data.n_extra:
+        # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.
+        judging = tree.counts * (data.n_own / len(data.labels))
+        fitted = replace(fitted, tree=replace(tree, counts=_own_counts(fitted, data)))
+    if (held := material.held_back) is not None:
+        judging = fitted.counts_through(route_encoded(fitted, held), held.labels)
+    return Grown(fitted, judging)
+
+
+def _own_counts(fitted: FittedTree, data: Encoded) -> np.ndarray:
+    """Ghosts included."""
+    tree, own = fitted.tree, data.take(np.arange(data.n_own))
+    uncut = replace(fitted, tree=tree.cut(tree.column >= 0, Reason.SPLIT))
+    return fitted.counts_through(route_encoded(uncut, own), own.labels).astype(tree.counts.dtype)
 
 
 def growth_settings(settings: Settings) -> Settings:
@@ -89,10 +109,7 @@ def held_out_rows(data: Encoded, settings: Settings) -> np.ndarray | None:
     """
     if not (settings.post_prune and settings.prune_rule == "reduced-error"):
         return None
-    random = np.random.default_rng(settings.seed)
-    hashes = np.zeros(len(data.labels), np.uint64)
-    for column, codes in zip(data.columns, data.codes, strict=True):
-        hashes += random.integers(2**63, size=column.unseen_code, dtype=np.uint64)[codes]
+    hashes = data.row_hashes(np.random.default_rng(settings.seed))
     held = np.zeros(len(hashes), bool)
     held[np.lexsort((hashes, data.labels))[2::3]] = True
     return held

@@ -1,6 +1,5 @@
 """Growing a tree one whole level at a time."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,15 +8,14 @@ import numpy as np
 from id3core.errors import DataError
 from id3core.learn.encode import Encoded
 from id3core.learn.measures import chi_squared
-from id3core.learn.search import Children, Search
+from id3core.learn.progress import Progress
+from id3core.learn.search import Search
 from id3core.learn.steering import FREE, LEAF, Steering
 from id3core.learn.tally import Block
 from id3core.limits import MAX_DEPTH
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
 from id3core.tree.tree import Reason, Tree
-
-Progress = Callable[[float], None]
 
 # A level is worked through in blocks of nodes that need about this many scratch numbers, so that they stay in cache.
 BLOCK_SIZE = 2**20
@@ -38,10 +36,10 @@ class Level:
 def grow(data: Encoded, settings: Settings, class_weights: np.ndarray | None, progress: Progress | None = None) -> Tree:
     search, steering = Search(data, settings, class_weights), Steering(settings, data.columns)
     counts = np.bincount(data.labels, minlength=data.n_classes)[:, None]
-    levels = [_new_level(np.full(1, -1), counts, np.empty((3, 0)), np.zeros(1, bool))]
+    rows = np.arange(len(data.labels), dtype=np.int32)
+    levels = [_new_level(np.full(1, -1), counts, _own_counts(counts, rows, data), np.empty((3, 0)), np.zeros(1, bool))]
     if not data.columns and levels[0].reason[0] == Reason.SPLIT:
         levels[0].reason[0] = Reason.NO_CANDIDATE
-    rows = np.arange(len(data.labels), dtype=np.int32)
     while (levels[-1].reason == Reason.SPLIT).any():
         if limit := _limit_reached(len(levels) - 1, settings):
             levels[-1].reason[levels[-1].reason == Reason.SPLIT] = limit
@@ -67,11 +65,21 @@ def _limit_reached(depth: int, settings: Settings) -> Reason | None:
     return Reason.MAX_LEAVES if depth + 1 == settings.max_leaves else None
 
 
-def _new_level(parent: np.ndarray, counts: np.ndarray, spans: np.ndarray, ghost: np.ndarray) -> Level:
+def _new_level(parent: np.ndarray, counts: np.ndarray, own: np.ndarray, spans: np.ndarray, ghost: np.ndarray) -> Level:
     reason = np.where(ghost, np.uint8(Reason.NOT_GROWN), np.uint8(Reason.SPLIT))
-    reason[counts.max(axis=0) == counts.sum(axis=0)] = Reason.PURE
+    reason[own.max(axis=0) == own.sum(axis=0)] = Reason.PURE
     column = np.full(len(parent), -1, np.int32)
     return Level(0, parent.astype(np.int32), counts.astype(np.int32), reason, column, spans.astype(np.int32))
+
+
+def _own_counts(counts: np.ndarray, rows: np.ndarray, data: Encoded) -> np.ndarray:
+    """(classes, nodes) without extra rows. Those help to choose a split, but are no evidence that one is needed."""
+    if not data.n_extra:
+        return counts
+    own = np.flatnonzero(rows < data.n_own)
+    nodes = counts.sum(axis=0).cumsum().searchsorted(own, "right")
+    keys = data.labels.take(rows.take(own)) * np.intp(counts.shape[1]) + nodes
+    return np.bincount(keys, minlength=counts.size).reshape(counts.shape)
 
 
 def _next_level(search: Search, steering: Steering, level: Level, rows: np.ndarray) -> tuple[Level, np.ndarray]:
@@ -128,21 +136,22 @@ def _split_block(
 
     splits = columns >= 0
     if not splits.any():
-        return _new_level(nodes[:0], block.counts[:, :0], np.empty((3, 0)), splits[:0]), block.rows[:0]
+        none = block.counts[:, :0]
+        return _new_level(nodes[:0], none, none, np.empty((3, 0)), splits[:0]), block.rows[:0]
     if not splits.all():
         block = search.block(block.rows[np.repeat(splits, block.sizes)], block.counts[:, splits])
     children = search.divide(block, columns[splits])
+    own = _own_counts(children.counts, children.rows, search.data)
     refused = np.zeros(len(nodes), bool)
     if search.settings.pre_prune:
-        refused[splits] = _not_significant(children, search.settings.significance)
+        refused[splits] = _not_significant(own, children.parent, search.settings.significance)
         refused[list(steered)] = False
         level.reason[nodes[refused]] = Reason.PRE_PRUNED
     parent = np.flatnonzero(splits)[children.parent]
-    below = _new_level(level.first + nodes[parent], children.counts, children.spans, refused[parent])
+    below = _new_level(level.first + nodes[parent], children.counts, own, children.spans, refused[parent])
     still_open = np.repeat(below.reason == Reason.SPLIT, children.counts.sum(axis=0))
     return below, children.rows.compress(still_open).astype(np.int32)
 
 
-def _not_significant(children: Children, significance: float) -> np.ndarray:
-    starts = children.parent.searchsorted(np.arange(children.parent[-1] + 1))
-    return chi_squared(children.counts, starts).p > significance
+def _not_significant(counts: np.ndarray, parent: np.ndarray, significance: float) -> np.ndarray:
+    return chi_squared(counts, parent.searchsorted(np.arange(parent[-1] + 1))).p > significance

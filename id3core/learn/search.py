@@ -57,7 +57,8 @@ class Search:
             self.group_of[group.indexes], self.place_in_group[group.indexes] = number, range(len(group.indexes))
 
     def block(self, rows: np.ndarray, counts: np.ndarray) -> Block:
-        return Block(rows, self.data.labels.take(rows), counts, counts.sum(axis=0))
+        own = np.flatnonzero(rows < self.data.n_own) if self.data.n_extra else None
+        return Block(rows, self.data.labels.take(rows), counts, counts.sum(axis=0), own)
 
     def score(self, block: Block) -> Scores:
         block = self._with_present_classes_only(block)
@@ -102,7 +103,8 @@ class Search:
         if not self.style[columns].any():
             return Children(node, counts, np.array([np.arange(len(node)), code, code]), rows)
 
-        tally = Tally(counts, node.searchsorted(np.arange(len(columns))))
+        own = None if block.own is None else np.add.reduceat(rows < self.data.n_own, keys.searchsorted(slots))
+        tally = Tally(counts, node.searchsorted(np.arange(len(columns))), own=own)
         branch = self._branches(tally, code, block.counts, columns)
         n_branches = np.maximum.reduceat(branch, tally.starts) + 1
         child = (n_branches.cumsum() - n_branches)[node] + branch
@@ -134,7 +136,8 @@ class Search:
             lengths = tally.lengths[nodes]
             entries, ends = ranges(tally.starts[nodes], lengths), lengths.cumsum()
             has_gap = code[entries[ends - 1]] == self.missing_code[columns[nodes]]
-            part = Tally(tally.counts.take(entries, axis=1), ends - lengths, has_gap)
+            own = None if tally.own is None else tally.own.take(entries)
+            part = Tally(tally.counts.take(entries, axis=1), ends - lengths, has_gap, own)
             branch[entries] = self.divider.divide(STYLES[style], part, totals[:, nodes], detail=True).branch
         return branch
 

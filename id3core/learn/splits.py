@@ -49,8 +49,9 @@ class Divider:
         mass[n_branches < 2] = np.inf
         if self.max_branches is not None:
             mass[n_branches > self.max_branches] = np.inf
-        if self.min_leaf > 1:
-            mass[np.logical_or.reduceat((sizes > 0) & (sizes < self.min_leaf), tally.starts)] = np.inf
+        if self.min_leaf > 1 or tally.own is not None:
+            too_few = (sizes if tally.own is None else tally.own) < self.min_leaf
+            mass[np.logical_or.reduceat((sizes > 0) & too_few, tally.starts)] = np.inf
         if not detail:
             return Division(mass)
         return Division(mass, tally.summed(n_log_n(self.weighted(tally.counts).sum(axis=0))))
@@ -89,8 +90,10 @@ class Divider:
             right = whole - scan.left
             n_left, n_right = scan.left.sum(axis=0), right.sum(axis=0)
             mass = self._mass(scan.left, n_left) + self._mass(right, n_right)
+            if tally.own is not None:
+                n_left, n_right = _own_sides(tally.own if scan.order is None else tally.own.take(scan.order), tally)
             allowed = n_right >= self.min_leaf
-            if self.min_leaf > 1:
+            if self.min_leaf > 1 or tally.own is not None:
                 allowed &= n_left >= self.min_leaf
             if scan.allowed is not None:
                 allowed &= scan.allowed
@@ -119,6 +122,13 @@ class Scan:
     order: np.ndarray | None  # None for the order of the codes
     left: np.ndarray  # (classes, entries) the rows up to each cut
     allowed: np.ndarray | None = None
+
+
+def _own_sides(own: np.ndarray, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
+    """How many of the user's own rows lie on each side of each cut. Extra rows do not count towards `min_leaf`."""
+    totals = tally.summed(own)
+    left = _running_totals(own[None], tally, totals[None])[0]
+    return left, tally.spread(totals) - left
 
 
 def _running_totals(counts: np.ndarray, tally: Tally, totals: np.ndarray) -> np.ndarray:

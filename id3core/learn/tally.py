@@ -20,6 +20,7 @@ class Tally:
     counts: np.ndarray  # (classes, entries)
     starts: np.ndarray  # (segments,) each segment's first entry
     ends_with_gap: np.ndarray | None = None  # (segments,) whether the last entry is the missing value
+    own: np.ndarray | None = None  # (entries,) the user's own rows, when `counts` holds extra rows too
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -40,6 +41,7 @@ class Block:
     labels: np.ndarray  # (rows,)
     counts: np.ndarray  # (classes, nodes)
     sizes: np.ndarray  # (nodes,)
+    own: np.ndarray | None = None  # the places in `rows` of the user's own, when there are extra rows too
 
     @cached_property
     def node_of_row(self) -> np.ndarray:
@@ -126,7 +128,8 @@ class ColumnGroup:
             large = len(block.rows) > ROWS_WORTH_PACKING * block.counts.size
             counts = (self._packs if large and self._packs else self.cells).count_densely(block).reshape(n_classes, -1)
             if self.style == "each":  # entries without rows add nothing to its sums
-                return Tally(counts, (np.arange(0, n_slots, width)[:, None] + self.cells.offsets).ravel())
+                starts = (np.arange(0, n_slots, width)[:, None] + self.cells.offsets).ravel()
+                return Tally(counts, starts, own=self._own_rows(block, range(n_slots)))
             slots = np.flatnonzero(counts.any(axis=0))
             counts = counts.take(slots, axis=1)
         else:
@@ -136,9 +139,18 @@ class ColumnGroup:
         segment = self._column_of_cell.take(cell) + node * len(self.indexes)
         starts = np.flatnonzero(_changes(segment))
         if self.style != "threshold" or self._gap_cell.max() < 0:
-            return Tally(counts, starts)
+            return Tally(counts, starts, own=self._own_rows(block, slots))
         last_cells = np.append(cell[starts[1:] - 1], cell[-1]).reshape(n_nodes, -1)
-        return Tally(counts, starts, (last_cells == self._gap_cell).ravel())
+        return Tally(counts, starts, (last_cells == self._gap_cell).ravel(), self._own_rows(block, slots))
+
+    def _own_rows(self, block: Block, slots: np.ndarray | range) -> np.ndarray | None:
+        if block.own is None:
+            return None
+        cells = self.cells.matrix.take(block.rows.take(block.own), axis=0)
+        keys = (cells + (block.node_of_row.take(block.own) * self.cells.width)[:, None]).ravel()
+        return np.bincount(
+            keys if isinstance(slots, range) else slots.searchsorted(np.sort(keys)), minlength=len(slots)
+        )
 
 
 def _changes(values: np.ndarray) -> np.ndarray:

@@ -7,16 +7,16 @@ import id3core
 from id3core import threads
 from id3core.data.examples import examples_from
 from id3core.learn import grow, search, tally
-from id3core.learn.encode import encode
+from id3core.learn.fit import prepare
 from id3core.tree import routing
 
 
 def check(table, **settings):
     model = id3core.train(table, "y", features=features_of(table), **settings)
-    data = encode(examples_from(table, "y", model.settings), model.settings)
+    data = prepare(examples_from(table, "y", model.settings), model.settings).growing
     assert nested(model.tree) == SlowGrower(data, model.settings).tree()
-    live = model.tree.live
-    assert (model.counts_through(model.route(table), data.labels)[live] == model.tree.counts[live]).all()
+    live, labels = model.tree.live, data.labels[: data.n_own]
+    assert (model.counts_through(model.route(table), labels)[live] == model.tree.counts[live]).all()
 
 
 def slow_settings(seed):
@@ -34,6 +34,11 @@ def test_every_setting_matches(seed):
     check(random_table(seed, max_rows=70), **slow_settings(seed))
 
 
+@pytest.mark.parametrize("seed", range(300, 360))
+def test_every_setting_matches_with_extra_rows(seed):
+    check(random_table(seed, max_rows=40), **slow_settings(seed), extra_rows=60)
+
+
 @pytest.mark.parametrize("seed", range(200, 240))
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
     monkeypatch.setattr(grow, "BLOCK_SIZE", 60)
@@ -43,19 +48,22 @@ def test_the_paths_for_large_tables_match(seed, monkeypatch):
     monkeypatch.setattr(routing, "LARGEST_TABLE", 0)
     monkeypatch.setattr(routing, "ROWS_AT_ONCE", 16)
     monkeypatch.setattr(threads, "ROWS_WORTH_THREADS", 0)
-    check(random_table(seed, max_rows=70), **slow_settings(seed))
+    check(random_table(seed, max_rows=70), **slow_settings(seed), extra_rows=30 * (seed % 3 == 0))
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_row_order_never_changes_the_model(seed):
-    table, settings = random_table(seed), random_settings(seed)
+    table, settings = random_table(seed), random_settings(seed) | {"extra_rows": 300 * (seed % 2)}
     shuffled = table.sample(frac=1, random_state=seed)
     assert id3core.train(table, "y", **settings).fingerprint == id3core.train(shuffled, "y", **settings).fingerprint
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_limits_hold_and_one_row_routes_like_many(seed):
-    table, settings = random_table(seed), random_settings(seed) | {"empty_branches": False}
+    table, settings = (
+        random_table(seed),
+        random_settings(seed) | {"empty_branches": False, "extra_rows": 300 * (seed % 2)},
+    )
     model = id3core.train(table, "y", **settings)
     assert model.n_leaves <= (settings["max_leaves"] or np.inf)
     assert model.depth <= (settings["max_depth"] or np.inf)

@@ -1,0 +1,49 @@
+import pytest
+from random_tables import features_of, random_settings, random_table
+
+from id3core import DataError, Settings, cross_validate, train
+from id3core.evaluate.sweeps import compare_pruning, sweep_bins, sweep_size
+
+SWEEPS = [compare_pruning, sweep_bins, sweep_size]
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_points_changes_reproduce_it(sweep, seed):
+    table, reports = random_table(seed), []
+    settings = Settings(features=features_of(table), **random_settings(seed))
+    for point in sweep(table, "y", settings, reports.append).iloc[seed % 2 :: 2].itertuples():
+        keywords = settings.but(**point.changes).changed()
+        model, folds = train(table, "y", **keywords), cross_validate(table, "y", min(10, len(table)), **keywords)
+        assert (point.training, point.nodes, point.leaves) == (model.accuracy(table), model.n_nodes, model.n_leaves)
+        assert (point.validation, point.spread) == pytest.approx((folds.accuracy, folds.spread))
+    assert (reports[0], reports[-1]) == pytest.approx((0, 1))
+    assert reports == pytest.approx(sorted(reports))
+
+
+def test_pruning_play_tennis_ignores_edits(tennis):
+    settings = Settings(edits=[((), "Wind")])
+    points = compare_pruning(tennis, "PlayTennis", settings)
+    assert points["nodes"].tolist() == [8, 1, 8, 1]
+    assert settings.but(**points["changes"][0]).edits == ()
+
+
+def test_sizes_run_from_one_leaf_to_the_full_tree():
+    table = random_table(3, max_rows=900)
+    points = sweep_size(table, "y", Settings(binning="threshold", pre_prune=True))
+    assert points["leaves"].iloc[[0, -1]].tolist() == [
+        1,
+        train(table, "y", binning="threshold", post_prune=False).n_leaves,
+    ]
+    assert (points["leaves"].diff()[1:] > 0).all()
+    assert points["training"].is_monotonic_increasing
+
+
+def test_bins_include_the_users_own(tennis):
+    assert 7 in sweep_bins(tennis, "PlayTennis", Settings(bins=7))["bins"].tolist()
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_one_row_is_too_few(sweep, tennis):
+    with pytest.raises(DataError, match="at least two rows"):
+        sweep(tennis[:1], "PlayTennis", Settings())
