@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label, condition_text
-from id3core.export.palette import class_colours
+from id3core.export.palette import class_colours, tint
 from id3core.tree.fitted import FittedTree
 
 ACCENT, MUTED = "#1a8a7a", "#8b8f98"
@@ -102,7 +102,10 @@ def icicle(model: FittedTree) -> go.Figure:
         values=sizes[nodes],
         customdata=[label(words[node][1]) for node in nodes],
         branchvalues="total",
-        marker={"colors": [colours[tree.majority[node]] for node in nodes], "line": {"width": 1}},
+        marker={
+            "colors": [tint(colours[tree.majority[node]], tree.shares(node).max() ** 2) for node in nodes],
+            "line": {"width": 1},
+        },
         hovertemplate="%{customdata}<br>%{value:,} rows, %{text}<extra></extra>",
         tiling={"orientation": "v"},
         sort=False,
@@ -173,7 +176,8 @@ def accuracy_curves(points: pd.DataFrame, x: str, title: str, joined: bool = Tru
 
 
 def node_counts(points: pd.DataFrame, x: str, title: str) -> go.Figure:
-    bars = go.Bar(x=points[x].tolist(), y=points["nodes"].tolist(), marker_color=MUTED, texttemplate="%{y:,}")
+    bars = go.Bar(x=points[x].tolist(), y=points["nodes"].tolist(), marker_color=MUTED)
+    bars.update(texttemplate="%{y:,}", textposition="outside", cliponaxis=False, hoverinfo="none")
     return _figure([bars], xaxis={"title": title, "type": "category"}, yaxis={"title": "Nodes"})
 
 

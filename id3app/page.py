@@ -34,7 +34,7 @@ NEED_DATA = {"Results", "Improve", "Bins"}
 
 
 def show() -> None:
-    st.set_page_config("ID3 decision trees", ":material/account_tree:", layout="wide", initial_sidebar_state=320)
+    st.set_page_config("ID3 decision trees", "🌳", layout="wide", initial_sidebar_state=320)
     st.html(f"<style>{STYLE}</style>")
     if "visit" not in st.session_state:
         st.session_state.visit = link.visit_from(st.query_params)

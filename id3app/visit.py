@@ -8,6 +8,7 @@ from id3app.runs import Plan, Run, Testing
 from id3app.samples import SAMPLES
 from id3app.sources import File, Source, sample_file
 from id3core import DataError, Settings
+from id3core.learn.steering import with_edit
 from id3core.settings import Edit
 
 Value = TypeVar("Value")
@@ -21,6 +22,9 @@ class PastRun:
 
 @dataclass
 class Visit:
+    """Streamlit keeps every widget's callback until the session ends, so callbacks reach tables and trees through this
+    value and never hold them."""
+
     source: Source
     sample: str | None = None
     target: str | None = None  # None takes the guess
@@ -66,10 +70,11 @@ class Visit:
 
     def open_sample(self, sample: str) -> None:
         chosen = SAMPLES[sample]
-        self.source, self.sample = Source(sample_file(sample)), sample
+        self.source, self.sample, self.to_score = Source(sample_file(sample)), sample, None
         self.target = self.target_classes = self.left_out = None
         self.settings, self.testing = Settings(**chosen.settings), Testing(**chosen.testing)
         self.uploads_cleared += 1
+        self._memory.clear()
 
     def open_file(self, file: File) -> None:
         """The visitor's own settings stay. Those that came with a sample go."""
@@ -79,6 +84,7 @@ class Visit:
             self.testing = _without(preset.testing, self.testing)
         self.source, self.sample = Source(file, self.source.names), None
         self.target_classes = self.left_out = None
+        self._memory.clear()
 
     def restore(self, plan: Plan) -> None:
         self.source, self.target, self.target_classes = plan.source, plan.target, plan.target_classes
@@ -86,6 +92,18 @@ class Visit:
         if self.edit_stack(plan)[-1] != plan.settings.edits:
             self.edit_stack(plan).append(plan.settings.edits)
         self.train_now = True
+
+    def edit(self, node: int, column: str | None) -> None:
+        """Force a column at a node of the tree on screen, or with None make it a leaf."""
+        if self.run and self.run.training:
+            model = self.run.model
+            self.edit_stack(self.run.training.plan).append(with_edit(model.settings, model.tree, node, column).edits)
+            self.train_now = True
+
+    def undo(self) -> None:
+        if self.run and self.run.training and len(stack := self.edit_stack(self.run.training.plan)) > 1:
+            stack.pop()
+            self.train_now = True
 
     def edit_stack(self, plan: Plan) -> list[tuple[Edit, ...]]:
         """The hand edits to this plan's tree, with the earlier states for undo. They outlast changes of pruning."""

@@ -48,7 +48,7 @@ def show(visit: Visit) -> None:
         if source := testing.source:
 
             def option(name: str) -> Callable[[Any], None]:
-                return lambda value: change(source=(visit.testing.source or source).with_option(name, value))
+                return lambda value: change(source=(own := visit.testing.source) and own.with_option(name, value))
 
             st.caption(f"Testing on {literal(source.file.name)}")
             show_delimiter_and_limit("test", source, option)

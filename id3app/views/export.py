@@ -45,7 +45,7 @@ def _report(run: Run) -> str:
 def _show_code(run: Run) -> None:
     model = run.model
     kinds = ["SQL", "Python", "Text", *["This run"] * bool(run.training)]
-    kind = st.segmented_control("Code", kinds, default="SQL", required=True, label_visibility="collapsed")
+    kind = st.segmented_control("Code", kinds, default="SQL", required=True, key="code", label_visibility="collapsed")
     if kind == "This run" and run.training:
         st.caption("These lines reproduce the tree on screen with the library.")
         st.code(_recipe(run.training), "python")

@@ -17,13 +17,18 @@ def show(visit: Visit, training: Training) -> None:
     table = pd.DataFrame([{"Run": number} | run.figures | _described(run.plan) for number, run in past.items()])
     st.dataframe(table, hide_index=True, column_config={"Test": SHARE, "Training": SHARE}, placeholder="–")
     key = f"restore {hash(training.plan)}"
+    titles = {
+        number: f"Run {number}: {describe(run.plan.settings.changed())}"
+        for number, run in past.items()
+        if run.plan != training.plan
+    }
     st.selectbox(
         "Go back to a run",
-        [number for number, run in past.items() if run.plan != training.plan],
+        titles,
         index=None,
-        format_func=lambda number: f"Run {number}: {_described(past[number].plan)['Settings']}",
+        format_func=titles.__getitem__,
         key=key,
-        on_change=lambda: visit.restore(past[st.session_state.pop(key)].plan),
+        on_change=lambda: visit.restore(visit.history[st.session_state.pop(key) - 1].plan),
         placeholder="Choose a run",
     )
 

@@ -15,7 +15,9 @@ def show(visit: Visit, run: Run) -> None:
     model = run.model
     st.subheader("Where the rows go", anchor=False)
     large = f" These are the {charts.MOST_TILES:,} largest nodes." if model.tree.live.sum() > charts.MOST_TILES else ""
-    st.caption(f"Each tile is a node, as wide as its training rows. Click one to look inside it.{large}")
+    st.caption(
+        f"Each tile is a node, as wide as its training rows. Paler tiles are more mixed. Click one to look inside it.{large}"
+    )
     chart(charts.icicle(model), f"icicle {model.fingerprint}")
     shares = importance(model)
     if len(shares):

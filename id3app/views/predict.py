@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import SHARE
 from id3app.explorer import tree_explorer
 from id3app.runs import Run
 from id3app.text import errors_shown, literal
@@ -39,17 +38,16 @@ def _show_form(model: Model) -> None:
     # A few columns all stand in the form, as a homework question gives them all.
     columns = model.columns if len(model.columns) <= FIELDS_IN_FRONT else model.used_columns
     form, answer = st.columns([1, 3], gap="medium")
-    with form.container(height=620 if len(columns) > 8 else "content", border=False):
+    with form.container(height=620 if len(columns) > FIELDS_IN_FRONT else "content", border=False):
         row = {column.name: _field(column, column.name in used) for column in columns}
     with answer, errors_shown():
         prediction = model.explain(pd.DataFrame([row], dtype=object))
         mark = " (a fallback)" if prediction.fallback else ""
         st.subheader(literal(f"Prediction: {prediction.label}{mark}"), anchor=False)
+        likeliest = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
+        st.markdown(literal(", ".join(f"{label} {share:.1%}" for label, share in likeliest if share)))
         st.text(prediction.reason)
-        tree_explorer(model, key="predicted path", lit_node=prediction.node, height=400)
-        chances = pd.Series(prediction.probabilities).rename(index=str).sort_values(ascending=False, kind="stable")
-        table = pd.DataFrame({"Class": chances.index, "Probability": chances.to_numpy()})
-        st.dataframe(table, hide_index=True, column_config={"Probability": SHARE}, width="content")
+        tree_explorer(model, key="predicted path", lit_node=prediction.node, height=500)
 
 
 def _field(column: Column, used: bool) -> Any:

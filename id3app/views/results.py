@@ -34,7 +34,11 @@ def show(visit: Visit, run: Run) -> None:
         _show_confusion(score)
     with right:
         _show_classes(score)
-    _show_cross_validation(visit, training)
+    left, right = st.columns(2, gap="medium") if score.has_roc else (st.container(), st.container())
+    with left:
+        _show_roc(score)
+    with right:
+        _show_cross_validation(visit, training)
     _show_rows(training, which)
 
 
@@ -46,6 +50,9 @@ def _show_confusion(score: Score) -> None:
         kept = matrix.sum(axis=1).nlargest(LARGEST_MATRIX).index
         matrix = matrix.loc[matrix.index.isin(kept), matrix.columns.isin(kept)]
     chart(charts.confusion(matrix), "confusion")
+
+
+def _show_roc(score: Score) -> None:
     if score.has_roc:
         roc = score.roc(score.fitted.classes[score.fitted.tree.counts[0].argmin()])
         st.subheader("ROC curve", anchor=False)

@@ -26,9 +26,9 @@ def show(visit: Visit, run: Run) -> None:
     ticked = st.dataframe(
         shown.drop(columns="nodes").astype({"then": str}),
         hide_index=True,
-        column_config=shares | {"if": st.column_config.TextColumn(width=400)},
-        row_height=56,
-        height=min(56 * len(shown) + 40, 440),
+        column_config=shares | {"if": st.column_config.TextColumn(width=380)},
+        row_height=68,
+        height=min(68 * len(shown) + 40, 520),
         placeholder="–",
         key=f"rules {model.fingerprint} {merge}",
         on_select="rerun",

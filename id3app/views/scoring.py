@@ -1,5 +1,8 @@
 """Scoring a file: first what differs from training, then every row with its answer."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -19,13 +22,21 @@ def show(visit: Visit, run: Run) -> None:
     def store(source: Source | None) -> None:
         visit.to_score = source
 
+    def option(name: str) -> Callable[[Any], None]:
+        return lambda value: store(visit.to_score and visit.to_score.with_option(name, value))
+
     model = run.model
     hint = "Columns are matched by name, in any order. The target may be left out."
-    file_box("File to score", "score upload", lambda file: store(Source(file) if file else None), hint)
+    file_box(
+        "File to score",
+        f"score upload {visit.uploads_cleared}",
+        lambda file: store(Source(file) if file else None),
+        hint,
+    )
     if (source := visit.to_score) is None:
         return
     with st.expander("How to read it"):
-        show_delimiter_and_limit("score", source, lambda name: lambda value: store(source.with_option(name, value)))
+        show_delimiter_and_limit("score", source, option)
     with st.spinner("Reading the file"):
         reading = visit.remember("to score", (source, run), lambda: source.read(model))
         table = reading.table

@@ -47,7 +47,7 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
             "Remark": [remarks.get(name, "") for name in names],
         }
     )
-    key = f"columns {hash(plan)} {hash(visit.source)}"
+    key, left_out = f"columns {hash(plan)} {hash(visit.source)}", plan.left_out
 
     def edited() -> None:
         for row, change in st.session_state[key]["edited_rows"].items():
@@ -55,18 +55,18 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
             if "Kind" in change:
                 visit.set_kind(name, change["Kind"])
             if "Use" in change:
-                visit.left_out = (*(other for other in plan.left_out if other != name), *[name] * (not change["Use"]))
+                visit.left_out = (*(other for other in left_out if other != name), *[name] * (not change["Use"]))
 
     st.subheader("Columns", anchor=False)
     st.caption("Double-click a kind to change it. Fills, cuts and values are learned from the training rows.")
-    kind = st.column_config.SelectboxColumn(options=["number", "category", "date"], required=True)
+    kind = st.column_config.SelectboxColumn(options=["number", "category", "date"], required=True, width=90)
     st.data_editor(
         listing,
         key=key,
         on_change=edited,
         hide_index=True,
         disabled=[name for name in listing if name not in ("Use", "Kind")],
-        column_config={"Kind": kind},
+        column_config={"Kind": kind, "Use": {"width": 60}, "Gaps": {"width": 60}, "Cuts or values": {"width": 260}},
     )
 
 

@@ -16,7 +16,6 @@ from id3core.explain.reasons import leaf_reason
 from id3core.explain.working import Working
 from id3core.export.palette import class_colours
 from id3core.export.worked import node_html, worked_solution
-from id3core.learn.steering import with_edit
 
 HEIGHT = 520
 
@@ -69,16 +68,7 @@ def _card(run: Run, node: int) -> str:
 
 
 def _show_steering(visit: Visit, training: Training, working: Working) -> None:
-    model, node, stack = training.model, working.node, visit.edit_stack(training.plan)
-
-    def edit(column: str | None) -> None:
-        stack.append(with_edit(model.settings, model.tree, node, column).edits)
-        visit.train_now = True
-
-    def undo() -> None:
-        stack.pop()
-        visit.train_now = True
-
+    model, node = training.model, working.node
     is_split = bool(model.tree.is_split[node])
     current = working.chosen if is_split else None
     others = [candidate.column for candidate in working.candidates if candidate is not current]
@@ -90,14 +80,14 @@ def _show_steering(visit: Visit, training: Training, working: Working) -> None:
             index=None,
             key=key,
             placeholder="Choose a column",
-            on_change=lambda: edit(st.session_state.pop(key)),
+            on_change=lambda: visit.edit(node, st.session_state.pop(key)),
             help="The subtree regrows from the column you choose, and pruning leaves your split standing.",
         )
     with st.container(horizontal=True):
         if is_split:
-            st.button("Make it a leaf", on_click=edit, args=(None,), icon=":material/content_cut:")
-        if len(stack) > 1:
-            st.button("Undo", on_click=undo, icon=":material/undo:", help="Take back the last edit to this tree.")
+            st.button("Make it a leaf", on_click=visit.edit, args=(node, None), icon=":material/content_cut:")
+        if len(visit.edit_stack(training.plan)) > 1:
+            st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit to this tree.")
     if visit.train_now:  # an edit changes the figures outside this fragment
         st.rerun()
 
