@@ -14,7 +14,9 @@ _SAMPLE_ROWS = 1000
 _ID_WORDS = {"id", "uuid", "guid", "identifier"}
 _NUMBER_WORDS = {"no", "nr", "num", "number", "key", "code", "ref"}
 _COUNTER_WORDS = {"", "unnamed", "index", "idx", "row", "rowid", "rownum", "obs", "record", "serial", "sno", "case"}
-_COUNTER_WORDS |= {"day", "example", "instance", "sample", "item", "rid", "sl", "sn"}
+_COUNTER_WORDS |= {"day", "example", "instance", "sample", "item", "rid", "sl", "sn", "counter", "seq"}
+_AMOUNT_WORDS = {"age", "amount", "value", "size", "score", "price", "time", "hours", "days", "months", "years"}
+_AMOUNT_WORDS |= {"tenure", "length", "weight", "height", "depth", "distance", "dose", "temperature", "income"}
 
 
 def left_out(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]:
@@ -118,7 +120,7 @@ def _numbering(name: Hashable, column: pd.Series, sample: np.ndarray | slice) ->
 
 def _counts_rows(name: str, n_rows: int) -> bool:
     """Measurements tie: among many rows, whole numbers from about 1 upwards with no tie are a count of rows."""
-    return n_rows >= 30 and not re.fullmatch(r"(?i)[a-z]\d*", name)
+    return n_rows >= 30 and not re.fullmatch(r"(?i)[a-mo-z]\d*", name) and _AMOUNT_WORDS.isdisjoint(name_words(name))
 
 
 def _gives_away(column: pd.Series, classes: np.ndarray) -> bool:

@@ -1,5 +1,7 @@
 """Guessing which column is the class, and checking that it can be one."""
 
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
@@ -7,11 +9,12 @@ from id3core import limits
 from id3core.data.spoilers import name_words
 from id3core.errors import DataError
 
-_CLASS_NAMES = {"class", "target", "label", "y", "outcome", "classification", "clase", "klasse", "classe"}
-_OUTCOME_WORDS = _CLASS_NAMES - {"y"} | {"churn", "churned", "survived", "species", "diagnosis", "decision", "result"}
-_OUTCOME_WORDS |= {"attrition", "exited", "fraud", "approved", "play", "response", "readmitted"}
+_CLASS_WORDS = {"class", "target", "label", "outcome", "classification", "clase", "klasse", "classe", "churn"}
+_CLASS_WORDS |= {"churned", "survived", "species", "diagnosis", "decision", "result", "attrition", "exited", "fraud"}
+_CLASS_WORDS |= {"approved", "play", "response", "readmitted"}
 _SAMPLE_ROWS = 5000
 _FEW_CLASSES = 20
+_IDENTIFIER_VALUES = 50
 
 
 def guess_target(table: pd.DataFrame) -> str:
@@ -20,31 +23,28 @@ def guess_target(table: pd.DataFrame) -> str:
         return table.attrs["target"]
     sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1]
     names = list(table.columns)
-    for name in sorted(filter(_naming_score, names[::-1]), key=_naming_score, reverse=True):
-        if _could_be_class(sample[name]) and (_naming_score(name) > 1 or not _clearly_last(sample, name)):
-            return name
-    first, last = sample.iloc[:, 0], sample.iloc[:, -1]
-    unnamed = table.attrs.get("header") is False
-    if _could_be_class(first) and (unnamed and (not _could_be_class(last) or _first_is_likelier(sample))):
+    if (named := _named_like_a_class(sample)) is not None:
+        return named
+    first, last = (_could_be_class(sample.iloc[:, at]) for at in (0, -1))
+    if first and (not last or (table.attrs.get("header") is False and _first_is_likelier(sample))):
         return names[0]
-    candidates = (name for name in [names[-1], names[0], *names[-2:0:-1]] if _could_be_class(sample[name]))
-    if is_measurement(last) and not _could_be_class(first):
-        # Among measurements, a yes-or-no column is a likelier answer than a count.
-        binary = (name for name in names[::-1] if sample[name].nunique() == 2)
-        return next(binary, next(candidates, names[-1]))
-    return next(candidates, names[-1])
+    candidates = (name for name in names[::-1] if _could_be_class(sample[name]))
+    # Away from the ends, a yes-or-no column is a likelier answer than a count.
+    binary = (name for name in names[::-1] if not last and sample[name].nunique() == 2)
+    return next(chain(binary, candidates), names[-1])
 
 
-def _naming_score(name: object) -> int:
-    words = name_words(name)
-    if len(words) == 1 and words[0] in _CLASS_NAMES:
-        return 3 if words[0] != "y" else 2
-    return 0 if not _OUTCOME_WORDS.intersection(words) else 2 if len(words) == 1 else 1
-
-
-def _clearly_last(sample: pd.DataFrame, name: object) -> bool:
-    """A last column of two values outranks a name that only holds a telling word, such as "travel class"."""
-    return name != sample.columns[-1] and sample.iloc[:, -1].nunique() == 2
+def _named_like_a_class(sample: pd.DataFrame) -> str | None:
+    last = sample.columns[-1]
+    words = {name: name_words(name) for name in sample.columns}
+    telling = [name for name in words if _CLASS_WORDS.intersection(words[name]) or words[name] == ["y"]]
+    telling = [name for name in telling[::-1] if _could_be_class(sample[name])]
+    if last in telling:
+        return last
+    if plain := [name for name in telling if len(words[name]) == 1]:
+        return min(plain, key=lambda name: sample[name].nunique())
+    # A last column of two values outranks a name that only holds a telling word, such as "travel class".
+    return telling[0] if telling and sample[last].nunique() != 2 else None
 
 
 def _could_be_class(column: pd.Series) -> bool:
@@ -105,13 +105,14 @@ def _are_amounts(values: np.ndarray, counts: np.ndarray) -> bool:
     # Codes count up from 0 or 1 and use nearly every number on the way.
     numbered = values[0] in (0, 1) and values[-1] - values[0] < 1.25 * n_values
     if n_values <= _FEW_CLASSES:
-        return bool(n_values > 5 and n_values > n_rows * (0.8 if numbered else 0.5))
-    if n_rows < 3 * n_values or n_values > limits.MAX_CLASSES:
+        return bool(not numbered and n_values > max(5, n_rows / 2))
+    if (n_values > _IDENTIFIER_VALUES and n_rows < 2 * n_values) or n_values > limits.MAX_CLASSES:
         return True
-    # Amounts thin out towards their ends, where classes are of similar sizes.
-    ends = min(counts[: n_values // 10].mean(), counts[-(n_values // 10) :].mean())
-    even = ends > 0.4 * counts.mean()
-    return not (even and (numbered or (values[0] >= 100 and values[0] % 100 <= 1 and n_rows >= 20 * n_values)))
+    if not numbered and not (values[0] % 100 <= 1 and values[-1] - values[0] < n_values <= n_rows / 20):
+        return True
+    # An amount's counts rise and fall smoothly along its values. Those of codes are level, or in no order.
+    spread, steps = counts.var(), np.square(np.diff(counts)).mean()
+    return bool(spread > 2 * counts.mean() and steps < spread)
 
 
 def check_target(series: pd.Series) -> None:
@@ -125,7 +126,7 @@ def check_target(series: pd.Series) -> None:
     if series.dtype.kind in "iufb" or _has_few_values(series):
         return
     n_values, n_known = series.nunique(), series.count()
-    if n_values > max(9, 0.9 * n_known) or (n_values > 100 and n_values > n_known / 2):
+    if n_values > max(_IDENTIFIER_VALUES, n_known / 2):
         raise DataError(
             f"{name} has {n_values:,} different values in {n_known:,} rows, like an identifier, so there are no "
             "classes to learn. Choose another column."
@@ -134,5 +135,5 @@ def check_target(series: pd.Series) -> None:
 
 def _has_few_values(series: pd.Series) -> bool:
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return len(series.dtype.categories) < 10
+        return len(series.dtype.categories) <= _IDENTIFIER_VALUES
     return len(series) > _SAMPLE_ROWS and series.iloc[:: len(series) // 500].nunique() < 100

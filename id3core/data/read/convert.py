@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,10 +18,18 @@ from id3core.data.read.numbers import Numbers, guess_decimal, narrowed
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Field, Schema
 from id3core.data.read.words import merged, normalized, respelled
+from id3core.errors import DataError
+from id3core.threads import map_in_threads
 
 _FIRST_CELLS = 30
-_THREADED_ROWS = 50_000
 _MOST_CATEGORIES = 50_000
+
+
+def _file_decimal(columns: list[Column], firsts: list[Row]) -> str | None:
+    """The decimal mark in the first cells, or else in those a little further down."""
+    written = [at for at, column in enumerate(columns) if column.type == pa.string()]
+    further = (texts(columns[at][_FIRST_CELLS : 10_000 // len(columns)]) for at in written)
+    return guess_decimal(firsts[at] for at in written) or guess_decimal(further)
 
 
 @dataclass
@@ -42,23 +49,17 @@ class Converter:
     def convert(self, columns: list[Column], fields: Sequence[Field]) -> dict[str, Any]:
         """Empties `columns` as it goes, so that the text and the table are never both whole in memory."""
         firsts = [texts(column[:_FIRST_CELLS]) for column in columns]
-        written = (first for first, column in zip(firsts, columns, strict=True) if column.type == pa.string())
-        self.options = replace(self.options, decimal=self.options.decimal or guess_decimal(written))
-        examined = self._examine_all(columns, firsts, fields)
+        self.options = replace(self.options, decimal=self.options.decimal or _file_decimal(columns, firsts))
+
+        def examine_one(at: int) -> Ready | Distinct:
+            column, columns[at] = columns[at], None
+            return examine(column, firsts[at], fields[at].kind, self.options)
+
+        examined = map_in_threads(examine_one, range(len(fields)), len(self.rows))
         self._settle(examined)
         table = {spec.name: self._finish(examined.pop(0), spec) for spec in fields}
         self.notes += [f"{change} in {listed(map(shown, names))}." for change, names in self._changes.items()]
         return table
-
-    def _examine_all(self, columns: list[Column], firsts: list[Row], fields: Sequence[Field]) -> list[Ready | Distinct]:
-        def one(at: int) -> Ready | Distinct:
-            column, columns[at] = columns[at], None
-            return examine(column, firsts[at], fields[at].kind, self.options)
-
-        if len(self.rows) < _THREADED_ROWS:
-            return [one(at) for at in range(len(fields))]
-        with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-            return list(pool.map(one, range(len(fields))))
 
     def _settle(self, examined: list[Ready | Distinct]) -> None:
         """Markers and the order of day and month carry over from the columns that show them."""
@@ -81,7 +82,10 @@ class Converter:
         # Labels that are no numbers at all are a mismatch to show, not gaps.
         if column.numbers and (spec.name != self.known.target or not np.isnan(column.numbers.values).all()):
             return self._numbers(column, column.numbers, spec.name)
-        return self._categories(column, spec)
+        categories = self._categories(column, spec)
+        if spec.is_flag and set(categories.dropna().unique()) <= set(spec.values):
+            return categories.rename_categories({"False": False, "True": True})
+        return categories
 
     def _without_markers(self, values: np.ndarray) -> np.ndarray:
         if values.dtype.kind != "f":
@@ -126,6 +130,8 @@ class Converter:
     def _report_strays(self, column: Distinct, unread: np.ndarray, name: str, kind: str) -> None:
         strays = unread & ~column.absent
         if strays.any():
+            if unread.all() and name in dict(self.options.kinds or ()):
+                raise DataError(f"No value in {shown(name)} is a {kind}. Make the column a category.")
             rows = self.rows[strays[column.codes]]
             words = listed(map(shown, column.texts.filter(strays)[:5].to_pylist()), int(strays.sum()))
             are = f"is not a {kind}" if len(rows) == 1 else f"are not {kind}s"

@@ -25,6 +25,7 @@ _FORMS = [
         r"(?P<year>[12]\d\d\d)[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
         rf"(?P<first>\d\d?)/(?P<other>\d\d?)/{_YEAR}",
         r"(?P<first>\d\d?)-(?P<other>\d\d?)-(?P<year>[12]\d\d\d)",
+        r"(?P<first>\d\d)-(?P<other>\d\d)-(?P<year>\d\d)",
         r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>[12]\d\d\d)",
         r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
         rf"{_WEEKDAY}{_DAY}[- /]?{_NAME},?[- /]?{_YEAR}",

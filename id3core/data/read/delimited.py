@@ -20,12 +20,11 @@ from id3core.data.read.schema import Schema
 from id3core.errors import DataError
 
 _BATCH_CELLS = 200_000
-_STREAMED_ROWS = 20_000
 
 
 def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     """`data` is UTF-8."""
-    if data.count(b"\r", 0, 1 << 20) > data.count(b"\n", 0, 1 << 20) + 1 or b"\n" not in data:
+    if b"\r" in data and re.search(rb"\r(?!\n)", data):
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
     skipped = options.skip_rows or int(bool(declared))
@@ -113,12 +112,16 @@ def _parse_regular(
     start, end = _offset(data, first_line - 1), len(data)
     while end > start and data[end - 1] in b"\r\n\x1a":
         end -= 1
-    if start == end or dialect.escape or (max_rows or np.inf) < _STREAMED_ROWS:
-        return None
     n_lines = data.count(b"\n", start, end) + 1
+    if (
+        start == end
+        or dialect.escape
+        or (max_rows and (max_rows < n_lines / 8 or n_lines * layout.width > limits.MAX_CELLS))
+    ):
+        return None
     quoted = data.find(dialect.quote.encode(), start) >= 0
     if not quoted:
-        limits.check_shape(min(n_lines, max_rows or n_lines), layout.width)
+        limits.check_shape(n_lines, layout.width)
     body = pa.py_buffer(data)[start:end]
     if quoted and not _quotes_are_sound(body, dialect):
         return None
@@ -131,7 +134,7 @@ def _parse_regular(
                 delimiter=dialect.mark, quote_char=dialect.quote, newlines_in_values=quoted, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        )[:max_rows]
+        )
     except pa.ArrowInvalid:
         return None
     return table.columns, np.arange(first_line, first_line + len(table))
@@ -151,11 +154,14 @@ def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]
     skipped: list[int] = []
     remarks: list[tuple[int, Row]] = []
     for number, row in records:
+        if is_blank(row):
+            skipped.append(number)
+            continue
         if len(row) != width:
-            if is_blank(row) or is_comment(row[0]):
-                skipped += [number] if row else []
+            if is_comment(row[0]):
+                skipped.append(number)
                 continue
-            if len(row) < layout.least_width and is_remark(",".join(row)) and len(row) <= (width + 1) // 2:
+            if len(row) < layout.least_width and is_remark(row[0]) and len(row) <= (width + 1) // 2:
                 remarks.append((number, row))
                 continue
             if len(row) < layout.least_width or not is_blank(row[width:]):
@@ -165,7 +171,7 @@ def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]
             raise ragged(*remarks[0], layout.least_width)
         yield number, row
     if skipped := sorted(skipped + [number for number, _ in remarks]):
-        notes.append(f"Skipped lines that hold no data ({name_rows(skipped)}).")
+        notes.append(f"Skipped empty rows and remarks ({name_rows(skipped)}).")
 
 
 def ragged(line: int, row: Row, width: int) -> DataError:

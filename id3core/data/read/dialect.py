@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from id3core import limits
@@ -54,23 +54,22 @@ class Dialect:
 
 def guess_dialect(sample: bytes, delimiter: str | None) -> Dialect:
     """`sample` is the first lines of the file."""
-    quote = '"'
-    if b'"' not in sample and _mostly_single_quoted(sample):
-        quote = "'"
+    quote = "'" if b'"' not in sample and _mostly_single_quoted(sample) else '"'
     # A quote after a backslash and in the middle of a cell cannot be a closing one.
     escape = "\\" if re.search(rb'\\"[^"\s,;|:]', sample) else None
-    if delimiter is None:
-        rows = {mark: _rows(sample, Dialect(mark, quote, escape)) for mark in CANDIDATES if mark.encode() in sample}
-        scores = {mark: _score(mark, split) for mark, split in rows.items()}
-        delimiter = max(scores, key=scores.__getitem__) if any(scores.values()) else ","
-        if not any(scores.values()):
-            lines = _rows(sample, Dialect(_STAND_IN))
-            _refuse_prose(lines)
-            if any("," in line[0] for line in lines) and _one_column_of_numbers(rows[","]):
-                delimiter = ";"
-        elif scores[delimiter] < 0.5:
-            _refuse_prose(_rows(sample, Dialect(_STAND_IN)))
-    return Dialect(delimiter, quote, escape)
+    return Dialect(delimiter or _guess_delimiter(sample, quote, escape), quote, escape)
+
+
+def _guess_delimiter(sample: bytes, quote: str, escape: str | None) -> str:
+    present = [mark for mark in CANDIDATES if mark.encode() in sample.replace(b"\t\t", b"\t  ")]
+    rows = {mark: _rows(sample, Dialect(mark, quote, escape)) for mark in present}
+    scores = {mark: _score(mark, split) for mark, split in rows.items()}
+    best = max(scores.values(), default=0)
+    if best < 0.5:
+        _refuse_prose(_rows(sample, Dialect(_STAND_IN)))
+    if best:
+        return max(scores, key=scores.__getitem__)
+    return ";" if _one_column_of_numbers(rows.get(",", [])) else ","
 
 
 def _mostly_single_quoted(sample: bytes) -> bool:
@@ -86,6 +85,8 @@ def _rows(sample: bytes, dialect: Dialect) -> list[Row]:
 
 def _score(mark: str, rows: list[Row]) -> float:
     """The share of rows that `mark` splits into the commonest number of cells, or 0 if it is no delimiter here."""
+    if mark == "\t":  # values do not hold tabs, so the lines above the first one are titles
+        rows = list(dropwhile(lambda row: len(row) == 1, rows[:-5])) + rows[-5:]
     widths = [len(row) for row in rows]
     later = widths[len(widths) // 2 :]
     if not widths or max(sum(width > 1 for width in part) / len(part) for part in (widths, later)) < 0.5:
@@ -94,6 +95,8 @@ def _score(mark: str, rows: list[Row]) -> float:
     share = n / len(widths)
     if mark == "," and _one_column_of_numbers(rows):
         return 0
+    if mark == "\t" and sum(bool(re.search(r"\d  +[-\d]|,\t", "\t".join(row))) for row in rows) > len(rows) / 2:
+        return share / 2  # the tab is only padding
     if mark in _WEAK:
         cells = [cell for row in rows if len(row) == width for cell in row][:2000]
         others = sum(bool(re.search("[,;|]", cell)) and not looks_like_number(cell) for cell in cells)

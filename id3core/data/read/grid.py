@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Schema
 
 Row = list[str]
-Column = pa.ChunkedArray
+Column: TypeAlias = pa.ChunkedArray
 
 PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 ALWAYS_MISSING = frozenset({"", "?"})
@@ -38,6 +39,9 @@ class Grid:
             self.rows, mask = self.rows[keep], pa.array(keep)
             for index, column in enumerate(self.columns):
                 self.columns[index] = column.filter(mask)
+
+    def keep_first_rows(self, n_rows: int | None) -> None:
+        self.rows, self.columns = self.rows[:n_rows], [column[:n_rows] for column in self.columns]
 
     def keep_columns(self, positions: Sequence[int]) -> None:
         self.columns = [self.columns[position] for position in positions]

@@ -39,10 +39,10 @@ def is_header(first: Row, body: list[Row], expected: Schema | None) -> bool:
 
 def header_odds(first: Row, body: list[Row], expected: Schema | None = None) -> float:
     """The log odds that `first` names the columns of `body`. Each column adds how odd its first cell is as data."""
-    keys = [name_key(cell) for cell in first]
+    keys = [loose_name(cell) for cell in first]
     if expected:
-        values = {name_key(value) for field in expected.fields for value in field.values[:1000]}
-        names = {name_key(field.name) for field in expected.fields} - values
+        values = {loose_name(value) for field in expected.fields for value in field.values[:1000]}
+        names = {loose_name(field.name) for field in expected.fields} - values
         named = [key for key in keys if key in names]
         if len(named) >= min(len(keys), len(expected.fields)) / 2 or not all(map(is_quantity, named)):
             return 10 * len(named)
@@ -65,7 +65,7 @@ def _cell_odds(cell: str, column: Sequence[str]) -> float:
     if is_quantity_column(known):
         return 5 if is_word(cell) else -3
     if cell.casefold() in known:
-        return -4
+        return -3.5
     if is_quantity(cell):
         return -2
     counts = Counter(known)
@@ -116,6 +116,11 @@ def clear_names(header: Row, notes: list[str]) -> list[str]:
     if changes:
         notes.append(f"Some names were empty or repeated, so {listed(changes)}.")
     return names
+
+
+def loose_name(name: str) -> str:
+    """The same for `monthly_charge`, `Monthly Charge` and `MonthlyCharge`."""
+    return re.sub(r"[ _]", "", name_key(name))
 
 
 def numbered(position: int) -> str:

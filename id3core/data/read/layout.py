@@ -12,8 +12,8 @@ from id3core.data.read.schema import Schema
 from id3core.errors import DataError
 
 _COMMENT = re.compile(r"\s*(#(?![\w/]+[!?]?$)|%\D|%$|//|\||```)")
-_REMARK = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©]|(\S+\s+){3}\S)", re.IGNORECASE)
-_RULE = re.compile(r"[-=:+| ]*(--|==|:-|-:)[-=:+| ]*")
+_LABELLED = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©])", re.IGNORECASE)
+_UNIT = re.compile(r".{1,6}|[(\[].*|.*[/²³°%].*|(in|per) .*|\w+s")
 _MOST_TITLE_ROWS = 12
 
 
@@ -39,15 +39,25 @@ def is_comment(text: str) -> bool:
     return bool(_COMMENT.match(text))
 
 
+def is_labelled(text: str) -> bool:
+    """As in "Source: our survey" or "(14 rows)"."""
+    return bool(_LABELLED.match(text))
+
+
 def is_remark(text: str) -> bool:
     """Whether a line below a table reads as a note about it, not as a row that was cut short."""
-    return is_comment(text) or bool(_REMARK.match(text))
+    return is_comment(text) or is_labelled(text) or len(text.split()) > 3
+
+
+def _is_rule(row: Row) -> bool:
+    """The line of dashes under a header in Markdown or a database's output."""
+    return any(row) and all(len(cell) > 1 and not cell.strip("-=+:| ") for cell in row if cell)
 
 
 def find_layout(head: list[Row], options: ReadOptions, expected: Schema | None, skipped: int) -> Layout:
     """`head` holds the first rows after the `skipped` ones."""
     rows = [[cell.strip(PADDING) for cell in row] for row in head]
-    rows = [[] if _RULE.fullmatch("".join(row)) and at < _MOST_TITLE_ROWS else row for at, row in enumerate(rows)]
+    rows[:_MOST_TITLE_ROWS] = [[] if _is_rule(row) else row for row in rows[:_MOST_TITLE_ROWS]]
     filled = [at for at, row in enumerate(rows) if any(row)]
     if not filled:
         after = f" after the {count(skipped, 'row')} to skip" if skipped else ""
@@ -166,7 +176,9 @@ class _Top:
         sparse = len(set(above)) < len(names) or len(self.rows[start]) != self.width
         if set_apart:
             return sparse or commented or self._words_over_quantities(later) >= 1
-        return (sparse and self.odds(later) > 3 * len(names) / 2) or self._words_over_quantities(later) >= 2
+        # Directly under a header, a row of data is not odd in every column.
+        needed = 1.5 * len(names) if sparse else max(2 * len(names), 7)
+        return self.odds(later) > needed or self._words_over_quantities(later) >= 2
 
     def _words_over_quantities(self, at: int) -> int:
         columns = columns_of(self.below(at))
@@ -196,6 +208,7 @@ class _Top:
             return False
         units = [cell for cell, column in zip(row, columns, strict=True) if is_quantity_column(column)]
         others = [cell for cell in row if cell not in units and cell not in ("", "-") and cell[0] not in "(["]
-        if others or not any(map(is_word, units)):
+        words = [cell for cell in units if is_word(cell)]
+        if others or not words or not all(map(_UNIT.fullmatch, words)):
             return False
         return len(units) < len(row) or all(len(cell) <= 4 or cell[0] in "([" for cell in units)

@@ -47,7 +47,7 @@ def _c45(lines: list[str]) -> Schema | None:
 
 
 def _listing(lines: list[str]) -> Schema | None:
-    if len(lines) == 1 and not re.fullmatch(rf"[^\s,]+\s+{_VALUES}", lines[0]):
+    if len(lines) == 1:
         lines = re.split(r"\s*[,;\t]\s*", lines[0])
     fields = []
     for line in lines:

@@ -1,13 +1,16 @@
 """Which of a file's columns is which, given its header, a names file or the training table."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from id3core.data.matching import match_values, name_key
 from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, count, listed, shown, texts
-from id3core.data.read.header import clear_names, is_word, numbered
+from id3core.data.read.header import clear_names, is_word, loose_name, numbered
 from id3core.data.read.schema import Field, Schema
 from id3core.errors import DataError
+
+IMPLIED_CLASS = "class"
 
 
 def own_fields(grid: Grid, declared: Schema | None) -> list[Field]:
@@ -21,7 +24,7 @@ def own_fields(grid: Grid, declared: Schema | None) -> list[Field]:
     if grid.schema is None:
         # Names files seldom say where the class stands, and a file to score has none.
         others = [field for field in fields if field.name != declared.target]
-        label = next((field for field in fields if field.name == declared.target), Field("class"))
+        label = next((field for field in fields if field.name == declared.target), Field(IMPLIED_CLASS))
         orders += [[*others, label], [label, *others], others]
     if (order := _best_order(grid, orders)) is None:
         raise DataError(
@@ -36,7 +39,8 @@ def fields_like(grid: Grid, own: list[Field], training: Schema, named: bool) -> 
     """The training table's field for each column that has one."""
     if named:
         fields = _by_name(own, training)
-        if training.named or any(field in training.fields for field in fields):
+        nameless = all(field.name in (numbered(at + 1), str(at)) for at, field in enumerate(training.fields))
+        if not nameless or not set(map(id, fields)).isdisjoint(map(id, training.fields)):
             renamed = [
                 f"{shown(a.name)} as {shown(b.name)}" for a, b in zip(own, fields, strict=True) if a.name != b.name
             ]
@@ -48,8 +52,10 @@ def fields_like(grid: Grid, own: list[Field], training: Schema, named: bool) -> 
 def _by_name(own: list[Field], training: Schema) -> list[Field]:
     exact = {field.name: field for field in training.fields}
     taken = {field.name for field in own}
-    spare = {name_key(field.name): field for field in training.fields if field.name not in taken}
-    return [exact.get(field.name) or spare.pop(name_key(field.name), field) for field in own]
+    spare = [field for field in training.fields if field.name not in taken]
+    keys = Counter(loose_name(field.name) for field in spare)
+    loose = {loose_name(field.name): field for field in spare if keys[loose_name(field.name)] == 1}
+    return [exact.get(field.name) or loose.pop(loose_name(field.name), field) for field in own]
 
 
 def _by_position(grid: Grid, training: Schema) -> list[Field]:

@@ -24,6 +24,7 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
         check_unpacked(max(stored, n_rows * metadata.num_columns * 4))
         schema = metadata.schema.to_arrow_schema()
         usable = [field for field in schema if not pa.types.is_nested(field.type)]
+        usable.sort(key=lambda field: field.name != "__index_level_0__")  # pandas stores its row numbers last
         # Text stays a dictionary: a long value repeated a million times is small only in that form.
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=[field.name for field in usable])
         names = [field.name for field in usable]

@@ -1,6 +1,5 @@
 """Reading a file from start to finish."""
 
-import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -13,10 +12,10 @@ from id3core import limits
 from id3core.data.read.arff import is_arff, read_arff
 from id3core.data.read.convert import Converter
 from id3core.data.read.delimited import read_delimited
-from id3core.data.read.grid import Grid, as_text, count, shown
+from id3core.data.read.grid import Grid, as_text, count
 from id3core.data.read.header import clear_names
 from id3core.data.read.names import parse_names
-from id3core.data.read.naming import fields_like, own_fields, with_kinds
+from id3core.data.read.naming import IMPLIED_CLASS, fields_like, own_fields, with_kinds
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Field, Schema, schema_like
 from id3core.data.read.source import Source, format_of, load, to_utf8
@@ -74,6 +73,8 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
             grid.schema = replace(grid.schema, fields=grid.schema.fields[1:])
     declared = grid.schema or declared
     own = own_fields(grid, declared)
+    if declared and len(own) > len(declared.fields):
+        declared = replace(declared, target=IMPLIED_CLASS)
     named = bool(grid.header or declared)
     fields = fields_like(grid, own, training, named) if training else own
     fields = with_kinds(fields, dict(asked.kinds or ()))
@@ -81,7 +82,6 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     known = training or declared or Schema([])
     converter = Converter(grid.options, known, grid.rows, grid.notes)
     table = pd.DataFrame(converter.convert(grid.columns, fields), copy=False)
-    _check_kinds(table, fields, asked, converter.losses)
     resolved = converter.options
     table.attrs = _attrs(own, fields, known.target, named or training is not None, resolved)
     cells = partial(_cells, load_grid, list(table.columns))
@@ -102,6 +102,7 @@ def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     grid = _parse(data, options, expected)
     if len(grid.rows) and grid.columns and grid.schema is None:
         drop_other_rows(grid)
+        grid.keep_first_rows(options.max_rows)
         drop_empty_columns(grid, len(expected.fields) - (expected.target is not None) if expected else None)
     if not len(grid.rows) or not grid.columns:
         raise DataError("The file has column names but no rows of data. Add rows, or say that it has no header.")
@@ -122,15 +123,6 @@ def _parse(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     data, encoding = to_utf8(data, options.encoding)
     options = replace(options, encoding=encoding)
     return read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)
-
-
-def _check_kinds(table: pd.DataFrame, fields: list[Field], asked: ReadOptions, losses: list[str]) -> None:
-    """A kind that the user set must not wipe out its column."""
-    kinds = dict(asked.kinds or ())
-    for spec in fields:
-        lost = spec.name in kinds and any(re.match(f"In {re.escape(shown(spec.name))}", loss) for loss in losses)
-        if lost and table[spec.name].isna().all():
-            raise DataError(f"No value in {shown(spec.name)} is a {spec.kind}. Make the column a category.")
 
 
 def _attrs(
@@ -161,5 +153,6 @@ def _summary(table: pd.DataFrame, description: str, options: ReadOptions) -> str
 def _cells(load_grid: Callable[[], Grid], names: list[str]) -> pd.DataFrame:
     """Parses the file again, because holding its text beside the table would take several times the memory."""
     grid = load_grid()
-    names = clear_names(grid.header, []) if grid.header else names
+    if grid.header:
+        names = grid.header if len(set(grid.header)) == len(grid.header) else clear_names(grid.header, [])
     return pd.DataFrame({name: as_text(cells).to_pandas() for name, cells in zip(names, grid.columns, strict=True)})

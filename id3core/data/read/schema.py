@@ -15,6 +15,7 @@ class Field:
     name: str
     kind: str | None = None
     values: Sequence[str] = ()
+    is_flag: bool = False  # the values stand for False and True
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,6 @@ class Schema:
     features: Sequence[str] = ()
     missing: Sequence[str] = ()
     day_first: bool | None = None
-    named: bool = True
 
 
 def schema_like(like: Any) -> Schema:
@@ -33,22 +33,23 @@ def schema_like(like: Any) -> Schema:
     if not isinstance(table, pd.DataFrame):
         raise DataError("`like` must be the training table or a model.")
     attrs = table.attrs
+    target = None if attrs.get("target") is None else str(attrs["target"])
     return Schema(
-        fields=[_field(str(name), column) for name, column in table.items()],
-        target=None if attrs.get("target") is None else str(attrs["target"]),
+        fields=[_field(str(name), column, str(name) == target) for name, column in table.items()],
+        target=target,
         features=[str(name) for name in attrs.get("features") or ()],
         missing=tuple(attrs.get("missing") or ()),
         day_first=attrs.get("day_first"),
-        named=attrs.get("header", True),
     )
 
 
-def _field(name: str, column: pd.Series) -> Field:
+def _field(name: str, column: pd.Series, is_target: bool) -> Field:
     values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
     if is_bool_dtype(values.dtype):
-        return Field(name, "category", ["False", "True"])
+        return Field(name, "category", ["False", "True"], is_flag=True)
     if is_datetime64_any_dtype(values.dtype):
         return Field(name, "date")
-    if is_numeric_dtype(values.dtype):
+    # Numbers that are codes stay text, so that a new code is not lost. Labels must compare equal to predictions.
+    if is_numeric_dtype(values.dtype) and (is_target or values is column):
         return Field(name, "number")
     return Field(name, "category", [str(value) for value in values.dropna().unique().tolist()])

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from id3core.data.read.grid import Column, Grid, count, flags, shown, texts, trimmed
 from id3core.data.read.header import is_word
-from id3core.data.read.layout import is_comment, is_remark
+from id3core.data.read.layout import is_comment, is_labelled, is_remark
+from id3core.data.read.numbers import parse_numbers
 
 _TOTAL = re.compile(
     r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|итого|合计|合計)( général)?:?"
@@ -53,26 +54,32 @@ def _remarks(grid: Grid, firsts: dict[int, str]) -> list[int]:
     sample = [text for at, text in enumerate(texts(grid.columns[0][:200])) if at not in firsts] if firsts else []
     if any(map(is_remark, sample)):
         return []
-    return [at for at, text in firsts.items() if is_comment(text) or (at > last >= 0 and is_remark(text))]
+    apart = min((at for at, text in firsts.items() if at > last and not text), default=len(grid.rows))
+    below = [at for at, text in firsts.items() if at > last >= 0 and text and (at > apart or is_labelled(text))]
+    return sorted({at for at, text in firsts.items() if is_comment(text)}.union(below))
 
 
 def _ends_in_total(grid: Grid) -> bool:
-    words = []
-    for column in grid.columns[:50]:
-        (cell,) = texts(column[-1:])
-        if is_word(cell):
-            words.append((cell, column))
-            if len(words) > 1 or not _TOTAL.fullmatch(cell):
-                return False
-    if not words or len(grid.columns) == 1:
+    """Whether the last row's only word is "Total" or the like, and its gaps or its sums bear that out."""
+    columns = grid.columns[:50]
+    cells = [texts(column[-1:])[0] for column in columns]
+    words = [at for at, cell in enumerate(cells) if is_word(cell)]
+    if len(words) != 1 or len(cells) == 1 or not _TOTAL.fullmatch(label := cells[words[0]]):
         return False
-    label, column = words[0]
-    # "Average" is as often a grade as a summary, so it must lead its row and leave a gap in it.
-    if label.lower().startswith(("average", "mean")) and (
-        column is not grid.columns[0] or all(texts(other[-1:])[0] for other in grid.columns[:50])
-    ):
+    if flags(pc.equal(trimmed(columns[words[0]]), label)).sum() > 1:
         return False
-    return int(flags(pc.equal(trimmed(column), label)).sum()) == 1
+    is_mean = label.lower().startswith(("average", "mean"))
+    # "Average" is as often a grade as a summary.
+    return (words == [0] and "" in cells and not is_mean) or any(_sums_up(column, is_mean) for column in columns)
+
+
+def _sums_up(column: Column, is_mean: bool) -> bool:
+    numbers = parse_numbers(trimmed(column).combine_chunks(), None, None)
+    if numbers is None or np.isnan(numbers.values[:-1]).all():
+        return False
+    above, last = numbers.values[:-1], numbers.values[-1]
+    summary = np.nanmean(above) if is_mean else np.nansum(above)
+    return bool(last != 0 and last not in above and np.isclose(last, summary, rtol=0.002))
 
 
 def drop_empty_columns(grid: Grid, keep: int | None) -> None:

@@ -42,12 +42,12 @@ def merged(
     groups = defaultdict(list)
     for at, n in enumerate(counts().tolist()):
         if not absent[at]:
-            groups[keys[at]].append((values[at] not in fixed, -n, values[at]))
+            groups[keys[at]].append((values[at] not in fixed, -n, values[at].isupper(), values[at]))
     changes: dict[str, str] = {}
     for key, group in groups.items():
         if len(group) > 1 and _is_word(key):
-            best = min(group)[2]
-            changes |= {value: best for free, _, value in group if free and value != best}
+            best = min(group)[-1]
+            changes |= {value: best for free, *_, value in group if free and value != best}
     return changes
 
 

@@ -39,7 +39,7 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
         raise DataError(f"The sheet {shown(name)} is empty. Choose another sheet or file.")
     head = [[_text(cell) for cell in row] for row in cells[: sample_size(len(cells[0]))]]
     layout = find_layout(head, options, expected, skipped)
-    body = cells[layout.body :][: options.max_rows]
+    body = cells[layout.body :]
     columns = [_column(column) for column in zip(*body, strict=True)]
     rows = np.arange(len(body)) + skipped + layout.body + 1
     options, sheets = replace(layout.options, sheet=name), [tab.name for tab in tabs]

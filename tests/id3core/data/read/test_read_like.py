@@ -1,0 +1,81 @@
+"""A second file, read like the training table."""
+
+import pandas as pd
+import pytest
+from saved_files import contents, reading, values
+
+import id3core
+from id3core.errors import DataError
+
+TRAINING = "monthly_fee,code,gene,income\n1.5,1,AA,<=50K\nNA,2,BB,>50K\n3,1,AA,>50K\n4,2,BB,<=50K\n"
+ROW = {"monthly_fee": [2], "code": ["1"], "gene": ["AA"], "income": ["<=50K"]}
+
+
+@pytest.fixture(params=["table", "model"])
+def like(request):
+    table = reading(TRAINING, kinds={"code": "category"}).table
+    table.attrs["target"] = "income"
+    return table if request.param == "table" else id3core.train(table, target="income")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "monthly_fee,code,gene,income\n2,1,AA,<=50K\n",
+        " INCOME ;Gene;code;Monthly Fee\n<=50k.;AA;1.0;2,0\n",
+        "2,1.0,AA,<=50K.\n",
+        "|1x3 Cross validator\n2 1 aa <=50K\n",
+    ],
+)
+def test_names_and_values_become_the_training_tables(text, like):
+    assert values(text, like=like) == ROW
+
+
+def test_respelling_is_noted_and_cells_stay(like):
+    result = reading("CODE,income\n1.0,<=50K.\n", like=like)
+    assert any("“<=50K.” as “<=50K”" in note for note in result.notes)
+    assert contents(result.cells()) == {"CODE": ["1.0"], "income": ["<=50K."]}
+
+
+def test_by_position(like):
+    assert values("2,1,AA\n", like=like) == {name: ROW[name] for name in list(ROW)[:3]}
+    assert values("k9,2,1,AA,<=50K\n", like=like) == {"extra_1": ["k9"], **ROW}
+    assert values(",1,AA,\n,2,BB,\n", like=like)["gene"] == ["AA", "BB"]
+    with pytest.raises(DataError, match="no header and 2 columns"):
+        reading("2,1\n", like=like)
+
+
+def test_kinds_and_markers_are_the_training_tables(like):
+    result = reading("gene,monthly_fee,note\nNA,unknown,x\nAa,007,y\nAA,,z\n", like=like)
+    assert contents(result.table) == {"gene": [None, "Aa", "AA"], "monthly_fee": [None, 7, None], "note": list("xyz")}
+    assert "unknown" in result.losses[0]
+
+
+def test_no_row_of_data_is_dropped(like):
+    text = "gene,monthly_fee,code\n,unknown,\nAA,1,1\nBB,2,2\nAA,3,1\nAA,4,1\nnew kind of gene here,,\n"
+    assert len(reading(text, like=like).table) == 6
+
+
+def test_a_known_value_is_not_a_marker():
+    like = reading("region,n\nNA,1\nEU,2\nEU,3\n").table
+    assert values("region,n\nNA,NA\nEU,2\n", like=like) == {"region": ["NA", "EU"], "n": [None, 2]}
+
+
+def test_the_order_of_day_and_month_carries_over():
+    like = reading("day,n\n25/01/2024,1\n").table
+    assert values("day,n\n01/02/2024,1\n45322,2\n", like=like)["day"] == list(
+        pd.to_datetime(["2024-02-01", "2024-01-31"])
+    )
+
+
+def test_labels_come_back_in_their_own_type():
+    for labels, text in (([0, 1], "0.0\n2,1"), ([False, True], "FALSE\n2,true")):
+        model = id3core.train(pd.DataFrame({"x": [1, 2] * 3, "y": labels * 3}), target="y")
+        table = reading(f"x,y\n1,{text}\n", like=model).table
+        assert table.y.tolist() == labels
+        assert model.accuracy(table) == 1
+
+
+def test_a_header_when_training_had_none():
+    like = reading("1,a\n2,a\n").table
+    assert values("size,kind\n3,a\n4,a\n", like=like) == {"column_1": [3, 4], "column_2": ["a", "a"]}

@@ -1,0 +1,68 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from id3core.data.target import check_target, guess_target, is_measurement
+from id3core.errors import DataError
+
+RANDOM = np.random.default_rng(0)
+CLASSES = {
+    "0 and 1": [0, 1, 1],
+    "1.0 and 2.0": [1.0, 2.0, np.nan],
+    "three rows": [1, 2, 5],
+    "grades": RANDOM.integers(3, 9, 1000),
+    "half stars": RANDOM.integers(2, 11, 300) / 2,
+    "100 codes": RANDOM.integers(100, size=5000),
+    "100 codes from 1000": RANDOM.integers(1000, 1100, size=5000),
+    "100 uneven codes": RANDOM.permutation(100)[RANDOM.geometric(0.04, 20_000) % 100],
+    "30 codes, twice each": np.arange(60) % 30,
+    "words": ["a", "b", "c"],
+    "thirty words": [f"class {n}" for n in range(30)],
+    "no labels": [np.nan, np.nan],
+}
+MEASUREMENTS = {
+    "floats": RANDOM.normal(size=100_000),
+    "few floats": [1.5, 2.25, 3.1, 4.7, 5.2, 9.9],
+    "prices": RANDOM.integers(100, 900, 200) * 1000,
+    "ages": RANDOM.integers(18, 80, 5000),
+    "few ages": [23, 45, 31, 52, 38, 27, 61, 45, 33, 29],
+    "counts": RANDOM.geometric(0.1, 5000),
+    "dates": pd.date_range("2020-01-01", periods=100),
+}
+
+
+@pytest.mark.parametrize("values", CLASSES.values(), ids=CLASSES)
+def test_classes(values):
+    check_target(pd.Series(values))
+    assert not is_measurement(pd.Series(values))
+
+
+@pytest.mark.parametrize("values", MEASUREMENTS.values(), ids=MEASUREMENTS)
+def test_measurements(values):
+    with pytest.raises(DataError, match=r"'price' is a measurement.*Bin it"):
+        check_target(pd.Series(values, name="price"))
+
+
+def test_an_identifier_is_no_target():
+    with pytest.raises(DataError, match="identifier"):
+        check_target(pd.Series([f"C{n}" for n in range(200)], dtype="category"))
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"a": "words", "b": "floats", "c": "words"}, "c"),
+        ({"a": "words", "b": "floats", "c": "floats"}, "a"),
+        ({"id": "floats", "Survived": "flags", "port": "words"}, "Survived"),
+        ({"travel class": "words", "b": "floats", "happy": "flags"}, "happy"),
+        ({"class": "words", "b": "floats", "survived": "flags"}, "survived"),
+        ({"x": "floats", "y": "floats", "side": "words"}, "side"),
+        ({"a": "floats", "b": "floats"}, "b"),
+    ],
+)
+def test_guess(columns, expected):
+    kinds = {"words": list("abc") * 20, "floats": np.linspace(0, 1, 60), "flags": [0, 1] * 30}
+    table = pd.DataFrame({name: kinds[kind] for name, kind in columns.items()})
+    assert guess_target(table) == expected
+    table.attrs["target"] = table.columns[1]
+    assert guess_target(table) == table.columns[1]
