@@ -88,12 +88,14 @@ class Converter:
         return categories
 
     def _without_markers(self, values: np.ndarray) -> np.ndarray:
-        if values.dtype.kind != "f":
+        """Markers that are numbers, such as -999, match however they are written."""
+        if values.dtype.kind == "M":
             return values
         for marker in self.options.missing or ():
             with suppress(ValueError):
-                values = np.where(values == float(marker), np.nan, values)
-        return narrowed(values)
+                if (found := values == float(marker)).any():
+                    values = np.where(found, np.nan, values)
+        return narrowed(values) if values.dtype.kind == "f" else values
 
     def _numbers(self, column: Distinct, numbers: Numbers, name: str) -> np.ndarray:
         self._report_strays(column, np.isnan(numbers.values), name, "number")
@@ -155,7 +157,7 @@ class Converter:
             self._dtypes[categories] = pd.CategoricalDtype(pd.Index(categories, dtype=str))
         places = {value: place for place, value in enumerate(categories)}
         lookup = np.where(absent, -1, [places.get(value, -1) for value in values])
-        codes = lookup.astype(np.min_scalar_type(-len(categories) - 1))[column.codes]
+        codes = lookup.astype(np.min_scalar_type(-len(categories) - 1)).take(column.codes)
         return pd.Categorical.from_codes(codes, dtype=self._dtypes[categories], validate=False)
 
     def _markers_in(self, column: Distinct, spec: Field) -> np.ndarray | bool:

@@ -1,4 +1,4 @@
-"""CSV and its relatives. Arrow parses regular files; the csv module takes the rest, and names the line of a fault."""
+"""CSV and its relatives. The csv module takes the files that are not `regular`, and names the line of a fault."""
 
 import io
 import re
@@ -8,14 +8,13 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
 from id3core import limits
 from id3core.data.read.dialect import Dialect, guess_dialect
 from id3core.data.read.grid import Column, Grid, Row, count, name_rows, shown
 from id3core.data.read.layout import Layout, find_layout, is_blank, is_comment, is_remark, sample_size
 from id3core.data.read.options import DELIMITER_NAMES, ReadOptions
+from id3core.data.read.regular import parse_regular
 from id3core.data.read.schema import Schema
 from id3core.errors import DataError
 
@@ -36,14 +35,15 @@ def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -
     head = _head(data, dialect, skipped)
     layout = find_layout([row for _, row in head], options, expected, skipped)
     first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
-    notes = layout.notes
-    columns, rows = _parse_regular(data, dialect, layout, first_line, options.max_rows) or collect(
-        islice(_evened(_records(data, dialect, first_line - 1), layout, notes), options.max_rows), layout.width
-    )
+    if columns := parse_regular(data, _offset(data, first_line - 1), dialect, layout.width, options.max_rows):
+        rows = np.arange(first_line, first_line + len(columns[0]))
+    else:
+        records = _records(data, dialect, first_line - 1, padded=f" {dialect.quote}".encode() in data)
+        columns, rows = collect(islice(_evened(records, layout, layout.notes), options.max_rows), layout.width)
     name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
     options = replace(layout.options, delimiter=dialect.delimiter)
     return Grid(
-        layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}", notes
+        layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}", layout.notes
     )
 
 
@@ -61,7 +61,7 @@ def _first_lines(data: bytes, start: int) -> bytes:
     return b"".join([first, *islice(file, 10), *file.readlines(30_000)[:290]])
 
 
-def _records(data: bytes, dialect: Dialect, skipped: int) -> Iterator[tuple[int, Row]]:
+def _records(data: bytes, dialect: Dialect, skipped: int, padded: bool = True) -> Iterator[tuple[int, Row]]:
     """Each record after the first `skipped` lines, with the number of the line where it starts."""
     file = io.BytesIO(data)
     file.seek(_offset(data, skipped))
@@ -74,10 +74,10 @@ def _records(data: bytes, dialect: Dialect, skipped: int) -> Iterator[tuple[int,
         held.append("")  # so that a quote left open on the last line also shows as a record of several lines
 
     mark, quote = re.escape(dialect.mark), dialect.quote
-    cell = _cell_pattern(dialect, " *")
+    cell = dialect.cell_pattern(padding=" *")
     sound = re.compile(f"{cell}(?:{mark}{cell})*[\r\n]*")
     number = skipped + 1
-    for row in dialect.reader(lines(), padded=f" {quote}".encode() in data):
+    for row in dialect.reader(lines(), padded):
         if len(held) > 1 and not sound.fullmatch("".join(held)):
             raise DataError(
                 f"Line {number:,} opens a quote ({quote}) that is never closed: {shown(held[0])}. Close or remove it."
@@ -85,13 +85,6 @@ def _records(data: bytes, dialect: Dialect, skipped: int) -> Iterator[tuple[int,
         yield number, row
         number += len(held)
         held.clear()
-
-
-def _cell_pattern(dialect: Dialect, padding: str) -> str:
-    mark, quote = f"\\x{ord(dialect.mark):02x}", dialect.quote
-    inside = f"[^{quote}\\\\]|\\\\." if dialect.escape else f"[^{quote}]"
-    quoted = f"{padding}{quote}(?:{inside}|{quote}{quote})*{quote} *"
-    return f"(?:{quoted}| *(?:[^{quote} {mark}\r\n][^{mark}\r\n]*)?)"
 
 
 def _head(data: bytes, dialect: Dialect, skipped: int) -> list[tuple[int, Row]]:
@@ -103,49 +96,6 @@ def _head(data: bytes, dialect: Dialect, skipped: int) -> list[tuple[int, Row]]:
         if len(head) >= sample_size(widest):
             break
     return head
-
-
-def _parse_regular(
-    data: bytes, dialect: Dialect, layout: Layout, first_line: int, max_rows: int | None
-) -> tuple[list[Column], np.ndarray] | None:
-    """The columns and row numbers, or None if the text is not regular enough for Arrow to be trusted with it."""
-    start, end = _offset(data, first_line - 1), len(data)
-    while end > start and data[end - 1] in b"\r\n\x1a":
-        end -= 1
-    n_lines = data.count(b"\n", start, end) + 1
-    if (
-        start == end
-        or dialect.escape
-        or (max_rows and (max_rows < n_lines / 8 or n_lines * layout.width > limits.MAX_CELLS))
-    ):
-        return None
-    quoted = data.find(dialect.quote.encode(), start) >= 0
-    if not quoted:
-        limits.check_shape(n_lines, layout.width)
-    body = pa.py_buffer(data)[start:end]
-    if quoted and not _quotes_are_sound(body, dialect):
-        return None
-    names = [str(index) for index in range(layout.width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 20, layout.width << 13)),
-            pyarrow.csv.ParseOptions(
-                delimiter=dialect.mark, quote_char=dialect.quote, newlines_in_values=quoted, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return table.columns, np.arange(first_line, first_line + len(table))
-
-
-def _quotes_are_sound(body: pa.Buffer, dialect: Dialect) -> bool:
-    """Arrow lets an open quote swallow the rows after it, and misses a quote that follows a space."""
-    cell = _cell_pattern(dialect, "")
-    whole = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(np.array([0, len(body)], np.int32)), body])
-    pattern = f"\\A{cell}(?:[\\x{ord(dialect.mark):02x}\r\n]{cell})*\\z"
-    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
 
 
 def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]) -> Iterator[tuple[int, Row]]:

@@ -46,6 +46,13 @@ class Dialect:
         pieces = re.compile(b"(%b[^%b]*%b)|(^[ \t]+|[ \t\r]+$)|%b" % (quote, quote, quote, gap), re.MULTILINE)
         return pieces.sub(lambda piece: piece[1] or (b"" if piece[2] else mark), data)
 
+    def cell_pattern(self, padding: str = "") -> str:
+        """A regular expression for one cell whose quotes, if any, are sound."""
+        mark, quote = f"\\x{ord(self.mark):02x}", self.quote
+        inside = rf"[^{quote}\\]|\\." if self.escape else f"[^{quote}]"
+        quoted = f"{padding}{quote}(?:{inside}|{quote}{quote})*{quote} *"
+        return f"(?:{quoted}| *(?:[^{quote} {mark}\r\n][^{mark}\r\n]*)?)"
+
     def reader(self, lines: Any, padded: bool = True) -> Any:
         return csv.reader(
             lines, delimiter=self.mark, quotechar=self.quote, escapechar=self.escape, skipinitialspace=padded

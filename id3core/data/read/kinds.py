@@ -43,7 +43,7 @@ class Distinct:
 def examine(column: Column, first: Row, kind: str | None, options: ReadOptions) -> Ready | Distinct:
     """`first` holds the column's first cells, and `kind` is set if the column must be of that kind."""
     missing = ALWAYS_MISSING.union(options.missing or ())
-    if ready := _typed(column, kind, missing) or (kind in (None, "number") and _bare(column, first, missing, options)):
+    if ready := _typed(column, kind) or (kind in (None, "number") and _bare(column, first, missing, options)):
         return ready
     distinct = _distinct(column, missing)
     if kind != "category":
@@ -51,14 +51,14 @@ def examine(column: Column, first: Row, kind: str | None, options: ReadOptions) 
     return distinct
 
 
-def _typed(column: Column, kind: str | None, missing: frozenset[str]) -> Ready | None:
+def _typed(column: Column, kind: str | None) -> Ready | None:
     """A column that its format stores as numbers or dates."""
     if pa.types.is_temporal(column.type) and kind in (None, "date"):
         return Ready(column.to_numpy().astype(DATE_TYPE))
     if not (pa.types.is_integer(column.type) or pa.types.is_floating(column.type)) or kind not in (None, "number"):
         return None
     values = column.to_numpy()
-    if values.dtype.kind != "f" and not any(map(_BARE_NUMBER.fullmatch, missing)) and values.max() < 2**63:
+    if values.dtype.kind != "f" and values.max() < 2**63:
         return Ready(values.astype(np.int64))
     values = values.astype(np.float64, copy=False)
     lossy = np.abs(values) >= (EXACT_LIMIT if pa.types.is_integer(column.type) else np.inf)
@@ -71,12 +71,11 @@ def _bare(column: Column, first: Row, missing: frozenset[str], options: ReadOpti
     markers = {cell for cell in odd if is_marker(cell)}
     if odd - markers - missing or odd.issuperset(first):
         return None
-    cells = trimmed(column)
-    # Gaps further down are likely, and a cast that fails is slow.
-    if odd or len(cells) > len(first):
+    numbers = None if odd else cast_plain(as_text(column), options.decimal)
+    if numbers is None:
+        cells = trimmed(column)
         gaps = pc.is_in(cells, pa.array([*missing, *markers], pa.string()))
-        cells = pc.if_else(gaps, None, cells) if pc.any(gaps).as_py() else cells
-    numbers = cast_plain(cells, options.decimal)
+        numbers = cast_plain(pc.if_else(gaps, None, cells), options.decimal)
     return None if numbers is None else Ready(numbers, markers)
 
 
@@ -91,6 +90,7 @@ def _distinct(column: Column, missing: frozenset[str]) -> Distinct:
     if not texts.equals(raw):
         again = texts.dictionary_encode()
         texts, codes = again.dictionary, again.indices.to_numpy()[codes]
+    codes = codes.astype(np.min_scalar_type(len(texts)))
     return Distinct(texts, codes, flags(pc.is_in(texts, pa.array(list(missing)))))
 
 

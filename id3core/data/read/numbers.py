@@ -21,6 +21,8 @@ _WRITTEN = re.compile(
     re.ASCII,
 )
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
+_SWAPS = {",": bytes.maketrans(b",.", b".,"), None: bytes.maketrans(b".", b",")}
+_TO_FLOAT = pc.CastOptions(pa.float64())
 EXACT_LIMIT = 2.0**53
 
 
@@ -65,21 +67,42 @@ def guess_decimal(samples: Iterable[Sequence[str]]) -> str | None:
 
 def cast_plain(cells: Column, decimal: str | None) -> np.ndarray | None:
     """The quick way, for a column of bare numbers and nulls. None if anything in it needs a closer look."""
-    if decimal != "." and pc.any(pc.match_substring(cells, ".")).as_py():
-        return None
-    try:
-        numbers = (pc.replace_substring(cells, ",", ".") if decimal == "," else cells).cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-    if np.count_nonzero(np.abs(numbers) < EXACT_LIMIT) < len(cells) - cells.null_count:
-        return None
-    suspects = cells.filter(pc.starts_with(cells, "0"))
-    return None if len(suspects) and _has_leading_zeros(suspects) else numbers
+    numbers = np.empty(len(cells))
+    at = 0
+    for chunk in cells.chunks:
+        try:
+            part = np.asarray(pc.cast(_with_points(chunk, decimal), options=_TO_FLOAT))
+        except pa.ArrowInvalid:
+            return None
+        if np.count_nonzero(np.abs(part) < EXACT_LIMIT) < len(chunk) - chunk.null_count:
+            return None
+        if _has_leading_zeros(chunk):
+            return None
+        numbers[at : at + len(part)] = part
+        at += len(part)
+    return narrowed(numbers)
 
 
-def _has_leading_zeros(cells: Column | pa.Array) -> bool:
-    long = pc.greater(pc.binary_length(cells), 1)
-    return bool(pc.any(pc.and_(pc.and_(pc.starts_with(cells, "0"), long), pc.ascii_is_decimal(cells))).as_py())
+def _with_points(cells: pa.Array, decimal: str | None) -> pa.Array:
+    """The cells with the decimal mark as a point. A point that is not known to be that mark spoils the cast."""
+    validity, offsets, text = cells.buffers()
+    if decimal == "." or not text:
+        return cells
+    swapped = pa.py_buffer(text.to_pybytes().translate(_SWAPS[decimal]))
+    return pa.Array.from_buffers(pa.string(), len(cells), [validity, offsets, swapped], offset=cells.offset)
+
+
+def _has_leading_zeros(cells: pa.Array) -> bool:
+    """Whether some cell is all digits, such as 007. Looking at the first two bytes rules out most cells."""
+    _, offsets, text = cells.buffers()
+    if not text or len(text) < 2:
+        return False
+    starts = np.frombuffer(offsets, np.int32, len(cells), cells.offset * 4)
+    ends = np.frombuffer(offsets, np.int32, len(cells), cells.offset * 4 + 4)
+    letters = np.frombuffer(text, np.uint8)
+    zeros = np.flatnonzero((letters.take(starts, mode="clip") == ord("0")) & (ends - starts > 1))
+    suspects = zeros[letters[starts[zeros] + 1] >= ord("0")]
+    return bool(len(suspects) and pc.any(pc.ascii_is_decimal(cells.take(suspects))).as_py())
 
 
 @dataclass

@@ -18,6 +18,7 @@ ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "cp949", "gb18030", "big5"),
 )
+_BLOCK = 1 << 16
 _NOT_TABLES = {
     "a PDF document": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
@@ -56,7 +57,7 @@ def check_unpacked(n_bytes: int) -> None:
 
 
 def format_of(data: bytes) -> str:
-    """ "workbook", "parquet" or "text", by content: extensions are often wrong."""
+    """One of "workbook", "parquet" and "text". The content decides, because extensions are often wrong."""
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:100]):
         return "parquet"
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -84,13 +85,24 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 without a byte order mark, and the encoding that it had."""
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    # Blocks of plain ASCII say nothing about the encoding, and the first accent may be far down.
+    start = next((at for at in range(0, len(data), _BLOCK) if not data[at : at + _BLOCK].isascii()), None)
+    sample = data[start or 0 : (start or 0) + 4 * _BLOCK]
+    encoding = encoding or chardet.detect(sample, max_bytes=3 * _BLOCK, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
+    encoding = encoding.lower()
+    if start is None and encoding in ("ascii", "utf-8"):
+        return data, encoding
+    recoded = io.BytesIO()
     try:
-        return data.decode(encoding).encode().removeprefix(b"\xef\xbb\xbf"), encoding.lower()
+        text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+        recoded.write(text.read(1).removeprefix("\ufeff").encode())
+        while block := text.read(_BLOCK):
+            recoded.write(block.encode())
     except LookupError:
         raise DataError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    except UnicodeError:
+        line = data.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
         raise DataError(f"Line {line:,} is not {encoding} text. Choose another encoding.") from None
+    return recoded.getvalue(), encoding
