@@ -21,7 +21,7 @@ def noisy_table(
     signal = numbers[:3].sum(axis=0) + random.normal(size=values)[codes[:3]].sum(axis=0) + random.normal(size=n_rows)
     labels = signal.argsort().argsort() * classes // n_rows
     labels = np.where(random.random(n_rows) < 0.1, random.integers(classes, size=n_rows), labels)
-    words = pd.Series([f"value {code}" for code in range(values)]).array
+    words = pd.Series([f"v{code}" for code in range(values)]).array
     columns = {f"n{index}": column for index, column in enumerate(numbers)}
     columns |= {f"c{index}": words.take(column) for index, column in enumerate(codes)}
     return pd.DataFrame(columns | {"y": pd.Series([f"class {label}" for label in range(classes)]).array.take(labels)})

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
+from typing import Any
 
 import pandas as pd
 
@@ -45,7 +46,7 @@ def dataset_of(visit: Visit) -> Dataset:
     return visit.remember("dataset", source, lambda: Dataset(source, source.read()))
 
 
-def spoilers_of(visit: Visit, dataset: Dataset, target: str) -> dict[str, str]:
+def spoilers_of(visit: Visit, dataset: Dataset, target: str) -> dict[Any, str]:
     return visit.remember("spoilers", (dataset.source, target), lambda: spoilers.left_out(dataset.table, target))
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from dashboard import chromium
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,16 +18,10 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
+    if shutil.which("chromium") is None:
         pytest.skip("browser tests need `chromium` on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-        instance = playwright.chromium.launch(executable_path=chromium, args=quiet)
+    with chromium() as instance:
         yield instance
-        instance.close()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Running the dashboard, and driving it in a browser as a person would."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_data"
@@ -33,6 +34,15 @@ def serving():
     finally:
         server.kill()
         server.wait()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        yield browser
+        browser.close()
 
 
 class Dashboard:

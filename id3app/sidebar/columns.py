@@ -1,5 +1,7 @@
 """The target, and the columns that the tree may ask about."""
 
+from typing import Any
+
 import streamlit as st
 
 from id3app.controls import bound
@@ -58,7 +60,7 @@ def show(visit: Visit, dataset: Dataset, plan: Plan) -> None:
         st.caption("The Data tab lists the rest.")
 
 
-def doubts_about(visit: Visit, dataset: Dataset, plan: Plan) -> dict[str, str]:
+def doubts_about(visit: Visit, dataset: Dataset, plan: Plan) -> dict[Any, str]:
     """Why each column that is constant, gives the answer away or would spoil the tree deserves a look."""
     found = visit.remember("doubts", (plan.source, plan.target), lambda: spoilers.warnings(dataset.table, plan.target))
     return found | spoilers_of(visit, dataset, plan.target)

@@ -16,7 +16,7 @@ def show(visit: Visit, run: Run) -> None:
     st.subheader("Where the rows go", anchor=False)
     large = f" These are the {charts.MOST_TILES:,} largest nodes." if model.tree.live.sum() > charts.MOST_TILES else ""
     st.caption(
-        f"Each tile is a node, as wide as its training rows. Paler tiles are more mixed. Click one to look inside it.{large}"
+        f"Each tile is a node, as wide as its training rows, and paler if mixed. Click one to look inside.{large}"
     )
     chart(charts.icicle(model), f"icicle {model.fingerprint}")
     shares = importance(model)

@@ -146,7 +146,7 @@ def place(levels: list[list[Card]]) -> tuple[float, float]:
             children = [] if level is levels[-1] else card.children
             outlines[card.name] = _pack(card, children, [outlines.pop(child.name) for child in children], roomy)
     root = levels[0][0]
-    root.x = root.top = top = 0
+    root.x = root.top = top = 0.0
     for parents, level in pairwise(levels):
         fan = max(abs(card.x) for card in level)
         top += CARD_HEIGHT + 42 + min(fan * 0.09, 140) + max(card.label_height for card in level)
