@@ -1,5 +1,6 @@
 """Results go to standard output, and everything else to standard error."""
 
+import codecs
 import json
 import os
 import sys
@@ -16,11 +17,11 @@ _held_notes: list[str] = []
 
 
 def show(content: str | bytes) -> None:
-    """Always as UTF-8, since a redirected Windows console would fail on the tree's lines."""
+    """Always as UTF-8, since a redirected Windows console would fail on the tree's lines, and with no mark."""
     if isinstance(content, str):
         content = (content.removesuffix("\n") + "\n").encode(errors="backslashreplace")
     release_notes()
-    sys.stdout.buffer.write(content)
+    sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
     sys.stdout.buffer.flush()
 
 

@@ -39,7 +39,8 @@ def run(options: Namespace) -> None:
     settings = given_settings(options, list(table.columns))
     parts = _parts(table, target, Settings().but(**settings).seed, options)
     model, seconds = _fit(parts.train, target, settings, options.tune)
-    note(*(f"{name!r} is left out. {why} Name it in --features to use it." for name, why in model.source.left_out))
+    for name, why in model.source.left_out:
+        note(f"{name!r} is left out. {why} To use it, list it with the others in --features.")
     on_training = score(model, parts.train)
     on_test = on_training if parts.way == "training" else score(model, parts.test)
     if on_test is not on_training:

@@ -85,12 +85,28 @@ def number_text(number: float) -> str:
 
 def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
     """Each row's index into a list of values, with -1 for a gap. The list may hold unused or repeated values."""
-    array = series.array
     try:
-        codes, values = (array.codes, array.categories) if isinstance(array, pd.Categorical) else array.factorize()
+        codes, values = _factorize(series)
     except (TypeError, NotImplementedError) as error:
         raise DataError(f"The column {series.name!r} holds lists or other nested values. Leave it out.") from error
     return codes, [plain(value) for value in values.tolist()]
+
+
+def _factorize(series: pd.Series) -> tuple[np.ndarray, Any]:
+    array = series.array
+    if isinstance(array, pd.Categorical):
+        return array.codes, array.categories
+    if series.dtype != object:
+        return array.factorize()
+    # Text that pandas has parsed repeats a few objects, and their addresses hash several times faster than they do.
+    cells = np.asarray(array)
+    if len(cells) < 10_000 or len(set(map(id, cells[:1000]))) > 500:
+        return pd.factorize(cells)
+    by_address, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp))
+    some_row = np.empty(len(addresses), np.intp)
+    some_row[by_address] = np.arange(len(cells))
+    codes, values = pd.factorize(cells[some_row])
+    return codes.take(by_address), values
 
 
 def to_sorted_codes(series: pd.Series) -> tuple[np.ndarray, tuple[Value, ...]]:

@@ -60,6 +60,16 @@ class Column:
             return str(value)
         return date_text(float(value)) if self.kind == "date" else number_text(float(value))
 
+    @property
+    def fill_text(self) -> str:
+        """A mean is cut to six digits, unless that would move it to another bin."""
+        if self.fill is None:
+            return ""
+        if self.kind != "number":
+            return self.text(self.fill)
+        short = float(f"{self.fill:.6g}")
+        return self.text(short if self.code_of(short) == self.gap_code else self.fill)
+
     def encode(self, series: pd.Series) -> np.ndarray:
         if self.kind != "category":
             return self.encode_numbers(to_numbers(series, self.kind))

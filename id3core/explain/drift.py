@@ -60,7 +60,7 @@ def _compare(column: Column, cells: pd.Series) -> Iterator[Finding]:
         yield from _out_of_range(column, to_numbers(cells, column.kind), *column.span)
     if gaps.any() and (not column.gaps or (gaps.all() and len(gaps) > 1)):
         what = "every cell is empty" if column.gaps else "empty cells, where training had none"
-        yield what, "" if column.fill is None else f"filled with {column.text(column.fill)}", int(gaps.sum())
+        yield what, "" if column.fill is None else f"filled with {column.fill_text}", int(gaps.sum())
 
 
 def _out_of_range(column: Column, numbers: np.ndarray, low: float, high: float) -> Iterator[Finding]:

@@ -49,7 +49,7 @@ def _reason(fitted: FittedTree, table: pd.DataFrame, node: int) -> str:
     else:
         sentences = [f"{label}, because {met}." if met else f"{label}, because the tree is a single leaf."]
     sentences += [
-        f"{name} was empty, and was filled with {column.text(column.fill)}, its "
+        f"{name} was empty, and was filled with {column.fill_text}, its "
         f"{'most common value' if column.kind == 'category' else 'mean'} in training."
         for name, column in asked.items()
         if column.fill is not None and column.gaps_in(table[labels[name]])[0]

@@ -107,7 +107,7 @@ def share_column(label: object) -> str:
 def notes(fitted: FittedTree) -> list[str]:
     """What the rules leave unsaid: how gaps are filled, and what a row gets that meets no rule."""
     used = fitted.used_columns
-    fills = [f"{column.name} as {column.text(column.fill)}" for column in used if column.fill is not None]
+    fills = [f"{column.name} as {column.fill_text}" for column in used if column.fill is not None]
     return [*([f"An empty cell is filled first: {'; '.join(fills)}."] if fills else []), *[FALLBACK_NOTE] * bool(used)]
 
 

@@ -13,24 +13,26 @@ ROWS_AT_ONCE = 100_000
 FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
 # A signed amount as people write it, or a lone sign. Neither can call a function or refer to a cell.
 SIGNED_NUMBER = r"^ *[+-](?:[\p{Sc}\p{Zs}]*[0-9.,][0-9.,'\p{Zs}]*(?:[eE][+-]?[0-9]+)?[%\p{Sc}\p{Zs}]*)?$"
+# Any common separator is quoted, since a spreadsheet may split on it and find a formula in the second half.
+QUOTED = '"\r\n,;\t'
 
 
-def to_csv(frame: pd.DataFrame, delimiter: str = ",") -> bytes:
+def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8, without the index. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     plain = pd.DataFrame(frame, copy=False)  # without attrs, which pandas would copy for each column
-    header = _safe(pa.array(map(str, frame.columns), pa.large_string()), delimiter)
-    columns = [_as_arrow(series, delimiter) for _, series in plain.items()]
+    header = _safe(pa.array(map(str, frame.columns), pa.large_string()))
+    columns = [_as_arrow(series) for _, series in plain.items()]
     starts = range(0, len(frame) if columns else 0, ROWS_AT_ONCE)
     pieces = map_in_threads(
-        lambda start: _lines([column.slice(start, ROWS_AT_ONCE) for column in columns], delimiter), starts, len(frame)
+        lambda start: _lines([column.slice(start, ROWS_AT_ONCE) for column in columns]), starts, len(frame)
     )
-    first = (delimiter.join(header.to_pylist()) + "\r\n").encode()
+    first = (",".join(header.to_pylist()) + "\r\n").encode()
     # Without the mark, Excel reads other letters in a local code page, and takes a file that starts with ID for SYLK.
     is_plain = all(np.frombuffer(piece, np.uint8).max() < 128 for piece in (first, *pieces))
     return b"".join([b"" if is_plain and not first.startswith(b"ID") else codecs.BOM_UTF8, first, *pieces])
 
 
-def _as_arrow(series: pd.Series, delimiter: str) -> pa.Array:
+def _as_arrow(series: pd.Series) -> pa.Array:
     """Numbers, text, or a dictionary of finished cells."""
     if series.dtype.kind in "iuf" or isinstance(series.dtype, pd.StringDtype):
         cells = pa.array(series, from_pandas=True)
@@ -39,26 +41,26 @@ def _as_arrow(series: pd.Series, delimiter: str) -> pa.Array:
         return pa.array(series.astype(str).to_numpy(object), pa.large_string(), mask=series.isna().to_numpy())
     codes, values = series.factorize()
     values = pd.Index(np.asarray(values)) if isinstance(series.dtype, pd.CategoricalDtype) else values
-    texts = _safe(pa.array(values.astype(str).to_numpy(object), pa.large_string()), delimiter)
+    texts = _safe(pa.array(values.astype(str).to_numpy(object), pa.large_string()))
     return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts)
 
 
-def _lines(columns: list[pa.Array], delimiter: str) -> pa.Buffer:
-    cells = [_finished(column, delimiter) for column in columns]
+def _lines(columns: list[pa.Array]) -> pa.Buffer:
+    cells = [_finished(column) for column in columns]
     if len(cells) == 1:  # an empty line would be skipped when the file is read
         cells = [pc.if_else(pc.equal(cells[0].fill_null(""), ""), _text('""'), cells[0])]
     cells[-1] = pc.binary_join_element_wise(cells[-1], _text("\r\n"), _text(""), null_handling="replace")
-    return _bytes_of(pc.binary_join_element_wise(*cells, _text(delimiter), null_handling="replace"))
+    return _bytes_of(pc.binary_join_element_wise(*cells, _text(","), null_handling="replace"))
 
 
-def _finished(column: pa.Array, delimiter: str) -> pa.Array:
+def _finished(column: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         return column.dictionary_decode()
     is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
-    return _safe(column.cast(pa.large_string()), delimiter) if is_text else column.cast(pa.large_string())
+    return _safe(column.cast(pa.large_string())) if is_text else column.cast(pa.large_string())
 
 
-def _safe(cells: pa.Array, delimiter: str) -> pa.Array:
+def _safe(cells: pa.Array) -> pa.Array:
     """Looking through the bytes of the whole column first spares most columns the patterns."""
     held = _bytes_of(cells).to_pybytes()
     if any(start in held for start in (b"=", b"+", b"-", b"@", b"\t", b"\r", b"\xef\xbc")):
@@ -67,11 +69,9 @@ def _safe(cells: pa.Array, delimiter: str) -> pa.Array:
         marked = pc.binary_join_element_wise(_text("'"), suspects, _text(""))
         kept = pc.if_else(pc.match_substring_regex(suspects, SIGNED_NUMBER), suspects, marked)
         cells = pc.replace_with_mask(cells, risky, kept)
-    # Any common separator is quoted, since a spreadsheet may split on it and find a formula in the second half.
-    special = [char for char in dict.fromkeys(f'"\r\n,;\t{delimiter}') if char.encode() in held]
-    if not special:
+    if not any(char.encode() in held for char in QUOTED):
         return cells
-    needs_quotes = pc.match_substring_regex(cells, "|".join(f"\\x{{{ord(char):x}}}" for char in special))
+    needs_quotes = pc.match_substring_regex(cells, f"[{QUOTED}]")
     quoted = pc.binary_join_element_wise(_text('"'), pc.replace_substring(cells, '"', '""'), _text('"'), _text(""))
     return pc.if_else(needs_quotes, quoted, cells)
 

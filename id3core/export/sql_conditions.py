@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 
 import numpy as np
@@ -31,10 +32,10 @@ class ColumnTests:
 
     def _gap_test(self) -> str:
         column = self._column
-        if column.kind == "number" or _are_numbers(column.values):
-            return f"{self._cell} IS NULL" + f" OR {self._as_number} = 'NaN'" * self._dialect.has_nan
         if "" in column.values:
             return f"{self._cell} IS NULL"
+        if column.kind == "number" or _are_numbers(column.values):
+            return f"COALESCE({self._as_text}, '') = ''" + f" OR {self._as_number} = 'NaN'" * self._dialect.has_nan
         return f"COALESCE({self._dialect.exact(self._as_text)}, '') = ''"
 
     def _number_tests(self) -> Callable[[list[int]], list[str]]:
@@ -43,7 +44,12 @@ class ColumnTests:
         known = f"{number} <> 'NaN'" if self._dialect.has_nan else f"{self._cell} IS NOT NULL"
         above = [[], *([f"{number} > {cut}"] for cut in cuts)]
         below = [*([f"{number} <= {cut}"] for cut in cuts), [known]]
-        return lambda codes: [" AND ".join(above[first] + below[last]) for first, last in runs(codes)]
+        # SQLite imports an empty CSV cell as empty text, which it casts to 0.
+        zero, not_empty = bisect_left(self._column.cuts, 0), [f"{self._as_text} <> ''"]
+        return lambda codes: [
+            " AND ".join(above[first] + below[last] + not_empty * (first <= zero <= last))
+            for first, last in runs(codes)
+        ]
 
     def _date_tests(self) -> Callable[[list[int]], list[str]]:
         """SQLite has no dates, so ISO text is compared. Ending just after a cut takes in every way to write the cut."""

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 import sqlglot
 from awkward_tables import answers, awkward_model, chain_model, probes, tidy
+from random_tables import features_of, random_settings, random_table
 
 import id3core
 from id3core.limits import MAX_DEPTH
@@ -148,6 +150,20 @@ def test_a_date_on_the_cut_however_it_is_stored(engine, ending):
     for kind in ("TEXT", "DATE", "TIMESTAMP"):
         found = engine(model.to_sql(TABLE), pd.DataFrame({"day": [day + ending for day in days]}), {"day": kind})
         assert [row[-1] for row in found] == list("aabb")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_csv_file_imported_into_sqlite_as_text(seed):
+    table = random_table(seed)
+    model = id3core.train(table, "y", features=features_of(table), **random_settings(seed))
+    texts = pd.read_csv(io.StringIO(table.to_csv(index=False)), dtype=str, keep_default_na=False)
+    check(in_sqlite, model, texts)
+    assert answers(model, texts) == answers(model, table)
+
+
+def test_a_split_with_thousands_of_branches(engine):
+    table = pd.DataFrame({"town": [f"t{at}" for at in range(3000)], "y": ["a", "b"] * 1500})
+    check(engine, id3core.train(table, "y", features=["town"], post_prune=False), table.iloc[::501])
 
 
 def test_a_lacking_column_is_an_error_in_sqlite(tennis):
