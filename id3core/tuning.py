@@ -26,7 +26,9 @@ def tune(
     if prefer not in ("accuracy", "size"):
         raise DataError(f"prefer cannot be {prefer!r}. Use 'accuracy' or 'size'.")
     settings = Settings().but(seed=seed, **fixed)
+    if settings.edits:
+        raise DataError("Edits belong to one tree, and tuning grows others. Tune first, and then edit.")
     steps = parts_of(progress, [9, 1])
-    tuning = search_settings(table, target, settings, next(steps))
+    tuning = search_settings(table, target, settings, next(steps), keep=fixed)
     changes = tuning.candidates["changes"].iloc[tuning.most_accurate if prefer == "accuracy" else tuning.smallest]
     return train(table, target, progress=next(steps), **settings.but(**changes).changed())

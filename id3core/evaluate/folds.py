@@ -1,6 +1,7 @@
 """Dealing rows into folds, and reading the folds that a user gives."""
 
 from collections.abc import Iterable
+from math import ceil
 from numbers import Integral
 from typing import Any
 
@@ -13,6 +14,8 @@ from id3core.settings import Settings
 
 # The positions, in some `Examples`, of the rows to train on and of those to test on.
 Fold = tuple[np.ndarray, np.ndarray]
+
+ENOUGH_TESTED = 8_000
 
 
 def table_positions(examples: Examples) -> np.ndarray:
@@ -37,7 +40,7 @@ def inner_folds(labels: np.ndarray, seed: int) -> list[Fold]:
     if len(labels) < 2:
         raise DataError("Comparing settings needs at least two rows with a class. Add rows.")
     folds = stratified_folds(labels, min(len(labels), 10 if len(labels) <= 500 else 5), seed)
-    return folds[: 1 if len(labels) > 200_000 else 3 if len(labels) > 20_000 else None]
+    return folds[: max(2, ceil(ENOUGH_TESTED / len(folds[0][1])))]
 
 
 def given_folds(examples: Examples, folds: Any, seed: int) -> list[Fold]:

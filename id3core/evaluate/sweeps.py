@@ -11,13 +11,11 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
-from id3core.evaluate.folds import inner_folds
-from id3core.evaluate.trials import run_trials
+from id3core.evaluate.candidates import Changes
+from id3core.evaluate.trials import validate
 from id3core.learn.fit import grow_unpruned
 from id3core.learn.progress import Progress, parts_of
 from id3core.settings import Settings
-
-Changes = dict[str, Any]
 
 PRUNINGS = {
     "No pruning": {"pre_prune": False, "post_prune": False},
@@ -69,10 +67,7 @@ def _sweep(
     no_edits = {"edits": ()} if settings.edits else {}
     changes = [point | no_edits for point in points.values()]
     variants = [settings.but(**point) for point in changes]
-    folds, everything = inner_folds(examples.labels, settings.seed), np.arange(len(examples))
-    steps = parts_of(progress, [1, len(folds)])
-    whole = run_trials(examples, [(everything, everything)], variants, next(steps))
-    inner = run_trials(examples, folds, variants, next(steps))
+    whole, inner = validate(examples, variants, progress)
     figures = {"training": whole.accuracy, "validation": inner.accuracy, "spread": inner.spread}
     sizes = {"nodes": whole.nodes[0].astype(int), "leaves": whole.leaves[0].astype(int)}
     return pd.DataFrame({"label": list(points)} | figures | sizes | {"changes": changes})

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from id3core.data.examples import Examples
-from id3core.evaluate.folds import Fold
-from id3core.learn.fit import Grown, grow_unpruned, growth_settings, route_examples
+from id3core.evaluate.folds import Fold, inner_folds
+from id3core.learn.fit import Grown, grow_each, growth_settings, route_examples
 from id3core.learn.progress import Progress, parts_of
 from id3core.learn.prune import prunings
 from id3core.settings import Settings
@@ -36,23 +36,39 @@ class Trials:
         return self.fold_accuracies.std(axis=0, ddof=min(len(self.tested) - 1, 1))
 
 
+def validate(
+    examples: Examples, variants: Sequence[Settings], progress: Progress | None, weights: np.ndarray | None = None
+) -> tuple[Trials, Trials]:
+    """Each variant trained and tested on all the rows, and each cross-validated inside them."""
+    folds, everything = inner_folds(examples.labels, variants[0].seed), np.arange(len(examples))
+    steps = parts_of(progress, [1, len(folds)])
+    whole = run_trials(examples, [(everything, everything)], variants, next(steps), weights)
+    return whole, run_trials(examples, folds, variants, next(steps), weights)
+
+
 def run_trials(
-    examples: Examples, folds: Sequence[Fold], variants: Sequence[Settings], progress: Progress | None = None
+    examples: Examples,
+    folds: Sequence[Fold],
+    variants: Sequence[Settings],
+    progress: Progress | None = None,
+    weights: np.ndarray | None = None,
 ) -> Trials:
+    """`weights` says how much a test row of each class counts."""
+    weights = np.ones(len(examples.classes)) if weights is None else weights
     families: dict[Settings, list[int]] = {}
     for index, settings in enumerate(variants):
         families.setdefault(growth_settings(settings), []).append(index)
     results = np.zeros((3, len(folds), len(variants)))
-    steps = parts_of(progress, [1] * (len(folds) * len(families)))
-    for number, (train, test) in enumerate(folds):
-        training, testing = examples.take(train), examples.take(test)
-        for growth, members in families.items():
-            grown = grow_unpruned(training, growth, next(steps))
-            passing = grown.fitted.counts_through(route_examples(grown.fitted, testing), testing.labels)
+    for number, ((train, test), step) in enumerate(zip(folds, parts_of(progress, [1] * len(folds)), strict=True)):
+        testing = examples.take(test)
+        for members, grown in zip(
+            families.values(), grow_each(examples.take(train), list(families), step), strict=True
+        ):
+            passing = grown.fitted.counts_through(route_examples(grown.fitted, testing), testing.labels) * weights
             results[:, number, members] = outcomes(grown, [variants[index] for index in members], passing)
     if progress:
         progress(1.0)
-    return Trials(np.array([len(test) for _, test in folds]), *results)
+    return Trials(np.array([weights[examples.labels[test]].sum() for _, test in folds]), *results)
 
 
 def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) -> np.ndarray:

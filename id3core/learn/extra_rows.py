@@ -48,6 +48,16 @@ def with_extra_rows(
     )
 
 
+def extra_rows_note(settings: Settings) -> str:
+    """What a reader of the tree must be told. Empty when there are no extra rows."""
+    if not settings.extra_rows:
+        return ""
+    return (
+        f"The splits and pruning were chosen with {settings.extra_rows:,} made-up rows, mixed from similar training "
+        "rows and labelled by a forest. The tree's counts, classes and shares come from the training rows alone."
+    )
+
+
 def _sample(data: Encoded, random: np.random.Generator) -> Sample:
     """The rows that the forest learns from, in an order that does not depend on the table's."""
     hashes = data.row_hashes(random)

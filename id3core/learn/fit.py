@@ -1,5 +1,6 @@
 """From labelled rows to a finished tree: encode, grow, limit, prune."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,7 +29,7 @@ class Material:
 
 def prepare(examples: Examples, settings: Settings, progress: Progress | None = None) -> Material:
     data = encode(examples, settings)
-    weights, held, held_back = class_weights(data, settings), held_out_rows(data, settings), None
+    weights, held, held_back = class_weights(data.labels, data.n_classes, settings), held_out_rows(data, settings), None
     if held is not None:
         data, held_back = data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held))
     return Material(with_extra_rows(data, settings, weights, progress), held_back, weights)
@@ -51,11 +52,21 @@ def fit(examples: Examples, settings: Settings, progress: Progress | None = None
 
 
 def grow_unpruned(examples: Examples, settings: Settings, progress: Progress | None = None) -> Grown:
-    steps = parts_of(progress, [bool(settings.extra_rows), 1])
-    return grow_from(examples, prepare(examples, settings, next(steps)), settings, next(steps))
+    return next(grow_each(examples, [settings], progress))
 
 
-def grow_from(examples: Examples, material: Material, settings: Settings, progress: Progress | None = None) -> Grown:
+def grow_each(examples: Examples, variants: Sequence[Settings], progress: Progress | None = None) -> Iterator[Grown]:
+    """Neighbours in `variants` that differ only in criterion or pre-pruning share their material."""
+    steps = parts_of(progress, [cost for one in variants for cost in ((4, 3) if one.extra_rows else (0, 1))])
+    prepared_for = None
+    for settings in variants:
+        preparing, key = next(steps), vars(settings) | {"criterion": None, "pre_prune": None}
+        if key != prepared_for:
+            material, prepared_for = prepare(examples, settings, preparing), key
+        yield _grow_from(examples, material, settings, next(steps))
+
+
+def _grow_from(examples: Examples, material: Material, settings: Settings, progress: Progress | None) -> Grown:
     data, judging = material.growing, None
     tree = grow(data, settings, material.class_weights, progress)
     if settings.max_leaves is not None:
@@ -94,11 +105,11 @@ def route_examples(fitted: FittedTree, examples: Examples) -> np.ndarray:
     return fitted.router.route(lambda at: encode_feature(fitted.columns[at], examples.features[at]), len(examples))
 
 
-def class_weights(data: Encoded, settings: Settings) -> np.ndarray | None:
+def class_weights(labels: np.ndarray, n_classes: int, settings: Settings) -> np.ndarray | None:
     """Balanced weights give every class the same total, and keep the total of all rows."""
     if settings.class_weight is None:
         return None
-    counts = np.bincount(data.labels, minlength=data.n_classes)
+    counts = np.bincount(labels, minlength=n_classes)
     return counts.sum() / np.count_nonzero(counts) / np.maximum(counts, 1)
 
 
