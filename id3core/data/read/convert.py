@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from id3core.data.read.dates import Dates
 from id3core.data.read.grid import Column, Row, count, flags, listed, name_rows, shown, texts
-from id3core.data.read.kinds import Distinct, Ready, examine
+from id3core.data.read.kinds import MOST_CATEGORIES, Distinct, Ready, examine
 from id3core.data.read.numbers import Numbers, guess_decimal, narrowed
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Field, Schema
@@ -22,12 +22,13 @@ from id3core.errors import DataError
 from id3core.threads import map_in_threads
 
 _FIRST_CELLS = 30
-_MOST_CATEGORIES = 50_000
 
 
 def _file_decimal(columns: list[Column], firsts: list[Row]) -> str | None:
     """The decimal mark in the first cells, or else in those a little further down."""
-    written = [at for at, column in enumerate(columns) if column.type == pa.string()]
+    written = [
+        at for at, column in enumerate(columns) if column.type == pa.string() or pa.types.is_dictionary(column.type)
+    ]
     further = (texts(columns[at][_FIRST_CELLS : 10_000 // len(columns)]) for at in written)
     return guess_decimal(firsts[at] for at in written) or guess_decimal(further)
 
@@ -109,7 +110,7 @@ class Converter:
             self.notes.append(f"{doubt} It was read as {taken}. If that is wrong, set the decimal mark.")
         elif numbers.decimal != (self.options.decimal or "."):
             self._changes[f"Took {shown(numbers.decimal)} as the decimal mark"].append(name)
-        return self._without_markers(numbers.values[column.codes])
+        return self._without_markers(numbers.values).take(column.codes)
 
     def _dates(self, column: Distinct, dates: Dates, name: str) -> np.ndarray | None:
         orders, differing = dates.orders_shown(), dates.differing()
@@ -143,8 +144,9 @@ class Converter:
 
     def _categories(self, column: Distinct, spec: Field) -> Any:
         absent = column.absent | self._markers_in(column, spec)
-        if len(column.texts) > max(_MOST_CATEGORIES, len(column.codes) * 0.9):
-            return pc.if_else(absent, None, column.texts).take(column.codes).to_pandas().array
+        if len(column.texts) > max(MOST_CATEGORIES, len(column.codes) * 0.9):
+            cells = pc.if_else(absent, None, column.texts) if absent.any() else column.texts
+            return cells.take(column.codes).to_pandas().array
         values = [normalized(text) for text in column.texts.to_pylist()]
         present = [value for value, gone in zip(values, absent.tolist(), strict=True) if not gone]
         if spec.values:

@@ -18,12 +18,13 @@ from id3core.data.read.regular import parse_regular
 from id3core.data.read.schema import Schema
 from id3core.errors import DataError
 
+_LONE_RETURN = re.compile(rb"\r[^\n]")
 _BATCH_CELLS = 200_000
 
 
 def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     """`data` is UTF-8."""
-    if b"\r" in data and re.search(rb"\r(?!\n)", data):
+    if _LONE_RETURN.search(data, 0, 1 << 20):
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
     skipped = options.skip_rows or int(bool(declared))

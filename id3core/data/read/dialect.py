@@ -105,11 +105,14 @@ def _score(mark: str, rows: list[Row]) -> float:
     if mark == "\t" and sum(bool(re.search(r"\d  +[-\d]|,\t", "\t".join(row))) for row in rows) > len(rows) / 2:
         return share / 2  # the tab is only padding
     if mark in _WEAK:
-        cells = [cell for row in rows if len(row) == width for cell in row][:2000]
-        others = sum(bool(re.search("[,;|]", cell)) and not looks_like_number(cell) for cell in cells)
         needed = 1 if width == 2 or mark == ":" else 0.7
+        others = sum(any(map(_holds_delimiter, row[:50])) for row in rows if len(row) == width)
         return share if share >= needed and others < n / 2 else 0
     return share
+
+
+def _holds_delimiter(cell: str) -> bool:
+    return ("," in cell or ";" in cell or "|" in cell) and not looks_like_number(cell)
 
 
 def _one_column_of_numbers(rows: list[Row]) -> bool:

@@ -14,6 +14,8 @@ from id3core.data.read.options import ReadOptions
 
 _BARE_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?", re.ASCII)
 _FAILED_SUM = re.compile(r"(?i)#[A-Z/0]+[!?]|#+|Err:\d+|[-+]?(inf|infinity|∞)")
+_EMPTY = pa.array([""])
+MOST_CATEGORIES = 50_000
 _CODE = re.compile(r"[A-Za-z]{1,2}-?[\d.]+")
 
 
@@ -69,7 +71,7 @@ def _bare(column: Column, first: Row, missing: frozenset[str], options: ReadOpti
     """A column of bare numbers and markers, which can be cast without listing its distinct texts."""
     odd = {cell for cell in first if not _BARE_NUMBER.fullmatch(cell) or is_marker(cell)}
     markers = {cell for cell in odd if is_marker(cell)}
-    if odd - markers - missing or odd.issuperset(first):
+    if odd - markers - missing or odd.issuperset(first) or pa.types.is_dictionary(column.type):
         return None
     numbers = None if odd else cast_plain(as_text(column), options.decimal)
     if numbers is None:
@@ -80,18 +82,38 @@ def _bare(column: Column, first: Row, missing: frozenset[str], options: ReadOpti
 
 
 def _distinct(column: Column, missing: frozenset[str]) -> Distinct:
-    if not pa.types.is_dictionary(column.type):
-        column = as_text(column).dictionary_encode()
-    encoded = column.combine_chunks()
-    raw, codes = as_text(encoded.dictionary), encoded.indices
-    if codes.null_count:
-        raw, codes = pa.concat_arrays([raw, pa.array([""])]), codes.cast(pa.int32()).fill_null(len(raw))
-    texts, codes = trimmed(raw), codes.to_numpy()
-    if not texts.equals(raw):
-        again = texts.dictionary_encode()
-        texts, codes = again.dictionary, again.indices.to_numpy()[codes]
-    codes = codes.astype(np.min_scalar_type(len(texts)))
+    if _is_all_different(column):
+        texts, codes = trimmed(column).combine_chunks(), np.arange(len(column), dtype=np.int32)
+    else:
+        texts, codes = _encoded(column if pa.types.is_dictionary(column.type) else as_text(column).dictionary_encode())
     return Distinct(texts, codes, flags(pc.is_in(texts, pa.array(list(missing)))))
+
+
+def _is_all_different(column: Column) -> bool:
+    """Whether a long column of text is, by a sample, not worth hashing."""
+    if len(column) <= MOST_CATEGORIES or column.type != pa.string() or pc.count_distinct(column[:100]).as_py() < 100:
+        return False
+    sample = column.filter(np.random.default_rng(0).integers(250, size=len(column), dtype=np.uint8) == 0)
+    return bool(pc.count_distinct(sample).as_py() == len(sample))
+
+
+def _encoded(column: Column) -> tuple[pa.Array, np.ndarray]:
+    """The distinct texts without padding, and each row's index into them. Chunks may have their own dictionaries."""
+    chunks = column.chunks
+    shared = all(chunk.dictionary.equals(chunks[0].dictionary) for chunk in chunks[1:])
+    dictionaries = [as_text(chunk.dictionary) for chunk in (chunks[:1] if shared else chunks)]
+    every = trimmed(
+        pa.concat_arrays([*dictionaries, _EMPTY] if column.null_count else dictionaries)
+    ).dictionary_encode()
+    places = every.indices.to_numpy().astype(np.min_scalar_type(len(every.dictionary)))
+    codes, start = [], 0
+    for chunk in chunks:
+        indices = chunk.indices
+        if indices.null_count:
+            indices = indices.cast(pa.int32()).fill_null(len(places) - start - 1)
+        codes.append(places[start:].take(indices.to_numpy()))
+        start += 0 if shared else len(chunk.dictionary)
+    return every.dictionary, np.concatenate(codes)
 
 
 def _find_quantities(column: Distinct, kind: str | None, options: ReadOptions) -> None:

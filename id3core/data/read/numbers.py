@@ -23,6 +23,7 @@ _WRITTEN = re.compile(
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
 _SWAPS = {",": bytes.maketrans(b",.", b".,"), None: bytes.maketrans(b".", b",")}
 _TO_FLOAT = pc.CastOptions(pa.float64())
+_BLOCK = 1 << 14
 EXACT_LIMIT = 2.0**53
 
 
@@ -67,7 +68,7 @@ def guess_decimal(samples: Iterable[Sequence[str]]) -> str | None:
 
 def cast_plain(cells: Column, decimal: str | None) -> np.ndarray | None:
     """The quick way, for a column of bare numbers and nulls. None if anything in it needs a closer look."""
-    numbers = np.empty(len(cells))
+    numbers = _empty(len(cells), np.float64)
     at = 0
     for chunk in cells.chunks:
         try:
@@ -171,7 +172,15 @@ def _choose_decimal(
 
 def narrowed(numbers: np.ndarray) -> np.ndarray:
     """Whole numbers without gaps as integers, so that 12 and 12.0 read the same."""
-    for part in (numbers[:20], numbers):
+    for at in range(0, len(numbers), _BLOCK):
+        part = numbers[at : at + _BLOCK]
         if not ((part == np.rint(part)) & (np.abs(part) < EXACT_LIMIT)).all():
             return numbers
-    return numbers.astype(np.int64)
+    whole = _empty(len(numbers), np.int64)
+    whole[:] = numbers
+    return whole
+
+
+def _empty(n: int, dtype: type) -> np.ndarray:
+    """From Arrow's memory, where the text of the columns before this one has just been freed."""
+    return np.frombuffer(pa.allocate_buffer(n * 8), dtype)

@@ -4,9 +4,13 @@ import io
 import os
 import re
 import zipfile
+from contextlib import suppress
 from typing import BinaryIO
 
+import pyarrow as pa
+
 from id3core import limits
+from id3core.data.read.grid import as_one_cell
 from id3core.errors import DataError
 
 Source = str | os.PathLike[str] | BinaryIO
@@ -92,8 +96,12 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
     encoding = encoding.lower()
-    if start is None and encoding in ("ascii", "utf-8"):
+    if start is None and encoding == "ascii":
         return data, encoding
+    if encoding in ("utf-8", "utf-8-sig"):
+        with suppress(pa.ArrowInvalid):  # checking is much quicker than recoding, which names the line of a fault
+            as_one_cell(pa.py_buffer(data), pa.string()).validate(full=True)
+            return data.removeprefix(b"\xef\xbb\xbf"), encoding
     recoded = io.BytesIO()
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")

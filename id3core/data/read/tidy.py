@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3core.data.read.grid import Column, Grid, count, flags, shown, texts, trimmed
+from id3core.data.read.grid import Column, Grid, as_text, count, equals, shown, texts, trimmed
 from id3core.data.read.header import is_word
 from id3core.data.read.layout import is_comment, is_labelled, is_remark
 from id3core.data.read.numbers import parse_numbers
@@ -23,7 +22,7 @@ def drop_other_rows(grid: Grid) -> None:
     if grid.header and len(grid.header) > 1:
         grid.drop_rows(_rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
     thin = _rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
-    firsts = dict(zip(thin.tolist(), texts(grid.columns[0].take(thin)), strict=True))
+    firsts = dict(zip(thin.tolist(), _cells_at(grid.columns[0], thin), strict=True))
     empty = [at for at, text in firsts.items() if not text]
     remarks = _remarks(grid, firsts) if len(grid.columns) > 1 else []
     what = " and ".join(name for name, found in (("empty rows", empty), ("remarks", remarks)) if found)
@@ -34,16 +33,19 @@ def drop_other_rows(grid: Grid) -> None:
 
 def _rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
     """Positions of the rows with these cells. Each column is searched only where the ones before it matched."""
-    found = np.arange(n_rows)
+    found = np.arange(n_rows, dtype=np.int32)
     for column, cell in zip(columns, cells, strict=True):
         if not len(found):
             break
-        column = column if len(found) == n_rows else column.take(found)
-        if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
-            found = found[flags(column.is_null()) & (cell == "")]
-        else:
-            found = found[flags(pc.equal(trimmed(column), cell))]
+        # Taking a few cells would first join the column's chunks, which is slower than searching all of them.
+        found = found[equals(column, cell)[found]] if len(found) > 5 else found[_cells_at(column, found) == cell]
     return found
+
+
+def _cells_at(column: Column, positions: np.ndarray) -> np.ndarray:
+    if len(positions) > 5:
+        return np.array(texts(as_text(column).take(positions)), object)
+    return np.array([texts(column[at : at + 1])[0] for at in positions.tolist()], object)
 
 
 def _remarks(grid: Grid, firsts: dict[int, str]) -> list[int]:
@@ -66,7 +68,7 @@ def _ends_in_total(grid: Grid) -> bool:
     words = [at for at, cell in enumerate(cells) if is_word(cell)]
     if len(words) != 1 or len(cells) == 1 or not _TOTAL.fullmatch(label := cells[words[0]]):
         return False
-    if flags(pc.equal(trimmed(columns[words[0]]), label)).sum() > 1:
+    if equals(columns[words[0]], label).sum() > 1:
         return False
     is_mean = label.lower().startswith(("average", "mean"))
     # "Average" is as often a grade as a summary.
@@ -94,7 +96,7 @@ def drop_empty_columns(grid: Grid, keep: int | None) -> None:
 
 
 def _is_empty(column: Column) -> bool:
-    return not any(texts(column[:5])) and bool(pc.all(pc.equal(trimmed(column), "")).as_py())
+    return not any(texts(column[:5])) and bool(equals(column, "").all())
 
 
 def has_row_numbers(grid: Grid) -> bool:

@@ -8,7 +8,7 @@ import random
 import pytest
 from saved_files import contents, file, saved, workbook
 
-from id3core.data.read import read, read_table
+from id3core.data.read import read, read_table, regular
 from id3core.errors import DataError
 
 WORDS = [
@@ -129,3 +129,22 @@ def test_workbooks(seed):
     rows = [[*margin, *row] for row in [table, *zip(*table.values(), strict=True)]]
     top = rng.choice([[], [[]], [["Report"], []]])
     assert contents(read_table(saved(workbook(("Data", top + rows))))) == table
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_text_in_many_slabs(seed, monkeypatch):
+    slabs = regular._slabs
+    monkeypatch.setattr(regular, "_slabs", lambda data, start, _, quote: slabs(data, start, 150, quote))
+    monkeypatch.setattr(regular, "_FEW_VALUES", [127, 4][seed % 2])
+    check_text(seed)
+    check_damaged(seed)
+
+
+def test_a_long_file_whose_columns_change_far_down():
+    n = 120_000
+    ids, counts = [f"customer {at}" for at in range(n)], [at % 3 if at < n - 500 else at for at in range(n)]
+    codes, amounts = ["1"] * (n - 1) + ["007"], [at / 8 for at in range(n - 1)] + [None]
+    rows = [f"{a},{b},{c},{'NA' if d is None else d}" for a, b, c, d in zip(ids, counts, codes, amounts, strict=True)]
+    rows.insert(n // 2, ",,,")
+    table = read_table(file("id,count,code,amount\n" + "\n".join(rows)))
+    assert contents(table) == {"id": ids, "count": counts, "code": codes, "amount": amounts}
