@@ -40,4 +40,5 @@ def _flags(section: dict[str, Any], start: str) -> Iterator[str]:
         if isinstance(value, dict):
             yield from _flags(value, f"{start}{name}.")
         elif value is not None:
-            yield from (f"{start}{name}={item}" for item in (value if isinstance(value, list) else [value]))
+            for item in value if isinstance(value, list) else [value]:
+                yield f"{start}{name}={str(item).lower() if isinstance(item, bool) else item}"

@@ -4,8 +4,7 @@ import os
 import socket
 import subprocess
 import sys
-import time
-import urllib.request
+import tomllib
 from dataclasses import fields
 from pathlib import Path
 
@@ -147,22 +146,25 @@ def test_long_work_shows_progress(id3, monkeypatch):
     assert "Training: " in id3("train", TENNIS).err
 
 
-def test_the_dashboard_is_served_on_localhost_with_its_theme(tmp_path):
-    assert {"--server.address=localhost", "--browser.gatherUsageStats=False"} <= set(app.command(None, True))
+def test_the_dashboard_is_bound_to_localhost():
+    assert {"--server.address=localhost", "--browser.gatherUsageStats=false"} <= set(app.command(None, True))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="elsewhere, stopping the command leaves the server running")
+def test_the_dashboard_has_its_theme_from_any_folder(browser, tmp_path):
+    from playwright.sync_api import expect
+
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    if os.name != "posix":
-        pytest.skip("stopping the command stops the server only on POSIX")
+    theme = tomllib.loads((ROOT / "id3app" / "config.toml").read_text(encoding="utf-8"))["theme"]
     command = [sys.executable, "-m", "id3core", "app", "--port", str(port), "--no-browser"]
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as server:
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE) as server:
         try:
-            while server.poll() is None:
-                try:
-                    assert direct.open(f"http://localhost:{port}/_stcore/health", timeout=30).read() == b"ok"
-                    return
-                except urllib.error.URLError:
-                    time.sleep(0.1)
-            pytest.fail("the server stopped")
+            assert any(b"URL" in line for line in server.stdout)
+            with browser.new_page() as page:
+                page.goto(f"http://localhost:{port}")
+                page.get_by_test_id("stMetric").first.wait_for()
+                expect(page.locator("html")).to_have_css("font-size", f"{theme['baseFontSize']}px")
         finally:
             server.terminate()

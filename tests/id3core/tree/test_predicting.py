@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import id3core
+from id3core.data.columns import Column
 
 
 def test_every_way_to_hold_text_gives_the_same_answers():
@@ -36,3 +37,14 @@ def test_text_among_numbers_is_named():
     for rows in ({"x": "many"}, [{"x": 1}, {"x": "many"}]):
         with pytest.raises(id3core.DataError, match=r"'x' must hold numbers.*many"):
             model.predict(rows)
+
+
+@pytest.mark.parametrize("scale", [1e-320, 1e-290, 1e-9, 1, 1e15, 1e290, 5e307])
+@pytest.mark.parametrize("power", [1, 9])
+def test_many_cuts_bin_as_a_binary_search_does(scale, power):
+    random = np.random.default_rng(0)
+    numbers = random.uniform(-1, 1, 70_000) ** power * 3 * scale
+    cuts = np.unique(numbers[:254])
+    numbers = np.r_[numbers, np.nextafter(cuts, np.inf), np.nextafter(cuts, -np.inf), -np.inf, np.inf, 1e308, np.nan]
+    codes = Column("x", "number", "threshold", None, 0, cuts=tuple(cuts)).encode_numbers(numbers)
+    assert codes.tolist() == [*cuts.searchsorted(numbers[:-1]), len(cuts) + 1]
