@@ -64,7 +64,9 @@ def _first_is_likelier(sample: pd.DataFrame) -> bool:
     if last_own:
         return False
     if first_own and not pd.api.types.is_numeric_dtype(first.dtype):
-        return _predictability(first, middle) > _predictability(last, middle) or last.nunique() > 10 or last.hasnans
+        return (
+            _predictability(first, middle) > _predictability(last, middle) + 0.05 or last.nunique() > 10 or last.hasnans
+        )
     return _predictability(first, middle) > _predictability(last, middle) + 0.2
 
 

@@ -14,8 +14,9 @@ from id3core.data.read.dialect import Dialect, guess_dialect
 from id3core.data.read.grid import Column, Grid, Row, count, name_rows, shown
 from id3core.data.read.layout import Layout, find_layout, is_blank, is_comment, is_remark, sample_size
 from id3core.data.read.options import DELIMITER_NAMES, ReadOptions
-from id3core.data.read.regular import parse_regular
+from id3core.data.read.regular import joined, parse_regular
 from id3core.data.read.schema import Schema
+from id3core.data.read.tidy import rows_equal_to
 from id3core.errors import DataError
 
 _LONE_RETURN = re.compile(rb"\r[^\n]")
@@ -36,16 +37,29 @@ def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -
     head = _head(data, dialect, skipped)
     layout = find_layout([row for _, row in head], options, expected, skipped)
     first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
-    if columns := parse_regular(data, _offset(data, first_line - 1), dialect, layout.width, options.max_rows):
-        rows = np.arange(first_line, first_line + len(columns[0]))
-    else:
-        records = _records(data, dialect, first_line - 1, padded=f" {dialect.quote}".encode() in data)
-        columns, rows = collect(islice(_evened(records, layout, layout.notes), options.max_rows), layout.width)
+    columns, rows = _body(data, dialect, layout, first_line)
     name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
     options = replace(layout.options, delimiter=dialect.delimiter)
     return Grid(
         layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}", layout.notes
     )
+
+
+def _body(data: bytes, dialect: Dialect, layout: Layout, first_line: int) -> tuple[list[Column], np.ndarray]:
+    """The columns and row numbers. The csv module takes over where Arrow stops."""
+    max_rows = layout.options.max_rows
+    columns, covered = parse_regular(data, _offset(data, first_line - 1), dialect, layout.width, max_rows)
+    rows = np.arange(first_line, first_line + len(columns[0]) if columns else 0)
+    if covered is None:
+        return columns, rows
+    # Arrow's rows may include empty ones, which do not count.
+    n_filled = len(rows) - len(rows_equal_to(columns, [""] * len(columns), len(rows))) if max_rows else 0
+    records = _records(data, dialect, first_line - 1 + covered, padded=f" {dialect.quote}".encode() in data)
+    wanted = islice(_evened(records, layout, layout.notes), max(max_rows - n_filled, 0) if max_rows else None)
+    rest, more_rows = collect(wanted, layout.width)
+    if columns:
+        rest = [joined(column.chunks + more.chunks) for column, more in zip(columns, rest, strict=True)]
+    return rest, np.concatenate([rows, more_rows])
 
 
 def _offset(data: bytes, n_lines: int) -> int:

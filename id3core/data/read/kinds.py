@@ -73,7 +73,7 @@ def _bare(column: Column, first: Row, missing: frozenset[str], options: ReadOpti
     markers = {cell for cell in odd if is_marker(cell)}
     if odd - markers - missing or odd.issuperset(first) or pa.types.is_dictionary(column.type):
         return None
-    numbers = None if odd else cast_plain(as_text(column), options.decimal)
+    numbers = None if any(odd) else cast_plain(as_text(column), options.decimal)
     if numbers is None:
         cells = trimmed(column)
         gaps = pc.is_in(cells, pa.array([*missing, *markers], pa.string()))

@@ -71,8 +71,9 @@ def cast_plain(cells: Column, decimal: str | None) -> np.ndarray | None:
     numbers = _empty(len(cells), np.float64)
     at = 0
     for chunk in cells.chunks:
+        chunk = _castable(chunk, decimal)
         try:
-            part = np.asarray(pc.cast(_with_points(chunk, decimal), options=_TO_FLOAT))
+            part = np.asarray(pc.cast(chunk, options=_TO_FLOAT))
         except pa.ArrowInvalid:
             return None
         if np.count_nonzero(np.abs(part) < EXACT_LIMIT) < len(chunk) - chunk.null_count:
@@ -84,13 +85,16 @@ def cast_plain(cells: Column, decimal: str | None) -> np.ndarray | None:
     return narrowed(numbers)
 
 
-def _with_points(cells: pa.Array, decimal: str | None) -> pa.Array:
-    """The cells with the decimal mark as a point. A point that is not known to be that mark spoils the cast."""
+def _castable(cells: pa.Array, decimal: str | None) -> pa.Array:
+    """The cells with empty ones as nulls, and the decimal mark as a point. Any other point spoils the cast."""
     validity, offsets, text = cells.buffers()
-    if decimal == "." or not text:
-        return cells
-    swapped = pa.py_buffer(text.to_pybytes().translate(_SWAPS[decimal]))
-    return pa.Array.from_buffers(pa.string(), len(cells), [validity, offsets, swapped], offset=cells.offset)
+    if decimal != "." and text:
+        text = pa.py_buffer(text.to_pybytes().translate(_SWAPS[decimal]))
+    if not cells.null_count:
+        ends = np.frombuffer(offsets, np.int32, cells.offset + len(cells) + 1)
+        filled = ends[1:] != ends[:-1]
+        validity = None if filled.all() else pa.py_buffer(np.packbits(filled, bitorder="little"))
+    return pa.Array.from_buffers(pa.string(), len(cells), [validity, offsets, text], offset=cells.offset)
 
 
 def _has_leading_zeros(cells: pa.Array) -> bool:

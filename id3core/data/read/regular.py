@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -25,32 +26,38 @@ class _Slab:
 
     text: pa.Buffer
     last_line: pa.Buffer
+    is_last: bool
     n_lines: int
     padded: bool  # a quote follows a space somewhere
 
 
-def parse_regular(data: bytes, start: int, dialect: Dialect, width: int, max_rows: int | None) -> list[Column] | None:
-    """The columns from byte `start` on, or None if some row is ragged or oddly quoted, or few rows are wanted."""
-    if dialect.escape:
-        return None
+def parse_regular(
+    data: bytes, start: int, dialect: Dialect, width: int, max_rows: int | None
+) -> tuple[list[Column], int | None]:
+    """The columns from byte `start` up to the first slab with a ragged or oddly quoted row.
+
+    Also gives the number of lines that they cover, or None if that is all of them.
+    """
     quote = dialect.quote if data.find(dialect.quote.encode(), start) >= 0 else None
-    slabs = list(_slabs(data, start, max(_SLAB, width << 13), quote))
-    n_lines = sum(slab.n_lines for slab in slabs)
-    if not slabs or (max_rows and max_rows < n_lines / 8):
-        return None
-    if n_lines * width > limits.MAX_CELLS and (quote or max_rows):
-        return None
-    limits.check_shape(n_lines, width)
-    try:
-        first = _parse(slabs[0], dialect, width, quote)
-        if len(slabs) == 1:
-            return first
+    slabs, n_lines = [], 0
+    for slab in () if dialect.escape else _slabs(data, start, max(_SLAB, width << 13), quote):
+        n_lines += slab.n_lines
+        if quote and n_lines * width > limits.MAX_CELLS:
+            break  # quoted line ends may be why; only the careful parser can tell
+        limits.check_shape(n_lines, width)
+        slabs.append(slab)
+        if n_lines > (max_rows or np.inf):
+            break
+    if not slabs or not (first := _parse(slabs[0], dialect, width, quote)):
+        return [], 0
+    parts = [first]
+    if len(slabs) > 1:
         # Columns with few values are packed slab by slab, so that their text is never whole in memory.
         few = [pc.count_distinct(column[:2000]).as_py() < _FEW_VALUES / 2 for column in first]
-        parts = map_in_threads(lambda slab: _packed(_parse(slab, dialect, width, quote), few), slabs[1:], n_lines)
-    except pa.ArrowInvalid:
-        return None
-    return [_joined(chunks) for chunks in zip(_packed(first, few), *parts, strict=True)]
+        others = map_in_threads(lambda slab: _packed(_parse(slab, dialect, width, quote), few), slabs[1:], n_lines)
+        parts = [_packed(first, few), *takewhile(bool, others)]
+    covered = None if slabs[len(parts) - 1].is_last else sum(slab.n_lines for slab in slabs[: len(parts)])
+    return [joined(chunks) for chunks in zip(*parts, strict=True)], covered
 
 
 def _slabs(data: bytes, start: int, size: int, quote: str | None) -> Iterator[_Slab]:
@@ -62,7 +69,7 @@ def _slabs(data: bytes, start: int, size: int, quote: str | None) -> Iterator[_S
         if quote:
             stop = _outside_quotes(data, start, stop, end, ord(quote))
         last = max(data.rfind(b"\n", start, stop - 1) + 1, start)
-        yield _Slab(buffer[start:stop], buffer[last:stop], *_scan(buffer[start : stop - 1], quote))
+        yield _Slab(buffer[start:stop], buffer[last:stop], stop == end, *_scan(buffer[start : stop - 1], quote))
         start = stop
 
 
@@ -86,35 +93,44 @@ def _scan(text: pa.Buffer, quote: str | None) -> tuple[int, bool]:
     return int(np.count_nonzero(letters == ord("\n"))) + 1, bool(padded)
 
 
-def _parse(slab: _Slab, dialect: Dialect, width: int, quote: str | None) -> list[Column]:
+def _parse(slab: _Slab, dialect: Dialect, width: int, quote: str | None) -> list[pa.Array]:
+    """The slab's columns, or none if it is not regular."""
     names = [str(index) for index in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(slab.text),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=len(slab.text) + 1, use_threads=False),
-        pyarrow.csv.ParseOptions(
-            delimiter=dialect.mark, quote_char=quote or False, newlines_in_values=bool(quote), ignore_empty_lines=False
-        ),
-        pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-    )
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(slab.text),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=len(slab.text) + 1, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.mark,
+                quote_char=quote or False,
+                newlines_in_values=bool(quote),
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return []
     # Arrow misses a quote that follows a space, and lets an open one swallow the lines after it.
     suspect = slab.text if slab.padded or len(table) != slab.n_lines else slab.last_line
     if quote and not _quotes_are_sound(suspect, dialect):
-        raise pa.ArrowInvalid("unsound quotes")
-    return table.columns
+        return []
+    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
 
 
-def _packed(columns: list[Column], few: list[bool]) -> list[pa.Array]:
-    arrays = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in columns]
-    for at in np.flatnonzero(few):
-        codes = arrays[at].dictionary_encode()
-        arrays[at] = codes.cast(_PACKED) if len(codes.dictionary) <= _FEW_VALUES else codes
-    return arrays
+def _packed(arrays: list[pa.Array], few: list[bool]) -> list[pa.Array]:
+    return [_pack(array) if pack else array for array, pack in zip(arrays, few, strict=False)]
 
 
-def _joined(chunks: Sequence[pa.Array]) -> Column:
-    """A column whose later slabs brought many more values needs wider codes."""
-    wide = next((chunk.type for chunk in chunks if chunk.type != _PACKED), _PACKED)
-    return pa.chunked_array([chunk if chunk.type == wide else chunk.cast(wide) for chunk in chunks])
+def _pack(array: pa.Array) -> pa.Array:
+    codes = array.dictionary_encode()
+    return codes.cast(_PACKED) if len(codes.dictionary) <= _FEW_VALUES else codes
+
+
+def joined(chunks: Sequence[pa.Array]) -> Column:
+    """One column from chunks that may be packed, in codes of either width, or not."""
+    if pa.types.is_dictionary(chunks[0].type) and any(chunk.type != _PACKED for chunk in chunks):
+        chunks = [chunk.dictionary_encode().cast(pa.dictionary(pa.int32(), pa.string())) for chunk in chunks]
+    return pa.chunked_array(chunks)
 
 
 def _quotes_are_sound(text: pa.Buffer, dialect: Dialect) -> bool:

@@ -20,8 +20,8 @@ _ROW_NUMBER_NAME = re.compile(r"(?i)|#|unnamed: 0|rownames|__index_level_0__")
 def drop_other_rows(grid: Grid) -> None:
     """Drop empty rows, comments, repeats of the header, and totals or remarks at the end."""
     if grid.header and len(grid.header) > 1:
-        grid.drop_rows(_rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
-    thin = _rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
+        grid.drop_rows(rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
+    thin = rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
     firsts = dict(zip(thin.tolist(), _cells_at(grid.columns[0], thin), strict=True))
     empty = [at for at, text in firsts.items() if not text]
     remarks = _remarks(grid, firsts) if len(grid.columns) > 1 else []
@@ -31,7 +31,7 @@ def drop_other_rows(grid: Grid) -> None:
         grid.drop_rows([len(grid.rows) - 1], "a row of totals")
 
 
-def _rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
+def rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
     """Positions of the rows with these cells. Each column is searched only where the ones before it matched."""
     found = np.arange(n_rows, dtype=np.int32)
     for column, cell in zip(columns, cells, strict=True):

@@ -10,7 +10,7 @@ import numpy as np
 
 from id3core.data.matching import match_values
 
-_SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
+_SHORT_WORDS = {"yes", "no", "ok", "on", "up", "ja", "si", "sí", "да"}
 _SPACES = str.maketrans("\xa0\u2007\u2009\u202f", "    ", "\u200b\ufeff")
 _compatible = partial(unicodedata.normalize, "NFKC")
 
@@ -24,10 +24,13 @@ def _key(text: str) -> str:
     return " ".join(_compatible(text).casefold().removesuffix(".").split())
 
 
-def _is_word(key: str) -> bool:
-    """In short codes, ratings and genotypes (M, Aa, BBB, AaBb, x7Kq), letter case carries meaning."""
+def _is_word(text: str) -> bool:
+    """In short codes, ratings and genotypes (M, Aa, hId, BBB, AaBb, x7Kq), letter case carries meaning."""
+    key = _key(text)
     if key in _SHORT_WORDS:
         return True
+    if len(key) <= 4 and not (text.islower() or text.isupper() or text.istitle()):
+        return False
     code = re.fullmatch(r"((.)\2+)+[-+\d]?|[a-z]*\d+[a-z][a-z\d]*", key)
     return not code and bool(re.search(r"[^\W\d_]{3}", key))
 
@@ -44,8 +47,8 @@ def merged(
         if not absent[at]:
             groups[keys[at]].append((values[at] not in fixed, -n, values[at].isupper(), values[at]))
     changes: dict[str, str] = {}
-    for key, group in groups.items():
-        if len(group) > 1 and _is_word(key):
+    for group in groups.values():
+        if len(group) > 1 and all(_is_word(spelling[-1]) for spelling in group):
             best = min(group)[-1]
             changes |= {value: best for free, *_, value in group if free and value != best}
     return changes
@@ -59,7 +62,9 @@ def respelled(values: Sequence[str], known: Sequence[str], is_target: bool) -> d
     if is_target or present.isdisjoint(values):
         return changes
     # Other codes are spelled as in training, so a code in another case is a new code.
-    return {old: new for old, new in changes.items() if _is_word(_key(old)) or not _differ_in_case(old, new)}
+    return {
+        old: new for old, new in changes.items() if (_is_word(old) and _is_word(new)) or not _differ_in_case(old, new)
+    }
 
 
 def _differ_in_case(one: str, other: str) -> bool:

@@ -51,7 +51,7 @@ def test_numbers(cells, expected):
         ["10-19", "20-29"],
         ["1,2", "1,2,3", "2,3,4", "1"],
         ["None", "NA", "Gold", "null"],
-        ["AA", "Aa", "aa", "AaBb", "AABB", "aabb", "AAA", "Aaa", "m", "M"],
+        ["AA", "Aa", "aa", "AaBb", "AABB", "aabb", "AAA", "Aaa", "m", "M", "hid", "hId"],
         ["a,b", "O'Neil", "R&D", "a\\b", "<15", ">=15", "晴", "m²"],
     ],
 )

@@ -83,7 +83,7 @@ def test_reads_like_the_clean_file(text):
 @pytest.mark.parametrize("text", SAME.values(), ids=SAME)
 def test_the_slow_parser_and_the_resolved_options_agree(text, monkeypatch):
     options = reading(text).options
-    monkeypatch.setattr(delimited, "parse_regular", lambda *_: None)
+    monkeypatch.setattr(delimited, "parse_regular", lambda *_: ([], 0))
     assert values(text) == values(text, **vars(options)) == EXPECTED
 
 

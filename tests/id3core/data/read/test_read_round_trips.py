@@ -148,3 +148,13 @@ def test_a_long_file_whose_columns_change_far_down():
     rows.insert(n // 2, ",,,")
     table = read_table(file("id,count,code,amount\n" + "\n".join(rows)))
     assert contents(table) == {"id": ids, "count": counts, "code": codes, "amount": amounts}
+
+
+def test_the_careful_parser_takes_over_in_a_later_slab(monkeypatch):
+    monkeypatch.setattr(regular, "_SLAB", 1)
+    text = "n,word\n" + "".join(f"{n},{'ab'[n % 2]}\n" for n in range(10_000))
+    table = read_table(file(text + "10000,c,\nSource: a survey\n"))
+    assert table.n.tolist() == list(range(10_001)) and table.word.iloc[-2:].tolist() == ["b", "c"]
+    assert [len(read_table(file(text + "oops\n1,a"), max_rows=n)) for n in (3, 5000, 10_000)] == [3, 5000, 10_000]
+    with pytest.raises(DataError, match="Line 10,002 has 1 cell"):
+        read(file(text + "oops\n1,a"))
