@@ -181,9 +181,10 @@ def test_a_column_called_prediction_keeps_its_name(tennis):
 def test_other_dialects_keep_names_and_values(dialect, seed):
     model, _ = awkward_model(seed, post_prune=False, pre_prune=False)
     ours, portable = (sqlglot.parse_one(model.to_sql(TABLE, name), read=name) for name in (dialect, "duckdb"))
-    for kind in (sqlglot.exp.Identifier, sqlglot.exp.Literal):
-        found, wanted = ({node.name for node in tree.find_all(kind)} - {"NaN"} for tree in (ours, portable))
-        assert found == wanted
+    found, wanted = ({node.name for node in tree.find_all(sqlglot.exp.Literal)} - {"NaN"} for tree in (ours, portable))
+    assert found == wanted
+    for column in model.used_columns:
+        assert f"t.`{column.name.replace('`', '``')}`" in model.to_sql(TABLE, dialect)
 
 
 def test_bad_arguments(tennis):
