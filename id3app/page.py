@@ -4,20 +4,17 @@ from collections.abc import Callable
 from importlib.resources import files
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from id3app import link, pipeline
 from id3app.controls import progress_bar
 from id3app.pipeline import Dataset
+from id3app.privacy import protect_uploads
 from id3app.runs import Plan, Run
 from id3app.sidebar import columns, data, growth, testing
 from id3app.text import errors_shown, literal
 from id3app.views import bins, export, headline, improve, overview, predict, questions, results, rules, table, tree
 from id3app.visit import Visit
 from id3core.export.worked import STYLE as WORKING_STYLE
-
-# Streamlit's web server would spill uploads over 1 MB into a temporary file. Zero keeps them in memory.
-MultiPartParser.spool_max_size = 0
 
 STYLE = files("id3app").joinpath("style.css").read_text(encoding="utf-8") + WORKING_STYLE
 VIEWS: dict[str, Callable[[Visit, Run], None]] = {
@@ -34,6 +31,7 @@ NEED_DATA = {"Results", "Improve", "Bins"}
 
 
 def show() -> None:
+    protect_uploads()
     st.set_page_config("ID3 decision trees", "🌳", layout="wide", initial_sidebar_state=320)
     st.html(f"<style>{STYLE}</style>")
     if "visit" not in st.session_state:

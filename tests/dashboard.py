@@ -16,13 +16,13 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def serving():
+def serving(script="app.py", *options):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     server = subprocess.Popen(
-        [sys.executable, "-m", "streamlit", "run", "app.py", *flags], cwd=ROOT, stdout=subprocess.DEVNULL
+        [sys.executable, "-m", "streamlit", "run", script, *flags, *options], cwd=ROOT, stdout=subprocess.DEVNULL
     )
     try:
         for _ in range(1200):

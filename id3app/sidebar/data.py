@@ -45,7 +45,6 @@ def show_sources(visit: Visit) -> None:
         lambda sample: visit.open_sample(sample) if sample else None,
         options=SAMPLES,
         index=None,
-        required=True,
         format_func=lambda sample: SAMPLES[sample].title,
         placeholder="Choose a sample",
         help="Each sample comes with settings that suit it.",

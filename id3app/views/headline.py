@@ -19,6 +19,8 @@ def show_title(visit: Visit, dataset: Dataset | None, up_to_date: bool) -> None:
     elif dataset:
         changes = len(dataset.reading.notes)
         more = f" The Data tab has {count(changes, 'note')} on what was skipped or changed." if changes else ""
+        if dataset.table.attrs.get("header") is False:
+            more += " To name the columns, add a names file under How to read it."
         st.caption(literal(dataset.reading.summary) + more)
     elif run:
         st.caption("A saved model. It holds no rows, and is ready to explore, predict with and export.")

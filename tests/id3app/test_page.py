@@ -3,7 +3,6 @@
 import gc
 import weakref
 
-import numpy as np
 import pandas as pd
 import pytest
 from dashboard import ROOT, SAMPLES
@@ -224,16 +223,6 @@ def test_earlier_trees_are_freed():
         visit_every_view(app)
     gc.collect()
     assert [reference() for reference in held] == [None] * 3
-
-
-def test_uploads_are_never_spilled_to_disk():
-    from tempfile import SpooledTemporaryFile
-
-    from starlette.formparsers import MultiPartParser
-
-    with SpooledTemporaryFile(MultiPartParser.spool_max_size) as upload:
-        upload.write(np.zeros(2**22, np.uint8).tobytes())
-        assert upload.name is None
 
 
 def test_every_file_that_is_a_table_trains(shared_data):
