@@ -73,7 +73,8 @@ def is_quick(visit: Visit, dataset: Dataset, plan: Plan) -> bool:
         "classes", (plan.source, plan.target), lambda: min(dataset.table[plan.target].nunique(), 100)
     )
     two_way = plan.settings.binning == "threshold" or plan.settings.category_splits == "groups"
-    return dataset.table.size * max(1, n_classes / 8) * (4 if two_way else 1) <= QUICK_CELLS
+    cells = (len(dataset.table) + plan.settings.extra_rows) * dataset.table.shape[1]
+    return cells * max(1, n_classes / 8) * (4 if two_way else 1) <= QUICK_CELLS
 
 
 def train(visit: Visit, dataset: Dataset, plan: Plan, progress: Callable[[float], None]) -> None:

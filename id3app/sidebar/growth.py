@@ -87,6 +87,10 @@ def _show_more(visit: Visit) -> None:
         setting(visit, st.number_input, label, name, min_value=least, value=None, placeholder="No limit", help=hint)
     hint = "A column can split a node only if every branch gets this many training rows."
     setting(visit, st.number_input, "Fewest rows in a leaf", "min_leaf", min_value=1, help=hint)
+    hint = (
+        "Made-up rows, mixed from similar training rows and labelled by a forest, steady the splits of a small table."
+    )
+    setting(visit, st.number_input, "Extra rows", "extra_rows", min_value=0, max_value=10**6, step=10_000, help=hint)
     hint = "Give every known value a leaf, even one with no rows, as textbooks and Weka do. Predictions stay the same."
     setting(visit, st.toggle, "Draw empty branches", "empty_branches", help=hint)
     advanced = {name: getattr(Settings, name) for name in settings.changed() if name not in BASIC}

@@ -7,6 +7,7 @@ from id3app.runs import Run
 from id3app.samples import SAMPLES
 from id3app.text import count, duration, literal
 from id3app.visit import Visit
+from id3core.learn.extra_rows import extra_rows_note
 
 
 def show_title(visit: Visit, dataset: Dataset | None, up_to_date: bool) -> None:
@@ -60,3 +61,5 @@ def show_figures(run: Run) -> None:
             st.metric(name, value, help=explanation, width="content")
     if run.training and run.training.tested_on_training_rows:
         st.caption("Tested on the training rows. No row was held out, so this says little about new data.")
+    if note := extra_rows_note(run.model.settings):
+        st.caption(note)

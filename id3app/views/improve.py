@@ -138,7 +138,7 @@ def _show_search(visit: Visit, training: Training) -> None:
     for (name, row), column in zip(offers.items(), st.columns(2, border=True), strict=True):
         point, in_use = points.iloc[row], _is_current(training, points["changes"].iloc[row])
         column.markdown(
-            f"**{name}**  \n{point.validation:.1%} in validation, about {count(round(point.leaves), 'leaf')}"
+            f"**{name}**  \n{point.validation:.1%} validation {tuning.measure}, {count(point.leaves, 'leaf')}"
         )
         column.code(describe(training.model.settings.but(**point.changes, features=None).changed()), wrap_lines=True)
         column.button(

@@ -62,7 +62,7 @@ class Candidate:
 class Working:
     node: int
     rule: str
-    counts: np.ndarray  # rows of each class
+    counts: np.ndarray  # rows of each class, with any extra rows that growth used
     weighted_counts: np.ndarray
     impurity: float  # entropy, or Gini impurity under that criterion
     candidates: list[Candidate]  # best first
@@ -95,11 +95,12 @@ class Workings:
         with_ghosts = replace(model, tree=replace(model.tree, reason=reason))
         alike = data.columns == model.columns and data.n_classes == len(model.classes)
         self._stops = route_encoded(with_ghosts, data) if alike else np.empty(0, np.intp)
-        if not alike or not np.array_equal(model.counts_through(self._stops, data.labels), model.tree.counts):
+        own = slice(data.n_own)
+        if not (alike and np.array_equal(model.counts_through(self._stops[own], data.labels[own]), model.tree.counts)):
             raise DataError("These are not the rows that the tree was trained on. Pass the training table.")
         self._search = Search(data, settings, material.class_weights)
         self._costs = model.tree.costs
-        if self._costs is None and settings.prune_rule != "reduced-error":
+        if self._costs is None and settings.prune_rule != "reduced-error" and not settings.extra_rows:
             self._costs = post_prune(model.tree, settings).costs
 
     def at(self, node: int = 0) -> Working:
@@ -110,7 +111,7 @@ class Workings:
         rows = np.flatnonzero(tree.below(node)[self._stops])
         counts = np.bincount(self._search.data.labels[rows], minlength=len(model.classes))
         weighted = self._search.divider.weighted(counts[:, None])[:, 0]
-        candidates = self._candidates(rows, counts) if np.count_nonzero(counts) > 1 else []
+        candidates = self._candidates(rows, counts) if np.count_nonzero(tree.counts[node]) > 1 else []
         split_on = model.column_at(node).name if tree.column[node] >= 0 else None
         was_weighed = tree.reason[node] in (Reason.SPLIT, Reason.POST_PRUNED)
         return Working(

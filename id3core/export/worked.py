@@ -65,10 +65,14 @@ class NodeWriter:
         working = self.working
         counts = ", ".join(f"{working.counts[index]:,} {self.model.classes[index]}" for index in self.present)
         weighted = " Each class is weighted to the same total." if self.model.settings.class_weight else ""
+        extra = working.counts.sum() - self.model.tree.counts[working.node].sum()
+        made_up = (
+            f" Of these, {extra:,} are made-up extra rows, which count in gains and post-pruning." if extra else ""
+        )
         formula = impurity_sum(working.weighted_counts, self.criterion)
         return (
             f"<h4>{self.measure}</h4>"
-            + _paragraph(f"Rows: {working.counts.sum():,} ({counts}).{weighted}", "quiet")
+            + _paragraph(f"Rows: {working.counts.sum():,} ({counts}).{made_up}{weighted}", "quiet")
             + _paragraph(f"{formula} = {working.impurity:.5f}", "sum")
         )
 

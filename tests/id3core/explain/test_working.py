@@ -85,3 +85,14 @@ def test_an_edit_regrows_the_subtree_and_outlasts_pruning(tennis):
     for edit in (((2,), "Outlook"), ((7,), None), ((), "Day")):
         with pytest.raises(id3core.DataError):
             id3core.train(tennis, "PlayTennis", edits=[edit])
+
+
+@pytest.mark.parametrize("post_prune", [False, True])
+def test_the_working_counts_extra_rows_and_says_so(post_prune):
+    table = random_table(3)
+    model = id3core.train(table, "y", binning="threshold", extra_rows=500, post_prune=post_prune)
+    workings = id3core.Workings(model, table)
+    assert workings.at(0).counts.sum() == len(table) + 500
+    assert "500 are made-up" in node_html(model, workings.at(0))
+    for node in np.flatnonzero(model.tree.column >= 0):
+        assert (working := workings.at(node)).chosen is working.candidates[0]
