@@ -22,7 +22,7 @@ _TIME = (
 _FORMS = [
     f"(?i)^{form}{_TIME}$"
     for form in (
-        r"(?P<year>[12]\d\d\d)[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
+        r"(?P<year>[12]\d\d\d|9999)[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
         rf"(?P<first>\d\d?)/(?P<other>\d\d?)/{_YEAR}",
         r"(?P<first>\d\d?)-(?P<other>\d\d?)-(?P<year>[12]\d\d\d)",
         r"(?P<first>\d\d)-(?P<other>\d\d)-(?P<year>\d\d)",
@@ -30,6 +30,8 @@ _FORMS = [
         r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
         rf"{_WEEKDAY}{_DAY}[- /]?{_NAME},?[- /]?{_YEAR}",
         rf"{_WEEKDAY}{_NAME}[- /]{_DAY},?[- /]{_YEAR}",
+        r"(?P<year>(?:19|20)\d\d)-(?P<month>[01]\d)",
+        rf"{_NAME}[- ](?P<year>[12]\d\d\d)",
     )
 ]
 _PATTERNS = [re.compile(form, re.ASCII) for form in _FORMS]
@@ -92,7 +94,8 @@ def _assemble(groups: dict[str, pa.Array]) -> np.ndarray:
     hour = np.where(flags(pc.equal(half, "")), hour, hour % 12 + 12 * flags(pc.equal(half, "pm")))
     zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
     seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
-    days = _calendar(year, np.where(hour > 24, 0, month), number("day"))
+    day = np.ones(len(year)) if groups["day"] is None else number("day")
+    days = _calendar(year, np.where(hour > 24, 0, month), day)
     return days + np.rint(seconds * 1e6).astype("timedelta64[us]")
 
 

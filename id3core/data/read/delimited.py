@@ -11,8 +11,10 @@ import pyarrow as pa
 
 from id3core import limits
 from id3core.data.read.dialect import Dialect, guess_dialect
-from id3core.data.read.grid import Column, Grid, Row, count, name_rows, shown
-from id3core.data.read.layout import Layout, find_layout, is_blank, is_comment, is_remark, sample_size
+from id3core.data.read.grid import Column, Grid, Row, count, name_rows, shown, texts
+from id3core.data.read.header import is_word
+from id3core.data.read.layout import Layout, find_layout, is_blank, is_comment, is_remark, is_rule, sample_size
+from id3core.data.read.numbers import looks_like_number
 from id3core.data.read.options import DELIMITER_NAMES, ReadOptions
 from id3core.data.read.regular import joined, parse_regular
 from id3core.data.read.schema import Schema
@@ -123,10 +125,11 @@ def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]
             skipped.append(number)
             continue
         if len(row) != width:
-            if is_comment(row[0]):
+            if is_comment(row[0]) or (len(row) == 1 and is_rule(row)):
                 skipped.append(number)
                 continue
-            if len(row) < layout.least_width and is_remark(row[0]) and len(row) <= (width + 1) // 2:
+            set_apart = bool(remarks) or (skipped[-1:] == [number - 1] and is_word(row[0]))
+            if len(row) < min(layout.least_width, (width + 3) // 2) and (set_apart or is_remark(row[0])):
                 remarks.append((number, row))
                 continue
             if len(row) < layout.least_width or not is_blank(row[width:]):
@@ -137,6 +140,23 @@ def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]
         yield number, row
     if skipped := sorted(skipped + [number for number, _ in remarks]):
         notes.append(f"Skipped empty rows and remarks ({name_rows(skipped)}).")
+
+
+def unwrapped(grid: Grid, options: ReadOptions, expected: Schema | None) -> Grid:
+    """Split a lone column of delimited text, as a spreadsheet leaves a file that it opened with the wrong delimiter."""
+    lines = (grid.header or []) + texts(grid.columns[0][:50]) if len(grid.columns) == 1 else []
+    if (
+        len(lines) < 2
+        or any(map(looks_like_number, lines))
+        or not any(all(mark in line for line in lines) for mark in ",;\t")
+    ):
+        return grid
+    above = grid.options.skip_rows or 0
+    text = "\n" * above + "\n".join((grid.header or []) + texts(grid.columns[0]))
+    inner = read_delimited(text.encode(), options, expected)
+    notes = [*grid.notes, "Each row was one cell of delimited text, so it was split into columns."]
+    options = replace(grid.options, delimiter=None, header=inner.options.header)
+    return replace(grid, header=inner.header, columns=inner.columns, rows=inner.rows, options=options, notes=notes)
 
 
 def ragged(line: int, row: Row, width: int) -> DataError:

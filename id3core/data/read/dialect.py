@@ -105,7 +105,7 @@ def _score(mark: str, rows: list[Row]) -> float:
     if mark == "\t" and sum(bool(re.search(r"\d  +[-\d]|,\t", "\t".join(row))) for row in rows) > len(rows) / 2:
         return share / 2  # the tab is only padding
     if mark in _WEAK:
-        needed = 1 if width == 2 or mark == ":" else 0.7
+        needed = 1 if (width == 2 and widths[0] != 2) or mark == ":" else 0.7
         others = sum(any(map(_holds_delimiter, row[:50])) for row in rows if len(row) == width)
         return share if share >= needed and others < n / 2 else 0
     return share

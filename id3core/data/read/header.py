@@ -14,6 +14,7 @@ from id3core.data.read.schema import Schema
 from id3core.data.read.words import normalized
 
 _MOST_COLUMNS = 200
+_USUAL_NAMES = {"class", "target", "label", "id", "name", "type", "value", "result", "outcome", "category"}
 
 
 def is_quantity(text: str) -> bool:
@@ -63,11 +64,13 @@ def _cell_odds(cell: str, column: Sequence[str]) -> float:
         return -4
     known = [text.casefold() for text in column if text not in ALWAYS_MISSING]
     if is_quantity_column(known):
-        return 5 if is_word(cell) else -3
+        return 5 if is_word(cell) or (looks_like_date(cell) and not any(map(looks_like_date, known[:40]))) else -3
     if cell.casefold() in known:
         return -3.5
     if is_quantity(cell):
         return -2
+    if cell.casefold() in _USUAL_NAMES:
+        return 8
     counts = Counter(known)
     # Good and Turing: the share of values seen once is the chance that one more row brings a new value.
     novelty = (sum(n == 1 for n in counts.values()) + 1) / (len(known) + 1)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from id3core import limits
 from id3core.data.read.grid import PADDING, Row, count, name_rows, shown
 from id3core.data.read.header import columns_of, header_odds, is_header, is_quantity, is_quantity_column, is_word
+from id3core.data.read.numbers import looks_like_number
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Schema
 from id3core.errors import DataError
 
 _COMMENT = re.compile(r"\s*(#(?![\w/]+[!?]?$)|%\D|%$|//|\||```)")
 _LABELLED = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©])", re.IGNORECASE)
-_UNIT = re.compile(r".{1,6}|[(\[].*|.*[/²³°%].*|(in|per) .*|\w+s")
+_UNIT = re.compile(r"[(\[].*|.*[/²³°%].*|(in|per) .*|count|units?")
 _MOST_TITLE_ROWS = 12
 
 
@@ -49,7 +50,7 @@ def is_remark(text: str) -> bool:
     return is_comment(text) or is_labelled(text) or len(text.split()) > 3
 
 
-def _is_rule(row: Row) -> bool:
+def is_rule(row: Row) -> bool:
     """The line of dashes under a header in Markdown or a database's output."""
     return any(row) and all(len(cell) > 1 and not cell.strip("-=+:| ") for cell in row if cell)
 
@@ -57,7 +58,7 @@ def _is_rule(row: Row) -> bool:
 def find_layout(head: list[Row], options: ReadOptions, expected: Schema | None, skipped: int) -> Layout:
     """`head` holds the first rows after the `skipped` ones."""
     rows = [[cell.strip(PADDING) for cell in row] for row in head]
-    rows[:_MOST_TITLE_ROWS] = [[] if _is_rule(row) else row for row in rows[:_MOST_TITLE_ROWS]]
+    rows[:_MOST_TITLE_ROWS] = [[] if is_rule(row) else row for row in rows[:_MOST_TITLE_ROWS]]
     filled = [at for at, row in enumerate(rows) if any(row)]
     if not filled:
         after = f" after the {count(skipped, 'row')} to skip" if skipped else ""
@@ -91,7 +92,7 @@ def _take_header(layout: Layout, names: Row, top: "_Top", below: list[int], skip
             f"The header on line {skipped + layout.body + 1:,} has {count(len(names), 'name')}, but line {line:,} has "
             f"{count(len(top.rows[below[0]]), 'cell')}. Give every column a name, or set the delimiter."
         )
-    layout.header = _padded([re.sub(r"^#\s+(?=\S)", "", names[0]), *names[1:]], layout.width)
+    layout.header = _padded([re.sub(r"^#\s+(?=\S+$)", "", names[0]), *names[1:]], layout.width)
     if len(below) > 2 and top.is_units(below[0]):
         layout.notes.append(f"Skipped the units under the header ({name_rows([skipped + below[0] + 1])}).")
         below = below[1:]
@@ -107,7 +108,7 @@ def _starts_with_row_names(first: Row, body: list[Row]) -> bool:
     labels = [row[0] for row in body]
     if not any(row[-1] for row in body) or len(set(labels)) < len(labels):
         return False
-    counted = all(label.isdigit() for label in labels) and (labels[:2] == ["1", "2"] or labels[:2] == ["0", "1"])
+    counted = any(labels == [str(start + at) for at in range(len(labels))] for start in (0, 1))
     return (counted or not any(map(is_quantity, labels))) and header_odds(first, [row[1:] for row in body]) > 3
 
 
@@ -208,7 +209,8 @@ class _Top:
             return False
         units = [cell for cell, column in zip(row, columns, strict=True) if is_quantity_column(column)]
         others = [cell for cell in row if cell not in units and cell not in ("", "-") and cell[0] not in "(["]
-        words = [cell for cell in units if is_word(cell)]
-        if others or not words or not all(map(_UNIT.fullmatch, words)):
+        words = {cell for cell in units if is_word(cell)}
+        known = any(_UNIT.fullmatch(word) or looks_like_number(f"1 {word}") for word in words)
+        if others or not (known or (len(words) > 1 and all(len(word) <= 4 for word in words))):
             return False
-        return len(units) < len(row) or all(len(cell) <= 4 or cell[0] in "([" for cell in units)
+        return len(units) < len(row) or all(len(cell) <= 6 or cell[0] in "([" for cell in units)

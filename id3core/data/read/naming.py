@@ -97,12 +97,12 @@ def _fit(cells: Row, field: Field) -> float:
     return sum(fits) / len(fits) if fits else 0
 
 
-def with_kinds(fields: list[Field], kinds: dict[str, str]) -> list[Field]:
+def with_kinds(fields: list[Field], kinds: dict[str, str], may_lack: bool) -> list[Field]:
     """The fields with the kinds that the user asked for."""
     names = {name_key(field.name): field.name for field in fields} | {field.name: field.name for field in fields}
     wanted = {}
     for name, kind in kinds.items():
-        if (found := names.get(name) or names.get(name_key(name))) is None:
+        if (found := names.get(name) or names.get(name_key(name))) is None and not may_lack:
             columns = listed((shown(field.name) for field in fields), most=10)
             raise DataError(f"A kind is set for {shown(name)}, but there is no such column. The file has {columns}.")
         wanted[found] = kind

@@ -11,7 +11,7 @@ import pandas as pd
 from id3core import limits
 from id3core.data.read.arff import is_arff, read_arff
 from id3core.data.read.convert import Converter
-from id3core.data.read.delimited import read_delimited
+from id3core.data.read.delimited import read_delimited, unwrapped
 from id3core.data.read.grid import Grid, as_text, count
 from id3core.data.read.header import clear_names
 from id3core.data.read.names import parse_names
@@ -77,7 +77,7 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
         declared = replace(declared, target=IMPLIED_CLASS)
     named = bool(grid.header or declared)
     fields = fields_like(grid, own, training, named) if training else own
-    fields = with_kinds(fields, dict(asked.kinds or ()))
+    fields = with_kinds(fields, dict(asked.kinds or ()), may_lack=training is not None)
 
     known = training or declared or Schema([])
     converter = Converter(grid.options, known, grid.rows, grid.notes)
@@ -100,6 +100,8 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
 
 def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     grid = _parse(data, options, expected)
+    if grid.schema is None and options.delimiter is None:
+        grid = unwrapped(grid, options, expected)
     if len(grid.rows) and grid.columns and grid.schema is None:
         drop_other_rows(grid)
         grid.keep_first_rows(options.max_rows)

@@ -131,6 +131,10 @@ def test_dates(cells):
     assert cells_as_read(cells) == [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-03")]
 
 
+def test_months():
+    assert cells_as_read(["2024-01", "Feb 2024"]) == [pd.Timestamp("2024-01-01"), pd.Timestamp("2024-02-01")]
+
+
 def test_many_times_of_day():
     stamps = pd.date_range("2024-01-13 13:05:01.5", periods=1500, freq="37min")
     for form in ("%Y-%m-%d %H:%M:%S.%f", "%m/%d/%Y %I:%M:%S.%f %p"):

@@ -71,6 +71,9 @@ SAME = {
     "commas and tabs": CLEAN.replace(",", ",\t"),
     "title over tabs": "Our small survey\n\n" + CLEAN.replace(",", "\t"),
     "Markdown": each_line("| {} | {} | {} |").replace("\n", "\n|---|:--|--:|\n", 1),
+    "whole lines quoted": each_line('"{line}"'),
+    "boxed": "+--+\n" + each_line("| {} | {} | {} |").replace("\n", "\n+--+\n", 1) + "+--+\n",
+    "short footer": CLEAN + "\nThanks\n",
     "code fence": f"```csv\n{CLEAN}```\n",
 }
 
@@ -139,6 +142,9 @@ def test_data_that_looks_like_layout_is_kept(text, expected):
         ("?,a,1\n2,b,2\n3,a,4\n", False),
         ("oops,1,2,a\n1,2,3,a\n2,3,4,b\n3,4,4,b\n", False),
         ("1,,\n2,a,3\n4,a,5\n6,b,7\n", False),
+        ("a,b,class\na,b,x\nb,a,y\n", True),
+        ("2024-01-01,2024-01-02\n1,2\n3,4\n", True),
+        ("x,y\nNone,None\n1,2\n2,3\n3,4\n", True),
         ("x,y\n1,y\n2,n\n3,y\n", True),
         ("Outlook,Rain,Play\nSunny,Rain,No\nSunny,Dry,No\nCloudy,Rain,Yes\nCloudy,Dry,Yes\n", True),
     ],
@@ -191,6 +197,7 @@ def test_cells_are_the_files_own_text():
         (with_line(3, "1,a"), "Line 4 has 2 cells, but the table has 3"),
         (with_line(1, "1,a,b,c"), "Line 2 has 4 cells"),
         (with_line(1, "1,a"), "Line 2 has 2 cells"),
+        ("sky play\nsun no\nrain yes\nrain\nsun no\n", "Line 4 has 1 cell"),
         (CLEAN + "5", "Line 6 has 1 cell"),
         (CLEAN + "5,San Luis de la Paz", "Line 6 has 2 cells"),
         ("a,b,c\n1,2\n3,4,5,6\n", "Line 2 has 2 cells"),
