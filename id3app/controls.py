@@ -13,7 +13,6 @@ from id3app.visit import Visit
 from id3core.export.spreadsheet import to_csv
 
 PREVIEW_ROWS, PREVIEW_CELLS = 20_000, 300_000
-SHARE = st.column_config.NumberColumn(format="percent", step=0.001)
 
 
 def bound(
@@ -77,6 +76,13 @@ def progress_bar(text: str, wait: float = 0.25) -> Iterator[Callable[[float], No
 
 def chart(figure: Any, key: str, **how: Any) -> None:
     st.plotly_chart(figure, key=key, config={"displaylogo": False, "displayModeBar": False}, **how)
+
+
+def table_of_shares(table: pd.DataFrame, config: dict[str, Any] | None = None, **how: Any) -> Any:
+    """Float columns show as percentages. Streamlit's own percent format would cut 64.29% down to 64.2%."""
+    shares = table.select_dtypes(float) * 100
+    formats = dict.fromkeys(shares, st.column_config.NumberColumn(format="%.1f%%")) | (config or {})
+    return st.dataframe(table.assign(**shares), hide_index=True, column_config=formats, placeholder="–", **how)
 
 
 def preview(first_rows: Callable[[int], pd.DataFrame], n_rows: int, n_columns: int) -> None:

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from id3app import charts
-from id3app.controls import SHARE, chart, download_table, preview, progress_bar
+from id3app.controls import chart, download_table, preview, progress_bar, table_of_shares
 from id3app.runs import Run, Training, unused_name
 from id3app.text import count, literal
 from id3app.views.headline import percent
@@ -21,13 +21,15 @@ def show(visit: Visit, run: Run) -> None:
     training = run.training
     assert training is not None
     score, which = training.on_test, "training" if training.tested_on_training_rows else "test"
-    low, high = score.interval
+    # Rows that the tree has seen say nothing about how far its accuracy can be trusted.
+    unseen = not training.tested_on_training_rows
+    interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if unseen else ""
     st.markdown(
         f"**{score.right:,} right** and **{score.wrong:,} wrong** of {count(score.n, f'{which} row')}: "
-        f"{percent(score.accuracy)}, with a 95% interval of {low:.1%} to {high:.1%}. Always guessing the majority gets "
+        f"{percent(score.accuracy)}{interval}. Always guessing the majority gets "
         f"{percent(score.baseline)}. Balanced accuracy, the mean recall, is {percent(score.balanced_accuracy)}."
     )
-    if notes := [*training.rows.notes, *score.notes]:
+    if notes := [*training.rows.notes, *(score.notes if unseen else ())]:
         st.info("  \n".join(map(literal, dict.fromkeys(notes))), icon=":material/info:")
     left, right = st.columns(2, gap="medium") if len(score.confusion) <= 10 else (st.container(), st.container())
     with left:
@@ -64,7 +66,7 @@ def _show_classes(score: Score) -> None:
     st.subheader("Each class", anchor=False)
     table = score.per_class[["rows", "precision", "recall", "f1"]].rename(index=str).reset_index()
     table.columns = ["Class", "Rows", "Precision", "Recall", "F1"]
-    st.dataframe(table, hide_index=True, column_config=dict.fromkeys(table.columns[2:], SHARE), placeholder="–")
+    table_of_shares(table)
     st.caption(
         "Precision: how often the tree is right when it gives this class. Recall: how much of this class it finds. "
         "F1 is their harmonic mean."
