@@ -13,6 +13,7 @@ from id3core.export.palette import class_colours, tint
 from id3core.tree.fitted import FittedTree
 
 ACCENT, MUTED = "#1a8a7a", "#8b8f98"
+LOG_TICKS = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
 MOST_TILES = 1_500
 PATTERNS = ["", "/", ".", "\\", "x", "-", "|", "+"]
 
@@ -171,7 +172,7 @@ def accuracy_curves(points: pd.DataFrame, x: str, title: str, joined: bool = Tru
         for column, (name, colour, symbol) in series.items()
         if column in points
     ]
-    xaxis = {"title": title} | ({"type": "log", "dtick": "D2"} if x == "leaves" else {})
+    xaxis = {"title": title} | ({"type": "log", "tickvals": LOG_TICKS} if x == "leaves" else {})
     return _figure(traces, xaxis=xaxis, yaxis={"title": "Accuracy", "tickformat": ".1~%"})
 
 

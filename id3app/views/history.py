@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import SHARE
+from id3app.controls import table_of_shares
 from id3app.runs import TEST_METHODS, Plan, Training
 from id3app.sidebar.growth import describe
 from id3app.visit import Visit
@@ -15,7 +15,7 @@ def show(visit: Visit, training: Training) -> None:
     )
     past = dict(reversed(list(enumerate(visit.history, 1))))
     table = pd.DataFrame([{"Run": number} | run.figures | _described(run.plan) for number, run in past.items()])
-    st.dataframe(table, hide_index=True, column_config={"Test": SHARE, "Training": SHARE}, placeholder="–")
+    table_of_shares(table.astype({"Test": float}))
     key = f"restore {hash(training.plan)}"
     titles = {
         number: f"Run {number}: {describe(run.plan.settings.changed())}"

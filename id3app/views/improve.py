@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from id3app import charts
-from id3app.controls import SHARE, chart, progress_bar
+from id3app.controls import chart, progress_bar, table_of_shares
 from id3app.runs import Run, Training
 from id3app.sidebar.growth import describe
 from id3app.text import count
@@ -104,7 +104,7 @@ def _show_points(visit: Visit, training: Training, points: pd.DataFrame, name: s
     )
     table = points[["label", "training", "validation", "spread", "nodes", "leaves"]]
     table.columns = ["Setting", "Training", "Validation", "Spread", "Nodes", "Leaves"]
-    st.dataframe(table, hide_index=True, column_config=dict.fromkeys(table.columns[1:4], SHARE), width="content")
+    table_of_shares(table.astype({"Nodes": int, "Leaves": int}), width="content")
 
 
 def _show_pruning(visit: Visit, training: Training) -> None:
@@ -135,14 +135,20 @@ def _show_search(visit: Visit, training: Training) -> None:
         return
     points = tuning.candidates
     offers = {"Most accurate": tuning.most_accurate, "Smallest that is about as good": tuning.smallest}
-    for (name, row), column in zip(offers.items(), st.columns(2, border=True), strict=True):
+    if tuning.most_accurate == tuning.smallest:
+        offers = {"Most accurate, and no smaller tree is about as good": tuning.smallest}
+    for (name, row), column in zip(offers.items(), st.columns(len(offers), border=True), strict=True):
         point, in_use = points.iloc[row], _is_current(training, points["changes"].iloc[row])
         column.markdown(
             f"**{name}**  \n{point.validation:.1%} validation {tuning.measure}, {count(point.leaves, 'leaf')}"
         )
         column.code(describe(training.model.settings.but(**point.changes, features=None).changed()), wrap_lines=True)
         column.button(
-            "In use" if in_use else "Use this tree", name, None, _apply, (visit, point.changes), disabled=in_use
+            "In use" if in_use else "Use this tree",
+            key=name.partition(",")[0],
+            on_click=_apply,
+            args=(visit, point.changes),
+            disabled=in_use,
         )
     st.caption("Every tree that was tried. Click one to use its settings.")
     figure = charts.accuracy_curves(points, "leaves", "Leaves", joined=False)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from id3app.controls import SHARE, download, download_table
+from id3app.controls import download, download_table, table_of_shares
 from id3app.runs import Run
 from id3app.text import count, literal
 from id3app.visit import Visit
@@ -22,14 +22,11 @@ def show(visit: Visit, run: Run) -> None:
     largest = f" These are the {MOST_SHOWN:,} that cover most rows." if len(shown) < len(table) else ""
     ticking = " Tick a rule to get its rows." if training else ""
     st.caption(f"{count(len(table), 'rule')}.{largest} Click a heading to sort.{ticking}")
-    shares = {name: SHARE for name, dtype in shown.dtypes.items() if dtype.kind == "f"}
-    ticked = st.dataframe(
+    ticked = table_of_shares(
         shown.drop(columns="nodes").astype({"then": str}),
-        hide_index=True,
-        column_config=shares | {"if": st.column_config.TextColumn(width=380)},
+        {"if": st.column_config.TextColumn(width=380)},
         row_height=68,
         height=min(68 * len(shown) + 40, 520),
-        placeholder="–",
         key=f"rules {model.fingerprint} {merge}",
         on_select="rerun",
         selection_mode="single-row",
