@@ -112,7 +112,9 @@ def _score(mark: str, rows: list[Row]) -> float:
 
 
 def _holds_delimiter(cell: str) -> bool:
-    return ("," in cell or ";" in cell or "|" in cell) and not looks_like_number(cell)
+    if "," in cell:
+        return not (re.search(r"\d,\d", cell) and looks_like_number(cell))
+    return ";" in cell or "|" in cell
 
 
 def _one_column_of_numbers(rows: list[Row]) -> bool:

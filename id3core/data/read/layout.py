@@ -169,7 +169,7 @@ class _Top:
         if not (adjacent or set_apart) or row == self.rows[start] or len(row) != self.width:
             return False
         names = [cell for cell in row if cell]
-        if len(set(names)) < len(names) or any(map(is_quantity, names)) or self.is_units(later):
+        if len(set(names)) < len(names) or any(map(is_quantity, names)) or (self.is_units(later) and not commented):
             return False
         if len(self.below(later)) < max(2, later - start) or self.odds(later) <= 3:
             return False
@@ -211,6 +211,8 @@ class _Top:
         others = [cell for cell in row if cell not in units and cell not in ("", "-") and cell[0] not in "(["]
         words = {cell for cell in units if is_word(cell)}
         known = any(_UNIT.fullmatch(word) or looks_like_number(f"1 {word}") for word in words)
-        if others or not (known or (len(words) > 1 and all(len(word) <= 4 for word in words))):
+        # One short word could be a typing slip in a row of gaps; several, or one among dashes, are units.
+        short = len(words) + units.count("-") > 1 and all(len(word) <= 4 for word in words)
+        if others or not (known or short) or (not words and len(units) == len(row)):
             return False
         return len(units) < len(row) or all(len(cell) <= 6 or cell[0] in "([" for cell in units)
