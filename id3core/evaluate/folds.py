@@ -15,7 +15,7 @@ from id3core.settings import Settings
 # The positions, in some `Examples`, of the rows to train on and of those to test on.
 Fold = tuple[np.ndarray, np.ndarray]
 
-ENOUGH_TESTED = 8_000
+ENOUGH_TESTED = 20_000
 
 
 def table_positions(examples: Examples) -> np.ndarray:

@@ -18,7 +18,8 @@ from id3core.settings import Settings
 DEFAULTS = Settings()
 SMOOTHING = 1.5  # in steps of a ladder
 # The accuracy that a tree must gain to be worth twice the leaves.
-ACCURATE_DOUBLING, SMALL_DOUBLING = 0.003, 0.02
+ACCURATE_DOUBLING, SMALL_DOUBLING = 0.005, 0.025
+LUCK = 0.4  # in standard errors
 MOST_GIVEN_UP = 0.02
 
 
@@ -75,10 +76,12 @@ def _smoothed(accuracy: np.ndarray) -> np.ndarray:
 
 
 def _choose(candidates: pd.DataFrame, baseline: float, n_tested: float) -> tuple[int, int]:
-    """The small tree may give up one standard error, or two points if that keeps half the lead over guessing."""
     accuracy, doublings = candidates["validation"].to_numpy(), np.log2(candidates["leaves"].to_numpy() + 1)
-    most_accurate = int(np.argmax(accuracy - ACCURATE_DOUBLING * doublings))
     best = accuracy.max()
-    slack = max(sqrt(best * (1 - best) / n_tested), min(MOST_GIVEN_UP, (best - baseline) / 2))
+    standard_error = max(sqrt(best * (1 - best) / n_tested), 1 / n_tested)
+    # A larger tree must win by more than luck would give it, which is next to nothing when the rows are many.
+    most_accurate = int(np.argmax(accuracy - min(ACCURATE_DOUBLING, LUCK * standard_error) * doublings))
+    # Beyond noise, the small tree may neither lose half the lead over guessing nor double the errors.
+    slack = max(standard_error, min(MOST_GIVEN_UP, (best - baseline) / 2, 1 - best))
     about_as_good = accuracy >= min(best - slack, accuracy[most_accurate])
     return most_accurate, int(np.where(about_as_good, accuracy - SMALL_DOUBLING * doublings, -np.inf).argmax())

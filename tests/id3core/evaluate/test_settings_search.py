@@ -72,6 +72,12 @@ def test_weighted_classes_are_tuned_for_balanced_accuracy():
     assert tune(table, "y", class_weight="balanced").predict({"x": 0.9})[0]
 
 
+@pytest.mark.parametrize("prefer", ["accuracy", "size"])
+def test_a_rare_exception_is_kept_when_the_rows_prove_it(prefer):
+    table = pd.DataFrame([("a", "p", "yes")] * 2000 + [("b", "p", "no")] * 2000 + [("b", "q", "yes")] * 6)
+    assert tune(table, 2, prefer).accuracy(table) == 1
+
+
 def test_progress_can_stop_the_search():
     def stop(share):
         if share > 0.2:
