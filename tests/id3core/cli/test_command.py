@@ -167,4 +167,4 @@ def test_the_dashboard_has_its_theme_from_any_folder(browser, tmp_path):
                 page.get_by_test_id("stMetric").first.wait_for()
                 expect(page.locator("html")).to_have_css("font-size", f"{theme['baseFontSize']}px")
         finally:
-            server.terminate()
+            server.kill()  # Streamlit has been seen to ignore a polite stop
