@@ -42,7 +42,7 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
             "Use": [name not in plan.left_out for name in names],
             "Kind": dataset.kinds.values(),
             "Gaps": visit.remember("gaps", plan.source, lambda: dataset.table.isna().sum().tolist()),
-            "Filled with": [_fill_text(learned.get(name)) for name in names],
+            "Filled with": [learned[name].fill_text if name in learned else "" for name in names],
             "Cuts or values": [_values_text(learned.get(name)) for name in names],
             "Remark": [remarks.get(name, "") for name in names],
         }
@@ -68,12 +68,6 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
         disabled=[name for name in listing if name not in ("Use", "Kind")],
         column_config={"Kind": kind, "Use": {"width": 60}, "Gaps": {"width": 60}, "Cuts or values": {"width": 260}},
     )
-
-
-def _fill_text(column: Column | None) -> str:
-    if column is None or column.fill is None:
-        return ""
-    return f"{column.fill:.7g}" if column.kind == "number" else column.text(column.fill)
 
 
 def _values_text(column: Column | None) -> str:

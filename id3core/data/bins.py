@@ -100,16 +100,3 @@ def _roundest_dates(low: np.ndarray, high: np.ndarray) -> np.ndarray:
         rounded = np.ceil((low + high) / 2 / unit - 0.5) * unit
         cuts = np.where((low <= rounded) & (rounded < high), rounded, cuts)
     return cuts
-
-
-def bin_numbers(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
-    """Each number's bin, as uint8. What a NaN gets is undefined."""
-    if len(numbers) < 2_000:
-        return cuts.searchsorted(numbers).astype(np.uint8)
-    # Comparisons run as SIMD on a piece that stays in cache, which beats a binary search for up to 255 cuts.
-    codes = np.zeros(len(numbers), np.uint8)
-    for start in range(0, len(numbers), 65_536):
-        piece, counted = np.ascontiguousarray(numbers[start : start + 65_536]), codes[start : start + 65_536]
-        for cut in cuts:
-            counted += (piece > cut).view(np.uint8)
-    return codes

@@ -8,13 +8,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from id3core.data.bins import bin_numbers
+from id3core.data.bin_lookup import bin_numbers
 from id3core.data.cells import Kind, Value, date_text, number_text, plain, to_codes, to_number, to_numbers
 from id3core.data.matching import Matcher
 
 SplitStyle = Literal["each", "threshold", "groups"]
-GRID_CELLS = 32_768
-ROWS_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True)
@@ -104,8 +102,7 @@ class Column:
         return np.array([*map(self._is_gap, values), True]).take(codes)
 
     def encode_numbers(self, numbers: np.ndarray) -> np.ndarray:
-        by_grid = len(self.cuts) > 100 and len(numbers) > GRID_CELLS
-        codes = (_bin_by_grid if by_grid else bin_numbers)(numbers, self._cut_array)
+        codes = bin_numbers(numbers, self._cut_array)
         codes[np.isnan(numbers)] = self.gap_code
         return codes
 
@@ -115,26 +112,3 @@ class Column:
 
     def _code_table(self, codes: list[int]) -> np.ndarray:
         return np.array([*codes, self.gap_code], dtype=np.min_scalar_type(self.unseen_code))
-
-
-def _bin_by_grid(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
-    """As `bin_numbers`. A number's cell in an even grid settles its bin, unless a cut lies in the same cell.
-
-    This is exact, since rounding never puts a higher number in a lower cell.
-    """
-
-    def cells(values: np.ndarray) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            places = (values - cuts[0]) * (GRID_CELLS / (cuts[-1] - cuts[0])) + 1
-            return places.clip(0, GRID_CELLS + 3, out=places).astype(np.intp)
-
-    if not 1e-300 < float(cuts[-1]) - float(cuts[0]) < 1e300:
-        return bin_numbers(numbers, cuts)
-    cut_cells, unsure = cells(cuts), 255
-    table = cut_cells.searchsorted(np.arange(GRID_CELLS + 4)).astype(np.uint8)
-    table[cut_cells] = unsure
-    pieces = np.split(numbers, range(ROWS_AT_ONCE, len(numbers), ROWS_AT_ONCE))
-    codes = np.concatenate([table.take(cells(piece), mode="clip") for piece in pieces])  # a NaN's cell is anywhere
-    rest = np.flatnonzero(codes == unsure)
-    codes[rest] = bin_numbers(numbers[rest], cuts)
-    return codes

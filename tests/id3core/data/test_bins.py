@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import id3core
-from id3core.data.bins import bin_numbers, equal_count_positions, simplest_between
+from id3core.data.bin_lookup import bin_numbers
+from id3core.data.bins import equal_count_positions, simplest_between
 from id3core.data.target_bins import bin_target
 
 

@@ -1,0 +1,47 @@
+"""Finding each number's bin, quickly."""
+
+import numpy as np
+
+GRID_CELLS = 32_768
+ROWS_AT_ONCE = 65_536
+
+
+def bin_numbers(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """As uint8. A number equal to a cut is in the lower bin, and what a NaN gets is undefined."""
+    if len(numbers) < 2_000:
+        return cuts.searchsorted(numbers).astype(np.uint8)
+    if len(cuts) > 100 and len(numbers) > GRID_CELLS and 1e-300 < float(cuts[-1]) - float(cuts[0]) < 1e300:
+        return _by_grid(numbers, cuts)
+    return _by_comparing(numbers, cuts)
+
+
+def _by_comparing(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """Comparisons run as SIMD on a piece that stays in cache, which beats a binary search for up to 255 cuts."""
+    codes = np.zeros(len(numbers), np.uint8)
+    for start in range(0, len(numbers), ROWS_AT_ONCE):
+        piece = np.ascontiguousarray(numbers[start : start + ROWS_AT_ONCE])
+        counted = codes[start : start + ROWS_AT_ONCE]
+        for cut in cuts:
+            counted += (piece > cut).view(np.uint8)
+    return codes
+
+
+def _by_grid(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """A number's cell in an even grid settles its bin, unless a cut lies in the same cell.
+
+    This is exact, since rounding never puts a higher number in a lower cell.
+    """
+
+    def cells(values: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            places = (values - cuts[0]) * (GRID_CELLS / (cuts[-1] - cuts[0])) + 1
+            return places.clip(0, GRID_CELLS + 3, out=places).astype(np.intp)
+
+    cut_cells, unsure = cells(cuts), 255
+    table = cut_cells.searchsorted(np.arange(GRID_CELLS + 4)).astype(np.uint8)
+    table[cut_cells] = unsure
+    pieces = np.split(numbers, range(ROWS_AT_ONCE, len(numbers), ROWS_AT_ONCE))
+    codes = np.concatenate([table.take(cells(piece), mode="clip") for piece in pieces])  # a NaN's cell is anywhere
+    rest = np.flatnonzero(codes == unsure)
+    codes[rest] = _by_comparing(numbers[rest], cuts)
+    return codes
