@@ -9,14 +9,17 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-_FEWEST_ROWS = 6
+_FEWEST_ROWS = 4
+_FEWEST_WITHOUT_NAME = 6  # with fewer rows, any column can be all different
 _SAMPLE_ROWS = 1000
 _ID_WORDS = {"id", "uuid", "guid", "identifier"}
 _NUMBER_WORDS = {"no", "nr", "num", "number", "key", "code", "ref"}
 _COUNTER_WORDS = {"", "unnamed", "index", "idx", "row", "rowid", "rownum", "obs", "record", "serial", "sno", "case"}
-_COUNTER_WORDS |= {"day", "example", "instance", "sample", "item", "rid", "sl", "sn", "counter", "seq"}
+_COUNTER_WORDS |= {"day", "example", "instance", "sample", "item", "rid", "tid", "sl", "sn", "counter", "seq", "ex"}
+_COUNTER_WORDS |= {"observation", "patient", "customer", "student", "person", "subject", "respondent", "applicant"}
 _AMOUNT_WORDS = {"age", "amount", "value", "size", "score", "price", "time", "hours", "days", "months", "years"}
 _AMOUNT_WORDS |= {"tenure", "length", "weight", "height", "depth", "distance", "dose", "temperature", "income"}
+_AMOUNT_WORDS |= {"level", "experience", "count", "temp", "rating", "grade", "quantity", "feature", "attribute"}
 
 
 def left_out(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]:
@@ -27,8 +30,12 @@ def left_out(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str
     reasons: dict[Hashable, str] = {}
     others = [(name, column) for name, column in table.items() if name != target]
     for name, column in others:
-        numeric = pd.api.types.is_numeric_dtype(column.dtype)
-        if reason := (_numbering(name, column, sample) if numeric else _naming(name, column, sample)):
+        if pd.api.types.is_numeric_dtype(column.dtype):
+            leads = name == table.columns[0] and len(others) > 2
+            reason = _numbering(name, column, sample, leads)
+        else:
+            reason = _naming(name, column, sample)
+        if reason:
             reasons[name] = reason
     return reasons if len(reasons) < len(others) else {}
 
@@ -75,7 +82,9 @@ def _naming(name: Hashable, column: pd.Series, sample: np.ndarray | slice) -> st
     n_known, n_values = int(column.count()), column.nunique()
     share = n_values / max(n_known, 1)
     # Among few rows a real category can have nearly as many values as rows.
-    if n_known < _FEWEST_ROWS or share < (1 if n_known < 20 else 0.8 if n_known < 50 else 0.5):
+    if n_known < _FEWEST_WITHOUT_NAME and not (n_known == len(column) and _names_rows(name)):
+        return None
+    if share < (1 if n_known < 20 else 0.8 if n_known < 50 else 0.5):
         named = n_values > 50 and share > 0.2 and _ID_WORDS.intersection(name_words(name)[-1:])
         return f"It is an identifier, with {n_values:,} different values in {n_known:,} rows." if named else None
     values = column.dropna().drop_duplicates().head(200)
@@ -86,41 +95,56 @@ def _naming(name: Hashable, column: pd.Series, sample: np.ndarray | slice) -> st
     return f"It is close to an identifier, with {n_values:,} different values in {n_known:,} rows."
 
 
-def _numbering(name: Hashable, column: pd.Series, sample: np.ndarray | slice) -> str | None:
-    """Why a numeric column is a row counter or an identifier. Values alone seldom show it, so the name counts too."""
+def _numbering(name: Hashable, column: pd.Series, sample: np.ndarray | slice, leads: bool) -> str | None:
+    """Why a numeric column is a row counter or an identifier. Values alone seldom show it, so the name counts too.
+
+    `leads` says that it stands before several other features, where a counter would.
+    """
     if column.dtype.kind not in "iuf":
         return None
     values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.to_numpy(float, na_value=np.nan)
-    some = values[sample]
-    if values.dtype.kind == "f" and (some > np.floor(some)).any():
-        return None
-    words = name_words(name) or [""]
-    is_id = words[-1] in _ID_WORDS or words[0] in _ID_WORDS or bool(re.fullmatch(r"(cust|user|customer)id", words[-1]))
-    is_number = words[-1] in _NUMBER_WORDS
-    is_counter = is_id or is_number or (len(words) == 1 and words[0] in _COUNTER_WORDS)
-    some = np.sort(some)
+    some = np.sort(values[sample])
+    is_id, is_number = _is_id(name), not _NUMBER_WORDS.isdisjoint(name_words(name)[-1:])
     repeats = np.count_nonzero(some[1:] == some[:-1])
-    if repeats > (len(some) // 2 if is_id else 0 if not is_number else len(some) // 10):
+    if _has_fractions(some) or repeats > (len(some) // 2 if is_id else len(some) // 10 if is_number else 0):
         return None
-    low, high, n = values.min(), values.max(), len(values)
+    low, high, n = float(values.min()), float(values.max()), len(values)
     # Half the rows may be held out for testing, so a counter need not be complete.
-    dense = float(high) - float(low) < 2.1 * n and 0 <= low <= (4 if n < 20 else 12)
+    dense = high - low < 2.1 * n and 0 <= low <= (4 if n < 20 else 12)
     if not (is_id or is_number or dense):
         return None
     known = np.sort(values[values == values])
     n_values = np.count_nonzero(known[1:] != known[:-1]) + 1
-    if len(known) < _FEWEST_ROWS or (known > np.floor(known)).any():
+    if len(known) < min(n, _FEWEST_WITHOUT_NAME) or _has_fractions(known):
         return None
-    if dense and n_values == n and (is_counter or _counts_rows(str(name), n)):
+    # Measurements tie, so whole numbers that do not are a count of rows: many of them, or a full run in first place.
+    counts = n >= 30 or (leads and n >= _FEWEST_WITHOUT_NAME and low <= 1 and high - low == n - 1)
+    if dense and n_values == n and (_names_rows(name) or (counts and not _names_amount(name))):
         return "It only numbers the rows."
-    if (is_id and n_values > len(known) / 2) or (is_number and n >= 30 and n_values > 0.95 * len(known)):
+    share = n_values / len(known)
+    if (is_id and (share > 0.5 if n >= 20 else share == 1)) or (is_number and n >= 30 and share > 0.95):
         return f"It is an identifier, with {n_values:,} different numbers in {len(known):,} rows."
     return None
 
 
-def _counts_rows(name: str, n_rows: int) -> bool:
-    """Measurements tie: among many rows, whole numbers from about 1 upwards with no tie are a count of rows."""
-    return n_rows >= 30 and not re.fullmatch(r"(?i)[a-mo-z]\d*", name) and _AMOUNT_WORDS.isdisjoint(name_words(name))
+def _has_fractions(values: np.ndarray) -> bool:
+    return values.dtype.kind == "f" and bool((values > np.floor(values)).any())
+
+
+def _is_id(name: Hashable) -> bool:
+    words = name_words(name) or [""]
+    return words[-1] in _ID_WORDS or words[0] in _ID_WORDS or bool(re.fullmatch(r"(cust|user|customer)id", words[-1]))
+
+
+def _names_rows(name: Hashable) -> bool:
+    """As `ID`, `S.No` and `Example` do."""
+    words = name_words(name) or [""]
+    return _is_id(name) or words[-1] in _NUMBER_WORDS or (len(words) == 1 and words[0] in _COUNTER_WORDS)
+
+
+def _names_amount(name: Hashable) -> bool:
+    """As `age` and `x1` do."""
+    return bool(re.fullmatch(r"(?i)[a-mo-z]\d*", str(name))) or not _AMOUNT_WORDS.isdisjoint(name_words(name))
 
 
 def _gives_away(column: pd.Series, classes: np.ndarray) -> bool:

@@ -22,7 +22,10 @@ def guess_target(table: pd.DataFrame) -> str:
     if table.attrs.get("target") in table.columns:
         return table.attrs["target"]
     sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1]
-    names = list(table.columns)
+    # A column of occasional remarks at the end does not move the class from its place.
+    filled = sample.count().to_numpy() >= 0.7 * len(sample)
+    sample = sample.loc[:, filled] if filled.any() else sample
+    names = list(sample.columns)
     if (named := _named_like_a_class(sample)) is not None:
         return named
     first, last = (_could_be_class(sample.iloc[:, at]) for at in (0, -1))
@@ -49,7 +52,7 @@ def _named_like_a_class(sample: pd.DataFrame) -> str | None:
 
 def _could_be_class(column: pd.Series) -> bool:
     n_values, n_known = column.nunique(), column.count()
-    if n_values < 2 or n_known < len(column) * 0.7 or n_values > min(100, max(2, n_known * 0.6)):
+    if n_values < 2 or n_values > min(100, max(2, min(n_known - 1, 5), n_known * 0.6)):
         return False
     return not is_measurement(column)
 
@@ -102,7 +105,7 @@ def _are_amounts(values: np.ndarray, counts: np.ndarray) -> bool:
     n_values, n_rows = len(values), counts.sum()
     if n_values <= 2:
         return False
-    if (values != np.floor(values)).any():
+    if (values != np.floor(values)).any() or np.isinf(values).any():
         return bool(n_values > _FEW_CLASSES or n_values > n_rows / 2)
     # Codes count up from 0 or 1 and use nearly every number on the way.
     numbered = values[0] in (0, 1) and values[-1] - values[0] < 1.25 * n_values

@@ -15,6 +15,8 @@ SPOILERS = [
     ("Day", [f"D{n}" for n in range(1, 15)]),
     ("Day", range(1, 15)),
     (7, pd.Categorical([f"k{n}" for n in range(3000)])),
+    ("Tid", range(1, 11)),
+    ("Patient", range(1, 11)),
     ("Unnamed: 0", range(3000)),
     ("position", np.arange(1.0, 200)),
     ("column_1", range(1, 200)),
@@ -29,6 +31,7 @@ HARMLESS = [
     ("age", range(20, 34)),
     ("hours", range(1, 15)),
     ("income", RANDOM.choice(10**6, 3000, replace=False)),
+    ("region_id", [1, 2, 3, 4, 1, 2]),
     ("id", RANDOM.normal(size=3000)),
     ("store_id", RANDOM.integers(12, size=3000)),
     ("phone calls number", RANDOM.integers(30, size=3000)),
@@ -54,6 +57,19 @@ def test_a_spoiler_is_left_out_in_any_order_and_from_a_share_of_the_rows(name, v
 @pytest.mark.parametrize(("name", "values"), HARMLESS, ids=lambda value: str(value)[:14])
 def test_measurements_and_categories_stay(name, values):
     assert left_out(table_with(name, values), "y") == {}
+
+
+@pytest.mark.parametrize(("name", "values"), [("Example", range(1, 5)), ("Day", ["D1", "D2", "D3", "D4"])])
+def test_four_rows_are_enough_with_a_telling_name(name, values):
+    assert list(left_out(table_with(name, values), "y")) == [name]
+    assert left_out(table_with("colour", values), "y") == {}
+
+
+@pytest.mark.parametrize(("name", "counts"), [("Día", True), ("column_1", True), ("Level", False), ("x1", False)])
+def test_a_full_run_in_first_place_counts_rows_in_any_language(name, counts):
+    table = table_with(name, range(1, 9)).assign(sky="clear")
+    assert list(left_out(table, "y")) == [name] * counts
+    assert left_out(table.iloc[:, ::-1], "y") == {}
 
 
 def test_the_target_and_the_only_column_stay():

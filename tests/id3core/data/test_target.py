@@ -66,3 +66,13 @@ def test_guess(columns, expected):
     assert guess_target(table) == expected
     table.attrs["target"] = table.columns[1]
     assert guess_target(table) == table.columns[1]
+
+
+def test_guess_passes_over_occasional_remarks():
+    table = pd.DataFrame({"a": list("xyz") * 4, "passed": [0, 1] * 6, "remark": [None] * 10 + ["ill", "late"]})
+    assert guess_target(table) == "passed"
+
+
+def test_guess_among_few_rows_of_many_classes():
+    table = pd.DataFrame({"warm": [1, 0, 0, 1, 0], "kind": ["mammal", "reptile", "fish", "mammal", "bird"]})
+    assert guess_target(table) == "kind"
