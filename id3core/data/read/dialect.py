@@ -16,8 +16,8 @@ from id3core.data.read.source import SAVE_AS
 from id3core.errors import DataError
 
 # In order of preference on a tie: commas and spaces also stand inside values, and the others seldom do.
-CANDIDATES = ("\t", ";", "|", " ", "  ", ",", ":")
-_WEAK = (" ", "  ", ":")
+CANDIDATES = ("\t", ";", "|", " ", "  ", ",", "，", ":")
+_WEAK = (" ", "  ", "，", ":")
 _GAPS = {" ": rb"[ \t]+", "  ": rb"[ \t]{2,}|\t"}
 _STAND_IN = "\x1f"
 

@@ -55,11 +55,6 @@ def as_text(column: Column) -> Column:
     return column.cast(pa.string()).fill_null("")
 
 
-def as_one_cell(text: pa.Buffer, kind: pa.DataType) -> pa.Array:
-    """A whole file as an array of one, without a copy, for Arrow's kernels to search."""
-    return pa.Array.from_buffers(kind, 1, [None, pa.py_buffer(np.array([0, len(text)], np.int32)), text])
-
-
 def equals(column: Column, text: str) -> np.ndarray:
     """Which cells hold a text, padding aside."""
     if pa.types.is_dictionary(column.type) and not column.null_count:

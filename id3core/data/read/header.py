@@ -15,6 +15,8 @@ from id3core.data.read.words import normalized
 
 _MOST_COLUMNS = 200
 _USUAL_NAMES = {"class", "target", "label", "id", "name", "type", "value", "result", "outcome", "category"}
+_USUAL_VALUES = {"yes", "no", "true", "false"}
+_YEARS = range(1900, 2101)
 
 
 def is_quantity(text: str) -> bool:
@@ -34,10 +36,6 @@ def columns_of(rows: list[Row]) -> list[tuple[str, ...]]:
     return list(zip(*rows, strict=True))
 
 
-def is_header(first: Row, body: list[Row], expected: Schema | None) -> bool:
-    return header_odds(first, body, expected) > 0
-
-
 def header_odds(first: Row, body: list[Row], expected: Schema | None = None) -> float:
     """The log odds that `first` names the columns of `body`. Each column adds how odd its first cell is as data."""
     keys = [loose_name(cell) for cell in first]
@@ -49,12 +47,19 @@ def header_odds(first: Row, body: list[Row], expected: Schema | None = None) -> 
             return 10 * len(named)
         if sum(key.removesuffix(".") in values for key in keys) > len(keys) / 2:
             return -10
-    columns = columns_of([row[:_MOST_COLUMNS] for row in body if row != first] or [[""] * len(first)])
+    columns = columns_of([row[:_MOST_COLUMNS] for row in _without_repeats(first, body)] or [[""] * len(first)])
     series = _numbered_names(first)
     odds = 0.5 - (len(set(keys) - {""}) < len(keys) - keys.count(""))
     for cell, column in zip(first, columns, strict=False):
         odds += _series_odds(cell, column) if cell in series else _cell_odds(cell, column)
     return odds
+
+
+def _without_repeats(first: Row, body: list[Row]) -> list[Row]:
+    """Joined files repeat their header now and then. A row of words that comes often is data."""
+    others = [row for row in body if row != first]
+    often = len(others) < 0.8 * len(body) and not any(map(is_quantity_column, columns_of(others)))
+    return body if often else others
 
 
 def _cell_odds(cell: str, column: Sequence[str]) -> float:
@@ -65,7 +70,7 @@ def _cell_odds(cell: str, column: Sequence[str]) -> float:
     known = [text.casefold() for text in column if text not in ALWAYS_MISSING]
     if is_quantity_column(known):
         return 5 if is_word(cell) or (looks_like_date(cell) and not any(map(looks_like_date, known[:40]))) else -3
-    if cell.casefold() in known:
+    if cell.casefold() in known or (cell.casefold() in _USUAL_VALUES and not _has_digits(known)):
         return -3.5
     if is_quantity(cell):
         return -2
@@ -75,9 +80,13 @@ def _cell_odds(cell: str, column: Sequence[str]) -> float:
     # Good and Turing: the share of values seen once is the chance that one more row brings a new value.
     novelty = (sum(n == 1 for n in counts.values()) + 1) / (len(known) + 1)
     odds = min(-math.log(novelty), 4)
-    if known and sum(any(map(str.isdigit, text)) for text in known[:40]) == len(known[:40]):
+    if _has_digits(known):
         return odds + (-3 if _shape(cell) in map(_shape, known[:40]) else 3)
     return odds
+
+
+def _has_digits(cells: Sequence[str]) -> bool:
+    return bool(cells) and all(any(map(str.isdigit, cell)) for cell in cells[:40])
 
 
 def _shape(text: str) -> str:
@@ -91,15 +100,16 @@ def _numbered_names(first: Row) -> set[str]:
         return set()
     numbers = [int(cell) for cell in cells]
     steps = {high - low for low, high in pairwise(numbers)}
-    years = 1900 <= numbers[0] <= 2100 and steps in ({1}, {5}, {10})
+    years = numbers[0] in _YEARS and steps in ({1}, {5}, {10})
     return set(cells) if years or (steps == {1} and numbers[0] <= 1 and len(numbers) > 2) else set()
 
 
 def _series_odds(cell: str, column: Sequence[str]) -> float:
     if cell in column or not any(column):
         return -0.5
-    alike = any(text.isdigit() and len(text) == len(cell) for text in column)
-    return -0.2 if alike else 1.5
+    alike = [int(text) for text in column if text.isdecimal() and len(text) == len(cell)]
+    unlike_years = int(cell) in _YEARS and not all(number in _YEARS for number in alike)
+    return -0.2 if alike and not unlike_years else 1.5
 
 
 def clear_names(header: Row, notes: list[str]) -> list[str]:

@@ -13,9 +13,10 @@ from id3core.data.read.numbers import EXACT_LIMIT, Numbers, cast_plain, is_marke
 from id3core.data.read.options import ReadOptions
 
 _BARE_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?", re.ASCII)
-_FAILED_SUM = re.compile(r"(?i)#[A-Z/0]+[!?]|#+|Err:\d+|[-+]?(inf|infinity|∞)")
+_FAILED_SUM = re.compile(r"(?i)#[A-Z/0]+[!?]|#+|Err:\d+")
 _EMPTY = pa.array([""])
 MOST_CATEGORIES = 50_000
+_OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?\+")
 _CODE = re.compile(r"[A-Za-z]{1,2}-?[\d.]+")
 
 
@@ -63,8 +64,8 @@ def _typed(column: Column, kind: str | None) -> Ready | None:
     if values.dtype.kind != "f" and values.max() < 2**63:
         return Ready(values.astype(np.int64))
     values = values.astype(np.float64, copy=False)
-    lossy = np.abs(values) >= (EXACT_LIMIT if pa.types.is_integer(column.type) else np.inf)
-    return None if lossy.any() else Ready(values)
+    lossy = pa.types.is_integer(column.type) and (np.abs(values) >= EXACT_LIMIT).any()
+    return None if lossy else Ready(values)
 
 
 def _bare(column: Column, first: Row, missing: frozenset[str], options: ReadOptions) -> Ready | None:
@@ -172,7 +173,8 @@ def _are_few(strays: dict[int, str], column: Distinct, valid: np.ndarray) -> boo
     if sum(bool(_CODE.fullmatch(word)) for word in strays.values()) > 1:
         return False
     if not _varied(column, valid):
-        labels = any(counts[at] > 1 and any(map(str.isdigit, word)) for at, word in strays.items())
+        repeated = (word for at, word in strays.items() if counts[at] > 1)
+        labels = any(map(_OPEN_RANGE.fullmatch, strays.values())) or re.search(r"\d", "".join(repeated))
         return not labels and n_valid >= 10 and n_strays <= max(1, n_valid / 100)
     if len(strays) <= 3 and valid.sum() > 20:
         return bool(n_strays <= n_valid or valid.sum() > 100)

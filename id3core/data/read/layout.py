@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from id3core import limits
 from id3core.data.read.grid import PADDING, Row, count, name_rows, shown
-from id3core.data.read.header import columns_of, header_odds, is_header, is_quantity, is_quantity_column, is_word
+from id3core.data.read.header import columns_of, header_odds, is_quantity, is_quantity_column, is_word
 from id3core.data.read.numbers import looks_like_number
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Schema
@@ -15,6 +15,7 @@ from id3core.errors import DataError
 _COMMENT = re.compile(r"\s*(#(?![\w/]+[!?]?$)|%\D|%$|//|\||```)")
 _LABELLED = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©])", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*|.*[/²³°%].*|(in|per) .*|count|units?")
+_ANSWER_LABELS = {"Response", "Open-Ended Response"}
 _MOST_TITLE_ROWS = 12
 
 
@@ -59,7 +60,9 @@ def find_layout(head: list[Row], options: ReadOptions, expected: Schema | None, 
     """`head` holds the first rows after the `skipped` ones."""
     rows = [[cell.strip(PADDING) for cell in row] for row in head]
     rows[:_MOST_TITLE_ROWS] = [[] if is_rule(row) else row for row in rows[:_MOST_TITLE_ROWS]]
-    filled = [at for at, row in enumerate(rows) if any(row)]
+    described = _description_rows(rows) if options.header is not False else range(0)
+    filled = [at for at, row in enumerate(rows) if any(row) and at not in described]
+    rows = [[] if at in described else row for at, row in enumerate(rows)]
     if not filled:
         after = f" after the {count(skipped, 'row')} to skip" if skipped else ""
         raise DataError(f"The file is empty{after}: it has no rows to read. Choose a file that holds a table.")
@@ -67,22 +70,35 @@ def find_layout(head: list[Row], options: ReadOptions, expected: Schema | None, 
     width = widths.most_common(1)[0][0] if widths.total() > len(filled) / 4 else max(len(rows[filled[-1]]), 1)
     limits.check_shape(1, width)
     top = _Top(rows, width, expected)
-    start = filled[0] if options.skip_rows is not None else top.start(filled, options.header)
+    start = filled[0] if options.skip_rows is not None or described else top.start(filled, options.header)
 
     first, body = rows[start], top.below(start)
     row_names = len(first) == width - 1 and _starts_with_row_names(first, body)
     first = ["", *first] if row_names else first
-    has_header = options.header if options.header is not None else row_names or is_header(first, body, expected)
+    has_header = (row_names or top.odds(start) > 0) if options.header is None else options.header
     used = max(at + 1 for row in [first, *body] for at, cell in enumerate(row) if cell)
     layout = Layout(None, start, width, min(used, width), options, [])
     if titles := [skipped + at + 1 for at in filled if at < start]:
         layout.notes.append(f"Skipped {shown(' '.join(rows[filled[0]]))} above the table ({name_rows(titles)}).")
     elif skipped:
         layout.notes.append(f"Skipped the first {count(skipped, 'row')}.")
+    if described:
+        numbers = name_rows([skipped + at + 1 for at in described])
+        layout.notes.append(f"Skipped the description of the columns under the header ({numbers}).")
     if has_header:
         _take_header(layout, first, top, [at for at in filled if at > start], skipped)
     layout.options = replace(options, header=has_header, skip_rows=skipped + start)
     return layout
+
+
+def _description_rows(rows: list[Row]) -> range:
+    """The one or two rows that survey tools and Orange put under the header, known by the words in the last of them."""
+    for at, row in enumerate(rows[1:3], 1):
+        if row and len(row) == len(rows[0]) and rows[0][0] and not any(map(is_quantity, row)):
+            survey = row[0].startswith('{"ImportId"') or (not row[0] and not _ANSWER_LABELS.isdisjoint(row))
+            if survey or (at == 2 and {"", "class"} <= set(row) <= {"", "class", "meta", "ignore"}):
+                return range(1, at + 1)
+    return range(0)
 
 
 def _take_header(layout: Layout, names: Row, top: "_Top", below: list[int], skipped: int) -> None:
@@ -90,10 +106,11 @@ def _take_header(layout: Layout, names: Row, top: "_Top", below: list[int], skip
         line = skipped + below[0] + 1
         raise DataError(
             f"The header on line {skipped + layout.body + 1:,} has {count(len(names), 'name')}, but line {line:,} has "
-            f"{count(len(top.rows[below[0]]), 'cell')}. Give every column a name, or set the delimiter."
+            f"{count(len(top.rows[below[0]]), 'cell')}. Give every column a name, put quotes around a name "
+            "that holds the delimiter, or set the delimiter."
         )
     layout.header = _padded([re.sub(r"^#\s+(?=\S+$)", "", names[0]), *names[1:]], layout.width)
-    if len(below) > 2 and top.is_units(below[0]):
+    if len(below) > 1 and top.is_units(below[0]):
         layout.notes.append(f"Skipped the units under the header ({name_rows([skipped + below[0] + 1])}).")
         below = below[1:]
     layout.body = below[0] if below else len(top.rows)
@@ -175,9 +192,10 @@ class _Top:
             return False
         above = [cell for cell in self.rows[start] if cell]
         sparse = len(set(above)) < len(names) or len(self.rows[start]) != self.width
+        # A row of data is not odd in every column.
         if set_apart:
-            return sparse or commented or self._words_over_quantities(later) >= 1
-        # Directly under a header, a row of data is not odd in every column.
+            odd = self.odds(later) > 1.5 * len(names) and all(map(any, self.rows[later : later + 2]))
+            return sparse or commented or odd or self._words_over_quantities(later) >= 1
         needed = 1.5 * len(names) if sparse else max(2 * len(names), 7)
         return self.odds(later) > needed or self._words_over_quantities(later) >= 2
 
@@ -203,16 +221,28 @@ class _Top:
         return [[cell for cell, above in zip(row, self.rows[at], strict=True) if above] for row in self.below(at)]
 
     def is_units(self, at: int) -> bool:
-        """Whether a row has no quantity over the numeric columns, a unit over some, and nothing over the others."""
+        """Whether a row has no quantity over the numeric columns, a unit over some, and no value over the others."""
         row = self.rows[at]
         if any(map(is_quantity, row)) or len(row) != self.width or not (columns := columns_of(self.below(at))):
             return False
         units = [cell for cell, column in zip(row, columns, strict=True) if is_quantity_column(column)]
-        others = [cell for cell in row if cell not in units and cell not in ("", "-") and cell[0] not in "(["]
+        others = [(cell, column) for cell, column in zip(row, columns, strict=True) if cell not in (*units, "", "-")]
         words = {cell for cell in units if is_word(cell)}
-        known = any(_UNIT.fullmatch(word) or looks_like_number(f"1 {word}") for word in words)
+        named = any(looks_like_number(f"1 {word}") for word in words)
+        # Under a full row of names, a second row of new words needs only a hint that it is not the real header.
+        hint = named or (len(words) > 1 and (("" in row and not others) or self._is_expected(at - 1)))
+        if hint and self._is_under_names(at) and not any(cell in column for cell, column in others):
+            return True
+        known = named or any(map(_UNIT.fullmatch, words))
         # One short word could be a typing slip in a row of gaps; several, or one among dashes, are units.
         short = len(words) + units.count("-") > 1 and all(len(word) <= 4 for word in words)
-        if others or not (known or short) or (not words and len(units) == len(row)):
+        if not (known or short) or not all(cell[0] in "([" for cell, _ in others):
             return False
         return len(units) < len(row) or all(len(cell) <= 6 or cell[0] in "([" for cell in units)
+
+    def _is_under_names(self, at: int) -> bool:
+        above = self.rows[at - 1] if at else []
+        return len(set(above)) == len(above) == self.width and all(map(is_word, above)) and not is_comment(above[0])
+
+    def _is_expected(self, at: int) -> bool:
+        return self.expected is not None and at >= 0 and self.odds(at) > self.odds(at + 1)

@@ -13,11 +13,14 @@ import pyarrow.compute as pc
 from id3core.data.read.grid import Column, flags
 
 _MARKERS = {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "nil", "\\n"}
-_MARKERS |= {"missing", "-", "--", "---", "–", "—", "."}
-_SIGNS = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿¢]|%|‰|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč"
+_MARKERS |= {"<null>", "missing", "-", "--", "---", "–", "—", "."}
+# Ł has the byte of £ in the Central European code page, which a file with no other accent cannot be told from.
+_SIGNS = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿¢]|Ł|%|‰|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč"
 _UNITS = r"[mk]?g|[mck]?m[23]?|lbs?|oz|ft|m[lL]|° ?[CF]?|ms|sec|min|hrs?|(?:hour|day|week|month|year)s?|km/h|mph|kWh"
+_THOUSANDS, _MILLIONS = r"(\d) ?[kK]$", r"(\d) ?M$"
+_INFINITY = r"(?i)^[-+]?(inf|infinity|∞)$"
 _WRITTEN = re.compile(
-    rf"[-+(]? ?({_SIGNS})? ?[-+(]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)? ?(?:({_SIGNS})|({_UNITS}))?[-)]?",
+    rf"[-+(]? ?({_SIGNS})? ?[-+(]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+| ?[kK]$)? ?(?:({_SIGNS})|({_UNITS}))?[-)]?",
     re.ASCII,
 )
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
@@ -129,6 +132,8 @@ def parse_numbers(cells: pa.Array, decimal: str | None, delimiter: str | None) -
     unit = units.most_common(1)[0][0] if units else ""
     if not pc.all(pc.string_is_ascii(cells)).as_py():
         cells = pa.array([_plain(text) for text in cells.to_pylist()])
+    scaled = any(match and match[0].endswith(("k", "K")) and not match[3] for match in written)
+    cells = _spelled_out(cells, unit, scaled)
     fits = {mark: flags(pc.match_substring_regex(cells, _pattern(mark, unit))) for mark in ".,"}
     digits = pc.utf8_trim(pc.replace_substring(cells, unit, "") if unit else cells, "()+- ")
     for separator in " '":
@@ -140,11 +145,21 @@ def parse_numbers(cells: pa.Array, decimal: str | None, delimiter: str | None) -
         chosen = fits[mark] & (mark == decimal or ~fits[decimal])
         bare = pc.replace_substring(pc.replace_substring(digits.filter(chosen), thousands, ""), mark, ".")
         values[chosen] = bare.cast(pa.float64())
+    values[np.isinf(values)] = np.nan  # a code such as 12E345
+    values[flags(pc.match_substring_regex(cells, _INFINITY))] = np.inf
     values[flags(pc.match_substring_regex(cells, r"^[^\d.,]*[-(]|-$"))] *= -1
-    values[np.isinf(values)] = np.nan
     too_long = (np.abs(values) >= EXACT_LIMIT) & flags(pc.ascii_is_decimal(digits))
     are_codes = _has_leading_zeros(cells) or bool(too_long.any())
-    return Numbers(values, unit, bool(re.fullmatch(_UNITS, unit)), are_codes, decimal, unsure)
+    return Numbers(values, unit, scaled or bool(re.fullmatch(_UNITS, unit)), are_codes, decimal, unsure)
+
+
+def _spelled_out(cells: pa.Array, unit: str, scaled: bool) -> pa.Array:
+    """With 125K as 125e3, and the dash that accountants write beside a currency sign as 0."""
+    if scaled:
+        cells = pc.replace_substring_regex(pc.replace_substring_regex(cells, _THOUSANDS, r"\1e3"), _MILLIONS, r"\1e6")
+    if re.fullmatch(_SIGNS, unit):
+        cells = pc.replace_substring_regex(cells, f"^({re.escape(unit)} *-|- *{re.escape(unit)})$", "0")
+    return cells
 
 
 def _pattern(decimal: str, unit: str) -> str:

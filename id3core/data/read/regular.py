@@ -1,7 +1,8 @@
 """The quick way through delimited text: Arrow's parser, wherever it can be trusted."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
@@ -11,12 +12,13 @@ import pyarrow.csv
 
 from id3core import limits
 from id3core.data.read.dialect import Dialect
-from id3core.data.read.grid import Column, as_one_cell
+from id3core.data.read.grid import Column
 from id3core.threads import map_in_threads
 
 _BLOCK = 1 << 18
 _SLAB = 1 << 21
 _FEW_VALUES = 127
+_PADDING_LINE = re.compile(rb"\n[ \t]+\r?(?=\n|\Z)")
 _PACKED = pa.dictionary(pa.int8(), pa.string())
 
 
@@ -109,7 +111,10 @@ def _parse(slab: _Slab, dialect: Dialect, width: int, quote: str | None) -> list
             pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
-        return []
+        # To Arrow a line of padding is a ragged row, but an empty line is a row of empty cells.
+        text, n_emptied = _PADDING_LINE.subn(b"\n\r", b"\n" + slab.text.to_pybytes())
+        columns = n_emptied and _parse(replace(slab, text=pa.py_buffer(text[1:])), dialect, width, quote)
+        return columns if columns and len(columns[0]) == slab.n_lines else []
     # Arrow misses a quote that follows a space, and lets an open one swallow the lines after it.
     suspect = slab.text if slab.padded or len(table) != slab.n_lines else slab.last_line
     if quote and not _quotes_are_sound(suspect, dialect):
@@ -136,4 +141,4 @@ def joined(chunks: Sequence[pa.Array]) -> Column:
 def _quotes_are_sound(text: pa.Buffer, dialect: Dialect) -> bool:
     cell = dialect.cell_pattern()
     pattern = f"\\A{cell}(?:[\\x{ord(dialect.mark):02x}\r\n]{cell})*\\z"
-    return bool(pc.match_substring_regex(as_one_cell(text, pa.binary()), pattern)[0].as_py())
+    return bool(pc.match_substring_regex(pa.scalar(text.to_pybytes()), pattern).as_py())

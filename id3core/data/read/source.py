@@ -1,16 +1,14 @@
 """From a path or a file to bytes, their format and their text."""
 
+import codecs
 import io
 import os
 import re
 import zipfile
-from contextlib import suppress
+from functools import partial
 from typing import BinaryIO
 
-import pyarrow as pa
-
 from id3core import limits
-from id3core.data.read.grid import as_one_cell
 from id3core.errors import DataError
 
 Source = str | os.PathLike[str] | BinaryIO
@@ -19,7 +17,7 @@ SAVE_AS = "Save the table as CSV, xlsx or Parquet."
 # What Excel, Notepad and Unix tools write. Rarer encodings mostly attract wrong guesses, and can be named instead.
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "cp949", "gb18030", "big5"),
 )
 _BLOCK = 1 << 16
@@ -70,7 +68,7 @@ def format_of(data: bytes) -> str:
         _check_zip(data)
         return "workbook"
     for what, start in _NOT_TABLES.items():
-        if re.match(start, data[:1000].removeprefix(b"\xef\xbb\xbf")):
+        if re.match(start, data[:1000].removeprefix(codecs.BOM_UTF8)):
             raise DataError(f"The file is not a table: line 1 shows that it is {what}. {SAVE_AS}")
     return "text"
 
@@ -89,28 +87,17 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 without a byte order mark, and the encoding that it had."""
     import chardet
 
-    # Blocks of plain ASCII say nothing about the encoding, and the first accent may be far down.
-    start = next((at for at in range(0, len(data), _BLOCK) if not data[at : at + _BLOCK].isascii()), None)
-    sample = data[start or 0 : (start or 0) + 4 * _BLOCK]
-    encoding = encoding or chardet.detect(sample, max_bytes=3 * _BLOCK, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
+    chosen = encoding or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+    if chosen is None:
         raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
-    encoding = encoding.lower()
-    if start is None and encoding == "ascii":
-        return data, encoding
-    if encoding in ("utf-8", "utf-8-sig"):
-        with suppress(pa.ArrowInvalid):  # checking is much quicker than recoding, which names the line of a fault
-            as_one_cell(pa.py_buffer(data), pa.string()).validate(full=True)
-            return data.removeprefix(b"\xef\xbb\xbf"), encoding
-    recoded = io.BytesIO()
+    if chosen == "ascii" and not encoding:
+        return data, chosen
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-        recoded.write(text.read(1).removeprefix("\ufeff").encode())
-        while block := text.read(_BLOCK):
-            recoded.write(block.encode())
+        # In blocks, because Python's text can take four times the bytes of the file.
+        blocks = iter(partial(io.TextIOWrapper(io.BytesIO(data), chosen, newline="").read, _BLOCK), "")
+        return b"".join(map(str.encode, blocks)).removeprefix(codecs.BOM_UTF8), chosen.lower()
     except LookupError:
-        raise DataError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+        raise DataError(f"There is no encoding called {chosen!r}. Try utf-8, cp1252 or utf-16.") from None
     except UnicodeError:
-        line = data.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
-        raise DataError(f"Line {line:,} is not {encoding} text. Choose another encoding.") from None
-    return recoded.getvalue(), encoding
+        line = data.decode(chosen, "replace").partition("\ufffd")[0].count("\n") + 1
+        raise DataError(f"Line {line:,} is not {chosen} text. Choose another encoding.") from None

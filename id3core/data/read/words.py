@@ -59,12 +59,23 @@ def respelled(values: Sequence[str], known: Sequence[str], is_target: bool) -> d
     matches = match_values([normalized(value) for value in known], map(_compatible, values), loosely=True)
     present = set(known)
     changes = {value: known[at] for value, at in zip(values, matches, strict=True) if at >= 0 and value not in present}
+    changes |= _with_lost_zeros(values, known)
     if is_target or present.isdisjoint(values):
         return changes
     # Other codes are spelled as in training, so a code in another case is a new code.
     return {
         old: new for old, new in changes.items() if (_is_word(old) and _is_word(new)) or not _differ_in_case(old, new)
     }
+
+
+def _with_lost_zeros(values: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """A spreadsheet that opens and saves a file turns every code such as 007 into 7."""
+    if any(len(value) > 1 and value[0] == "0" for value in values):
+        return {}
+    codes = defaultdict(list)
+    for code in filter(str.isdecimal, known):
+        codes[code.lstrip("0") or "0"].append(code)
+    return {value: codes[value][0] for value in values if len(codes[value]) == 1 and codes[value] != [value]}
 
 
 def _differ_in_case(one: str, other: str) -> bool:

@@ -1,5 +1,7 @@
 """Numbers, dates, words and gaps."""
 
+import math
+
 import pandas as pd
 import pytest
 from saved_files import cells_as_read, column, contents, file, reading, values
@@ -27,7 +29,11 @@ MANY = [str(n * 3) for n in range(40)]
         (["−1.5", "2-", "１２", "(3)"], [-1.5, -2, 12, -3]),
         (["12 kg", "7.5kg", "3 kg"], [12, 7.5, 3]),
         (["1", "NA", "n/a", "null", "NaN", "-", "?", "", "2"], [1, *[None] * 7, 2]),
-        (["1", "#DIV/0!", "inf", "2"], [1, None, None, 2]),
+        (["1", "#DIV/0!", "<null>", "2"], [1, None, None, 2]),
+        (["1", "inf", "-Infinity", "2"], [1, math.inf, -math.inf, 2]),
+        (["125K", "70k", "950", "1.5M"], [125_000, 70_000, 950, 1_500_000]),
+        (["$12.5K", "$900", "$3K"], [12_500, 900, 3000]),
+        (["$1,200", "$ -  ", "$3"], [1200, 0, 3]),
     ],
 )
 def test_numbers(cells, expected):
@@ -44,6 +50,8 @@ def test_numbers(cells, expected):
         ["0x1F", "12"],
         ["2", "3", "4", "5more"] * 10,
         [*["0", "1", "2"] * 200, "3+", "3+"],
+        [*["0", "1", "2"] * 9, "3+"],
+        ["4K", "8K"] * 5,
         [*MANY * 3, "V57", "E909"],
         ["36 months", "60 months"] * 5,
         ["$5", "€6", "$7", "€8"],

@@ -25,7 +25,9 @@ def with_line(at, line):
 
 
 SAME = {
-    **{f"delimiter {mark!r}": CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "   ", ":", ", ", " ; ")},
+    **{
+        f"delimiter {mark!r}": CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "   ", ":", ", ", " ; ", "，")
+    },
     **{f"line end {end!r}": CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n")},
     "mixed line ends": CLEAN.replace("\n", "\r", 1).replace("no\n", "no\r\n"),
     "no last line end": CLEAN.strip(),
@@ -51,6 +53,10 @@ SAME = {
     "repeated group names": "in,in,out\n" + CLEAN,
     "units": with_line(1, "cm,,"),
     "an unknown unit": with_line(1, "(psi),,-"),
+    "a survey's questions": with_line(1, "How big?,Where?,Happy?\n" + ",".join(['"{""ImportId"":""Q""}"'] * 3)),
+    "a survey's answer labels": with_line(1, ",Open-Ended Response,Response"),
+    "Orange's kinds and roles": with_line(1, "c,d,d\n,,class"),
+    "a currency over the classes": with_line(1, "cm,-,USD"),
     "empty rows": with_line(2, ",,\n\n  ") + ",,\n\n",
     "repeated header": with_line(3, LINES[0]),
     "totals": CLEAN + "10.75,Total,\n",
@@ -124,6 +130,7 @@ def test_values_with_spaces_in_aligned_columns():
         ("grade,n\ngood,1\ngood,2\naverage,3\n", {"grade": ["good", "good", "average"], "n": [1, 2, 3]}),
         ("fuel,n\nShell,1\nShell,2\nTotal,7\n", {"fuel": ["Shell", "Shell", "Total"], "n": [1, 2, 7]}),
         ("a,b,c\n1,,\n2,x,3\n4,x,5\n", {"a": [1, 2, 4], "b": [None, "x", "x"], "c": [None, 3, 5]}),
+        ("name,n\nAnn,n/k\nBob,1\nCy,2\n", {"name": ["Ann", "Bob", "Cy"], "n": ["n/k", "1", "2"]}),
         ("a,b\nx,1\nx,2\n", {"a": ["x", "x"], "b": [1, 2]}),
     ],
 )
@@ -140,6 +147,9 @@ def test_data_that_looks_like_layout_is_kept(text, expected):
         ("1,2,3\n4,5,6\n7,8,9\n", False),
         ("0,1,2\n5.1,3.5,a\n4.9,3.0,b\n", True),
         ("country,2019,2020,2021\nPeru,1.5,2.5,3\nChad,2.5,1.5,4\n", True),
+        ("shop,2019,2020,2021\nA,1500,2500,1800\nB,2100,1900,2300\n", True),
+        ("red,big\nred,big\nblue,small\n", False),
+        ("sunny,weak,no\nrain,strong,yes\n", False),
         ("D1,hot\nD2,mild\nD3,cool\n", False),
         ("?,a,1\n2,b,2\n3,a,4\n", False),
         ("oops,1,2,a\n1,2,3,a\n2,3,4,b\n3,4,4,b\n", False),
@@ -155,6 +165,32 @@ def test_a_header_is_told_from_data(text, header):
     result = reading(text)
     assert result.table.attrs["header"] is header
     assert len(result.table) == text.count("\n") - header
+
+
+def test_a_title_as_wide_as_a_table_of_words():
+    assert values("Tennis, chapter 3, page 59\n\n" + WORDS) == values(WORDS)
+
+
+@pytest.mark.parametrize("units", ["inches,pounds,", "cm,kg,m/f", "cm,-,text"])
+def test_units_do_not_take_the_place_of_the_header(units):
+    header, rows = "height,weight,sex\n", "170,60,m\n171,61,f\n180,70,m\n"
+    assert values(f"{header}{units}\n{rows}") == values(header + rows)
+
+
+def test_pounds_in_a_windows_code_page():
+    assert values("price,sold\n£3.50,yes\n£4,no\n".encode("cp1252"))["price"] == [3.5, 4]
+
+
+def test_a_header_of_words_repeated_in_joined_files():
+    assert len(reading(WORDS * 2).table) == 10
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_line_of_padding_stays_with_the_quick_parser(end, monkeypatch):
+    monkeypatch.setattr(delimited, "collect", None)
+    result = reading((with_line(2, " \t") + "  \n").replace("\n", end))
+    assert contents(result.table) == EXPECTED
+    assert result.notes == ["Skipped empty rows (rows 3 and 7)."]
 
 
 def test_repeated_and_empty_names():

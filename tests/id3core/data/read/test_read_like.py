@@ -37,6 +37,22 @@ def test_respelling_is_noted_and_cells_stay(like):
     assert contents(result.cells()) == {"CODE": ["1.0"], "income": ["<=50K."]}
 
 
+def test_units_over_a_single_row(like):
+    assert values("monthly_fee,code,gene,income\nEUR,,,\n2,1,AA,<=50K\n", like=like) == ROW
+
+
+def test_the_training_names_outrank_a_second_row_of_words():
+    rows = "170,60\n171,61\n180,70\n"
+    training = reading("height,weight\n" + rows).table
+    assert values("height,weight\ninches,pounds\n" + rows, like=training) == contents(training)
+
+
+def test_codes_that_a_spreadsheet_stripped_of_their_zeros():
+    training = reading("code,y\n007,a\n010,b\n120,a\n").table
+    assert values("code\n7\n10\n120\n8\n", like=training) == {"code": ["007", "010", "120", "8"]}
+    assert values("code\n7\n010\n", like=training) == {"code": ["7", "010"]}
+
+
 def test_by_position(like):
     assert values("2,1,AA\n", like=like) == {name: ROW[name] for name in list(ROW)[:3]}
     assert values("k9,2,1,AA,<=50K\n", like=like) == {"extra_1": ["k9"], **ROW}
