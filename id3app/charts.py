@@ -14,7 +14,7 @@ from id3core.tree.fitted import FittedTree
 
 ACCENT, MUTED = "#1a8a7a", "#8b8f98"
 LOG_TICKS = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
-MOST_TILES = 1_500
+MOST_TILES = 1_000
 PATTERNS = ["", "/", ".", "\\", "x", "-", "|", "+"]
 
 
@@ -23,7 +23,7 @@ def label(text: object) -> str:
 
 
 def _figure(traces: Sequence[object], height: int = 340, **layout: object) -> go.Figure:
-    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
+    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0, "traceorder": "normal"}
     return go.Figure(traces, {"height": height, "margin": {"l": 0, "r": 0, "t": 30, "b": 0}, "legend": legend} | layout)
 
 
@@ -104,10 +104,11 @@ def icicle(model: FittedTree) -> go.Figure:
         customdata=[label(words[node][1]) for node in nodes],
         branchvalues="total",
         marker={
-            "colors": [tint(colours[tree.majority[node]], tree.shares(node).max() ** 2) for node in nodes],
+            "colors": [tint(colours[tree.majority[node]], 0.7 * tree.shares(node).max() ** 2) for node in nodes],
             "line": {"width": 1},
         },
         hovertemplate="%{customdata}<br>%{value:,} rows, %{text}<extra></extra>",
+        textfont={"color": "#111"},
         tiling={"orientation": "v"},
         sort=False,
         maxdepth=5,

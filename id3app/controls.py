@@ -92,6 +92,8 @@ def preview(first_rows: Callable[[int], pd.DataFrame], n_rows: int, n_columns: i
     # Each category of the whole table would be sent, and a coded column would be drawn as coloured tags.
     plain = table.astype({name: object for name, dtype in table.dtypes.items() if dtype == "category"})
     plain.attrs = {}
-    st.dataframe(plain, hide_index=True, placeholder="")
+    days = [name for name, dates in table.select_dtypes("datetime").items() if dates.dt.normalize().equals(dates)]
+    formats = dict.fromkeys(days, st.column_config.DateColumn(format="YYYY-MM-DD"))
+    st.dataframe(plain, hide_index=True, column_config=formats, placeholder="")
     if n_rows > most:
         st.caption(f"The first {most:,} of {n_rows:,} rows.")

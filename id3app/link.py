@@ -21,7 +21,7 @@ def parameters(visit: Visit, plan: Plan) -> dict[str, str]:
     sample = SAMPLES[visit.sample]
     settings, testing = Settings(**sample.settings), Testing(**sample.testing)
     values: dict[str, tuple[Any, Any]] = {
-        "target": (visit.target, None),
+        "target": (visit.target if visit.target == plan.target else None, None),
         "classes": (visit.target_classes, None),
         "leave_out": (visit.left_out, None),
         "kinds": (plan.source.option("kinds"), None),

@@ -45,7 +45,9 @@ def show() -> None:
             dataset = _choose_data(visit)
         with errors_shown():
             up_to_date = _train_if_due(visit, dataset) if dataset else _open_model(visit)
-        if visit.run and not up_to_date:
+        # Only now, so that a click which interrupts the training starts it again.
+        visit.train_now, visit.stale = False, not up_to_date
+        if visit.run and visit.stale:
             st.warning(
                 f"The results below are stale: they are from the last run, on {literal(visit.run.name)}.",
                 icon=":material/history:",
@@ -99,8 +101,7 @@ def _train_if_due(visit: Visit, dataset: Dataset) -> bool:
     questions.show(visit, dataset)
     if not columns.target_has_classes(visit, dataset, plan):
         return False
-    asked, visit.train_now = visit.train_now, False
-    if asked or (quick and not _is_trained(visit, plan)):
+    if visit.train_now or (quick and not _is_trained(visit, plan)):
         with progress_bar("Growing the tree", wait=0.25 if quick else 0) as progress:
             pipeline.train(visit, dataset, plan, progress)
     if not _is_trained(visit, plan):

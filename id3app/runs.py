@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,9 +82,7 @@ class Training:
         parts = {"training": self.rows.train[under[self.on_training.stops]]}
         if not self.tested_on_training_rows:
             parts["test"] = self.rows.test[under[self.on_test.stops]]
-        for role, part in parts.items():
-            part.insert(0, unused_name("used for", part), role)
-        joined = pd.concat(parts.values())
+        joined = pd.concat(with_front_columns(part, {"used for": role}) for role, part in parts.items())
         return joined if self.plan.testing.method == "file" else joined.sort_index()
 
 
@@ -99,7 +98,12 @@ class Run:
         return None if self.training is None or self.training.tested_on_training_rows else self.training.rows.test
 
 
-def unused_name(name: str, table: pd.DataFrame) -> str:
+def with_front_columns(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    front = pd.DataFrame({_unused_name(name, table): cells for name, cells in columns.items()}, table.index)
+    return pd.concat([front, table], axis=1)
+
+
+def _unused_name(name: str, table: pd.DataFrame) -> str:
     while name in table.columns:
         name += "_"
     return name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from id3app.runs import Plan, Run, Testing
-from id3app.samples import SAMPLES
+from id3app.samples import FIRST_SAMPLE, SAMPLES
 from id3app.sources import File, Source, sample_file
 from id3core import DataError, Settings
 from id3core.learn.steering import with_edit
@@ -34,11 +34,13 @@ class Visit:
     testing: Testing = field(default_factory=Testing)
     train_now: bool = False
     run: Run | None = None
+    stale: bool = False  # the run is not the one that the sidebar asks for
     history: list[PastRun] = field(default_factory=list)
     edit_stacks: dict[Hashable, list[tuple[Edit, ...]]] = field(default_factory=dict)
     selected: tuple[str, int] = ("", 0)  # a tree's fingerprint, and a node in it
     to_score: Source | None = None
-    uploads_cleared: int = 0
+    uploads_cleared: int = 0  # these two counts go into widgets' keys, to reset them
+    kinds_refused: int = 0
     _memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def remember(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
@@ -64,9 +66,23 @@ class Visit:
     def change(self, **changes: Any) -> None:
         self.settings = self.settings.but(**changes)
 
+    def set_option(self, name: str, value: Any) -> None:
+        self.source = self.source.with_option(name, value)
+        if name in ("sheet", "header"):
+            self._forget_columns()
+
+    def set_names(self, names: File | None) -> None:
+        self.source = replace(self.source, names=names)
+        self._forget_columns()
+
+    def _forget_columns(self) -> None:
+        """The columns have other names now, so what was said about the old ones no longer applies."""
+        self.source = self.source.with_option("kinds", None)
+        self.target_classes = self.left_out = None
+
     def set_kind(self, column: str, kind: str) -> None:
         kinds = dict(self.source.option("kinds") or ()) | {column: kind}
-        self.source = self.source.with_option("kinds", tuple(kinds.items()))
+        self.set_option("kinds", tuple(kinds.items()))
 
     def open_sample(self, sample: str) -> None:
         chosen = SAMPLES[sample]
@@ -82,13 +98,32 @@ class Visit:
             preset = SAMPLES[self.sample]
             self.settings = _without(preset.settings, self.settings)
             self.testing = _without(preset.testing, self.testing)
-        self.source, self.sample = Source(file, self.source.names), None
-        self.target_classes = self.left_out = None
+        self.source, self.sample = Source(file), None
+        self.train_now = False
+        self._forget_columns()
         self._memory.clear()
+
+    def close_file(self) -> None:
+        """Back to the first sample, with the settings and the target kept for the next upload."""
+        target, settings, testing = self.target, self.settings, self.testing
+        self.open_sample(FIRST_SAMPLE)
+        self.target, self.settings = target, settings
+        self.testing = Testing() if testing.method == "file" else replace(testing, source=None)
+        self.run, self.history = None, []
 
     def restore(self, plan: Plan) -> None:
         self.source, self.target, self.target_classes = plan.source, plan.target, plan.target_classes
         self.left_out, self.settings, self.testing = plan.left_out, plan.settings.but(edits=()), plan.testing
+        self._train_with_edits_of(plan)
+
+    def use(self, changes: dict[str, Any]) -> None:
+        """Grow the tree behind a point of a comparison. It has no edits by hand, and Undo brings those back."""
+        self.change(**changes)
+        if self.run and self.run.training:
+            plan = self.run.training.plan
+            self._train_with_edits_of(replace(plan, settings=plan.settings.but(**changes | {"edits": ()})))
+
+    def _train_with_edits_of(self, plan: Plan) -> None:
         if self.edit_stack(plan)[-1] != plan.settings.edits:
             self.edit_stack(plan).append(plan.settings.edits)
         self.train_now = True

@@ -144,3 +144,11 @@ class Dashboard:
         self.page.mouse.move(grid["x"] + 16, grid["y"] + 66)
         self.page.mouse.click(grid["x"] + 16, grid["y"] + 68, delay=50)
         self.settle()
+
+    def choose_kind(self, row, kind):
+        grid = self.main.get_by_test_id("data-grid-canvas").first.bounding_box()
+        self.page.mouse.click(grid["x"] + grid["width"] / 4, grid["y"] + 48 + 32 * row, delay=50)
+        self.page.wait_for_timeout(300)
+        self.page.keyboard.press("Enter")
+        self.page.get_by_role("option", name=kind).click()
+        self.settle()

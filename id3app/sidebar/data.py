@@ -1,7 +1,6 @@
 """Where the table comes from, and how to read it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -21,10 +20,6 @@ ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254"
 
 
 def show_sources(visit: Visit) -> None:
-    def uploaded(file: File | None) -> None:
-        if file is not None:
-            visit.open_file(file)
-
     def pasted() -> None:
         if text := st.session_state.pasted_text:
             visit.open_file(File("pasted table.txt", text.encode()))
@@ -34,7 +29,7 @@ def show_sources(visit: Visit) -> None:
     file_box(
         "Upload a table or a saved model",
         f"upload {visit.uploads_cleared}",
-        uploaded,
+        lambda file: visit.open_file(file) if file else visit.close_file(),
         "CSV or other delimited text, UCI .data, ARFF, Excel, ODS or Parquet; or a model's .json. It stays in memory.",
     )
     bound(
@@ -44,7 +39,7 @@ def show_sources(visit: Visit) -> None:
         visit.sample,
         lambda sample: visit.open_sample(sample) if sample else None,
         options=SAMPLES,
-        index=None,
+        index=0 if visit.sample else None,  # None would add a × with nothing to clear
         format_func=lambda sample: SAMPLES[sample].title,
         placeholder="Choose a sample",
         help="Each sample comes with settings that suit it.",
@@ -60,7 +55,7 @@ def show_reading_options(visit: Visit, dataset: Dataset | None) -> None:
     source = visit.source
 
     def option(name: str) -> Callable[[Any], None]:
-        return lambda value: setattr(visit, "source", visit.source.with_option(name, value))
+        return lambda value: visit.set_option(name, value)
 
     def pick(label: str, name: str, titles: dict[Any, str], help: str) -> None:
         choice(label, f"read {name}", titles, source.option(name), option(name), help)
@@ -78,8 +73,8 @@ def show_reading_options(visit: Visit, dataset: Dataset | None) -> None:
     with st.expander("How to read it", expanded=dataset is None):
         file_box(
             "Names file",
-            f"names {visit.uploads_cleared}",
-            lambda file: setattr(visit, "source", replace(visit.source, names=file)),
+            f"names {source.file.identity}",
+            visit.set_names,
             "Column names for a file without a header: a C4.5 .names file, or one 'name v1,v2' line per column.",
         )
         show_delimiter_and_limit("read", source, option)

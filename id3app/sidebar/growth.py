@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from id3app.controls import setting, setting_choice
+from id3app.text import count
 from id3app.visit import Visit
 from id3core import Settings
 
@@ -99,5 +100,9 @@ def _show_more(visit: Visit) -> None:
 
 
 def describe(changes: dict[str, Any]) -> str:
-    """Settings as they would be typed."""
-    return ", ".join(f"{name}={value!r}" for name, value in changes.items()) or "the defaults"
+    """Settings as they would be typed, and a count of the edits by hand."""
+    parts = [
+        f"{count(len(value), 'edit')} by hand" if name == "edits" else f"{name}={value!r}"
+        for name, value in changes.items()
+    ]
+    return ", ".join(parts) or "the defaults"

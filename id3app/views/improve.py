@@ -39,6 +39,8 @@ def show(visit: Visit, run: Run) -> None:
         label_visibility="collapsed",
         wrap=True,
     )
+    if run.model.settings.edits and view != "History":
+        st.caption("These trees leave out your edits by hand.")
     views[view](visit, run.training)
 
 
@@ -65,13 +67,9 @@ def _compared(visit: Visit, training: Training, compare: Callable[..., Any], but
         )
 
 
-def _apply(visit: Visit, changes: dict[str, Any]) -> None:
-    visit.change(**changes)
-    visit.train_now = True
-
-
 def _is_current(training: Training, changes: dict[str, Any]) -> bool:
-    return training.model.settings.but(**changes) == training.model.settings
+    settings = training.model.settings
+    return not settings.edits and settings.but(**changes) == settings
 
 
 def _choosable(visit: Visit, training: Training, figure: Any, points: pd.DataFrame, name: str) -> None:
@@ -79,7 +77,7 @@ def _choosable(visit: Visit, training: Training, figure: Any, points: pd.DataFra
 
     def chosen() -> None:
         if clicked := st.session_state[key]["selection"]["points"]:
-            _apply(visit, points["changes"].iloc[clicked[0]["point_index"]])
+            visit.use(points["changes"].iloc[clicked[0]["point_index"]])
 
     chart(figure, key, on_select=chosen, selection_mode="points")
 
@@ -99,7 +97,7 @@ def _show_points(visit: Visit, training: Training, points: pd.DataFrame, name: s
         index=current[0] if current else None,
         format_func=lambda row: points["label"].iloc[row],
         key=key,
-        on_change=lambda: _apply(visit, points["changes"].get(st.session_state[key], {})),
+        on_change=lambda: visit.use(points["changes"].get(st.session_state[key], {})),
         width=380,
     )
     table = points[["label", "training", "validation", "spread", "nodes", "leaves"]]
@@ -142,12 +140,15 @@ def _show_search(visit: Visit, training: Training) -> None:
         column.markdown(
             f"**{name}**  \n{point.validation:.1%} validation {tuning.measure}, {count(point.leaves, 'leaf')}"
         )
-        column.code(describe(training.model.settings.but(**point.changes, features=None).changed()), wrap_lines=True)
+        column.code(
+            describe(training.model.settings.but(**point.changes | {"features": None, "edits": ()}).changed()),
+            wrap_lines=True,
+        )
         column.button(
             "In use" if in_use else "Use this tree",
             key=name.partition(",")[0],
-            on_click=_apply,
-            args=(visit, point.changes),
+            on_click=visit.use,
+            args=(point.changes,),
             disabled=in_use,
         )
     st.caption("Every tree that was tried. Click one to use its settings.")

@@ -16,9 +16,6 @@ ANSWERS: dict[str, dict[str, Any]] = {
 
 
 def show(visit: Visit, dataset: Dataset) -> None:
-    def answer(option: str, value: Any) -> None:
-        visit.source = visit.source.with_option(option, value)
-
     for option, answers in ANSWERS.items():
         # A doubt ends by naming the option that settles it, which the buttons stand in for.
         doubts = [doubt.rpartition(" Set ") for doubt in dataset.reading.doubts]
@@ -26,6 +23,6 @@ def show(visit: Visit, dataset: Dataset) -> None:
             st.warning(literal(f"{question} Which is it?"), icon=":material/help:")
             with st.container(horizontal=True):
                 for title, value in answers.items():
-                    st.button(title, on_click=answer, args=(option, value))
+                    st.button(title, on_click=visit.set_option, args=(option, value))
     if losses := dataset.reading.losses:
         st.warning("  \n".join(map(literal, losses[:MOST_LOSSES])), icon=":material/rule:")

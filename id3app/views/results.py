@@ -6,7 +6,7 @@ import streamlit as st
 
 from id3app import charts
 from id3app.controls import chart, download_table, preview, progress_bar, table_of_shares
-from id3app.runs import Run, Training, unused_name
+from id3app.runs import Run, Training, with_front_columns
 from id3app.text import count, literal
 from id3app.views.headline import percent
 from id3app.visit import Visit
@@ -112,9 +112,7 @@ def _show_rows(training: Training, which: str) -> None:
             "actual": table.pop(training.model.find_columns(table)[training.model.target]),
             "right": score.predicted[at] == score.actual[at],
         }
-        for place, (name, cells) in enumerate(front.items()):
-            table.insert(place, unused_name(name, table), cells)
-        return table
+        return with_front_columns(table, front)
 
     preview(listing, len(positions), rows.shape[1])
     download_table("Download these rows", f"{which}-rows", listing)

@@ -20,10 +20,13 @@ def show(visit: Visit, run: Run) -> None:
         table = visit.remember("rules", (run, merge), lambda: model.rules(run.test_rows, merge=merge))
     shown = table if len(table) <= MOST_SHOWN else table.nlargest(MOST_SHOWN, "rows")
     largest = f" These are the {MOST_SHOWN:,} that cover most rows." if len(shown) < len(table) else ""
-    ticking = " Tick a rule to get its rows." if training else ""
-    st.caption(f"{count(len(table), 'rule')}.{largest} Click a heading to sort.{ticking}")
+    ticking = " and get its rows" if training else ""
+    st.caption(
+        f"{count(len(table), 'rule')}.{largest} Click a heading to sort. Tick a rule to read all of it{ticking}."
+    )
+    columns = sorted(shown.columns.drop("nodes"), key=lambda name: name.startswith("share of"))
     ticked = table_of_shares(
-        shown.drop(columns="nodes").astype({"then": str}),
+        shown[columns].astype({"then": str}),
         {"if": st.column_config.TextColumn(width=380)},
         row_height=68,
         height=min(68 * len(shown) + 40, 520),

@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from id3app.controls import preview
-from id3app.pipeline import Dataset, plan_of
+from id3app.pipeline import Dataset, dataset_of, plan_of
 from id3app.sidebar.columns import doubts_about
 from id3app.sources import File, Source
 from id3app.text import count, literal
 from id3app.visit import Visit
+from id3core import DataError
 from id3core.data.columns import Column
 
 MOST_EDITABLE_CELLS = 10_000
@@ -47,18 +48,18 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
             "Remark": [remarks.get(name, "") for name in names],
         }
     )
-    key, left_out = f"columns {hash(plan)} {hash(visit.source)}", plan.left_out
+    key, left_out = f"columns {hash(plan)} {visit.kinds_refused}", plan.left_out
 
     def edited() -> None:
         for row, change in st.session_state[key]["edited_rows"].items():
             name = names[int(row)]
             if "Kind" in change:
-                visit.set_kind(name, change["Kind"])
+                _try_kind(visit, name, change["Kind"])
             if "Use" in change:
                 visit.left_out = (*(other for other in left_out if other != name), *[name] * (not change["Use"]))
 
     st.subheader("Columns", anchor=False)
-    st.caption("Double-click a kind to change it. Fills, cuts and values are learned from the training rows.")
+    st.caption("Double-click a kind to change it, or a long cell to read it. Fills and cuts come from training rows.")
     kind = st.column_config.SelectboxColumn(options=["number", "category", "date"], required=True, width=90)
     st.data_editor(
         listing,
@@ -68,6 +69,17 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
         disabled=[name for name in listing if name not in ("Use", "Kind")],
         column_config={"Kind": kind, "Use": {"width": 60}, "Gaps": {"width": 60}, "Cuts or values": {"width": 260}},
     )
+
+
+def _try_kind(visit: Visit, column: str, kind: str) -> None:
+    """A kind that cannot be read is not kept, or this tab would go along with the table."""
+    before = visit.source
+    visit.set_kind(column, kind)
+    try:
+        dataset_of(visit)
+    except DataError as error:
+        visit.source, visit.kinds_refused = before, visit.kinds_refused + 1
+        st.toast(literal(f"The kind was not changed. {error}"), icon=":material/error:", duration="long")
 
 
 def _values_text(column: Column | None) -> str:
@@ -83,10 +95,19 @@ def _show_editor(visit: Visit, dataset: Dataset) -> None:
         edited = st.data_editor(cells, num_rows="dynamic", hide_index=True)
         if not st.form_submit_button("Use the edited table", type="primary"):
             return
-    source = dataset.source
-    name = source.file.name if source.file.name.startswith("edited ") else f"edited {source.file.name}.csv"
-    file = File(name.replace(".csv.csv", ".csv"), edited.to_csv(index=False).encode())
-    kept = [option for option in source.options if option[0] in ("kinds", "missing", "decimal", "day_first")]
-    options = (*kept, ("delimiter", ","), ("encoding", "utf-8"), ("header", True))
-    visit.source, visit.sample = Source(file, None, options), None
+    # A header or a names file may have declared kinds that the cells alone do not show.
+    guessed = Dataset(unedited := _saved(dataset, cells), unedited.read()).kinds
+    visit.source, visit.sample = _saved(dataset, edited), None
+    for name, kind in dataset.kinds.items():
+        if guessed.get(name, kind) != kind:
+            visit.set_kind(name, kind)
     st.rerun()
+
+
+def _saved(dataset: Dataset, cells: pd.DataFrame) -> Source:
+    """These cells as a file that reads as the dataset's own did. A semicolon stays, as it hints at decimal commas."""
+    source, delimiter = dataset.source, ";" if dataset.reading.options.delimiter == ";" else ","
+    name = f"edited {source.file.name.removeprefix('edited ').removesuffix('.csv')}.csv"
+    kept = [option for option in source.options if option[0] in ("kinds", "missing", "decimal", "day_first")]
+    options = (*kept, ("delimiter", delimiter), ("encoding", "utf-8"), ("header", True))
+    return Source(File(name, cells.to_csv(index=False, sep=delimiter).encode()), None, options)

@@ -18,6 +18,7 @@ from id3core.export.palette import class_colours
 from id3core.export.worked import node_html, worked_solution
 
 HEIGHT = 520
+CLASSES_IN_SIGHT = 7  # a longer list scrolls, so its largest classes come first
 
 
 @st.fragment
@@ -34,7 +35,7 @@ def show(visit: Visit, run: Run) -> None:
         working = training.workings.at(node) if training else None
         with panel:
             st.html(_card(run, node))
-            if training and working:
+            if training and working and not visit.stale:
                 _show_steering(visit, training, working)
             _show_downloads(run, node)
         if working:
@@ -47,12 +48,15 @@ def _card(run: Run, node: int) -> str:
     tested = run.training.test_counts if run.training else None
     columns = {"Training": tree.counts[node]} | ({} if tested is None else {"Test": tested[node]})
     colours = class_colours(len(model.classes))
+    present = np.flatnonzero(sum(columns.values()))
+    if len(present) > CLASSES_IN_SIGHT:
+        present = present[np.argsort(-tree.counts[node][present], kind="stable")]
     rows = [
         f'<tr><td><span class="swatch" style="background:{colours[code]}"></span>'
         + f"{escape(str(model.classes[code]))}</td>"
         + "".join(f"<td>{counts[code]:,}</td>" for counts in columns.values())
         + "</tr>"
-        for code in np.flatnonzero(sum(columns.values()))
+        for code in present
     ]
     if tree.is_split[node]:
         outcome = f"Asks about {model.column_at(node).name}. The majority here is {model.class_at(node)}."

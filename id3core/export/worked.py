@@ -63,7 +63,7 @@ class NodeWriter:
 
     def impurity(self) -> str:
         working = self.working
-        counts = ", ".join(f"{working.counts[index]:,} {self.model.classes[index]}" for index in self.present)
+        counts = "; ".join(f"{self.model.classes[index]}: {working.counts[index]:,}" for index in self.present)
         weighted = " Each class is weighted to the same total." if self.model.settings.class_weight else ""
         extra = working.counts.sum() - self.model.tree.counts[working.node].sum()
         made_up = (

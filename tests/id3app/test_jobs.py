@@ -202,3 +202,13 @@ def test_a_choice_resets_with_a_file_that_lacks_it_and_a_download_keeps_the_tree
     assert app.download("PNG").startswith(PNG)
     app.settle()
     expect(app.node(0)).to_contain_text("petal")
+
+
+def test_a_kind_that_cannot_be_read_is_refused_and_the_table_stays(visitors):
+    app = visitors("?sample=iris")
+    app.tab("Data")
+    app.choose_kind(4, "number")
+    expect(app.page.get_by_test_id("stToast")).to_contain_text("The kind was not changed")
+    app.choose_kind(0, "category")
+    expect(app.page.locator("canvas tr").filter(has_text="sepal_length").first).to_contain_text("category")
+    expect(app.page.get_by_test_id("stAlert").filter(has_text="stale")).to_have_count(0)

@@ -1,6 +1,7 @@
 """The dashboard's logic, without a browser."""
 
 import gc
+import io
 import weakref
 
 import pandas as pd
@@ -156,6 +157,77 @@ def test_an_ambiguous_date_is_asked_about():
     assert "day or the month" in app.warning[0].value
     checked(labelled(app.button, "The day comes first").click().run())
     assert app.session_state.visit.run.training.rows.train["when"].min() == pd.Timestamp("2024-02-01")
+
+
+def test_train_with_a_target_that_cannot_be_used_comes_to_rest():
+    app = opened().selectbox(key="target").select("body_mass_g").run()
+    checked(app.button(key="train").click().run(timeout=20))
+    assert "measurement" in app.error[0].value
+    assert "Make it a leaf" not in [button.label for button in app.button]
+
+
+def test_a_chosen_point_gives_the_tree_that_it_shows_and_undo_brings_the_edits_back():
+    app = opened()
+    labelled(app.selectbox, "Force a split").select("island").run()
+    view(app, "Improve")
+    labelled(app.selectbox, "Click a point").select(0)
+    assert figures(view(app, "Improve")) == figures(opened(post_prune="false"))
+    assert app.session_state.visit.run.model.n_nodes == app.dataframe[0].value["Nodes"][0]
+    assert "1 edit by hand" in view(app, "Improve", comparison="History").dataframe[0].value["Settings"].tolist()
+    checked(labelled(view(app, "Tree").button, "Undo").click().run())
+    assert app.session_state.visit.run.model.column_at(0).name == "island"
+
+
+def test_a_names_file_does_not_follow_the_next_upload():
+    app = upload(opened(), "one.data", b"1,a\n2,b\n" * 4)
+    upload(app, "one.names", b"a, b.\nsize: continuous.\n", "Names file")
+    assert app.session_state.visit.run.model.columns[0].name == "size"
+    upload(app, "two.data", b"5,a\n6,b\n" * 4)
+    assert app.session_state.visit.run.model.columns[0].name == "column_1"
+
+
+def test_another_sheet_is_judged_afresh():
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        pd.read_csv(SAMPLES / "iris.csv").to_excel(writer, sheet_name="iris", index=False)
+        pd.read_csv(SAMPLES / "play_tennis.csv").to_excel(writer, sheet_name="tennis", index=False)
+    app = upload(opened(), "book.xlsx", book.getvalue())
+    app.session_state.visit.set_kind("sepal_length", "category")
+    app.multiselect(key="left_out").select("sepal_width").run()
+    checked(app.selectbox(key="read sheet").select("tennis").run())
+    assert (app.multiselect(key="left_out").value, len(app.error)) == (["Day"], 0)
+
+
+def test_removing_an_upload_frees_it_and_keeps_the_settings(tennis):
+    app = upload(opened(), "mine.csv", tennis)
+    app.slider(key="bins").set_value(7).run()
+    app.selectbox(key="target").select("Wind").run()
+    held = weakref.ref(app.session_state.visit.source.file)
+    checked(labelled(app.file_uploader, "Upload a table").clear().run().run())
+    gc.collect()
+    assert (held(), figures(app)) == (None, figures(opened(bins="7")))
+    assert "Wind" not in str(app.query_params)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("comma.csv", b"x;y\n" + b"1,234;a\n2,500;b\n" * 4),
+        ("codes.arff", b"@relation r\n@attribute x {1,2}\n@attribute y {a,b}\n@data\n" + b"1,a\n2,b\n" * 4),
+    ],
+)
+def test_the_cell_editor_leaves_other_cells_as_they_were_read(name, content):
+    app = view(upload(opened(), name, content), "Data")
+    before = pipeline.dataset_of(app.session_state.visit).table
+    labelled(app.toggle, "Edit the cells").set_value(True)
+    labelled(view(app, "Data").button, "Use the edited table").click()
+    assert view(app, "Data").session_state.visit.run.name.startswith("edited")
+    pd.testing.assert_frame_equal(pipeline.dataset_of(app.session_state.visit).table, before)
+
+
+def test_dates_show_without_a_time_of_day():
+    app = view(upload(opened(), "d.csv", b"when,y\n" + b"2024-01-31,a\n2024-03-04,b\n" * 4), "Data")
+    assert "YYYY-MM-DD" in app.dataframe[-1].proto.columns
 
 
 def test_a_link_restores_the_run_and_nonsense_in_one_is_passed_over():
