@@ -54,3 +54,11 @@ def test_a_checkout_and_an_installed_package_have_the_same_configuration():
         tomllib.loads((ROOT / name).read_text()) for name in (".streamlit/config.toml", "id3app/config.toml")
     )
     assert checkout == installed
+
+
+def test_every_folder_goes_into_the_wheel():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {
+        path.parent for top in ("id3app", "id3core") for path in (ROOT / top).rglob("*.*") if path.suffix != ".pyc"
+    }
+    assert {".".join(folder.relative_to(ROOT).parts) for folder in folders} <= set(listed)

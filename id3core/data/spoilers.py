@@ -77,7 +77,7 @@ def _naming(name: Hashable, column: pd.Series, sample: np.ndarray | slice) -> st
     if isinstance(column.dtype, pd.CategoricalDtype):
         if len(column.dtype.categories) < _FEWEST_ROWS:
             return None
-    elif len(column) > _SAMPLE_ROWS and len(pd.unique(column.array[sample][:300])) < 20:
+    elif len(column) > _SAMPLE_ROWS and len(column.array[sample][:300].unique()) < 20:
         return None
     n_known, n_values = int(column.count()), column.nunique()
     share = n_values / max(n_known, 1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.learn.extra_rows import MOST_FOREST_CELLS, MOST_FOREST_ROWS
+from id3core.learn.splits import MOST_ORDERS
 from id3core.settings import Settings
 
 Changes = dict[str, Any]
@@ -14,6 +15,7 @@ Changes = dict[str, Any]
 FEWEST_ROWS_TO_MIX = 50
 MOST_EXTRA_CELLS = 2_400_000
 MOST_EXTRA_COUNTS = 30_000_000  # extra rows times columns times classes, which is what growth costs
+MOST_GROUPING = 1_000_000  # values times classes times orders, which is what grouping costs at a large node
 CONFIDENCES = (0.5, 0.35, 0.25, 0.1, 0.05, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
 
 
@@ -32,12 +34,16 @@ def _growers(examples: Examples) -> list[Changes]:
     categories = [feature.cells for feature in examples.features if feature.kind == "category"]
     numbers = [feature.cells for feature in examples.features if feature.kind != "category"]
     has_gaps = any(cells.min() < 0 for cells in categories) or any(np.isnan(cells).any() for cells in numbers)
-    has_many_values = any(np.ptp(cells) > 1 for cells in categories)
+    n_values = [len(np.unique(cells)) for cells in categories]
+    n_classes = len(examples.classes)
+    can_group = (
+        max(n_values, default=0) > 2 and sum(n_values) * n_classes * min(n_classes, MOST_ORDERS) <= MOST_GROUPING
+    )
     id3: Changes = {"pre_prune": False, "edits": ()}
     id3 |= {name: getattr(Settings, name) for name in ("binning", "missing", "category_splits", "criterion")}
     id3["extra_rows"] = 0
     each = id3 | ({"binning": "threshold"} if numbers else {}) | ({"missing": "branch"} if has_gaps else {})
-    two_way = each | ({"category_splits": "groups"} if has_many_values else {})
+    two_way = each | ({"category_splits": "groups"} if can_group else {})
     by_ratio, extra = {"criterion": "gain-ratio"}, {"extra_rows": _extra_rows(examples)}
     return [id3, each | by_ratio, two_way | by_ratio, two_way, two_way | extra | by_ratio, two_way | extra]
 

@@ -11,7 +11,6 @@ import pandas as pd
 from id3core.data.cells import Value, to_sorted_codes
 from id3core.errors import DataError
 from id3core.evaluate.notes import class_list, rows_text, unlabelled_note
-from id3core.learn.extra_rows import extra_rows_note
 from id3core.tree.fitted import NEW_LABEL, NO_LABEL, FittedTree, Rows, as_table
 
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -147,8 +146,6 @@ class Score:
             )
         if unlabelled := len(self.actual) - self.n:
             notes.append(unlabelled_note(unlabelled))
-        if made_up := extra_rows_note(self.fitted.settings):
-            notes.append(made_up)
         return tuple(notes)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from id3core.data.cells import to_numbers
 from id3core.data.columns import Column
+from id3core.data.second_table import cell_reader
 from id3core.errors import DataError
 from id3core.tree.fitted import NEW_LABEL, FittedTree, Rows, as_table
 
@@ -22,7 +23,7 @@ def differences(fitted: FittedTree, rows: Rows) -> pd.DataFrame:
     """One row per difference, those that can change a prediction first. A table that cannot be scored is no error."""
     table = as_table(rows)
     labels, used = fitted.find_columns(table), {column.name for column in fitted.used_columns}
-    plain = pd.DataFrame(table, copy=False)  # without attrs, which pandas would copy for each column
+    cells_of = cell_reader(table, labels)
     found = [
         (column.name, "lacking, and the tree needs it", _spare(table, labels.values()), len(table))
         for column in fitted.used_columns
@@ -31,12 +32,12 @@ def differences(fitted: FittedTree, rows: Rows) -> pd.DataFrame:
     for column in sorted(fitted.columns, key=lambda column: column.name not in used):
         if column.name in labels:
             remark = "" if column.name in used else UNUSED
-            findings = _compare(column, plain[labels[column.name]])
+            findings = _compare(column, cells_of(column))
             found += [(column.name, what + remark, examples, count) for what, examples, count in findings]
         elif column.name not in used:
             found.append((column.name, "lacking" + UNUSED, "", 0))
     if fitted.target in labels:
-        found += [(fitted.target, *finding) for finding in _new_classes(fitted, table, plain[labels[fitted.target]])]
+        found += [(fitted.target, *finding) for finding in _new_classes(fitted, table, table[labels[fitted.target]])]
     return pd.DataFrame(found, columns=HEADINGS).astype({"rows affected": np.int64})
 
 

@@ -53,7 +53,7 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
         return (
             f"Post-pruned: {COST_NAMES[settings.prune_rule]} are {with_split} with the split and {as_leaf} as a leaf."
         )
-    limited = settings.min_leaf > 1 or settings.max_leaves is not None
+    limited = settings.min_leaf > 1 or settings.max_leaves is not None or settings.extra_rows
     return {
         Reason.PURE: "Pure: all of its training rows have one class.",
         Reason.NO_CANDIDATE: "No column can divide these rows within the limits on leaves."

@@ -22,6 +22,7 @@ from id3core.export.picture_layout import (
     text_width,
     wrapped,
 )
+from id3core.learn.extra_rows import extra_rows_note
 from id3core.tree.fitted import FittedTree
 
 MIN_NODE_SIZE, MAX_NODE_SIZE = 10, 1_000
@@ -191,7 +192,7 @@ def _notes(fitted: FittedTree, levels: Levels) -> list[str]:
         notes.append("Where a node has very many branches, only the largest are drawn.")
     if drawn <= root.hidden:
         notes.append(f"Drawn to depth {len(levels) - 1}: {drawn:,} of {root.hidden + 1:,} nodes.")
-    return notes
+    return list(filter(None, [*notes, extra_rows_note(fitted.settings)]))
 
 
 def _heading(fitted: FittedTree, levels: Levels, tree_width: float) -> tuple[str, float, float]:

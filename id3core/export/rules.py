@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from id3core.data.second_table import cell_reader
 from id3core.explain.conditions import condition_text, narrowed
 from id3core.export.branching import Branching, Codes, rule_numbers, shown_codes
 from id3core.export.spreadsheet import to_csv
+from id3core.learn.extra_rows import extra_rows_note
 from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
 
 FALLBACK_NOTE = (
@@ -105,10 +107,11 @@ def share_column(label: object) -> str:
 
 
 def notes(fitted: FittedTree) -> list[str]:
-    """What the rules leave unsaid: how gaps are filled, and what a row gets that meets no rule."""
+    """What the rules leave unsaid: how gaps are filled, what a row gets that meets no rule, and any extra rows."""
     used = fitted.used_columns
     fills = [f"{column.name} as {column.fill_text}" for column in used if column.fill is not None]
-    return [*([f"An empty cell is filled first: {'; '.join(fills)}."] if fills else []), *[FALLBACK_NOTE] * bool(used)]
+    filling = f"An empty cell is filled first: {'; '.join(fills)}."
+    return list(filter(None, [filling * bool(fills), FALLBACK_NOTE * bool(used), extra_rows_note(fitted.settings)]))
 
 
 def rules_csv(fitted: FittedTree, table: pd.DataFrame) -> bytes:
@@ -173,6 +176,6 @@ def _test_counts(fitted: FittedTree, table: pd.DataFrame) -> tuple[np.ndarray, C
     stuck, labels = fitted.n_empty_branches[stops] > 0, fitted.find_columns(table)
     for index in np.unique(tree.column[stops[stuck]]):
         column, here = fitted.columns[index], stuck & (tree.column[stops] == index)
-        codes = column.encode(table[labels[column.name]][here])
+        codes = column.encode(cell_reader(table, labels)(column)[here])
         fallbacks.update(zip(stops[here].tolist(), codes.tolist(), right[here].tolist(), strict=True))
     return tree.summed_upwards(ending), fallbacks

@@ -2,6 +2,7 @@
 
 from id3core.explain.conditions import condition_text
 from id3core.export.branching import Branching, shown_codes
+from id3core.learn.extra_rows import extra_rows_note
 from id3core.tree.fitted import FittedTree
 
 
@@ -34,7 +35,7 @@ def to_text(fitted: FittedTree, max_depth: int | None = None) -> str:
                     worded[index, codes] = one_line(condition_text(column, shown_codes(column, codes)))
                 waiting.append((child, node, depth + 1, indent + fork + worded[index, codes], indent + stem))
                 fork, stem = "├─ ", "│  "
-    return "\n".join(lines)
+    return "\n".join(filter(None, [*lines, extra_rows_note(fitted.settings)]))
 
 
 def one_line(text: str) -> str:

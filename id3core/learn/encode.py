@@ -61,6 +61,11 @@ def encode_feature(column: Column, feature: Feature) -> np.ndarray:
     return column.encode_numbers(feature.cells)
 
 
+def _is_filled(gaps: int, settings: Settings) -> bool:
+    """A column without gaps in training can teach nothing about them, so a later gap is always filled."""
+    return settings.missing == "fill" or not gaps
+
+
 def _category_style(n_values: int, settings: Settings) -> SplitStyle:
     return "groups" if settings.category_splits == "groups" and n_values > 2 else "each"
 
@@ -73,7 +78,7 @@ def _category_column(feature: Feature, settings: Settings) -> Column:
     counts = np.bincount(feature.cells + 1, minlength=len(feature.values) + 1)
     gaps, counts = int(counts[0]), counts[1:]
     values = [feature.values[code] for code in np.flatnonzero(counts)]
-    fill = feature.values[counts.argmax()] if values and settings.missing == "fill" else None
+    fill = feature.values[counts.argmax()] if values and _is_filled(gaps, settings) else None
     style = _category_style(len(values) + (fill is None and gaps > 0), settings)
     if settings.empty_branches and values:
         matches = match_values(values, feature.declared, loosely=True)
@@ -88,8 +93,8 @@ def _number_column(feature: Feature, examples: Examples, settings: Settings) -> 
     # Infinities land in the outer bins, and take no part in the mean or the cuts.
     ordered = everything[everything.searchsorted(-np.inf, "right") : everything.searchsorted(np.inf)]
     if not len(ordered):
-        return Column(feature.name, feature.kind, "each", None if settings.missing == "branch" else 0.0, gaps)
-    fill = _mean(ordered, feature.kind) if settings.missing == "fill" else None
+        return Column(feature.name, feature.kind, "each", 0.0 if _is_filled(gaps, settings) else None, gaps)
+    fill = _mean(ordered, feature.kind) if _is_filled(gaps, settings) else None
     if fill is not None and gaps:
         ordered = np.insert(ordered, ordered.searchsorted(fill), np.full(gaps, fill))
     cuts = _cuts(feature, ordered, fill, examples, settings)

@@ -52,6 +52,7 @@ class Search:
         self.groups = list(_column_groups(data))
         self.style = np.array([STYLES.index(column.style) for column in data.columns])
         self.missing_code = np.array([column.missing_code for column in data.columns])
+        self.keeps_gaps = np.array([column.fill is None for column in data.columns])
         self.group_of, self.place_in_group = np.zeros((2, len(data.columns)), np.intp)
         for number, group in enumerate(self.groups):
             self.group_of[group.indexes], self.place_in_group[group.indexes] = number, range(len(group.indexes))
@@ -158,9 +159,9 @@ class Search:
             # Of the candidate cuts that divide these rows alike, take the middle one.
             cut = np.where(only_gaps, missing - 1, (code[step - 1] + code[step] - 1) // 2)
             spans += [np.array([lower, 0 * cut, cut]), np.array([lower + 1, cut + 1, missing - 1])[:, ~only_gaps]]
-            if self.settings.missing == "branch":
-                larger = lower + (child_sizes[lower + 1] > child_sizes[lower])
-                spans.append(np.array([np.where(code[last] == missing, child[last], larger), missing, missing]))
+            larger = lower + (child_sizes[lower + 1] > child_sizes[lower])
+            for_gaps = np.array([np.where(code[last] == missing, child[last], larger), missing, missing])
+            spans.append(for_gaps[:, self.keeps_gaps[columns[nodes]]])
         joined = np.concatenate(spans, axis=1)
         parent_of_child = np.empty(len(child_sizes), np.intp)
         parent_of_child[child] = node

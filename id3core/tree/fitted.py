@@ -13,6 +13,7 @@ from id3core.data.cells import Value, to_codes
 from id3core.data.columns import Column
 from id3core.data.examples import Source
 from id3core.data.matching import match_columns, match_labels, match_values
+from id3core.data.second_table import cell_reader
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.tree.routing import Router
@@ -107,27 +108,19 @@ class FittedTree:
         """The node at which each row stops. Where `tree.is_split` is true there, the row's answer is a fallback."""
         if isinstance(rows, pd.Series | Mapping):  # one row should not pay for a DataFrame
             cells = dict(rows.items())
-            return self._route_one(match_labels(self.source.layout, list(cells)), cells.__getitem__)
+            labels = match_labels(self.source.layout, list(cells))
+            return self._route_one(labels, lambda column: cells[labels[column.name]])
         table = as_table(rows)
         labels = self.find_columns(table)
-        plain = pd.DataFrame(table, copy=False) if table.attrs else table  # pandas copies attrs for each column
+        cells_of = cell_reader(table, labels)
         if len(table) == 1:
-            return self._route_one(labels, lambda label: plain[label].array[0])
+            return self._route_one(labels, lambda column: cells_of(column).array[0])
         self._check_present(labels)
+        return self.router.route(lambda at: self.columns[at].encode(cells_of(self.columns[at])), len(table))
 
-        def codes_of(index: int) -> np.ndarray:
-            column = self.columns[index]
-            return column.encode(plain[labels[column.name]])
-
-        return self.router.route(codes_of, len(table))
-
-    def _route_one(self, labels: dict[str, Any], cell_at: Callable[[Any], Any]) -> np.ndarray:
-        def code_of(index: int) -> int:
-            column = self.columns[index]
-            return column.code_of(cell_at(labels[column.name]))
-
+    def _route_one(self, labels: dict[str, Any], cell_of: Callable[[Column], Any]) -> np.ndarray:
         self._check_present(labels)
-        return np.array([self.router.route_one(code_of)])
+        return np.array([self.router.route_one(lambda at: self.columns[at].code_of(cell_of(self.columns[at])))])
 
     def _check_present(self, labels: dict[str, Any]) -> None:
         if lacking := [repr(column.name) for column in self.used_columns if column.name not in labels]:

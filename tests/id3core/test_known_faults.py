@@ -171,3 +171,10 @@ def test_cross_validation_says_what_it_did_about_a_rare_class():
     result = id3core.cross_validate(table_of(["yes"] * 9 + ["no"], x=list("ab" * 5)), "y", folds=5)
     assert result.accuracy == 0.9
     assert any("'no'" in note for note in result.notes)
+
+
+def test_a_file_that_a_spreadsheet_saved_in_capitals_still_matches():
+    model = id3core.train(read("windy,y\nTrue,a\nFalse,b\nFalse,b\n"), "y")
+    again = read("windy,y\nTRUE,a\nFALSE,b\n,b\n")
+    assert (model.accuracy(again), model.accuracy(again.head(1))) == (1, 1)
+    assert "new categories" not in model.differences(again)["what differs"].tolist()

@@ -100,3 +100,15 @@ def test_mushroom_and_car_give_the_published_trees(shared_data):
     car = id3core.read_table(shared_data / "files/car.data")
     model = id3core.train(car, car.columns[-1], post_prune=False)
     assert (model.n_nodes, model.n_leaves, model.depth) == (408, 296, 6)
+
+
+def test_only_a_column_with_gaps_in_training_gives_them_a_branch():
+    table = pd.DataFrame({"full": [1, 2, 3, 4], "holed": [1, None, 3, 4], "y": list("aabb")})
+    model = id3core.train(table, "y", missing="branch", binning="threshold")
+    assert [column.fill for column in model.columns] == [2.5, None]
+    assert model.rules()["if"].tolist() == ["full ≤ 2.5", "full > 2.5"]
+
+
+def test_a_tree_grown_with_extra_rows_says_so_wherever_it_goes():
+    model = id3core.train(random_table(3), "y", binning="threshold", extra_rows=500)
+    assert all("made-up" in text for text in (model.to_text(), model.to_dot(), model.to_sql("t"), model.to_html()))

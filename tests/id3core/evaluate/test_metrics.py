@@ -55,10 +55,6 @@ def test_a_class_never_predicted_is_noted(tennis):
     assert result.roc().auc == 0.5
 
 
-def test_a_tree_grown_on_extra_rows_says_so(tennis):
-    assert "1,000 made-up rows" in score(train(tennis, "PlayTennis", extra_rows=1000), tennis).notes[-1]
-
-
 def test_a_roc_curve_needs_two_classes(tennis):
     with pytest.raises(DataError, match="two classes"):
         score(train(tennis, "Outlook"), tennis).roc()

@@ -41,7 +41,7 @@ def test_rules_agree_with_the_tree(seed):
     model, table = awkward_model(seed)
     rows = probes(model, table, seed)
     rules, scored = model.rules(rows), model.score_rows(rows)
-    assert len(model.to_text().splitlines()) == model.n_nodes
+    assert len(model.to_text().splitlines()) == model.n_nodes + bool(model.settings.extra_rows)
     assert rules["rule"].tolist() == list(range(1, model.n_leaves + 1))
     real = rules[rules["rows"] > 0].set_index("rule")
     assert [node for (node,) in real["nodes"]] == [node for node in model.tree.walk() if model.tree.is_leaf[node]]
