@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 import id3core
-from id3app.runs import Plan, Rows, Run, Testing, Training
+from id3app.runs import Plan, Rows, Run, Training
 from id3app.sources import Source
 from id3app.visit import PastRun, Visit
 from id3core.data import spoilers
@@ -87,7 +87,7 @@ def train(visit: Visit, dataset: Dataset, plan: Plan, progress: Callable[[float]
         settings = settings.but(features=[name for name in dataset.kinds if name not in unused])
     start = perf_counter()
     model = id3core.train(rows.train, plan.target, progress=progress, **settings.changed())
-    training = Training(plan, rows, model, perf_counter() - start)
+    training = Training(plan, dataset.table, rows, model, perf_counter() - start)
     figures = {
         "Test": None if training.tested_on_training_rows else training.on_test.accuracy,
         "Training": training.on_training.accuracy,
@@ -106,17 +106,12 @@ def open_model(visit: Visit) -> None:
 
 
 def _rows(visit: Visit, dataset: Dataset, plan: Plan) -> Rows:
-    def with_classes(table: pd.DataFrame) -> pd.DataFrame:
-        if plan.target_classes is None or plan.target not in table:
-            return table
-        return bin_target(table, plan.target, plan.target_classes, like=dataset.table)
-
-    table, testing, seed = with_classes(dataset.table), plan.testing, plan.settings.seed
+    table, testing, seed = _with_classes(dataset.table, plan, dataset.table), plan.testing, plan.settings.seed
     if testing.method == "training":
         return Rows(table, table, ())
     if testing.method == "file":
-        reading = _test_reading(dataset, plan.target, testing)
-        return Rows(table, with_classes(reading.table), (f"Test file: {reading.summary}", *reading.notes))
+        reading = _test_reading(plan, dataset.table)
+        return Rows(table, reading.table, (f"Test file: {reading.summary}", *reading.notes))
     if visit.remember("labelled", (plan.source, plan.target), table[plan.target].count) < 2:
         raise id3core.DataError("Fewer than two rows have a class, so none can be held out. Test on the training rows.")
     if testing.method == "balanced":
@@ -126,12 +121,30 @@ def _rows(visit: Visit, dataset: Dataset, plan: Plan) -> Rows:
     return Rows(split.train, split.test, tuple(split.notes))
 
 
-def _test_reading(dataset: Dataset, target: str, testing: Testing) -> Reading:
-    if testing.source is None:
+def _test_reading(plan: Plan, whole: pd.DataFrame) -> Reading:
+    if plan.testing.source is None:
         raise id3core.DataError("Upload a test file in the sidebar, or choose another way to test.")
-    like = dataset.table.copy(deep=False)
-    like.attrs = like.attrs | {"target": target}
     try:
-        return testing.source.read(like)
+        return _read_like(plan.testing.source, plan, whole)
     except id3core.DataError as error:
         raise id3core.DataError(f"In the test file: {error}") from error
+
+
+def read_to_score(source: Source, run: Run) -> Reading:
+    if run.training and run.training.plan.target_classes:
+        return _read_like(source, run.training.plan, run.training.table)
+    return source.read(run.model)
+
+
+def _read_like(source: Source, plan: Plan, whole: pd.DataFrame) -> Reading:
+    """A second file, with the training table's kinds and classes."""
+    like = whole.copy(deep=False)
+    like.attrs = like.attrs | {"target": plan.target}
+    reading = source.read(like)
+    return replace(reading, table=_with_classes(reading.table, plan, whole))
+
+
+def _with_classes(table: pd.DataFrame, plan: Plan, whole: pd.DataFrame) -> pd.DataFrame:
+    if plan.target_classes is None or plan.target not in table:
+        return table
+    return bin_target(table, plan.target, plan.target_classes, like=whole)

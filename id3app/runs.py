@@ -50,6 +50,7 @@ class Training:
     """The part of a run that needs data, which an opened model does not have."""
 
     plan: Plan
+    table: pd.DataFrame  # as it was read, before a measured target is cut into classes
     rows: Rows
     model: Model
     seconds: float

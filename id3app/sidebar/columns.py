@@ -46,13 +46,9 @@ def show(visit: Visit, dataset: Dataset, plan: Plan) -> None:
         help="The tree never asks about these columns. Press a column's × to put it back.",
     )
     reasons = spoilers_of(visit, dataset, plan.target)
-    remarks = [
-        f"{name} is left out: {reason.rstrip('.')}. Press its × to put it back."
-        for name, reason in reasons.items()
-        if name in plan.left_out
-    ]
-    for remark in remarks[:MOST_REMARKS]:
-        st.caption(literal(remark))
+    remarks = [f"{name} is left out. {reason}" for name, reason in reasons.items() if name in plan.left_out]
+    if remarks:
+        st.caption("  \n".join([*map(literal, remarks[:MOST_REMARKS]), "Press a column's × to put it back."]))
     doubts = {name: reason for name, reason in doubts_about(visit, dataset, plan).items() if name not in plan.left_out}
     for name, reason in list(doubts.items())[:MOST_REMARKS]:
         st.warning(literal(f"{name}: {reason}"))

@@ -9,6 +9,7 @@ from id3app.controls import bound, choice, file_box
 from id3app.pipeline import Dataset
 from id3app.samples import SAMPLES
 from id3app.sources import File, Source
+from id3app.text import literal
 from id3app.visit import Visit
 
 GUESS: dict[Any, str] = {None: "Work it out"}
@@ -26,12 +27,17 @@ def show_sources(visit: Visit) -> None:
             visit.uploads_cleared += 1
 
     st.subheader("Data")
+    key = f"upload {visit.uploads_cleared}"
     file_box(
         "Upload a table or a saved model",
-        f"upload {visit.uploads_cleared}",
-        lambda file: visit.open_file(file) if file else visit.close_file(),
+        key,
+        lambda file: visit.open_file(file) if file else None,
         "CSV or other delimited text, UCI .data, ARFF, Excel, ODS or Parquet; or a model's .json. It stays in memory.",
     )
+    # The box also empties while one upload replaces another, so that alone cannot close the file.
+    if not visit.sample and st.session_state[key] is None:
+        hint = "It is still open. Closing it frees it from memory, and your settings stay."
+        st.button(literal(f"Close {visit.source.file.name}"), "close", hint, visit.close_file, icon=":material/close:")
     bound(
         st.selectbox,
         "Or pick a sample",

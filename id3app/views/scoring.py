@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from id3app.controls import download_table, file_box, preview
+from id3app.pipeline import read_to_score
 from id3app.runs import Run
 from id3app.sidebar.data import show_delimiter_and_limit
 from id3app.sources import Source
@@ -38,7 +39,7 @@ def show(visit: Visit, run: Run) -> None:
     with st.expander("How to read it"):
         show_delimiter_and_limit("score", source, option)
     with st.spinner("Reading the file"):
-        reading = visit.remember("to score", (source, run), lambda: source.read(model))
+        reading = visit.remember("to score", (source, run), lambda: read_to_score(source, run))
         table = reading.table
         found = visit.remember("differences", (source, run), lambda: differences(model, table))
     st.caption(literal(f"{source.file.name}: {reading.summary}"))

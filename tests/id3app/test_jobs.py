@@ -46,7 +46,7 @@ def test_checking_homework(visitors):
     app.click("Or paste a table")
     app.page.get_by_label("Rows", exact=True).fill((SAMPLES / "play_tennis.csv").read_text().replace(",", "\t"))
     app.click("Use this table")
-    expect(app.sidebar).to_contain_text(re.compile("Day is left out.*identifier.*put it back"))
+    expect(app.sidebar).to_contain_text(re.compile("Day is left out.*identifier.*put it back", re.S))
     app.choose("Test on", "The training rows")
     expect(app.metric("Training accuracy")).to_have_text("100.0%")
     app.shows("− (5/14) log₂(5/14) − (9/14) log₂(9/14) = 0.94029")
@@ -212,3 +212,15 @@ def test_a_kind_that_cannot_be_read_is_refused_and_the_table_stays(visitors):
     app.choose_kind(0, "category")
     expect(app.page.locator("canvas tr").filter(has_text="sepal_length").first).to_contain_text("category")
     expect(app.page.get_by_test_id("stAlert").filter(has_text="stale")).to_have_count(0)
+
+
+def test_replacing_an_upload_drops_its_names_file_and_a_bad_one_keeps_its_results(visitors):
+    app = visitors()
+    app.upload("Upload a table", ("one.data", b"1,a\n2,b\n" * 4))
+    app.click("How to read it")
+    app.upload("Names file", ("one.names", b"a, b.\nsize: continuous.\n"))
+    expect(app.node(0)).to_contain_text("size")
+    app.upload("Upload a table", ("two.data", b"5,a\n6,b\n" * 4))
+    expect(app.node(0)).to_contain_text("column_1")
+    app.upload("Upload a table", ("bad.csv", b'a,b\n1,"x\n2,y\n'))
+    app.shows("from the last run, on two.data")

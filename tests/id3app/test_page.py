@@ -10,6 +10,7 @@ from dashboard import ROOT, SAMPLES
 from streamlit.testing.v1 import AppTest
 
 from id3app import page, pipeline, samples
+from id3app.sources import File, Source
 from id3app.text import literal
 from id3app.views.bins import split_cuts
 from id3core.settings import CHOICES
@@ -134,6 +135,14 @@ def test_a_measured_target_can_be_binned():
     checked(labelled(app.button, "Bin it into classes").click().run())
     assert len(app.session_state.visit.run.model.classes) == 3
     visit_every_view(app)
+    visit, penguins = app.session_state.visit, pd.read_csv(SAMPLES / "penguins.csv")
+    for table, has_accuracy in (
+        (penguins, True),
+        (penguins[[column.name for column in visit.run.model.used_columns]], False),
+    ):
+        visit.to_score = Source(File("next.csv", table.to_csv(index=False).encode()))
+        assert not view(app, "Predict", **{"predict mode": "A whole file"}).error
+        assert any("Accuracy on this file" in text.value for text in app.markdown) == has_accuracy
 
 
 def test_a_test_file_is_read_like_the_training_table(tennis):
@@ -178,14 +187,6 @@ def test_a_chosen_point_gives_the_tree_that_it_shows_and_undo_brings_the_edits_b
     assert app.session_state.visit.run.model.column_at(0).name == "island"
 
 
-def test_a_names_file_does_not_follow_the_next_upload():
-    app = upload(opened(), "one.data", b"1,a\n2,b\n" * 4)
-    upload(app, "one.names", b"a, b.\nsize: continuous.\n", "Names file")
-    assert app.session_state.visit.run.model.columns[0].name == "size"
-    upload(app, "two.data", b"5,a\n6,b\n" * 4)
-    assert app.session_state.visit.run.model.columns[0].name == "column_1"
-
-
 def test_another_sheet_is_judged_afresh():
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:
@@ -198,12 +199,13 @@ def test_another_sheet_is_judged_afresh():
     assert (app.multiselect(key="left_out").value, len(app.error)) == (["Day"], 0)
 
 
-def test_removing_an_upload_frees_it_and_keeps_the_settings(tennis):
+def test_closing_an_upload_frees_it_and_keeps_the_settings(tennis):
     app = upload(opened(), "mine.csv", tennis)
     app.slider(key="bins").set_value(7).run()
     app.selectbox(key="target").select("Wind").run()
     held = weakref.ref(app.session_state.visit.source.file)
-    checked(labelled(app.file_uploader, "Upload a table").clear().run().run())
+    labelled(app.file_uploader, "Upload a table").clear().run()
+    checked(app.button(key="close").click().run().run())
     gc.collect()
     assert (held(), figures(app)) == (None, figures(opened(bins="7")))
     assert "Wind" not in str(app.query_params)

@@ -85,7 +85,7 @@ function description(node, tree, classLimit) {
       html("b", {}, isSplit(node) ? node.column : tree.classes[node.best]),
     ),
     countTable(node, tree, classLimit),
-    note(node.test && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
+    note(node.test?.[0] > 0 && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
     note(node.why),
     note(node.ghost && `Cut off further up. ${realNode(node).why}`),
   ].filter(Boolean);
