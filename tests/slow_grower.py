@@ -72,8 +72,10 @@ class SlowGrower:
             allowed = [p for p in divisions if min(map(len, map(self.own, p))) >= self.settings.min_leaf]
             if allowed:
                 parts = first_best(allowed, lambda parts: self.gain(rows, parts))
+                # A cut counts once, though gaps are tried on both of its sides.
+                tried = sum(column.missing_code not in {self.codes[index][row] for row in p[0]} for p in allowed)
                 pays = self.settings.criterion == "gain-ratio" and column.style == "threshold"
-                candidates.append((index, parts, self.gain(rows, parts) - pays * log2(len(allowed)) / len(rows)))
+                candidates.append((index, parts, self.gain(rows, parts) - pays * log2(max(tried, 1)) / len(rows)))
         if not candidates:
             return None
         if self.settings.criterion != "gain-ratio":

@@ -139,7 +139,7 @@ def _split_block(
         none = block.counts[:, :0]
         return _new_level(nodes[:0], none, none, np.empty((3, 0)), splits[:0]), block.rows[:0]
     if not splits.all():
-        block = search.block(block.rows[np.repeat(splits, block.sizes)], block.counts[:, splits])
+        block = search.part_of(block, splits)
     children = search.divide(block, columns[splits])
     own = _own_counts(children.counts, children.rows, search.data)
     refused = np.zeros(len(nodes), bool)

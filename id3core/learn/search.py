@@ -14,6 +14,7 @@ from id3core.tree.routing import ranges
 
 # Columns with few values are counted apart from the rest, as a dense table suits them for longer.
 FEW_VALUES = 24
+COUNTS_WORTH_BANDS = 20_000  # classes times nodes times columns
 STYLES = ("each", "threshold", "groups")
 
 
@@ -61,7 +62,21 @@ class Search:
         own = np.flatnonzero(rows < self.data.n_own) if self.data.n_extra else None
         return Block(rows, self.data.labels.take(rows), counts, counts.sum(axis=0), own)
 
+    def part_of(self, block: Block, nodes: np.ndarray) -> Block:
+        """`nodes` is a mask."""
+        return self.block(block.rows[np.repeat(nodes, block.sizes)], block.counts[:, nodes])
+
     def score(self, block: Block) -> Scores:
+        """Work grows with the most classes at any one node, so nodes with many are scored apart from those with few."""
+        if len(block.counts) < 8 or block.counts.size * len(self.data.columns) < COUNTS_WORTH_BANDS:
+            return self._score_together(block)
+        bands = np.ceil(np.log2(np.count_nonzero(block.counts, axis=0)))
+        parts = [vars(self._score_together(self.part_of(block, bands == band))) for band in np.unique(bands)]
+        place = bands.argsort(kind="stable").argsort()
+        filled = [name for name, figures in parts[0].items() if figures is not None]
+        return Scores(**{name: np.concatenate([part[name] for part in parts])[place] for name in filled})
+
+    def _score_together(self, block: Block) -> Scores:
         block = self._with_present_classes_only(block)
         weighted = self.divider.weighted(block.counts)
         size = weighted.sum(axis=0)[:, None]

@@ -73,3 +73,10 @@ def test_limits_hold_and_one_row_routes_like_many(seed):
     assert model.compact().tree.majority[model.compact().route(mixed)].tolist() == [
         model.classes.index(label) for label in model.predict(mixed)
     ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nodes_scored_in_bands_by_their_number_of_classes_match(seed, monkeypatch):
+    monkeypatch.setattr(search, "COUNTS_WORTH_BANDS", 0)
+    table = random_table(seed, max_rows=60)
+    check(table.assign(y=[f"c{row * row % 19}" for row in range(len(table))]), categorical=["y"], **slow_settings(seed))
