@@ -25,14 +25,14 @@ def waited(app: Dashboard, act: Callable[[], object], *watched: str) -> float:
     changed = " && ".join(f"({each}) && ({each}) !== old[{index}]" for index, each in enumerate(watched))
     start = time.perf_counter()
     act()
-    app.page.wait_for_function(f"old => {changed} && {IDLE}", arg=before, polling=10, timeout=90_000)
+    app.page.wait_for_function(f"old => {changed} && {IDLE}", arg=before, polling=10, timeout=45_000)
     seconds = time.perf_counter() - start
     app.settle()
     return seconds
 
 
 def toggled(app: Dashboard, label: str) -> float:
-    return waited(app, lambda: app.page.get_by_text(label).dispatch_event("click"), NODES, DRAWN)
+    return waited(app, app.page.get_by_text(label).click, NODES, DRAWN)
 
 
 def view_times(app: Dashboard) -> str:
@@ -60,7 +60,7 @@ def time_upload(app: Dashboard, path: Path) -> None:
     app.click("Post-prune (pessimistic)")
     if app.main.get_by_role("button", name="Train", exact=True).count():
         train = app.sidebar.get_by_role("button", name="Train", exact=True).first
-        change = waited(app, lambda: train.dispatch_event("click"), NODES, DRAWN)
+        change = waited(app, train.click, NODES, DRAWN)
     else:
         change = median([toggled(app, "Post-prune (pessimistic)") for _ in range(4)])
     training = app.metric("Training time").inner_text()

@@ -124,9 +124,10 @@ def check_target(series: pd.Series) -> None:
     """Raise a `DataError` if a column cannot be the class."""
     name = "The target" if series.name is None else f"The target {series.name!r}"
     if is_measurement(series):
+        low, high = (str(end).removesuffix(".0") for end in (series.min(), series.max()))
         raise DataError(
-            f"{name} is a measurement, with {series.nunique():,} different values from {series.min()} to "
-            f"{series.max()}, but a decision tree predicts classes. Bin it into classes, or choose another column."
+            f"{name} is a measurement, with {series.nunique():,} different values from {low} to "
+            f"{high}, but a decision tree predicts classes. Bin it into classes, or choose another column."
         )
     if series.dtype.kind in "iufb" or _has_few_values(series):
         return

@@ -14,6 +14,7 @@ from id3core.tree.fitted import FittedTree
 STYLE = files(__package__).joinpath("worked.css").read_text(encoding="utf-8")
 MOST_NODES = 300
 MOST_BRANCHES = 60
+MOST_CLASSES = 26
 MOST_OPENABLE = 100  # candidates past these are listed with their gain alone
 MOST_TERMS = 12
 LEAF_COSTS = {
@@ -52,7 +53,8 @@ class NodeWriter:
         self.model, self.working, self.open_all = model, working, open_all
         self.criterion = model.settings.criterion
         self.measure = "Gini impurity" if self.criterion == "gini" else "Entropy"
-        self.present = np.flatnonzero(working.counts)
+        commonest = np.argsort(-working.counts, kind="stable")[:MOST_CLASSES]
+        self.present = np.sort(commonest[working.counts[commonest] > 0])
         self.classes = [model.classes[index] for index in self.present]
 
     def html(self) -> str:
@@ -64,6 +66,8 @@ class NodeWriter:
     def impurity(self) -> str:
         working = self.working
         counts = "; ".join(f"{self.model.classes[index]}: {working.counts[index]:,}" for index in self.present)
+        if unlisted := np.count_nonzero(working.counts) - len(self.present):
+            counts += f"; and {unlisted:,} rarer classes, which the sums include"
         weighted = " Each class is weighted to the same total." if self.model.settings.class_weight else ""
         extra = working.counts.sum() - self.model.tree.counts[working.node].sum()
         made_up = (

@@ -34,6 +34,8 @@ class Level:
 
 
 def grow(data: Encoded, settings: Settings, class_weights: np.ndarray | None, progress: Progress | None = None) -> Tree:
+    # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
+    np.empty(16 * BLOCK_SIZE, np.uint8)
     search, steering = Search(data, settings, class_weights), Steering(settings, data.columns)
     counts = np.bincount(data.labels, minlength=data.n_classes)[:, None]
     rows = np.arange(len(data.labels), dtype=np.int32)

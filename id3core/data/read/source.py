@@ -87,7 +87,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 without a byte order mark, and the encoding that it had."""
     import chardet
 
-    chosen = encoding or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+    enough = _BLOCK if data.isascii() else len(data)  # an accent can come anywhere, but plain text is alike throughout
+    chosen = encoding or chardet.detect(data, max_bytes=enough, include_encodings=ENCODINGS)["encoding"]
     if chosen is None:
         raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
     if chosen == "ascii" and not encoding:

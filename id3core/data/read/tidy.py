@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from id3core.data.read.grid import Column, Grid, as_text, count, equals, shown, texts, trimmed
@@ -34,7 +35,8 @@ def drop_other_rows(grid: Grid) -> None:
 def rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
     """Positions of the rows with these cells. Each column is searched only where the ones before it matched."""
     found = np.arange(n_rows, dtype=np.int32)
-    for column, cell in zip(columns, cells, strict=True):
+    packed_first = sorted(zip(columns, cells, strict=True), key=lambda pair: not pa.types.is_dictionary(pair[0].type))
+    for column, cell in packed_first:
         if not len(found):
             break
         # Taking a few cells would first join the column's chunks, which is slower than searching all of them.
