@@ -20,7 +20,7 @@ try:
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
-    raise ImportError("ID3Classifier needs scikit-learn 1.6 or newer: pip install 'id3core[sklearn]'") from error
+    raise ImportError("ID3Classifier needs scikit-learn 1.6 or newer: pip install scikit-learn") from error
 
 # scikit-learn finds an estimator's parameters in the signature of __init__, so that is made from the settings.
 _Parameters: Any = make_dataclass(

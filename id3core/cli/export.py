@@ -8,8 +8,8 @@ from pathlib import Path
 from id3core.cli.console import check_outputs, note, show, show_json
 from id3core.cli.parser import SUFFIXES
 from id3core.errors import DataError
-from id3core.export.model_file import write_whole
 from id3core.export.rules import notes, rules_csv
+from id3core.export.writing import write_whole
 from id3core.model import Model, load
 
 BINARY = ("png", "pdf")

@@ -10,9 +10,9 @@ from id3core.cli.flags import given_reading
 from id3core.cli.tables import read_aloud, score_figures, score_text
 from id3core.errors import DataError
 from id3core.evaluate.metrics import score
-from id3core.export.model_file import write_whole
 from id3core.export.scoring import ADDED
 from id3core.export.spreadsheet import to_csv
+from id3core.export.writing import write_whole
 from id3core.model import Model, load
 
 

@@ -4,10 +4,7 @@ import hashlib
 import json
 import math
 import os
-import secrets
-import shutil
 from dataclasses import fields
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -16,6 +13,7 @@ from id3core.data.columns import Column
 from id3core.data.examples import Source
 from id3core.errors import DataError
 from id3core.export.model_checks import check_model, require
+from id3core.export.writing import FilePath, write_whole
 from id3core.limits import MAX_FILE_BYTES
 from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
@@ -24,8 +22,6 @@ from id3core.tree.tree import Tree
 FORMAT, VERSION = "id3-model", 1
 WHOLE_ARRAYS = {"parent": np.int32, "column": np.int32, "counts": np.int32, "reason": np.uint8, "spans": np.int32}
 INFINITIES = {"inf": math.inf, "-inf": -math.inf}
-
-FilePath = str | os.PathLike[str]
 
 
 def to_json(fitted: FittedTree) -> str:
@@ -52,31 +48,6 @@ def checksum(content: dict[str, Any]) -> str:
 
 def save(fitted: FittedTree, path: FilePath) -> None:
     write_whole(path, to_json(fitted).encode())
-
-
-def write_whole(path: FilePath, content: bytes) -> None:
-    """Either the new file is all there, or the old one is untouched."""
-    try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
-            Path(path).write_bytes(content)
-        else:
-            _replace(Path(path).resolve(), content)
-    except OSError as error:
-        raise DataError(f"Cannot write {os.fspath(path)}: {error.strerror or error}. Choose another place.") from error
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def load(source: FilePath | IO[bytes]) -> FittedTree:

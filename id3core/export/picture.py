@@ -11,6 +11,7 @@ from pathlib import Path
 from id3core.errors import DataError
 from id3core.export.dot import picture_dot, to_dot
 from id3core.export.picture_layout import FONTS
+from id3core.export.writing import write_whole
 from id3core.tree.fitted import FittedTree
 
 FORMATS = ("png", "svg", "pdf", "dot")
@@ -55,10 +56,7 @@ def draw(
     """Write a picture of the type that the file's name ends in."""
     path = Path(path)
     picture = render(fitted, path.suffix.removeprefix("."), root=root, max_depth=max_depth, node_size=node_size)
-    try:
-        path.write_bytes(picture)
-    except OSError as error:
-        raise DataError(f"Cannot write {str(path)!r}: {error.strerror}. Choose another place.") from error
+    write_whole(path, picture)
 
 
 def _run_graphviz(source: bytes, format: str) -> bytes:

@@ -113,7 +113,8 @@ def _next_level(search: Search, steering: Steering, level: Level, rows: np.ndarr
 def _block_bounds(search: Search, sizes: np.ndarray) -> list[tuple[int, int]]:
     cells = sizes * len(search.data.columns)
     entries = np.minimum(cells, sum(group.cells.width for group in search.groups))
-    needs = cells + entries * np.minimum(sizes, search.data.n_classes) // 2 + sizes * search.data.n_classes // 8
+    n_classes = search.data.n_classes
+    needs = cells + entries * (np.minimum(sizes, n_classes) // 2 + 4) + sizes * n_classes // 8
     block_of_node = (needs.cumsum() - 1) // BLOCK_SIZE
     starts = np.flatnonzero(block_of_node[1:] != block_of_node[:-1]) + 1
     return list(pairwise([0, *starts.tolist(), len(sizes)]))
