@@ -127,7 +127,7 @@ def _find_quantities(column: Distinct, kind: str | None, options: ReadOptions) -
     values = _spread(numbers.values if numbers else np.nan, column.absent, np.array(np.nan))
     if kind == "date" or dates:
         counted = dates_from_numbers(values if kind == "date" else values * np.nan)
-        orders = (dates.day_first, dates.month_first) if dates else (np.datetime64("NaT"),) * 2
+        orders = (dates.day_first, dates.month_first) if dates else (np.datetime64("NaT", "us"),) * 2
         spread = [_spread(order, column.absent, np.array("NaT", DATE_TYPE)) for order in orders]
         dates = Dates(*(np.where(np.isnat(order), counted, order) for order in spread))
         if _accept(column, dates.valid(), forced=kind == "date"):
