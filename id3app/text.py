@@ -24,11 +24,6 @@ def literal(text: object) -> str:
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", " ".join(words))
 
 
-def count(number: int, noun: str) -> str:
-    plural = "leaves" if noun == "leaf" else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
 def duration(seconds: float) -> str:
     return f"{max(seconds * 1000, 1):.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 

@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from id3app.controls import setting, setting_choice
-from id3app.text import count
 from id3app.visit import Visit
 from id3core import Settings
+from id3core.wording import count
 
 TITLES: dict[str, dict[Any, str]] = {
     "binning": {

@@ -5,9 +5,10 @@ import streamlit as st
 from id3app.pipeline import Dataset
 from id3app.runs import Run
 from id3app.samples import SAMPLES
-from id3app.text import count, duration, literal
+from id3app.text import duration, literal
 from id3app.visit import Visit
 from id3core.learn.extra_rows import extra_rows_note
+from id3core.wording import count
 
 
 def show_title(visit: Visit, dataset: Dataset | None, up_to_date: bool) -> None:

@@ -10,11 +10,11 @@ from id3app import charts
 from id3app.controls import chart, progress_bar, table_of_shares
 from id3app.runs import Run, Training
 from id3app.sidebar.growth import describe
-from id3app.text import count
 from id3app.views import history
 from id3app.visit import Visit
 from id3core.evaluate import sweeps
 from id3core.evaluate.tuning import Tuning, search_settings
+from id3core.wording import count
 
 QUICK_CELLS = 200_000
 HONEST = "Validation accuracy comes from folds of the training rows, so the test rows stay unseen."

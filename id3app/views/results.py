@@ -7,11 +7,12 @@ import streamlit as st
 from id3app import charts
 from id3app.controls import chart, download_table, preview, progress_bar, table_of_shares
 from id3app.runs import Run, Training, with_front_columns
-from id3app.text import count, literal
+from id3app.text import literal
 from id3app.views.headline import percent
 from id3app.visit import Visit
 from id3core import cross_validate
 from id3core.evaluate.metrics import Score
+from id3core.wording import count
 
 LARGEST_MATRIX = 60
 FOLDS = 10

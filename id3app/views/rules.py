@@ -4,9 +4,10 @@ import streamlit as st
 
 from id3app.controls import download, download_table, table_of_shares
 from id3app.runs import Run
-from id3app.text import count, literal
+from id3app.text import literal
 from id3app.visit import Visit
 from id3core.export import rules
+from id3core.wording import count
 
 MOST_SHOWN = 5_000
 

@@ -11,12 +11,13 @@ from id3app.pipeline import read_to_score
 from id3app.runs import Run
 from id3app.sidebar.data import show_delimiter_and_limit
 from id3app.sources import Source
-from id3app.text import count, literal
+from id3app.text import literal
 from id3app.views.headline import percent
 from id3app.visit import Visit
 from id3core import DataError, Model
 from id3core.evaluate.metrics import score
 from id3core.explain.drift import differences
+from id3core.wording import count
 
 
 def show(visit: Visit, run: Run) -> None:

@@ -7,10 +7,11 @@ from id3app.controls import preview
 from id3app.pipeline import Dataset, dataset_of, plan_of
 from id3app.sidebar.columns import doubts_about
 from id3app.sources import File, Source
-from id3app.text import count, literal
+from id3app.text import literal
 from id3app.visit import Visit
 from id3core import DataError
 from id3core.data.columns import Column
+from id3core.wording import count
 
 MOST_EDITABLE_CELLS = 10_000
 MOST_NOTES = 100

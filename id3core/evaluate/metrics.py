@@ -10,8 +10,9 @@ import pandas as pd
 
 from id3core.data.cells import Value, to_sorted_codes
 from id3core.errors import DataError
-from id3core.evaluate.notes import class_list, rows_text, unlabelled_note
+from id3core.evaluate.notes import class_list, unlabelled_note
 from id3core.tree.fitted import NEW_LABEL, NO_LABEL, FittedTree, Rows, as_table
+from id3core.wording import count
 
 Z_95 = NormalDist().inv_cdf(0.975)
 # A test is called too small when it has fewer rows than this, or its interval is wider.
@@ -130,19 +131,19 @@ class Score:
         names, is_new = table.index.tolist(), np.arange(len(table)) >= len(self.fitted.classes)
         if self.n < FEWEST_ROWS or high - low > WIDEST_INTERVAL:
             notes.append(
-                f"A test of {rows_text(self.n)} is too small to trust: the true accuracy could be anywhere from "
+                f"A test of {count(self.n, 'row')} is too small to trust: the true accuracy could be anywhere from "
                 f"{low:.0%} to {high:.0%}. Cross-validation tests every row."
             )
         if (missed := ((table["predicted"] == 0) & (table["rows"] > 0)).to_numpy() & ~is_new).any():
             notes.append(f"The tree never predicts {class_list(names, missed)} for these rows.")
         if is_new.any():
             notes.append(
-                f"Training had no row of {class_list(names, is_new)}, which makes {rows_text(len(self.new_labels))} "
+                f"Training had no row of {class_list(names, is_new)}, which makes {count(len(self.new_labels), 'row')} "
                 "wrong whatever the tree says."
             )
         if self.fallbacks:
             notes.append(
-                f"{rows_text(self.fallbacks)} reached a split with no branch for the value, and took its majority."
+                f"{count(self.fallbacks, 'row')} reached a split with no branch for the value, and took its majority."
             )
         if unlabelled := len(self.actual) - self.n:
             notes.append(unlabelled_note(unlabelled))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from id3core.data.cells import Value
+from id3core.wording import count
 
 MOST_NAMED = 5
 
@@ -19,9 +20,5 @@ def class_list(classes: Sequence[Value], chosen: np.ndarray) -> str:
     return f"the classes {', '.join(names[:-1])} and {names[-1]}"
 
 
-def rows_text(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
-
-
-def unlabelled_note(count: int) -> str:
-    return f"{rows_text(count)} without a class {'is' if count == 1 else 'are'} left out."
+def unlabelled_note(n_rows: int) -> str:
+    return f"{count(n_rows, 'row')} without a class {'is' if n_rows == 1 else 'are'} left out."

@@ -1,6 +1,6 @@
 """The arithmetic behind each node, redone by the functions that made the decision."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -91,10 +91,8 @@ class Workings:
         settings = model.settings.but(features=[column.name for column in model.columns])
         material = prepare(examples_from(table, model.target, settings, check=False), settings)
         data = material.growing
-        reason = np.where(model.tree.column >= 0, np.uint8(Reason.SPLIT), model.tree.reason)
-        with_ghosts = replace(model, tree=replace(model.tree, reason=reason))
         alike = data.columns == model.columns and data.n_classes == len(model.classes)
-        self._stops = route_encoded(with_ghosts, data) if alike else np.empty(0, np.intp)
+        self._stops = route_encoded(model.uncut(), data) if alike else np.empty(0, np.intp)
         own = slice(data.n_own)
         if not (alike and np.array_equal(model.counts_through(self._stops[own], data.labels[own]), model.tree.counts)):
             raise DataError("These are not the rows that the tree was trained on. Pass the training table.")

@@ -13,6 +13,7 @@ from PIL import ImageFont
 from id3core.explain.conditions import branch_label
 from id3core.export.explorer.data import largest_branches
 from id3core.tree.fitted import FittedTree
+from id3core.wording import count
 
 FONTS = Path(__file__).parent / "fonts"
 CARD_HEIGHT = 64
@@ -85,10 +86,6 @@ def wrapped(text: str, width: int, max_lines: int) -> list[str]:
     return [line or " " for line in lines] or [" "]
 
 
-def _rows_text(rows: int) -> str:
-    return f"{rows:,} row{'s' * (rows != 1)}"
-
-
 def _share_text(part: int, whole: int) -> str:
     text = f"{part / whole:.0%}"
     return ">99%" if text == "100%" and part < whole else text
@@ -99,8 +96,6 @@ class Cards:
 
     def __init__(self, fitted: FittedTree, max_fan: int, kept_fan: int) -> None:
         self.fitted, self.max_fan, self.kept_fan = fitted, max_fan, kept_fan
-        tree = fitted.tree
-        self.sizes = tree.summed_upwards(tree.live.astype(int) + fitted.n_empty_branches)
 
     def levels(self, root: int) -> Iterator[list[Card]]:
         level = [self._card(root)]
@@ -113,18 +108,18 @@ class Cards:
     def _card(self, node: int) -> Card:
         fitted = self.fitted
         counts, best = fitted.tree.counts[node].tolist(), int(fitted.tree.majority[node])
-        figures = f"{_rows_text(sum(counts))} · {_share_text(counts[best], sum(counts))}"
+        figures = f"{count(sum(counts), 'row')} · {_share_text(counts[best], sum(counts))}"
         if not fitted.tree.is_split[node]:
             return Card(str(node), str(fitted.classes[best]), figures, counts, best)
         figures += " " + wrapped(str(fitted.classes[best]), 20, 1)[0]
         title = f"{fitted.column_at(node).name}?"
-        return Card(str(node), title, figures, counts, best, asks=True, hidden=int(self.sizes[node]) - 1)
+        return Card(str(node), title, figures, counts, best, asks=True, hidden=int(fitted.subtree_sizes[node]) - 1)
 
     def _children(self, parent: Card) -> list[Card]:
         fitted, node = self.fitted, int(parent.name)
         branches = fitted.branches(node)
         shown = branches if len(branches) <= self.max_fan else largest_branches(fitted.tree, branches, self.kept_fan)
-        empty = (str(fitted.class_at(node)), _rows_text(0), [0] * len(parent.counts), parent.best)
+        empty = (str(fitted.class_at(node)), count(0, "row"), [0] * len(parent.counts), parent.best)
         cards = []
         for child, codes in shown:
             cards.append(Card(f"{node}_{codes[0]}", *empty) if child is None else self._card(child))
@@ -132,7 +127,7 @@ class Cards:
         if more := len(branches) - len(shown):
             left = [whole - sum(parts) for whole, *parts in zip(parent.counts, *(c.counts for c in cards), strict=True)]
             cards.append(
-                Card(f"{node}_more", f"{more:,} more branches", _rows_text(sum(left)), left, None, label=["…"])
+                Card(f"{node}_more", f"{more:,} more branches", count(sum(left), "row"), left, None, label=["…"])
             )
         return cards
 

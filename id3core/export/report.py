@@ -10,6 +10,7 @@ from id3core.export.explorer import asset, script, style
 from id3core.export.explorer.data import NODE_BUDGET, explorer_json
 from id3core.export.rules import notes, share_column
 from id3core.tree.fitted import FittedTree
+from id3core.wording import count
 
 REPORT_NODES = 20_000
 REPORT_RULES = 2_000
@@ -45,7 +46,7 @@ def to_html(fitted: FittedTree, *, figures: Mapping[str, str] | None = None, rul
     partial = f" This file holds the top {REPORT_NODES:,} or so of its {fitted.n_nodes:,} nodes."
     sections = [
         f"<h1>{_title(fitted)}</h1>",
-        f"<p>Grown on {n_rows:,} row{'s' * (n_rows != 1)}. Click a node for its rule and counts."
+        f"<p>Grown on {count(n_rows, 'row')}. Click a node for its rule and counts."
         f"{partial * (fitted.n_nodes > REPORT_NODES)}</p>",
         f"<dl>{''.join(tiles)}</dl>",
         _TREE,

@@ -11,7 +11,7 @@ def to_text(fitted: FittedTree, max_depth: int | None = None) -> str:
     tree, branching = fitted.tree, Branching(fitted)
     rows, right = tree.counts.sum(axis=1).tolist(), tree.counts[range(len(tree)), tree.majority].tolist()
     majority, labels = tree.majority.tolist(), [one_line(str(label)) for label in fitted.classes]
-    hidden = tree.summed_upwards(tree.live + fitted.n_empty_branches.astype(int)) - 1
+    hidden = fitted.subtree_sizes - 1
     worded: dict[tuple[int, tuple[int, ...]], str] = {}
     lines = []
     # Each is a node (None for an empty branch), its parent, its depth, its line's start and its children's indent.

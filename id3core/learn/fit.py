@@ -15,7 +15,6 @@ from id3core.learn.prune import post_prune
 from id3core.learn.steering import protected_nodes
 from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
-from id3core.tree.tree import Reason
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,7 @@ def _grow_from(examples: Examples, material: Material, settings: Settings, progr
 def _own_counts(fitted: FittedTree, data: Encoded) -> np.ndarray:
     """Ghosts included."""
     tree, own = fitted.tree, data.take(np.arange(data.n_own))
-    uncut = replace(fitted, tree=tree.cut(tree.column >= 0, Reason.SPLIT))
-    return fitted.counts_through(route_encoded(uncut, own), own.labels).astype(tree.counts.dtype)
+    return fitted.counts_through(route_encoded(fitted.uncut(), own), own.labels).astype(tree.counts.dtype)
 
 
 def growth_settings(settings: Settings) -> Settings:

@@ -17,7 +17,7 @@ from id3core.data.second_table import cell_reader
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.tree.routing import Router
-from id3core.tree.tree import Tree
+from id3core.tree.tree import Reason, Tree
 
 Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[str, Any]]
 NO_LABEL, NEW_LABEL = -1, -2
@@ -64,6 +64,11 @@ class FittedTree:
         return np.where(one_each, absent, absent > 0) * tree.is_split
 
     @cached_property
+    def subtree_sizes(self) -> np.ndarray:
+        """(nodes,) What `n_nodes` would be for the subtree at each node, and 0 at a ghost."""
+        return self.tree.summed_upwards(self.tree.live.astype(int) + self.n_empty_branches)
+
+    @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((self.source, self.columns, self.classes, self.settings)).encode())
         for array in (self.tree.parent, self.tree.column, self.tree.counts, self.tree.reason, self.tree.spans):
@@ -96,6 +101,10 @@ class FittedTree:
             groups = [(code,) for code in absent] if column.style == "each" else [tuple(absent)]
             branches = sorted(branches + [Branch(None, group) for group in groups], key=lambda branch: branch.codes)
         return branches
+
+    def uncut(self) -> Self:
+        """With every ghost live again, so that rows can be routed to them."""
+        return replace(self, tree=self.tree.cut(self.tree.column >= 0, Reason.SPLIT))
 
     def compact(self) -> Self:
         return replace(self, tree=self.tree.compact())

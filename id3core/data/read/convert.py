@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from id3core.data.read.dates import Dates
-from id3core.data.read.grid import Column, Row, count, flags, listed, name_rows, shown, texts
+from id3core.data.read.grid import Column, Row, flags, listed, name_rows, shown, texts
 from id3core.data.read.kinds import MOST_CATEGORIES, Distinct, Ready, examine
 from id3core.data.read.numbers import Numbers, guess_decimal, narrowed
 from id3core.data.read.options import ReadOptions
@@ -20,6 +20,7 @@ from id3core.data.read.schema import Field, Schema
 from id3core.data.read.words import merged, normalized, respelled
 from id3core.errors import DataError
 from id3core.threads import map_in_threads
+from id3core.wording import count
 
 _FIRST_CELLS = 30
 

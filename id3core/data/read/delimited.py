@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from id3core import limits
 from id3core.data.read.dialect import Dialect, guess_dialect
-from id3core.data.read.grid import Column, Grid, Row, count, name_rows, shown, texts
+from id3core.data.read.grid import Column, Grid, Row, name_rows, shown, texts
 from id3core.data.read.header import is_word
 from id3core.data.read.layout import Layout, find_layout, is_blank, is_comment, is_remark, is_rule, sample_size
 from id3core.data.read.numbers import looks_like_number
@@ -20,6 +20,7 @@ from id3core.data.read.regular import joined, parse_regular
 from id3core.data.read.schema import Schema
 from id3core.data.read.tidy import rows_equal_to
 from id3core.errors import DataError
+from id3core.wording import count
 
 _LONE_RETURN = re.compile(rb"\r[^\n]")
 _BATCH_CELLS = 200_000

@@ -78,10 +78,6 @@ def flags(mask: pa.Array | Column) -> np.ndarray:
     return np.array(mask, dtype=bool)
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def shown(text: object) -> str:
     text = " ".join(str(text).split())
     return f"“{text[:39]}…”" if len(text) > 40 else f"“{text}”"

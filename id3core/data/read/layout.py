@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from id3core import limits
-from id3core.data.read.grid import PADDING, Row, count, name_rows, shown
+from id3core.data.read.grid import PADDING, Row, name_rows, shown
 from id3core.data.read.header import columns_of, header_odds, is_quantity, is_quantity_column, is_word
 from id3core.data.read.numbers import looks_like_number
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Schema
 from id3core.errors import DataError
+from id3core.wording import count
 
 _COMMENT = re.compile(r"\s*(#(?![\w/]+[!?]?$)|%\D|%$|//|\||```)")
 _LABELLED = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©])", re.IGNORECASE)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from id3core.data.matching import match_values, name_key
-from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, count, listed, shown, texts
+from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, listed, shown, texts
 from id3core.data.read.header import clear_names, is_word, loose_name, numbered
 from id3core.data.read.schema import Field, Schema
 from id3core.errors import DataError
+from id3core.wording import count
 
 IMPLIED_CLASS = "class"
 

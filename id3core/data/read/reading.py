@@ -12,7 +12,7 @@ from id3core import limits
 from id3core.data.read.arff import is_arff, read_arff
 from id3core.data.read.convert import Converter
 from id3core.data.read.delimited import read_delimited, unwrapped
-from id3core.data.read.grid import Grid, as_text, count
+from id3core.data.read.grid import Grid, as_text
 from id3core.data.read.header import clear_names
 from id3core.data.read.names import parse_names
 from id3core.data.read.naming import IMPLIED_CLASS, fields_like, own_fields, with_kinds
@@ -21,6 +21,7 @@ from id3core.data.read.schema import Field, Schema, schema_like
 from id3core.data.read.source import Source, format_of, load, to_utf8
 from id3core.data.read.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
 from id3core.errors import DataError
+from id3core.wording import count
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3core.data.read.grid import Column, Grid, as_text, count, equals, shown, texts, trimmed
+from id3core.data.read.grid import Column, Grid, as_text, equals, shown, texts, trimmed
 from id3core.data.read.header import is_word
 from id3core.data.read.layout import is_comment, is_labelled, is_remark
 from id3core.data.read.numbers import parse_numbers
+from id3core.wording import count
 
 _TOTAL = re.compile(
     r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|итого|合计|合計)( général)?:?"

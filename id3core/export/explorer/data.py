@@ -167,9 +167,8 @@ def _add_fields(records: dict[int | str, Record], **arrays: np.ndarray) -> None:
 def _add_sizes(fitted: FittedTree, records: dict[int | str, Record]) -> None:
     """How many real nodes, and how many ghosts, lie under each node."""
     tree = fitted.tree
-    real, ghost = tree.live.astype(np.int32), (~tree.live).astype(np.int32)
-    below = tree.summed_upwards(real + fitted.n_empty_branches) - real
-    _add_fields(records, below=below, ghosts=tree.summed_upwards(ghost) - ghost)
+    ghost = (~tree.live).astype(np.int32)
+    _add_fields(records, below=fitted.subtree_sizes - tree.live, ghosts=tree.summed_upwards(ghost) - ghost)
 
 
 def _add_steps(fitted: FittedTree, records: dict[int | str, Record], steps: list[int]) -> None:
