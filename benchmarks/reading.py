@@ -24,6 +24,7 @@ def cases() -> Iterator[Case]:
     yield "1,000,000 x 20", large, {}
     yield "the same, with ; and decimal commas", large, {"sep": ";", "decimal": ","}
     yield "the same, text quoted", large, {"quoting": 2}
+    yield "the same, UTF-8 with accents", large.replace("v1", "é1"), {}
     digits = noisy_table(1_000_000, numeric=0, categorical=19).apply(lambda column: column.str[-1])
     yield "1,000,000 x 20, single digits", digits, {}
     yield "200 x 5,000", noisy_table(200, numeric=2500, categorical=2499).round(3), {}
