@@ -10,7 +10,7 @@ from typing import Any
 
 import id3core
 from benchmarks.common import noisy_table
-from id3core.export.picture import render
+from id3core.draw.picture import render
 
 MEMORY_CAP = 6 * 2**30  # of address space, which is several times what is resident
 SHAPES: dict[str, dict[str, int]] = {

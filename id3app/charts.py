@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from id3core.data.columns import Column
+from id3core.draw.palette import class_colours, tint
 from id3core.explain.conditions import branch_label, condition_text
-from id3core.export.palette import class_colours, tint
 from id3core.tree.fitted import FittedTree
 
 ACCENT, MUTED = "#1a8a7a", "#8b8f98"
@@ -104,7 +104,7 @@ def icicle(model: FittedTree) -> go.Figure:
         customdata=[label(words[node][1]) for node in nodes],
         branchvalues="total",
         marker={
-            "colors": [tint(colours[tree.majority[node]], 0.7 * tree.shares(node).max() ** 2) for node in nodes],
+            "colors": [tint(colours[tree.answers[node]], 0.7 * tree.shares(node).max() ** 2) for node in nodes],
             "line": {"width": 1},
         },
         hovertemplate="%{customdata}<br>%{value:,} rows, %{text}<extra></extra>",

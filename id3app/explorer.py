@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from id3core.export.explorer import script, style
-from id3core.export.explorer.data import explorer_json
+from id3core.draw.explorer import script, style
+from id3core.draw.explorer.data import explorer_json
 from id3core.tree.fitted import FittedTree
 
 MAX_WANTED = 30  # Older requests for deep nodes are forgotten, which bounds what is sent.

@@ -10,11 +10,11 @@ import pandas as pd
 
 from id3core.data.examples import examples_from
 from id3core.errors import DataError
-from id3core.export import model_file
 from id3core.learn.fit import fit
 from id3core.learn.grow import Progress
 from id3core.learn.prune import post_prune
 from id3core.settings import Settings
+from id3core.store import model_file
 from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Model(FittedTree):
 
     def predict(self, rows: Rows) -> np.ndarray:
         """One label per row. Columns are matched by name."""
-        return self.class_array.take(self.tree.majority.take(self.route(rows)))
+        return self.class_array.take(self.tree.answers.take(self.route(rows)))
 
     def predict_proba(self, rows: Rows) -> pd.DataFrame:
         """The class shares of the node that each row reaches, one column per class."""
@@ -50,7 +50,7 @@ class Model(FittedTree):
         """The share of right answers among the rows that have a class."""
         table = as_table(rows)
         actual = self.label_codes(table)
-        return float((self.tree.majority[self.route(table)] == actual)[actual != NO_LABEL].mean())
+        return float((self.tree.answers[self.route(table)] == actual)[actual != NO_LABEL].mean())
 
     def pruned(self, **settings: Any) -> Self:
         """This tree post-pruned. `prune_rule`, `confidence` and `leaf_price` may be given."""
@@ -96,13 +96,13 @@ class Model(FittedTree):
 
     def to_sql(self, table_name: str, dialect: str | None = None, details: bool = False) -> str:
         """A SELECT of every column plus `prediction`. `details` adds `probability`, `rule` and `fallback`."""
-        from id3core.export.sql import to_sql
+        from id3core.export.code.sql import to_sql
 
         return to_sql(self, table_name, dialect, details)
 
     def to_python(self) -> str:
         """A module without dependencies that defines `predict(row)` and `answer(row)`."""
-        from id3core.export.python import to_python
+        from id3core.export.code.python import to_python
 
         return to_python(self)
 
@@ -123,13 +123,13 @@ class Model(FittedTree):
 
     def to_dot(self, **options: Any) -> str:
         """Graphviz source. Takes `root`, `max_depth` and `node_size`."""
-        from id3core.export.dot import to_dot
+        from id3core.draw.dot import to_dot
 
         return to_dot(self, **options)
 
     def draw(self, path: Path, **options: Any) -> None:
         """Write a .png, .svg, .pdf or .dot picture. Takes `root`, `max_depth` and `node_size`, in pixels."""
-        from id3core.export.picture import draw
+        from id3core.draw.picture import draw
 
         draw(self, path, **options)
 

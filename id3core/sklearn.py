@@ -61,7 +61,7 @@ class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         nodes = self.apply(X)
-        return self.classes_.take(self.model_.tree.majority.take(nodes))
+        return self.classes_.take(self.model_.tree.answers.take(nodes))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         nodes = self.apply(X)

@@ -6,8 +6,8 @@ import pandas as pd
 
 from id3core.errors import DataError
 from id3core.evaluate.tuning import search_settings
-from id3core.learn.progress import Progress, parts_of
 from id3core.model import Model, train
+from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 
 

@@ -8,7 +8,7 @@ from id3app.text import errors_shown
 from id3app.views import pictures
 from id3app.views.headline import figures
 from id3app.visit import Visit
-from id3core.export.recipe import code_for_run
+from id3core.export.code.recipe import code_for_run
 from id3core.export.report import to_html
 
 DIALECTS = {None: "SQLite, DuckDB and PostgreSQL", "mysql": "MySQL", "spark": "Spark"}

@@ -7,7 +7,7 @@ from id3app.runs import Run
 from id3app.samples import SAMPLES
 from id3app.text import duration, literal
 from id3app.visit import Visit
-from id3core.learn.extra_rows import extra_rows_note
+from id3core.learn.extra.rows import extra_rows_note
 from id3core.wording import count
 
 

@@ -6,8 +6,8 @@ from id3app.controls import download
 from id3app.runs import Run
 from id3app.text import literal
 from id3app.visit import Visit
+from id3core.draw.picture import FORMATS, render
 from id3core.explain.conditions import rule_text
-from id3core.export.picture import FORMATS, render
 
 
 def show_quick_download(run: Run) -> None:

@@ -11,10 +11,10 @@ from id3app.runs import Run, Training
 from id3app.text import errors_shown, literal
 from id3app.views import pictures
 from id3app.visit import Visit
+from id3core.draw.palette import class_colours
 from id3core.explain.conditions import rule_text
 from id3core.explain.reasons import leaf_reason
 from id3core.explain.working import Working
-from id3core.export.palette import class_colours
 from id3core.export.worked import node_html, worked_solution
 
 HEIGHT = 520

@@ -9,8 +9,8 @@ from id3core.cli.console import check_outputs, note, show, show_json
 from id3core.cli.parser import SUFFIXES
 from id3core.errors import DataError
 from id3core.export.rules import notes, rules_csv
-from id3core.export.writing import write_whole
 from id3core.model import Model, load
+from id3core.writing import write_whole
 
 BINARY = ("png", "pdf")
 
@@ -48,7 +48,7 @@ def _content(model: Model, form: str, options: Namespace) -> bytes:
     if form == "rules":
         return rules_csv(model, model.rules(merge=options.merge))
     if form in (*BINARY, "svg"):
-        from id3core.export.picture import render
+        from id3core.draw.picture import render
 
         return render(model, form, **view)
     writers = {

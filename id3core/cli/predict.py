@@ -12,8 +12,8 @@ from id3core.errors import DataError
 from id3core.evaluate.metrics import score
 from id3core.export.scoring import ADDED
 from id3core.export.spreadsheet import to_csv
-from id3core.export.writing import write_whole
 from id3core.model import Model, load
+from id3core.writing import write_whole
 
 
 def run(options: Namespace) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from id3core.data.columns import Column
-from id3core.data.read.words import respelled
+from id3core.data.read.values.words import respelled
 
 
 def cell_reader(table: pd.DataFrame, labels: dict[str, Any]) -> Callable[[Column], pd.Series]:

@@ -10,7 +10,7 @@ from id3core.data.examples import Examples, examples_from
 from id3core.evaluate.folds import Fold, given_folds
 from id3core.evaluate.notes import class_list, unlabelled_note
 from id3core.evaluate.trials import run_trials
-from id3core.learn.progress import Progress
+from id3core.progress import Progress
 from id3core.settings import Settings
 
 

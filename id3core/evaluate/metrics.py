@@ -42,7 +42,7 @@ class Score:
     @cached_property
     def predicted(self) -> np.ndarray:
         """Indexes into `fitted.classes`."""
-        return self.fitted.tree.majority.take(self.stops)
+        return self.fitted.tree.answers.take(self.stops)
 
     @cached_property
     def n(self) -> int:

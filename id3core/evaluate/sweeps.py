@@ -14,7 +14,7 @@ from id3core.data.examples import Examples, examples_from
 from id3core.evaluate.candidates import Changes
 from id3core.evaluate.trials import validate
 from id3core.learn.fit import grow_unpruned
-from id3core.learn.progress import Progress, parts_of
+from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 
 PRUNINGS = {

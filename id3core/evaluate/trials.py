@@ -8,8 +8,8 @@ import numpy as np
 from id3core.data.examples import Examples
 from id3core.evaluate.folds import Fold, inner_folds
 from id3core.learn.fit import Grown, grow_each, growth_settings, route_examples
-from id3core.learn.progress import Progress, parts_of
 from id3core.learn.prune import prunings
+from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 
 
@@ -84,7 +84,7 @@ def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) ->
         splits[level] &= splits[tree.parent[level]]
     # A split hands rows to its children, who answer them in its place.
     children, parents = np.arange(1, len(tree)), tree.parent[1:]
-    gained = passing[children, tree.majority[children]] - passing[children, tree.majority[parents]]
+    gained = passing[children, tree.answers[children]] - passing[children, tree.answers[parents]]
     branches = np.diff(tree.first_child) + grown.fitted.n_empty_branches
     per_split = np.array([np.bincount(parents, gained, len(tree)), branches - 1, branches])
-    return np.array([[passing[0, tree.majority[0]]], [1], [1]]) + np.einsum("kn,nv->kv", per_split, splits)
+    return np.array([[passing[0, tree.answers[0]]], [1], [1]]) + np.einsum("kn,nv->kv", per_split, splits)

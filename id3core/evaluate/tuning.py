@@ -12,7 +12,7 @@ from id3core.data.examples import examples_from
 from id3core.evaluate.candidates import label_of, ladders
 from id3core.evaluate.trials import validate
 from id3core.learn.fit import class_weights
-from id3core.learn.progress import Progress
+from id3core.progress import Progress
 from id3core.settings import Settings
 
 DEFAULTS = Settings()

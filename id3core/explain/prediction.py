@@ -70,7 +70,7 @@ def _value_text(column: Column, cell: pd.Series) -> str:
 
 def _support(fitted: FittedTree, node: int) -> str:
     tree, label = fitted.tree, fitted.class_at(node)
-    right, rows = tree.counts[node, tree.majority[node]], tree.counts[node].sum()
+    right, rows = tree.counts[node, tree.answers[node]], tree.counts[node].sum()
     if rows == 1:
         return f"The one training row that got this far was {fitted.classes[tree.counts[node].argmax()]}."
     weighted = "" if tree.class_weights is None else " The probabilities give the classes their weights."

@@ -6,8 +6,8 @@ from html import escape
 
 import pandas as pd
 
-from id3core.export.explorer import asset, script, style
-from id3core.export.explorer.data import NODE_BUDGET, explorer_json
+from id3core.draw.explorer import asset, script, style
+from id3core.draw.explorer.data import NODE_BUDGET, explorer_json
 from id3core.export.rules import notes, share_column
 from id3core.tree.fitted import FittedTree
 from id3core.wording import count

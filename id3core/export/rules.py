@@ -10,9 +10,9 @@ import pandas as pd
 
 from id3core.data.second_table import cell_reader
 from id3core.explain.conditions import condition_text, narrowed
-from id3core.export.branching import Branching, Codes, rule_numbers, shown_codes
+from id3core.export.code.branching import Branching, Codes, rule_numbers, shown_codes
 from id3core.export.spreadsheet import to_csv
-from id3core.learn.extra_rows import extra_rows_note
+from id3core.learn.extra.rows import extra_rows_note
 from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
 
 FALLBACK_NOTE = (
@@ -70,7 +70,7 @@ def rules(fitted: FittedTree, test: Rows | None = None, merge: bool = False) -> 
     found = list(_find_rules(fitted, merge))
     owners = np.repeat(np.arange(len(found)), [len(rule.roots) for rule in found])
     roots = np.array([root for rule in found for root in rule.roots], np.intp)
-    answers = tree.majority[[rule.answering for rule in found]]
+    answers = tree.answers[[rule.answering for rule in found]]
 
     def summed(counts: np.ndarray) -> np.ndarray:
         totals = np.zeros((len(found), counts.shape[1]), np.int64)
@@ -120,7 +120,7 @@ def rules_csv(fitted: FittedTree, table: pd.DataFrame) -> bytes:
 
 
 def _find_rules(fitted: FittedTree, merge: bool) -> Iterator[Rule]:
-    branching, wording, majority = Branching(fitted), Wording(fitted), fitted.tree.majority.tolist()
+    branching, wording, majority = Branching(fitted), Wording(fitted), fitted.tree.answers.tolist()
     goes_on = _mixed(fitted).tolist() if merge else branching.is_split
     if not goes_on[0]:
         yield Rule(str(Asked({}, {})), 0, (0,))
@@ -144,7 +144,7 @@ def _find_rules(fitted: FittedTree, merge: bool) -> Iterator[Rule]:
 def _mixed(fitted: FittedTree) -> np.ndarray:
     """(nodes,) Where some node below gives another class."""
     tree = fitted.tree
-    changes = tree.live & (tree.majority != tree.majority[np.maximum(tree.parent, 0)])
+    changes = tree.live & (tree.answers != tree.answers[np.maximum(tree.parent, 0)])
     return tree.summed_upwards(changes.astype(np.int64)) > changes
 
 
@@ -170,7 +170,7 @@ def _test_counts(fitted: FittedTree, table: pd.DataFrame) -> tuple[np.ndarray, C
     tree, actual = fitted.tree, fitted.label_codes(table)
     table, actual = table[actual != NO_LABEL], actual[actual != NO_LABEL]
     stops = fitted.route(table)
-    right = tree.majority[stops] == actual
+    right = tree.answers[stops] == actual
     ending = np.column_stack([np.bincount(nodes, minlength=len(tree)) for nodes in (stops, stops[right])])
     fallbacks: Counter[tuple[int, int, bool]] = Counter()
     stuck, labels = fitted.n_empty_branches[stops] > 0, fitted.find_columns(table)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from id3core.data.matching import name_key
 from id3core.errors import DataError
-from id3core.export.branching import confidences, rule_numbers
+from id3core.export.code.branching import confidences, rule_numbers
 from id3core.export.rules import node_texts
 from id3core.tree.fitted import FittedTree, Rows, as_table
 
@@ -33,7 +33,7 @@ def score_rows(fitted: FittedTree, rows: Rows, cells: pd.DataFrame | None = None
     if len(own) != len(table):
         raise DataError(f"There are {len(table):,} rows to score, but cells for {len(own):,}. Pass the same rows.")
     at, nodes = pd.factorize(fitted.route(table))
-    answers, fallback = tree.majority[nodes], tree.is_split[nodes]
+    answers, fallback = tree.answers[nodes], tree.is_split[nodes]
     reasons = node_texts(fitted, nodes)
     for position in np.flatnonzero(fallback):
         stop = f"no branch for this {fitted.column_at(nodes[position]).name}"

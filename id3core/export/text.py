@@ -1,16 +1,16 @@
 """The tree as indented text."""
 
 from id3core.explain.conditions import condition_text
-from id3core.export.branching import Branching, shown_codes
-from id3core.learn.extra_rows import extra_rows_note
+from id3core.export.code.branching import Branching, shown_codes
+from id3core.learn.extra.rows import extra_rows_note
 from id3core.tree.fitted import FittedTree
 
 
 def to_text(fitted: FittedTree, max_depth: int | None = None) -> str:
     """One line per node, depth first. A split at `max_depth` says how many nodes it hides."""
     tree, branching = fitted.tree, Branching(fitted)
-    rows, right = tree.counts.sum(axis=1).tolist(), tree.counts[range(len(tree)), tree.majority].tolist()
-    majority, labels = tree.majority.tolist(), [one_line(str(label)) for label in fitted.classes]
+    rows, right = tree.counts.sum(axis=1).tolist(), tree.counts[range(len(tree)), tree.answers].tolist()
+    majority, labels = tree.answers.tolist(), [one_line(str(label)) for label in fitted.classes]
     hidden = fitted.subtree_sizes - 1
     worded: dict[tuple[int, tuple[int, ...]], str] = {}
     lines = []

@@ -8,11 +8,11 @@ import numpy as np
 from id3core.data.examples import Examples
 from id3core.learn.best_first import limit_leaves
 from id3core.learn.encode import Encoded, encode, encode_feature
-from id3core.learn.extra_rows import with_extra_rows
+from id3core.learn.extra.rows import with_extra_rows
 from id3core.learn.grow import grow
-from id3core.learn.progress import Progress, parts_of
 from id3core.learn.prune import post_prune
 from id3core.learn.steering import protected_nodes
+from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
 

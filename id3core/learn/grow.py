@@ -8,11 +8,11 @@ import numpy as np
 from id3core.errors import DataError
 from id3core.learn.encode import Encoded
 from id3core.learn.measures import chi_squared
-from id3core.learn.progress import Progress
 from id3core.learn.search import Search
 from id3core.learn.steering import FREE, LEAF, Steering
 from id3core.learn.tally import Block
 from id3core.limits import MAX_DEPTH
+from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
 from id3core.tree.tree import Reason, Tree

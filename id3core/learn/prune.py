@@ -66,7 +66,7 @@ def _sizes_and_errors(tree: Tree, counts: np.ndarray | None) -> tuple[np.ndarray
     else:
         weighted = counts * (1.0 if tree.class_weights is None else tree.class_weights)
     sizes = weighted.sum(axis=1)
-    return sizes, sizes - weighted[np.arange(len(tree)), tree.majority]
+    return sizes, sizes - weighted[np.arange(len(tree)), tree.answers]
 
 
 def _stopping_at(tree: Tree, passing: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ class FittedTree:
         return self.columns[self.tree.column[node]]
 
     def class_at(self, node: int) -> Value:
-        return self.classes[self.tree.majority[node]]
+        return self.classes[self.tree.answers[node]]
 
     def branches(self, node: int) -> list[Branch]:
         """In the order of their codes. At a pruned leaf these lead to ghosts; check `tree.is_split` to tell."""

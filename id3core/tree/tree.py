@@ -82,7 +82,7 @@ class Tree:
         return self.counts if self.class_weights is None else (self.counts * self.class_weights).round(9)
 
     @cached_property
-    def majority(self) -> np.ndarray:
+    def answers(self) -> np.ndarray:
         return self.weighted_counts.argmax(axis=1)
 
     @cached_property

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import id3core
+from id3core.draw.picture import render
 from id3core.explain.conditions import branch_label
-from id3core.export.picture import render
 from id3core.limits import MAX_DEPTH
 
 AWKWARD = ["a,b", "O'Neil", "R&D", "a\\b", "<15", ">=15", "晴"]

@@ -9,17 +9,17 @@ from typing import Any
 import pandas as pd
 
 from id3core import limits
-from id3core.data.read.arff import is_arff, read_arff
-from id3core.data.read.convert import Converter
-from id3core.data.read.delimited import read_delimited, unwrapped
+from id3core.data.read.formats.arff import is_arff, read_arff
+from id3core.data.read.formats.delimited import read_delimited, unwrapped
+from id3core.data.read.formats.names import parse_names
 from id3core.data.read.grid import Grid, as_text
-from id3core.data.read.header import clear_names
-from id3core.data.read.names import parse_names
-from id3core.data.read.naming import IMPLIED_CLASS, fields_like, own_fields, with_kinds
+from id3core.data.read.layout.header import clear_names
+from id3core.data.read.layout.naming import IMPLIED_CLASS, fields_like, own_fields, with_kinds
+from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Field, Schema, schema_like
 from id3core.data.read.source import Source, format_of, load, to_utf8
-from id3core.data.read.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
+from id3core.data.read.values.convert import Converter
 from id3core.errors import DataError
 from id3core.wording import count
 
@@ -116,11 +116,11 @@ def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
 def _parse(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     kind = format_of(data)
     if kind == "workbook":
-        from id3core.data.read.workbook import read_workbook
+        from id3core.data.read.formats.workbook import read_workbook
 
         return read_workbook(data, options, expected)
     if kind == "parquet":
-        from id3core.data.read.parquet import read_parquet
+        from id3core.data.read.formats.parquet import read_parquet
 
         return read_parquet(data, options)
     data, encoding = to_utf8(data, options.encoding)

@@ -21,7 +21,7 @@ def module_of(model):
 @pytest.mark.parametrize("nesting", [0, 10])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 24))))
 def test_matches_predict(seed, nesting, monkeypatch):
-    monkeypatch.setattr("id3core.export.branching.NESTING", nesting)
+    monkeypatch.setattr("id3core.export.code.branching.NESTING", nesting)
     model, table = awkward_model(seed)
     rows, module = probes(model, table, seed), module_of(model)
     assert tidy(map(module["answer"], rows.to_dict("records"))) == answers(model, rows)

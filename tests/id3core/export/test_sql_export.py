@@ -107,7 +107,7 @@ def test_matches_predict(engine, seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_matches_predict_when_nothing_may_nest(engine, seed, monkeypatch):
-    monkeypatch.setattr("id3core.export.branching.NESTING", 0)
+    monkeypatch.setattr("id3core.export.code.branching.NESTING", 0)
     model, table = awkward_model(seed, post_prune=False, pre_prune=False)
     check(engine, model, probes(model, table, seed))
 

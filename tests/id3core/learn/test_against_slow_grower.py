@@ -70,7 +70,7 @@ def test_limits_hold_and_one_row_routes_like_many(seed):
     assert model.depth == 0 or model.tree.counts[model.tree.is_leaf].sum(axis=1).min() >= settings["min_leaf"]
     mixed = table.apply(lambda cells: cells.sample(frac=1, random_state=hash(cells.name[-1].encode()[0])).array)
     assert [model.route(mixed.iloc[[row]])[0] for row in range(len(table))[:15]] == model.route(mixed)[:15].tolist()
-    assert model.compact().tree.majority[model.compact().route(mixed)].tolist() == [
+    assert model.compact().tree.answers[model.compact().route(mixed)].tolist() == [
         model.classes.index(label) for label in model.predict(mixed)
     ]
 

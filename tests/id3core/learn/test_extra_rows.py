@@ -5,9 +5,9 @@ from random_tables import features_of, random_settings, random_table
 
 from id3core import DataError, Settings, load, train
 from id3core.data.examples import examples_from
-from id3core.learn import extra_rows
+from id3core.learn.extra import rows as extra_rows
+from id3core.learn.extra.forest import Sample, grow_forest
 from id3core.learn.fit import prepare
-from id3core.learn.forest import Sample, grow_forest
 
 THRESHOLDS = {"binning": "threshold", "category_splits": "groups"}
 

@@ -7,7 +7,8 @@ import pytest
 from saved_files import contents, file, reading, values
 
 from id3core import limits
-from id3core.data.read import ReadOptions, delimited, read, read_table
+from id3core.data.read import ReadOptions, read, read_table
+from id3core.data.read.formats import delimited
 from id3core.errors import DataError
 
 CLEAN = "size,city,class\n1.5,Köln,yes\n2,Paris,no\n3.25,Paris,yes\n4,Köln,no\n"

@@ -8,7 +8,8 @@ import random
 import pytest
 from saved_files import contents, file, saved, workbook
 
-from id3core.data.read import read, read_table, regular
+from id3core.data.read import read, read_table
+from id3core.data.read.formats import regular
 from id3core.errors import DataError
 
 WORDS = [

@@ -1,0 +1,1 @@
+"""From each format's bytes to a grid of unchanged cells."""

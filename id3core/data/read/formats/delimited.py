@@ -1,0 +1,181 @@
+"""CSV and its relatives. The csv module takes the files that are not `regular`, and names the line of a fault."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from id3core import limits
+from id3core.data.read.formats.dialect import Dialect, guess_dialect
+from id3core.data.read.formats.regular import joined, parse_regular
+from id3core.data.read.grid import Column, Grid, Row, name_rows, shown, texts
+from id3core.data.read.layout.header import is_word
+from id3core.data.read.layout.tidy import rows_equal_to
+from id3core.data.read.layout.top import Layout, find_layout, is_blank, is_comment, is_remark, is_rule, sample_size
+from id3core.data.read.options import DELIMITER_NAMES, ReadOptions
+from id3core.data.read.schema import Schema
+from id3core.data.read.values.numbers import looks_like_number
+from id3core.errors import DataError
+from id3core.wording import count
+
+_LONE_RETURN = re.compile(rb"\r[^\n]")
+_BATCH_CELLS = 200_000
+
+
+def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
+    """`data` is UTF-8."""
+    if _LONE_RETURN.search(data, 0, 1 << 20):
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
+    skipped = options.skip_rows or int(bool(declared))
+    delimiter = options.delimiter or (declared[1].decode() if declared else None)
+    top = _offset(data, skipped)
+    dialect = guess_dialect(_first_lines(data, top), delimiter)
+    data = dialect.prepared(data)
+
+    head = _head(data, dialect, skipped)
+    layout = find_layout([row for _, row in head], options, expected, skipped)
+    first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
+    columns, rows = _body(data, dialect, layout, first_line)
+    name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
+    options = replace(layout.options, delimiter=dialect.delimiter)
+    return Grid(
+        layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}", layout.notes
+    )
+
+
+def _body(data: bytes, dialect: Dialect, layout: Layout, first_line: int) -> tuple[list[Column], np.ndarray]:
+    """The columns and row numbers. The csv module takes over where Arrow stops."""
+    max_rows = layout.options.max_rows
+    columns, covered = parse_regular(data, _offset(data, first_line - 1), dialect, layout.width, max_rows)
+    rows = np.arange(first_line, first_line + len(columns[0]) if columns else 0)
+    if covered is None:
+        return columns, rows
+    # Arrow's rows may include empty ones, which do not count.
+    n_filled = len(rows) - len(rows_equal_to(columns, [""] * len(columns), len(rows))) if max_rows else 0
+    records = _records(data, dialect, first_line - 1 + covered, padded=f" {dialect.quote}".encode() in data)
+    wanted = islice(_evened(records, layout, layout.notes), max(max_rows - n_filled, 0) if max_rows else None)
+    rest, more_rows = collect(wanted, layout.width)
+    if columns:
+        rest = [joined(column.chunks + more.chunks) for column, more in zip(columns, rest, strict=True)]
+    return rest, np.concatenate([rows, more_rows])
+
+
+def _offset(data: bytes, n_lines: int) -> int:
+    file = io.BytesIO(data)
+    return sum(len(line) for line in islice(file, n_lines))
+
+
+def _first_lines(data: bytes, start: int) -> bytes:
+    """Up to 300 whole lines, and fewer where they are long."""
+    file = io.BytesIO(data)
+    file.seek(start)
+    first = file.readline()
+    limits.check_shape(1, 1 + max(first.count(mark) for mark in (b",", b";", b"\t")) * (b'"' not in first))
+    return b"".join([first, *islice(file, 10), *file.readlines(30_000)[:290]])
+
+
+def _records(data: bytes, dialect: Dialect, skipped: int, padded: bool = True) -> Iterator[tuple[int, Row]]:
+    """Each record after the first `skipped` lines, with the number of the line where it starts."""
+    file = io.BytesIO(data)
+    file.seek(_offset(data, skipped))
+    held: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.TextIOWrapper(file, "utf-8", newline=""):
+            held.append(line)
+            yield line
+        held.append("")  # so that a quote left open on the last line also shows as a record of several lines
+
+    mark, quote = re.escape(dialect.mark), dialect.quote
+    cell = dialect.cell_pattern(padding=" *")
+    sound = re.compile(f"{cell}(?:{mark}{cell})*[\r\n]*")
+    number = skipped + 1
+    for row in dialect.reader(lines(), padded):
+        if len(held) > 1 and not sound.fullmatch("".join(held)):
+            raise DataError(
+                f"Line {number:,} opens a quote ({quote}) that is never closed: {shown(held[0])}. Close or remove it."
+            )
+        yield number, row
+        number += len(held)
+        held.clear()
+
+
+def _head(data: bytes, dialect: Dialect, skipped: int) -> list[tuple[int, Row]]:
+    head: list[tuple[int, Row]] = []
+    widest = 1
+    for record in _records(data, dialect, skipped):
+        head.append(record)
+        widest = max(widest, len(record[1]))
+        if len(head) >= sample_size(widest):
+            break
+    return head
+
+
+def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]) -> Iterator[tuple[int, Row]]:
+    """Every row at the table's width. Comments and closing remarks are skipped; any other ragged row is a fault."""
+    width = layout.width
+    skipped: list[int] = []
+    remarks: list[tuple[int, Row]] = []
+    for number, row in records:
+        if is_blank(row):
+            skipped.append(number)
+            continue
+        if len(row) != width:
+            if is_comment(row[0]) or (len(row) == 1 and is_rule(row)):
+                skipped.append(number)
+                continue
+            set_apart = bool(remarks) or (skipped[-1:] == [number - 1] and is_word(row[0]))
+            if len(row) < min(layout.least_width, (width + 3) // 2) and (set_apart or is_remark(row[0])):
+                remarks.append((number, row))
+                continue
+            if len(row) < layout.least_width or not is_blank(row[width:]):
+                raise ragged(*(remarks or [(number, row)])[0], layout.least_width)
+            row = (row + [""] * width)[:width]
+        if remarks:
+            raise ragged(*remarks[0], layout.least_width)
+        yield number, row
+    if skipped := sorted(skipped + [number for number, _ in remarks]):
+        notes.append(f"Skipped empty rows and remarks ({name_rows(skipped)}).")
+
+
+def unwrapped(grid: Grid, options: ReadOptions, expected: Schema | None) -> Grid:
+    """Split a lone column of delimited text, as a spreadsheet leaves a file that it opened with the wrong delimiter."""
+    lines = (grid.header or []) + texts(grid.columns[0][:50]) if len(grid.columns) == 1 else []
+    if (
+        len(lines) < 2
+        or any(map(looks_like_number, lines))
+        or not any(all(mark in line for line in lines) for mark in ",;\t")
+    ):
+        return grid
+    above = grid.options.skip_rows or 0
+    text = "\n" * above + "\n".join((grid.header or []) + texts(grid.columns[0]))
+    inner = read_delimited(text.encode(), options, expected)
+    notes = [*grid.notes, "Each row was one cell of delimited text, so it was split into columns."]
+    options = replace(grid.options, delimiter=None, header=inner.options.header)
+    return replace(grid, header=inner.header, columns=inner.columns, rows=inner.rows, options=options, notes=notes)
+
+
+def ragged(line: int, row: Row, width: int) -> DataError:
+    remedy = "Put quotes around any value that holds the delimiter" if len(row) > width else "Add the lacking cells"
+    return DataError(
+        f"Line {line:,} has {count(len(row), 'cell')}, but the table has {count(width, 'column')}: "
+        f"{shown(', '.join(row))}. {remedy}, or remove the line."
+    )
+
+
+def collect(records: Iterable[tuple[int, Row]], width: int) -> tuple[list[Column], np.ndarray]:
+    """Columns and row numbers from rows of equal width, holding only a batch as Python strings at a time."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    numbers: list[int] = []
+    records = iter(records)
+    while batch := list(islice(records, max(200, _BATCH_CELLS // width))):
+        numbers += [number for number, _ in batch]
+        limits.check_shape(len(numbers), width)
+        for column, cells in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
+            column.append(pa.array(cells, pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in chunks], np.array(numbers, int)

@@ -1,0 +1,110 @@
+"""Which of a file's columns is which, given its header, a names file or the training table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from id3core.data.matching import match_values, name_key
+from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, listed, shown, texts
+from id3core.data.read.layout.header import clear_names, is_word, loose_name, numbered
+from id3core.data.read.schema import Field, Schema
+from id3core.errors import DataError
+from id3core.wording import count
+
+IMPLIED_CLASS = "class"
+
+
+def own_fields(grid: Grid, declared: Schema | None) -> list[Field]:
+    """The columns as the file, or its names file, calls them."""
+    width = len(grid.columns)
+    if declared is None:
+        names = clear_names(grid.header, grid.notes) if grid.header else map(numbered, range(1, width + 1))
+        return [Field(name) for name in names]
+    fields = list(declared.fields)
+    orders = [fields]
+    if grid.schema is None:
+        # Names files seldom say where the class stands, and a file to score has none.
+        others = [field for field in fields if field.name != declared.target]
+        label = next((field for field in fields if field.name == declared.target), Field(IMPLIED_CLASS))
+        orders += [[*others, label], [label, *others], others]
+    if (order := _best_order(grid, orders)) is None:
+        raise DataError(
+            f"The names file lists {count(len(fields), 'column')}, but the table has {width:,}. "
+            "Choose the names file that belongs to this table, or none."
+        )
+    names = clear_names([field.name for field in order], grid.notes)
+    return [replace(field, name=name) for field, name in zip(order, names, strict=True)]
+
+
+def fields_like(grid: Grid, own: list[Field], training: Schema, named: bool) -> list[Field]:
+    """The training table's field for each column that has one."""
+    if named:
+        fields = _by_name(own, training)
+        nameless = all(field.name in (numbered(at + 1), str(at)) for at, field in enumerate(training.fields))
+        if not nameless or not set(map(id, fields)).isdisjoint(map(id, training.fields)):
+            renamed = [
+                f"{shown(a.name)} as {shown(b.name)}" for a, b in zip(own, fields, strict=True) if a.name != b.name
+            ]
+            grid.notes += [f"Matched the column names {listed(renamed)}."] if renamed else []
+            return fields
+    return _by_position(grid, training)
+
+
+def _by_name(own: list[Field], training: Schema) -> list[Field]:
+    exact = {field.name: field for field in training.fields}
+    taken = {field.name for field in own}
+    spare = [field for field in training.fields if field.name not in taken]
+    keys = Counter(loose_name(field.name) for field in spare)
+    loose = {loose_name(field.name): field for field in spare if keys[loose_name(field.name)] == 1}
+    return [exact.get(field.name) or loose.pop(loose_name(field.name), field) for field in own]
+
+
+def _by_position(grid: Grid, training: Schema) -> list[Field]:
+    fields, width = list(training.fields), len(grid.columns)
+    extra = [Field(f"extra_{number}") for number in range(1, width - len(fields) + 1)]
+    orders = [fields + extra, extra + fields]
+    if training.target is None:
+        orders += [fields[:-1], fields[1:]]
+    else:
+        features = set(training.features)
+        orders.append([field for field in fields if field.name != training.target])
+        orders.append([field for field in fields if field.name in features])
+        orders.append([field for field in fields if field.name in features or field.name == training.target])
+    if (order := _best_order(grid, orders)) is None:
+        raise DataError(
+            f"The file has no header and {count(width, 'column')}, but the training table has {len(fields):,}. "
+            "Add a header, so that the columns can be matched by name."
+        )
+    grid.notes.append("Matched the columns to the training table's by position.")
+    return order
+
+
+def _best_order(grid: Grid, orders: list[list[Field]]) -> list[Field] | None:
+    """Of the orders with the grid's width, the first that fits its cells best."""
+    orders = [order for order in orders if len(order) == len(grid.columns)]
+    if all(order == orders[0] for order in orders):
+        return orders[0] if orders else None
+    samples = [texts(column[:50]) for column in grid.columns[:200]]
+    return max(orders, key=lambda order: sum(map(_fit, samples, order)))
+
+
+def _fit(cells: Row, field: Field) -> float:
+    cells = [cell for cell in cells if cell not in ALWAYS_MISSING]
+    fits: Sequence[bool] = []
+    if field.values:
+        fits = [at >= 0 for at in match_values(field.values, cells, loosely=True)]
+    elif field.kind in ("number", "date"):
+        fits = [not is_word(cell) for cell in cells]
+    return sum(fits) / len(fits) if fits else 0
+
+
+def with_kinds(fields: list[Field], kinds: dict[str, str], may_lack: bool) -> list[Field]:
+    """The fields with the kinds that the user asked for."""
+    names = {name_key(field.name): field.name for field in fields} | {field.name: field.name for field in fields}
+    wanted = {}
+    for name, kind in kinds.items():
+        if (found := names.get(name) or names.get(name_key(name))) is None and not may_lack:
+            columns = listed((shown(field.name) for field in fields), most=10)
+            raise DataError(f"A kind is set for {shown(name)}, but there is no such column. The file has {columns}.")
+        wanted[found] = kind
+    return [replace(field, kind=wanted[field.name]) if field.name in wanted else field for field in fields]

@@ -1,0 +1,114 @@
+"""Dropping the rows and columns of a grid that are not data."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3core.data.read.grid import Column, Grid, as_text, equals, shown, texts, trimmed
+from id3core.data.read.layout.header import is_word
+from id3core.data.read.layout.top import is_comment, is_labelled, is_remark
+from id3core.data.read.values.numbers import parse_numbers
+from id3core.wording import count
+
+_TOTAL = re.compile(
+    r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|итого|合计|合計)( général)?:?"
+)
+_ROW_NUMBER_NAME = re.compile(r"(?i)|#|unnamed: 0|rownames|__index_level_0__")
+
+
+def drop_other_rows(grid: Grid) -> None:
+    """Drop empty rows, comments, repeats of the header, and totals or remarks at the end."""
+    if grid.header and len(grid.header) > 1:
+        grid.drop_rows(rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
+    thin = rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
+    firsts = dict(zip(thin.tolist(), _cells_at(grid.columns[0], thin), strict=True))
+    empty = [at for at, text in firsts.items() if not text]
+    remarks = _remarks(grid, firsts) if len(grid.columns) > 1 else []
+    what = " and ".join(name for name, found in (("empty rows", empty), ("remarks", remarks)) if found)
+    grid.drop_rows(sorted(empty + remarks), what)
+    while len(grid.rows) > 2 and _ends_in_total(grid):
+        grid.drop_rows([len(grid.rows) - 1], "a row of totals")
+
+
+def rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
+    """Positions of the rows with these cells. Each column is searched only where the ones before it matched."""
+    found = np.arange(n_rows, dtype=np.int32)
+    packed_first = sorted(zip(columns, cells, strict=True), key=lambda pair: not pa.types.is_dictionary(pair[0].type))
+    for column, cell in packed_first:
+        if not len(found):
+            break
+        # Taking a few cells would first join the column's chunks, which is slower than searching all of them.
+        found = found[equals(column, cell)[found]] if len(found) > 5 else found[_cells_at(column, found) == cell]
+    return found
+
+
+def _cells_at(column: Column, positions: np.ndarray) -> np.ndarray:
+    if len(positions) > 5:
+        return np.array(texts(as_text(column).take(positions)), object)
+    return np.array([texts(column[at : at + 1])[0] for at in positions.tolist()], object)
+
+
+def _remarks(grid: Grid, firsts: dict[int, str]) -> list[int]:
+    """Of the rows with only a first cell, the comments and the notes below the table."""
+    last = len(grid.rows) - 1
+    while last in firsts:
+        last -= 1
+    sample = [text for at, text in enumerate(texts(grid.columns[0][:200])) if at not in firsts] if firsts else []
+    if any(map(is_remark, sample)):
+        return []
+    apart = min((at for at, text in firsts.items() if at > last and not text), default=len(grid.rows))
+    below = [at for at, text in firsts.items() if at > last >= 0 and text and (at > apart or is_labelled(text))]
+    return sorted({at for at, text in firsts.items() if is_comment(text)}.union(below))
+
+
+def _ends_in_total(grid: Grid) -> bool:
+    """Whether the last row's only word is "Total" or the like, and its gaps or its sums bear that out."""
+    columns = grid.columns[:50]
+    cells = [texts(column[-1:])[0] for column in columns]
+    words = [at for at, cell in enumerate(cells) if is_word(cell)]
+    if len(words) != 1 or len(cells) == 1 or not _TOTAL.fullmatch(label := cells[words[0]]):
+        return False
+    if equals(columns[words[0]], label).sum() > 1:
+        return False
+    is_mean = label.lower().startswith(("average", "mean"))
+    # "Average" is as often a grade as a summary.
+    return (words == [0] and "" in cells and not is_mean) or any(_sums_up(column, is_mean) for column in columns)
+
+
+def _sums_up(column: Column, is_mean: bool) -> bool:
+    numbers = parse_numbers(trimmed(column).combine_chunks(), None, None)
+    if numbers is None or np.isnan(numbers.values[:-1]).all():
+        return False
+    above, last = numbers.values[:-1], numbers.values[-1]
+    summary = np.nanmean(above) if is_mean else np.nansum(above)
+    return bool(last != 0 and last not in above and np.isclose(last, summary, rtol=0.002))
+
+
+def drop_empty_columns(grid: Grid, keep: int | None) -> None:
+    """Drop columns with no name and no cells, as trailing separators leave. A headerless file may `keep` a width."""
+    names = grid.header or [""] * len(grid.columns)
+    empty = [at for at, name in enumerate(names) if not name and _is_empty(grid.columns[at])]
+    if keep and not grid.header and len(names) - len(empty) < keep:
+        empty = [at for at in empty if at >= keep]
+    if empty:
+        grid.notes.append(f"Skipped {count(len(empty), 'empty column')}.")
+        grid.keep_columns(sorted(set(range(len(names))) - set(empty)))
+
+
+def _is_empty(column: Column) -> bool:
+    return not any(texts(column[:5])) and bool(equals(column, "").all())
+
+
+def has_row_numbers(grid: Grid) -> bool:
+    """Whether the first column is the unnamed index that pandas, R and spreadsheets write."""
+    if not grid.header or len(grid.header) < 2 or not _ROW_NUMBER_NAME.fullmatch(grid.header[0]):
+        return False
+    cells = trimmed(grid.columns[0])
+    found = pc.all(pc.ascii_is_decimal(cells)).as_py() and pc.count_distinct(cells).as_py() == len(cells)
+    if found:
+        name = f", {shown(grid.header[0])}," if grid.header[0] else ""
+        grid.notes.append(f"Skipped the first column{name} because it only numbers the rows.")
+    return bool(found)

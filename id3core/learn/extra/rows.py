@@ -1,0 +1,106 @@
+"""Made-up rows that steady the choice of splits: each mixes two similar training rows, and a forest gives its class."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from id3core.data.columns import Column
+from id3core.errors import DataError
+from id3core.learn.encode import Encoded
+from id3core.learn.extra.forest import Forest, Sample, grow_forest
+from id3core.limits import MAX_CELLS
+from id3core.progress import Progress
+from id3core.settings import Settings
+
+N_TREES = 48
+VOTERS = 11  # the trees that are asked about each row; a few leave some doubt in the labels where the forest has it
+MOST_FOREST_ROWS = 20_000
+MOST_FOREST_CELLS = 1_000_000
+CELLS_AT_ONCE = 2**19
+
+
+def with_extra_rows(
+    data: Encoded, settings: Settings, class_weights: np.ndarray | None, progress: Progress | None = None
+) -> Encoded:
+    """The training rows, followed by `settings.extra_rows` more."""
+    if not (settings.extra_rows and data.columns):
+        return data
+    if settings.extra_rows * len(data.columns) > MAX_CELLS:
+        most = MAX_CELLS // len(data.columns)
+        raise DataError(f"With this many columns the limit for extra_rows is {most:,}. Use fewer.")
+    random = np.random.default_rng(settings.seed)
+    sample = _sample(data, random)
+    forest = grow_forest(sample, N_TREES, random)
+    neighbours, codes, labels = Neighbours(forest), [], []
+    step = CELLS_AT_ONCE // max(len(data.columns), data.n_classes)
+    for start in range(0, settings.extra_rows, step):
+        if progress:
+            progress(start / settings.extra_rows)
+        rows = np.arange(start, min(start + step, settings.extra_rows)) % len(sample.labels)
+        codes.append(_mixed(sample, data.columns, rows, neighbours.of(rows, random), random))
+        labels.append(_voted(forest, codes[-1], data.n_classes, class_weights, random))
+    columns = zip(data.codes, np.concatenate(codes).T, strict=True)
+    return replace(
+        data,
+        codes=[np.concatenate([own, extra.astype(own.dtype)]) for own, extra in columns],
+        labels=np.concatenate([data.labels, *labels]).astype(data.labels.dtype),
+        n_extra=settings.extra_rows,
+    )
+
+
+def extra_rows_note(settings: Settings) -> str:
+    """What a reader of the tree must be told. Empty when there are no extra rows."""
+    if not settings.extra_rows:
+        return ""
+    return (
+        f"The splits and pruning were chosen with {settings.extra_rows:,} made-up rows, mixed from similar training "
+        "rows and labelled by a forest. The tree's counts, classes and shares come from the training rows alone."
+    )
+
+
+def _sample(data: Encoded, random: np.random.Generator) -> Sample:
+    """The rows that the forest learns from, in an order that does not depend on the table's."""
+    hashes = data.row_hashes(random)
+    most = min(MOST_FOREST_ROWS, MOST_FOREST_CELLS // len(data.columns))
+    rows = np.lexsort((data.labels, hashes))[random.permutation(len(hashes))[:most]]
+    ordered = np.array([column.kind != "category" for column in data.columns])
+    return Sample(np.column_stack(data.take(rows).codes), data.labels[rows], hashes[rows], ordered)
+
+
+class Neighbours:
+    """Rows are near when a tree keeps them together. This needs no distance, and ignores columns that say nothing."""
+
+    def __init__(self, forest: Forest) -> None:
+        self._neighbourhoods = forest.neighbourhoods
+        self._members = forest.neighbourhoods.argsort(axis=None, kind="stable") % forest.neighbourhoods.shape[1]
+        self._sizes = np.bincount(forest.neighbourhoods.ravel())
+        self._starts = self._sizes.cumsum() - self._sizes
+
+    def of(self, rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """One random neighbour for each row."""
+        shared = self._neighbourhoods[random.integers(N_TREES, size=len(rows)), rows]
+        return self._members[self._starts[shared] + random.integers(self._sizes[shared])]
+
+
+def _mixed(
+    sample: Sample, columns: tuple[Column, ...], rows: np.ndarray, partners: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """Each cell comes from one of the two rows. A number then moves up or down, further the more the two differ."""
+    own, other = sample.matrix.take(rows, axis=0), sample.matrix.take(partners, axis=0)
+    mixed = own + (other - own) * random.integers(2, size=own.shape, dtype=bool)
+    numbers = np.flatnonzero(sample.ordered)
+    highest = np.array([columns[index].missing_code - 1 for index in numbers], np.int16)
+    own, other, cells = (codes.take(numbers, axis=1).astype(np.int16) for codes in (own, other, mixed))
+    shift = (random.integers(-112, 113, size=own.shape, dtype=np.int16) * (own - other) + 64) >> 7
+    mixed[:, numbers] = np.where(np.maximum(own, other) > highest, cells, np.clip(cells + shift, 0, highest))
+    return mixed
+
+
+def _voted(
+    forest: Forest, matrix: np.ndarray, n_classes: int, class_weights: np.ndarray | None, random: np.random.Generator
+) -> np.ndarray:
+    votes = random.random((len(matrix), n_classes)) * 1e-9  # breaks ties
+    first_tree, row_starts = random.integers(N_TREES, size=len(matrix)), np.arange(len(matrix)) * n_classes
+    for voter in range(VOTERS):
+        votes.ravel()[row_starts + forest.answers(matrix, (first_tree + voter) % N_TREES)] += 1
+    return (votes if class_weights is None else votes * class_weights).argmax(axis=1)

@@ -1,0 +1,1 @@
+"""The model file, its checks and its migrations."""
