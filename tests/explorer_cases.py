@@ -7,6 +7,9 @@ import id3core
 
 AWKWARD_COLUMN = 'size "in"'
 AWKWARD_VALUES = ["a,b", "O'Neil", "R&D", "a\\b", "<15", ">=15", "晴", "\\N &amp;", "</script><b>x"]
+# What a spreadsheet would run, follow, convert or mistake for its own markup.
+HOSTILE_TEXTS = ["=1+1", "{=A1}", "+A1", "-A1", "@A1", "https://example.com", "007", "1/2", "TRUE", "#N/A", "'a", " b "]
+HOSTILE_TEXTS += ["<r><t>x</t></r>", "_x0041_", "a\x01b", "&F &amp;", "晴"]
 
 
 def awkward_model():
