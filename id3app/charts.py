@@ -22,12 +22,12 @@ def label(text: object) -> str:
     return escape(str(text), quote=False)
 
 
-def _figure(traces: Sequence[object], height: int = 340, **layout: object) -> go.Figure:
+def figure(traces: Sequence[object], height: int = 340, **layout: object) -> go.Figure:
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0, "traceorder": "normal"}
     return go.Figure(traces, {"height": height, "margin": {"l": 0, "r": 0, "t": 30, "b": 0}, "legend": legend} | layout)
 
 
-def _names_axis(title: str, names: Sequence[object], **more: object) -> dict[str, object]:
+def names_axis(title: str, names: Sequence[object], **more: object) -> dict[str, object]:
     """Plotted by position, so that no two names can merge."""
     ticks = [label(name if len(name) <= 40 else name[:39] + "…") for name in map(str, names)]
     return {"title": title, "tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False} | more
@@ -48,18 +48,18 @@ def confusion(table: pd.DataFrame) -> go.Figure:
         xgap=2,
         ygap=2,
     )
-    return _figure(
+    return figure(
         [heatmap],
         min(max(300, 24 * len(table) + 90), 800),
-        xaxis=_names_axis("Predicted", table.columns, zeroline=False),
-        yaxis=_names_axis("Actual", table.index, autorange="reversed", zeroline=False),
+        xaxis=names_axis("Predicted", table.columns, zeroline=False),
+        yaxis=names_axis("Actual", table.index, autorange="reversed", zeroline=False),
     )
 
 
 def roc(false_rates: np.ndarray, true_rates: np.ndarray) -> go.Figure:
     chance = go.Scatter(x=[0, 1], y=[0, 1], mode="lines", name="Guessing", line={"color": MUTED, "dash": "dot"})
     curve = go.Scatter(x=false_rates, y=true_rates, mode="lines", name="This tree", line={"color": ACCENT})
-    return _figure([curve, chance], 300, xaxis={"title": "False positive rate"}, yaxis={"title": "True positive rate"})
+    return figure([curve, chance], 300, xaxis={"title": "False positive rate"}, yaxis={"title": "True positive rate"})
 
 
 def importance(shares: pd.Series) -> go.Figure:
@@ -71,11 +71,11 @@ def importance(shares: pd.Series) -> go.Figure:
         customdata=[label(name) for name in shares.index],
         hovertemplate="%{customdata}: %{x:.1%}<extra></extra>",
     )
-    return _figure(
+    return figure(
         [bars],
         90 + 28 * len(shares),
         xaxis={"tickformat": ".0%", "title": "Share of all the gain"},
-        yaxis=_names_axis("", shares.index, autorange="reversed"),
+        yaxis=names_axis("", shares.index, autorange="reversed"),
     )
 
 
@@ -114,7 +114,7 @@ def icicle(model: FittedTree) -> go.Figure:
         maxdepth=5,
         leaf={"opacity": 1},
     )
-    return _figure([tiles], 440, uniformtext={"minsize": 10, "mode": "hide"})
+    return figure([tiles], 440, uniformtext={"minsize": 10, "mode": "hide"})
 
 
 def histogram(model: FittedTree, column: Column, numbers: np.ndarray, labels: np.ndarray) -> go.Figure:
@@ -153,7 +153,7 @@ def histogram(model: FittedTree, column: Column, numbers: np.ndarray, labels: np
         for cut in cuts
     ]
     axes = {"xaxis": {"title": label(column.name)}, "yaxis": {"title": "Training rows"}}
-    return _figure(bars, 380, barmode="stack", bargap=0.04, shapes=lines, showlegend=True, **axes)
+    return figure(bars, 380, barmode="stack", bargap=0.04, shapes=lines, showlegend=True, **axes)
 
 
 def accuracy_curves(points: pd.DataFrame, x: str, title: str, joined: bool = True) -> go.Figure:
@@ -174,18 +174,18 @@ def accuracy_curves(points: pd.DataFrame, x: str, title: str, joined: bool = Tru
         if column in points
     ]
     xaxis = {"title": title} | ({"type": "log", "tickvals": LOG_TICKS} if x == "leaves" else {})
-    return _figure(traces, xaxis=xaxis, yaxis={"title": "Accuracy", "tickformat": ".1~%"})
+    return figure(traces, xaxis=xaxis, yaxis={"title": "Accuracy", "tickformat": ".1~%"})
 
 
 def node_counts(points: pd.DataFrame, x: str, title: str) -> go.Figure:
     bars = go.Bar(x=points[x].tolist(), y=points["nodes"].tolist(), marker_color=MUTED)
     bars.update(texttemplate="%{y:,}", textposition="outside", cliponaxis=False, hoverinfo="none")
-    return _figure([bars], xaxis={"title": title, "type": "category"}, yaxis={"title": "Nodes"})
+    return figure([bars], xaxis={"title": title, "type": "category"}, yaxis={"title": "Nodes"})
 
 
-def marked(figure: go.Figure, points: pd.DataFrame, names: dict[int, str]) -> go.Figure:
+def marked(chart: go.Figure, points: pd.DataFrame, names: dict[int, str]) -> go.Figure:
     """Point out some rows on a chart of accuracy against leaves."""
     for offset, (row, name) in zip((-36, 36), names.items(), strict=False):
         point = points.iloc[row]
-        figure.add_annotation(x=np.log10(point["leaves"]), y=point["validation"], text=name, ax=0, ay=offset)
-    return figure
+        chart.add_annotation(x=np.log10(point["leaves"]), y=point["validation"], text=name, ax=0, ay=offset)
+    return chart
