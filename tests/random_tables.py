@@ -28,7 +28,10 @@ def random_table(seed, max_rows=120):
 
 def random_settings(seed):
     random = np.random.default_rng(seed + 1_000_000)
-    options = CHOICES | {
+    released = {"binning": 4, "missing": 2, "criterion": 3, "category_splits": 2, "prune_rule": 4}
+    released |= {"pre_prune": 2, "post_prune": 2, "empty_branches": 2}
+    options = {name: CHOICES[name][:most] for name, most in released.items()} | {
+        "class_weight": (None, "balanced"),
         "bins": (2, 3, 5, 9),
         "significance": (0.05, 0.4),
         "min_leaf": (1, 1, 1, 3),

@@ -43,7 +43,7 @@ class Grown:
 
     def finished(self, settings: Settings) -> FittedTree:
         tree = post_prune(self.fitted.tree, settings, self.judging) if settings.post_prune else self.fitted.tree
-        return replace(self.fitted, settings=settings, tree=tree)
+        return replace(self.fitted, settings=settings, tree=tree.answering(settings, self.fitted.classes))
 
 
 def fit(examples: Examples, settings: Settings, progress: Progress | None = None) -> FittedTree:
@@ -73,7 +73,7 @@ def _grow_from(examples: Examples, material: Material, settings: Settings, progr
     fitted = FittedTree(examples.source, data.columns, examples.classes, settings, tree)
     if data.n_extra:
         # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.
-        judging = tree.counts * (data.n_own / len(data.labels))
+        judging = tree.counts[:] * (data.n_own / len(data.labels))
         fitted = replace(fitted, tree=replace(tree, counts=_own_counts(fitted, data)))
     if (held := material.held_back) is not None:
         judging = fitted.counts_through(route_encoded(fitted, held), held.labels)

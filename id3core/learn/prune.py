@@ -62,11 +62,11 @@ def upper_error_rate(errors: np.ndarray, sizes: np.ndarray, confidence: float) -
 
 def _sizes_and_errors(tree: Tree, counts: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     if counts is None:
-        weighted = tree.weighted_counts
+        weighted = tree.weighted_counts[:]
     else:
         weighted = counts * (1.0 if tree.class_weights is None else tree.class_weights)
     sizes = weighted.sum(axis=1)
-    return sizes, sizes - weighted[np.arange(len(tree)), tree.answers]
+    return sizes, sizes - weighted[np.arange(len(tree)), tree.majorities]
 
 
 def _stopping_at(tree: Tree, passing: np.ndarray) -> np.ndarray:

@@ -1,12 +1,19 @@
 """A decision tree as flat arrays."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+
+from id3core.settings import Settings
+from id3core.settings.checks import Label
+from id3core.tree.answering import Answering
+from id3core.tree.counts import NodeCounts
+
+SMALL_TABLE = 2**20  # nodes times classes, up to which counting densely is quicker
 
 
 class Reason(IntEnum):
@@ -21,6 +28,10 @@ class Reason(IntEnum):
     POST_PRUNED = 6
     FORCED_LEAF = 7
     NOT_GROWN = 8  # a branch of a split that pre-pruning refused
+    MIN_SPLIT = 9  # fewer rows than `min_split`, or than twice `min_cases`
+    MIN_GAIN = 10
+    NO_BETTER = 11  # pre-pruned: its best split was no more accurate on the validation rows
+    COLLAPSED = 12  # C4.5's first step of pruning: its subtree had no fewer training errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +44,16 @@ class Tree:
 
     parent: np.ndarray  # (nodes,) -1 at the root
     column: np.ndarray  # (nodes,) the column that the children divide on, or -1
-    counts: np.ndarray  # (nodes, classes) training rows
+    counts: NodeCounts  # the user's own training rows
     reason: np.ndarray  # (nodes,) a Reason
     spans: np.ndarray  # (3, spans) a child, and the first and last of a run of codes that lead to it
     class_weights: np.ndarray | None = None  # (classes,)
     costs: np.ndarray | None = None  # (2, nodes) what post-pruning charged each node as a leaf, and with its split
+    rule: Answering = field(default_factory=Answering)
+
+    def __post_init__(self) -> None:  # TRANSITIONAL
+        if isinstance(self.counts, np.ndarray):
+            object.__setattr__(self, "counts", NodeCounts.from_dense(self.counts))
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -77,21 +93,74 @@ class Tree:
         return self.live & (self.reason != Reason.SPLIT)
 
     @cached_property
-    def weighted_counts(self) -> np.ndarray:
-        # Rounded, so that classes of equal weight tie exactly.
-        return self.counts if self.class_weights is None else (self.counts * self.class_weights).round(9)
+    def weighted_counts(self) -> NodeCounts:
+        return self.counts.times(self.class_weights)
+
+    @cached_property
+    def majorities(self) -> np.ndarray:
+        """(nodes,) The class with the most weight. Pruning goes by this, whatever the cut-off or the shrinkage."""
+        return self.weighted_counts.largest(self.rule.tie)
 
     @cached_property
     def answers(self) -> np.ndarray:
-        return self.weighted_counts.argmax(axis=1)
+        """(nodes,) The class that each node predicts."""
+        rule = self.rule
+        if rule.cutoff is None or rule.positive is None:
+            return self._probabilities.largest(rule.tie) if rule.shrinkage else self.majorities
+        shares = self._probabilities
+        others = replace(shares, amounts=np.where(shares.classes == rule.positive, 0, shares.amounts))
+        return np.where(self.share_of(rule.positive) >= rule.cutoff, rule.positive, others.largest(rule.tie))
+
+    def shares(self, nodes: np.ndarray | int) -> np.ndarray:
+        """The probabilities of the classes: (classes,) at one node, or (nodes, classes) at several."""
+        if np.size(nodes) > len(self):
+            return self._probabilities[:].take(nodes, axis=0)
+        return self._probabilities[nodes]
+
+    def share_of(self, classes: np.ndarray | int) -> np.ndarray:
+        """(nodes,) The probability of one class, or of one class for each node."""
+        return self._probabilities.of_class(classes)
+
+    @cached_property
+    def _probabilities(self) -> NodeCounts:
+        weighted = self.weighted_counts
+        observed = replace(weighted, amounts=weighted.amounts / weighted.totals.take(weighted.nodes))
+        if not self.rule.shrinkage:
+            return observed
+        own, shrunk = observed[:], observed[:]
+        trust = 1 / (1 + self.rule.shrinkage / self.counts.totals)
+        for level in self.levels[1:]:
+            parents = self.parent[level]
+            shrunk[level] = shrunk[parents] + (own[level] - own[parents]) * trust[parents, None]
+        return NodeCounts.from_dense(shrunk.clip(0, 1))
+
+    def answering(self, settings: Settings, classes: Sequence[Label]) -> "Tree":
+        """The same tree, with the settings' tie class, class of interest, cut-off and shrinkage."""
+        rule = Answering.of(settings, classes)
+        return self if rule == self.rule else replace(self, rule=rule)
+
+    def counted(self, stops: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> NodeCounts:
+        """How many of some routed rows pass through each node. Rows with a negative label are skipped."""
+        if labels.min(initial=0) < 0:
+            known = labels >= 0
+            stops, labels, weights = stops[known], labels[known], None if weights is None else weights[known]
+        ending = NodeCounts.summed(self.counts.shape, stops, labels, weights)
+        if len(self) * ending.shape[1] <= SMALL_TABLE:
+            return NodeCounts.from_dense(self.summed_upwards(ending[:]))
+        parts: list[NodeCounts] = []
+        handed_up = ending.nodes[:0], ending.classes[:0], ending.amounts[:0]
+        for level in self.levels[::-1]:
+            items = slice(ending.starts[level.start], ending.starts[level.stop])
+            own = ending.nodes[items], ending.classes[items], ending.amounts[items]
+            nodes, classes, amounts = map(np.concatenate, zip(own, handed_up, strict=True))
+            part = NodeCounts.summed((level.stop - level.start, ending.shape[1]), nodes - level.start, classes, amounts)
+            handed_up = self.parent[level].take(part.nodes), part.classes, part.amounts
+            parts.append(part)
+        return NodeCounts.joined(parts[::-1])
 
     @cached_property
     def span_parents(self) -> np.ndarray:
         return self.parent[self.spans[0]]
-
-    def shares(self, nodes: np.ndarray | int) -> np.ndarray:
-        counts = self.weighted_counts[nodes]
-        return counts / counts.sum(axis=-1, keepdims=True)
 
     def children(self, node: int) -> range:
         """Ghosts included."""
@@ -165,4 +234,6 @@ class Tree:
         parent[0] = -1
         column = np.where(self.is_split, self.column, -1)[live]
         costs = None if self.costs is None else self.costs[:, live]
-        return Tree(parent, column, self.counts[live], self.reason[live], spans, self.class_weights, costs)
+        return Tree(
+            parent, column, self.counts.take(live), self.reason[live], spans, self.class_weights, costs, self.rule
+        )

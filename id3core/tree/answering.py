@@ -1,0 +1,38 @@
+"""How a node's counts become its answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from id3core.data.matching import match_values
+from id3core.errors import DataError
+from id3core.settings import Settings
+from id3core.settings.checks import Label
+
+
+@dataclass(frozen=True)
+class Answering:
+    """The settings of the same names, with each class as its number."""
+
+    tie: int | None = None
+    positive: int | None = None
+    cutoff: float | None = None
+    shrinkage: float = 0.0
+
+    @classmethod
+    def of(cls, settings: Settings, classes: Sequence[Label]) -> Self:
+        if settings.cutoff is not None and settings.positive is None:
+            raise DataError("A cutoff needs a class of interest. Name that class with positive.")
+        tie, positive = (
+            None if (label := getattr(settings, name)) is None else class_number(label, classes, name)
+            for name in ("tie_class", "positive")
+        )
+        return cls(tie, positive, settings.cutoff, settings.shrinkage)
+
+
+def class_number(label: Label, classes: Sequence[Label], setting: str) -> int:
+    (number,) = match_values(classes, [label], loosely=True)
+    if number < 0:
+        listed = ", ".join(map(repr, classes[:20]))
+        raise DataError(f"{setting} names {label!r}, which is not a class of the training rows. Use one of: {listed}.")
+    return number
