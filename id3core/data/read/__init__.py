@@ -5,6 +5,7 @@ column holds. Nothing is converted before the whole column has been seen.
 """
 
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.questions import Choice, Question
 from id3core.data.read.reading import Reading, read, read_table
 
-__all__ = ["ReadOptions", "Reading", "read", "read_table"]
+__all__ = ["Choice", "Question", "ReadOptions", "Reading", "read", "read_table"]

@@ -17,10 +17,11 @@ from id3core.data.read.layout.header import clear_names
 from id3core.data.read.layout.naming import IMPLIED_CLASS, fields_like, own_fields, with_kinds
 from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.questions import Question
 from id3core.data.read.schema import Field, Schema, schema_like
 from id3core.data.read.source import Source, format_of, load, to_utf8
 from id3core.data.read.values.convert import Converter
-from id3core.errors import DataError
+from id3core.errors import DataError, DataWarning
 from id3core.wording import count
 
 
@@ -34,9 +35,13 @@ class Reading:
     options: ReadOptions  # with every guess filled in
     sheets: list[str]
     ambiguous_dates: list[str]  # columns left as text until `day_first` is set
-    doubts: list[str]  # what only the user can settle; `read_table` raises the first
+    questions: list[Question]
     losses: list[str]  # the notes about values that became missing; `read_table` warns of each
     _cells: Callable[[], pd.DataFrame] = field(repr=False)
+
+    @property
+    def doubts(self) -> list[str]:
+        return [question.message() for question in self.questions if question.required]
 
     def cells(self) -> pd.DataFrame:
         """The same rows as the file's own unchanged text, under its own names and with any row-number column."""
@@ -46,10 +51,11 @@ class Reading:
 def read_table(source: Source, names: Source | None = None, like: Any = None, **options: Any) -> pd.DataFrame:
     """The table in a delimited, ARFF, workbook or Parquet file. Arguments are those of `read`."""
     reading = read(source, names, like, **options)
-    if reading.doubts:
-        raise DataError(reading.doubts[0])
-    for loss in reading.losses:
-        warnings.warn(loss, stacklevel=2)
+    for question in reading.questions:
+        if question.required:
+            raise DataError(question.message())
+    for message in [*reading.losses, *map(Question.message, reading.questions)]:
+        warnings.warn(message, DataWarning, stacklevel=2)
     return reading.table
 
 
@@ -93,7 +99,7 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
         resolved,
         grid.sheets,
         converter.ambiguous_dates,
-        converter.doubts,
+        converter.questions,
         converter.losses,
         cells,
     )

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from id3core.data.read.grid import Column, Row, flags, listed, name_rows, shown, texts
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.questions import Choice, Question
 from id3core.data.read.schema import Field, Schema
 from id3core.data.read.values.dates import Dates
 from id3core.data.read.values.kinds import MOST_CATEGORIES, Distinct, Ready, examine
@@ -43,7 +44,7 @@ class Converter:
     rows: np.ndarray
     notes: list[str]
     losses: list[str] = field(default_factory=list)  # the notes about values that became missing
-    doubts: list[str] = field(default_factory=list)  # what the user must settle before the table can be trusted
+    questions: list[Question] = field(default_factory=list)
     ambiguous_dates: list[str] = field(default_factory=list)
     _changes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     _dtypes: dict[tuple[str, ...], pd.CategoricalDtype] = field(default_factory=dict)
@@ -104,9 +105,10 @@ class Converter:
         if numbers.unit:
             self._changes[f"Dropped {shown(numbers.unit)} from the numbers"].append(name)
         if numbers.unsure:
-            remedy = "Set the decimal mark (decimal='.' or decimal=',')."
             doubt = f"In {shown(name)}, the mark in {shown(numbers.unsure)} could be for decimals or for thousands."
-            self.doubts.append(f"{doubt} {remedy}")
+            marks = ((".", "The decimal mark is a point"), (",", "The decimal mark is a comma"))
+            choices = tuple(Choice(label, mark, numbers.unsure) for mark, label in marks)
+            self.questions.append(Question(doubt, "decimal", choices, required=True))
             taken = "decimals" if numbers.decimal in numbers.unsure else "thousands"
             self.notes.append(f"{doubt} It was read as {taken}. If that is wrong, set the decimal mark.")
         elif numbers.decimal != (self.options.decimal or "."):
@@ -121,7 +123,11 @@ class Converter:
             at = both[0] if len(both) else differing[0]
             where = f"In {shown(name)}, {shown(column.texts[at].as_py())} (row {self.rows[column.codes == at][0]})"
             doubt = "is among dates written both ways" if orders else "could have the day or the month first"
-            self.doubts.append(f"{where} {doubt}. Set day_first to True or False.")
+            choices = (
+                Choice("The day comes first", True, str(dates.day_first[at])[:10]),
+                Choice("The month comes first", False, str(dates.month_first[at])[:10]),
+            )
+            self.questions.append(Question(f"{where} {doubt}.", "day_first", choices, required=True))
             self.notes.append(f"{where} {doubt}, so the column stays text until you say which.")
             self.ambiguous_dates.append(name)
             return None
