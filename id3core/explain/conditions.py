@@ -1,62 +1,89 @@
-"""Conditions in words. Every view and export that words a branch or a rule does it here."""
+"""Branches and rules in words. Every view and export that words one does it here.
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+A condition names gaps wherever training rows had them and they go its way, so the words account for the rows counted.
+"""
+
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from id3core.data.columns import Column
+from id3core.errors import DataError
+from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, below, codes_in, common, holds, n_codes, runs_of
 from id3core.tree.fitted import FittedTree
+from id3core.wording import listed
 
 MISSING = "(missing)"
-
-# The codes that each column may have on the way to a node, by column index, in the order first asked.
-Conditions = dict[int, tuple[int, ...]]
-
-
-def runs(codes: Iterable[int]) -> list[tuple[int, int]]:
-    """The first and last of each run of consecutive codes."""
-    found: list[tuple[int, int]] = []
-    for code in codes:
-        if found and found[-1][1] == code - 1:
-            found[-1] = (found[-1][0], code)
-        else:
-            found.append((code, code))
-    return found
+ALL_ROWS = "all rows"
+VALUES_ON_SCREEN = 20  # a good `most` for a page, where a file should name every value
 
 
-def _intervals(column: Column, codes: Sequence[int]) -> list[tuple[str | None, str | None]]:
-    """The open lower and closed upper end of each run of bins, with None where there is no end."""
-    return [
-        (
-            column.text(column.cuts[first - 1]) if first else None,
-            column.text(column.cuts[last]) if last < len(column.cuts) else None,
-        )
-        for first, last in runs(code for code in codes if code < column.missing_code)
-    ]
+def takes_gaps(column: Column, runs: Runs) -> bool:
+    """Whether the words for these codes name gaps."""
+    return holds(runs, column.gap_code) and (column.gaps > 0 or runs[0][0] == column.missing_code)
 
 
-def branch_label(column: Column, codes: Sequence[int]) -> str:
-    """What a branch says under its column's name: `Sunny`, `≤ 2.5`, `> 2.5, ≤ 7` or `red, blue`."""
-    gap = [MISSING] if codes[-1] == column.missing_code else []
+def branch_label(column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True) -> str:
+    """What a branch says under its column's name: `Sunny`, `≤ 2.5`, `> 2.5, ≤ 7` or `red, blue`.
+
+    Categories past `most` are only counted. Without `gaps`, they are named only on a branch of their own.
+    """
+    runs = _as_runs(runs)
+    known = below(runs, column.missing_code)
+    gap = [MISSING] * (takes_gaps(column, runs) and (gaps or not known))
     if column.kind == "category":
-        return ", ".join([*(str(column.values[code]) for code in codes if code < column.missing_code), *gap])
+        return ", ".join(_values(column, known, most) + gap)
     parts = [
         ", ".join([*([f"> {low}"] if low else []), *([f"≤ {high}"] if high else [])]) or "any value"
-        for low, high in _intervals(column, codes)
+        for low, high in _intervals(column, known)
     ]
     return " or ".join(parts + gap)
 
 
-def condition_text(column: Column, codes: Sequence[int]) -> str:
+def condition_text(column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True) -> str:
     """A condition that stands alone: `Outlook = Sunny`, `2.5 < age ≤ 7` or `colour is red or blue`."""
-    name, has_gap = column.name, codes[-1] == column.missing_code
-    if len(codes) == 1 and has_gap:
+    runs = _as_runs(runs)
+    name, known = column.name, below(runs, column.missing_code)
+    if not known:
         return f"{name} is missing"
+    has_gap = gaps and takes_gaps(column, runs)
     if column.kind == "category":
-        values = [str(column.values[code]) if code < column.missing_code else MISSING for code in codes]
-        return f"{name} = {values[0]}" if len(values) == 1 else f"{name} is {', '.join(values[:-1])} or {values[-1]}"
-    parts = [_interval_text(name, low, high) for low, high in _intervals(column, codes)]
+        values = _values(column, known, most) + [MISSING] * has_gap
+        return f"{name} = {values[0]}" if n_codes(known) + has_gap == 1 else f"{name} is {listed(values, 'or')}"
+    parts = [_interval_text(name, low, high) for low, high in _intervals(column, known)]
     parts += [f"{name} is missing"] * has_gap
     return parts[0] if len(parts) == 1 else f"({' or '.join(parts)})"
+
+
+def _values(column: Column, runs: Runs, most: int | None) -> list[str]:
+    """Three or more neighbours among ordered categories are named by their ends."""
+
+    def name(code: int) -> str:
+        return column.text(column.values[code])
+
+    if getattr(column, "ordered", False):
+        return [
+            text
+            for first, last in runs
+            for text in (
+                [f"{name(first)} through {name(last)}"] if last - first > 1 else map(name, range(first, last + 1))
+            )
+        ]
+    size = n_codes(runs)
+    if most is None or size <= most + 1:
+        return [name(code) for code in codes_in(runs)]
+    return [*map(name, islice(codes_in(runs), most)), f"{size - most:,} more"]
+
+
+def _intervals(column: Column, runs: Runs) -> list[tuple[str | None, str | None]]:
+    """The open lower and closed upper end of each run of bins, with None where there is no end."""
+    cuts = column.cuts
+    return [
+        (column.text(cuts[first - 1]) if first else None, column.text(cuts[last]) if last < len(cuts) else None)
+        for first, last in runs
+    ]
 
 
 def _interval_text(name: str, low: str | None, high: str | None) -> str:
@@ -67,25 +94,115 @@ def _interval_text(name: str, low: str | None, high: str | None) -> str:
     return f"{name} is known"
 
 
+class Rule(NamedTuple):
+    """The conditions on the way to a node, one for each column, by its index and in the order first asked."""
+
+    runs: dict[int, Runs]
+    texts: dict[int, str]
+
+    @property
+    def conditions(self) -> list[str]:
+        return list(self.texts.values())
+
+    def __str__(self) -> str:
+        return " and ".join(self.texts.values()) or ALL_ROWS
+
+
+ROOT_RULE = Rule({}, {})
+
+
+class Wording:
+    """The words for one tree's branches and rules. Each distinct condition is worded once."""
+
+    def __init__(self, fitted: FittedTree, most: int | None = None) -> None:
+        self.branches = Branches.of(fitted)
+        self._fitted, self._most = fitted, most
+        self._texts: dict[tuple[int, Runs], str] = {}
+
+    def label(self, node: int, branch: Branch) -> str:
+        """One of the branches at `node`, as it reads under the column's name."""
+        return self._other_values(node, branch) or branch_label(self._fitted.column_at(node), branch.runs, self._most)
+
+    def condition(self, node: int, branch: Branch) -> str:
+        """One of the branches at `node`, with the column's name."""
+        index = self.branches.column[node]
+        if branch.child is None and (others := self._other_values(node, branch)):
+            return f"{self._fitted.columns[index].name} is {others}"
+        if (text := self._texts.get((index, branch.runs))) is None:
+            text = self._texts[index, branch.runs] = condition_text(
+                self._fitted.columns[index], branch.runs, self._most
+            )
+        return text
+
+    def _other_values(self, node: int, branch: Branch) -> str:
+        """Very many values that no row here has are counted, and not named."""
+        if branch.child is None and self._fitted.column_at(node).kind == "category":
+            size = n_codes(branch.runs)
+            return f"any of {size:,} other values" if size > MOST_EMPTY else ""
+        return ""
+
+    def after(self, rule: Rule, node: int, branch: Branch) -> Rule:
+        """The rule of `node`, followed along one of its branches."""
+        index = self.branches.column[node]
+        if index in rule.runs:
+            # An empty branch may hold only values that an earlier split has ruled out.
+            branch = Branch(branch.child, common(rule.runs[index], branch.runs) or branch.runs)
+        return Rule(rule.runs | {index: branch.runs}, rule.texts | {index: self.condition(node, branch)})
+
+    def rule(self, node: int) -> Rule:
+        rule = ROOT_RULE
+        for parent, child in pairwise(self._fitted.tree.path(node)):
+            rule = self.after(rule, parent, Branch(child, self.branches.runs[child]))
+        return rule
+
+
+def rule_text(fitted: FittedTree, node: int, most: int | None = None) -> str:
+    """The conditions that lead to a node."""
+    return str(Wording(fitted, most).rule(node))
+
+
+def rule_texts(fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int | None = None) -> list[str]:
+    """`rule_text` for many nodes, which share the work on the way down."""
+    tree, wording = fitted.tree, Wording(fitted, most)
+    wanted = np.zeros(len(tree), np.int64)
+    wanted[nodes] = 1
+    on_the_way = np.flatnonzero(tree.summed_upwards(wanted))[1:]
+    rules = {0: ROOT_RULE}
+    for node, parent in zip(on_the_way.tolist(), tree.parent[on_the_way].tolist(), strict=True):
+        rules[node] = wording.after(rules[parent], parent, Branch(node, wording.branches.runs[node]))
+    return [str(rules[node]) for node in np.asarray(nodes).tolist()]
+
+
+def child_labelled(fitted: FittedTree, node: int, label: str) -> int:
+    """The child along the branch with this label, which need not name the gaps that go with it."""
+    branches = Branches.of(fitted)
+    labels: dict[str, int] = {}
+    for gaps in (False, True):
+        labels = {
+            branch_label(fitted.column_at(node), branches.runs[child], gaps=gaps): child
+            for child in branches.children(node)
+        }
+        if label in labels:
+            return labels[label]
+    raise DataError(f"Node {node} has no branch {label!r}. It has: {', '.join(labels) or 'none'}.")
+
+
+# Lists of codes, until their last callers have moved to runs.
+Conditions = dict[int, tuple[int, ...]]
+
+
+def _as_runs(codes: Any) -> Runs:
+    return codes if isinstance(codes[0], tuple) else runs_of(codes)
+
+
+runs = runs_of
+
+
 def narrowed(conditions: Conditions, column: int, codes: Sequence[int]) -> Conditions:
-    """The conditions after one more branch, with those on one column merged."""
     if column in conditions:
-        codes = sorted(set(conditions[column]).intersection(codes))
+        codes = sorted(set(conditions[column]).intersection(codes)) or codes
     return conditions | {column: tuple(codes)}
 
 
-def conditions_at(fitted: FittedTree, node: int) -> Conditions:
-    conditions: Conditions = {}
-    for parent, child in pairwise(fitted.tree.path(node)):
-        codes = next(branch.codes for branch in fitted.branches(parent) if branch.child == child)
-        conditions = narrowed(conditions, int(fitted.tree.column[parent]), codes)
-    return conditions
-
-
 def condition_texts(fitted: FittedTree, conditions: Conditions) -> list[str]:
-    return [condition_text(fitted.columns[column], codes) for column, codes in conditions.items()]
-
-
-def rule_text(fitted: FittedTree, node: int) -> str:
-    """The conditions that lead to a node."""
-    return " and ".join(condition_texts(fitted, conditions_at(fitted, node))) or "all rows"
+    return [condition_text(fitted.columns[column], runs_of(codes)) for column, codes in conditions.items()]

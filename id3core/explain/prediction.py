@@ -7,7 +7,7 @@ import pandas as pd
 from id3core.data.cells import Value, to_numbers
 from id3core.data.columns import Column
 from id3core.errors import DataError
-from id3core.explain.conditions import condition_text, conditions_at
+from id3core.explain.conditions import Wording, condition_text
 from id3core.tree.fitted import FittedTree, Rows, as_table
 
 
@@ -38,7 +38,7 @@ def explain(fitted: FittedTree, row: Rows) -> Prediction:
 
 
 def _reason(fitted: FittedTree, table: pd.DataFrame, node: int) -> str:
-    labels, label, conditions = fitted.find_columns(table), fitted.class_at(node), conditions_at(fitted, node)
+    labels, label, conditions = fitted.find_columns(table), fitted.class_at(node), Wording(fitted).rule(node).runs
     met = " and ".join(condition_text(fitted.columns[index], codes) for index, codes in conditions.items())
     asked = {fitted.columns[index].name: fitted.columns[index] for index in conditions}
     if fitted.tree.is_split[node]:
@@ -64,8 +64,9 @@ def _value_text(column: Column, cell: pd.Series) -> str:
     if code == column.unseen_code:
         return f"{column.name} = {cell.iloc[0]}"
     if column.kind != "category" and not column.gaps_in(cell)[0]:
-        return f"{condition_text(column, (code,))} (this row has {column.text(to_numbers(cell, column.kind)[0])})"
-    return condition_text(column, (code,))
+        own = column.text(to_numbers(cell, column.kind)[0])
+        return f"{condition_text(column, ((code, code),), gaps=False)} (this row has {own})"
+    return condition_text(column, ((code, code),), gaps=False)
 
 
 def _support(fitted: FittedTree, node: int) -> str:

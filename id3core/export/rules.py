@@ -10,9 +10,10 @@ import pandas as pd
 
 from id3core.data.second_table import cell_reader
 from id3core.explain.conditions import condition_text, narrowed
-from id3core.export.code.branching import Branching, Codes, rule_numbers, shown_codes
+from id3core.export.code.branching import Branching, Codes
 from id3core.export.spreadsheet import to_csv
 from id3core.learn.extra.rows import extra_rows_note
+from id3core.tree.branches import rule_numbers, runs_of
 from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
 
 FALLBACK_NOTE = (
@@ -34,7 +35,7 @@ class Wording:
 
     def __init__(self, fitted: FittedTree) -> None:
         columns = fitted.columns
-        self._text = cache(lambda index, codes: condition_text(columns[index], shown_codes(columns[index], codes)))
+        self._text = cache(lambda index, codes: condition_text(columns[index], runs_of(codes)))
 
     def after(self, asked: "Asked", index: int, codes: Codes) -> "Asked":
         if index in asked.codes:

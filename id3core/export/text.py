@@ -1,8 +1,9 @@
 """The tree as indented text."""
 
 from id3core.explain.conditions import condition_text
-from id3core.export.code.branching import Branching, shown_codes
+from id3core.export.code.branching import Branching
 from id3core.learn.extra.rows import extra_rows_note
+from id3core.tree.branches import runs_of
 from id3core.tree.fitted import FittedTree
 
 
@@ -32,7 +33,7 @@ def to_text(fitted: FittedTree, max_depth: int | None = None) -> str:
             for child, codes in reversed(branching.with_empty(node)):
                 if (index, codes) not in worded:
                     column = fitted.columns[index]
-                    worded[index, codes] = one_line(condition_text(column, shown_codes(column, codes)))
+                    worded[index, codes] = one_line(condition_text(column, runs_of(codes)))
                 waiting.append((child, node, depth + 1, indent + fork + worded[index, codes], indent + stem))
                 fork, stem = "├─ ", "│  "
     return "\n".join(filter(None, [*lines, extra_rows_note(fitted.settings)]))
