@@ -17,7 +17,7 @@ from id3core.export.workbook import to_xlsx
 
 def cells(content):
     return (
-        CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
 
 
