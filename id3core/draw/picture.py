@@ -5,11 +5,11 @@ import subprocess
 import sys
 import tempfile
 import threading
-from html import escape
 from pathlib import Path
 
+from id3core.draw import picture_worker
 from id3core.draw.dot import picture_dot, to_dot
-from id3core.draw.picture_layout import FONTS
+from id3core.draw.picture_fonts import font_config, lacking_message
 from id3core.errors import DataError
 from id3core.tree.fitted import FittedTree
 from id3core.writing import write_whole
@@ -17,18 +17,6 @@ from id3core.writing import write_whole
 FORMATS = ("png", "svg", "pdf", "dot")
 TIME_LIMIT = 60  # seconds
 _TURNS = threading.BoundedSemaphore(2)  # Each picture can take a core and some hundreds of megabytes.
-_WORKER = Path(__file__).with_name("picture_worker.py")
-
-# The bundled font comes first. The system's fonts, if there are any, supply the scripts that it lacks.
-_FONT_CONFIG = f"""<fontconfig>
-<dir>{escape(str(FONTS))}</dir>
-<dir>/usr/share/fonts</dir><dir>/usr/local/share/fonts</dir><dir prefix="xdg">fonts</dir><dir>~/.fonts</dir>
-<dir>/System/Library/Fonts</dir><dir>WINDOWSFONTDIR</dir>
-<cachedir prefix="xdg">fontconfig</cachedir>
-<match target="font">
-  <edit name="rgba"><const>none</const></edit><edit name="hinting"><bool>false</bool></edit>
-</match>
-</fontconfig>"""
 
 
 def render(
@@ -63,13 +51,15 @@ def _run_graphviz(source: bytes, format: str) -> bytes:
     """Graphviz holds the interpreter's lock while it works, so it gets a process of its own."""
     with _TURNS, tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "fonts.conf")
-        config.write_text(_FONT_CONFIG, encoding="utf-8")
-        command = [sys.executable, "-P", str(_WORKER), format]
+        config.write_text(font_config(), encoding="utf-8")
+        command = [sys.executable, "-P", picture_worker.__file__, format]
         environment = os.environ | {"FONTCONFIG_FILE": str(config)}
         try:
             done = subprocess.run(command, input=source, capture_output=True, env=environment, timeout=TIME_LIMIT)
         except subprocess.TimeoutExpired as error:
             raise DataError(f"Drawing took over {TIME_LIMIT} seconds. Draw fewer levels or smaller nodes.") from error
+    if done.returncode == picture_worker.NO_FONT and done.stdout:
+        raise DataError(lacking_message(done.stdout.decode()))
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it was stopped"
         raise DataError(f"Graphviz could not draw the picture ({cause}). Draw fewer levels, or save it as .dot.")

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
-from pathlib import Path
 
 from PIL import ImageFont
 
 from id3core.draw.explorer.data import largest_branches
+from id3core.draw.picture_fonts import BUNDLED_FONTS
 from id3core.explain.conditions import branch_label
 from id3core.tree.fitted import FittedTree
 from id3core.wording import count
 
-FONTS = Path(__file__).parent / "fonts"
 CARD_HEIGHT = 64
 MAX_BRANCH_WIDTH = 30
 LABEL_SIZE, FIGURES_SIZE = 12, 10
@@ -63,7 +62,7 @@ class Card:
 
 @cache
 def _font(bold: bool) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), 100)
+    return ImageFont.truetype(BUNDLED_FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), 100)
 
 
 @lru_cache(4096)

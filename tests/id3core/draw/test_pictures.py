@@ -1,5 +1,6 @@
 import io
 import re
+import sys
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ from explorer_cases import AWKWARD_COLUMN, AWKWARD_VALUES, awkward_model, noise,
 from PIL import Image
 
 import id3core
-from id3core.draw import picture
+from id3core.draw import picture, picture_fonts
 from id3core.draw.dot import MAX_PICTURE_PIXELS, MAX_PICTURE_SIDE, to_dot
 from id3core.draw.palette import class_colours, tint
 from id3core.draw.picture_layout import Cards, place
@@ -98,10 +99,41 @@ def test_cards_never_overlap(n_rows):
         assert all(a.x + a.breadth / 2 < b.x - b.breadth / 2 for a, b in pairwise(level))
 
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Graphviz uses the system's own fonts")
+
+
+def leaf_called(name):
+    return id3core.train(pd.DataFrame({"x": ["a"], "y": [name]}), "y")
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("name", "font"), [("หิมะ", "Sans Thai"), ("हिम", "Sans Devanagari"), ("雪", "Sans CJK"), ("🦄", "Color Emoji")]
+)
+def test_letters_that_no_font_has_name_the_font_to_install(name, font, monkeypatch, tmp_path):
+    monkeypatch.setattr(picture_fonts, "SYSTEM_FONTS", ())
+    for file in ("tree.png", "tree.pdf"):
+        with pytest.raises(id3core.DataError, match=f"{name[0]}.* Install Noto {font}"):
+            leaf_called(name).draw(tmp_path / file)
+    assert not list(tmp_path.iterdir())
+    assert name in texts(leaf_called(name))
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["หิมะ", "हिम", "🦄"])
+def test_a_system_font_supplies_letters_at_the_size_of_the_text(name):
+    try:
+        drawn = png(leaf_called(name))
+    except id3core.DataError as error:
+        pytest.skip(str(error))
+    plain = png(leaf_called("Wm"))
+    assert drawn.height == pytest.approx(plain.height, abs=20)
+
+
+@linux_only
 def test_the_bundled_font_is_enough(model, monkeypatch):
     with_system_fonts = png(model)
-    lines = [line for line in picture._FONT_CONFIG.splitlines() if "<dir>/" not in line or str(picture.FONTS) in line]
-    monkeypatch.setattr(picture, "_FONT_CONFIG", "\n".join(lines))
+    monkeypatch.setattr(picture_fonts, "SYSTEM_FONTS", ())
     monkeypatch.setenv("PATH", "")
     assert png(model).tobytes() == with_system_fonts.tobytes()
 
