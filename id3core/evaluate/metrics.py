@@ -10,7 +10,9 @@ import pandas as pd
 
 from id3core.data.cells import Value, to_sorted_codes
 from id3core.errors import DataError
+from id3core.evaluate import ranking
 from id3core.evaluate.notes import class_list, unlabelled_note
+from id3core.explain.conditions import rule_texts
 from id3core.tree.fitted import NEW_LABEL, NO_LABEL, FittedTree, Rows, as_table
 from id3core.wording import count
 
@@ -32,12 +34,13 @@ class Roc:
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """Arrays have one item per row given. Rows without a class are in no figure."""
+    """Arrays have one item per row given. Rows without a class are in no figure, and a row counts by its weight."""
 
     fitted: FittedTree
     stops: np.ndarray = field(repr=False)  # the node that answers
     actual: np.ndarray = field(repr=False)  # an index into `fitted.classes`, NO_LABEL or NEW_LABEL
     new_labels: pd.Series = field(repr=False)  # the class cells of the rows that have NEW_LABEL
+    weights: np.ndarray | None = field(default=None, repr=False)
 
     @cached_property
     def predicted(self) -> np.ndarray:
@@ -45,16 +48,37 @@ class Score:
         return self.fitted.tree.answers.take(self.stops)
 
     @cached_property
-    def n(self) -> int:
-        return int(np.count_nonzero(self.actual != NO_LABEL))
+    def amounts(self) -> np.ndarray:
+        """What each row counts for: its weight or 1, and 0 without a class."""
+        labelled = self.actual != NO_LABEL
+        return labelled if self.weights is None else labelled * self.weights
+
+    def total(self, rows: np.ndarray) -> float:
+        """The amount of the rows under a mask. It is an int where it is whole."""
+        amount = np.count_nonzero(rows & self.amounts) if self.weights is None else round(self.amounts @ rows, 9)
+        return int(amount) if amount == int(amount) else float(amount)
 
     @cached_property
-    def right(self) -> int:
-        return int(np.count_nonzero(self.actual == self.predicted))
+    def n(self) -> float:
+        return self.total(self.actual != NO_LABEL)
 
-    @property
-    def wrong(self) -> int:
-        return self.n - self.right
+    @cached_property
+    def n_rows(self) -> int:
+        """The rows that count, whatever their weights."""
+        return int(np.count_nonzero(self.amounts))
+
+    @cached_property
+    def effective_rows(self) -> float:
+        """How many rows of equal weight would say as much as these (Kish's effective sample size)."""
+        return self.n if self.weights is None else self.n**2 / float(np.square(self.amounts).sum())
+
+    @cached_property
+    def right(self) -> float:
+        return self.total(self.actual == self.predicted)
+
+    @cached_property
+    def wrong(self) -> float:
+        return self.total(self.actual != self.predicted)
 
     @property
     def accuracy(self) -> float:
@@ -62,12 +86,22 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.right, self.n)
+        return wilson_interval(self.accuracy * self.effective_rows, self.effective_rows)
+
+    @property
+    def is_too_small(self) -> bool:
+        low, high = self.interval
+        return self.effective_rows < FEWEST_ROWS or high - low > WIDEST_INTERVAL
+
+    @cached_property
+    def commonest(self) -> int:
+        """The index of the commonest training class."""
+        return int(self.fitted.tree.counts[0].argmax())
 
     @cached_property
     def baseline(self) -> float:
         """The accuracy of always guessing the commonest training class."""
-        return int(np.count_nonzero(self.actual == self.fitted.tree.counts[0].argmax())) / self.n
+        return self.total(self.actual == self.commonest) / self.n
 
     @property
     def balanced_accuracy(self) -> float:
@@ -83,7 +117,11 @@ class Score:
         names = [*classes, *(new_classes[code] for code in used)]
         actual = self.actual.astype(np.intp)
         actual[actual == NEW_LABEL] = len(classes) + new_codes
-        counts = np.bincount((actual * len(classes) + self.predicted)[labelled], minlength=len(names) * len(classes))
+        cells, weights = (
+            actual * len(classes) + self.predicted,
+            None if self.weights is None else self.weights[labelled],
+        )
+        counts = np.bincount(cells[labelled], weights, len(names) * len(classes))
         index, columns = pd.Index(names, name="actual"), pd.Index(classes, name="predicted")
         return pd.DataFrame(counts.reshape(len(names), -1), index=index, columns=columns)
 
@@ -105,20 +143,54 @@ class Score:
         return len(self.fitted.classes) == 2 and bool((self.actual == 0).any() and (self.actual == 1).any())
 
     def roc(self, positive: Value | None = None) -> Roc:
-        """`positive` is the second class unless given. Rows of classes never trained on take no part."""
+        """One class against the rest. `positive` is the model's own unless given, or else the second of two."""
         classes = self.fitted.classes
-        if not self.has_roc:
-            raise DataError("An ROC curve needs a tree with two classes, and test rows of both.")
-        if positive is not None and positive not in classes:
-            raise DataError(f"{positive!r} is not a class. Use {classes[0]!r} or {classes[1]!r}.")
-        code, known = 1 if positive is None else classes.index(positive), self.actual >= 0
-        shares, rank = np.unique(-self.fitted.tree.shares(self.stops[known])[:, code], return_inverse=True)
-        is_positive = self.actual[known] == code
-        false, true = (
-            np.append(0, np.bincount(rank[rows], minlength=len(shares)).cumsum() / rows.sum())
-            for rows in (~is_positive, is_positive)
-        )
-        return Roc(classes[code], false, true, np.append(np.inf, -shares), float(np.trapezoid(true, false)))
+        if positive is None and self.fitted.tree.rule.positive is None:
+            if len(classes) != 2:
+                raise DataError("An ROC curve needs a tree with two classes, or a class to set against the rest.")
+            positive = classes[1]
+        number = ranking.interest_number(self.fitted, positive)
+        steps = self._segments(number, self.actual >= 0).groupby("probability", sort=False)[["rows", "cases"]].sum()
+        false, true = (np.append(0, found.cumsum()) for found in (steps["rows"] - steps["cases"], steps["cases"]))
+        if not (false[-1] and true[-1]):
+            raise DataError(f"An ROC curve needs test rows of both {classes[number]!r} and another class.")
+        false, true = false / false[-1], true / true[-1]
+        return Roc(classes[number], false, true, np.append(np.inf, steps.index), float(np.trapezoid(true, false)))
+
+    def segments(self, positive: Value | None = None) -> pd.DataFrame:
+        """`gains`, without the rules in words."""
+        return self._segments(ranking.interest_number(self.fitted, positive), self.actual != NO_LABEL)
+
+    def _segments(self, number: int, rows: np.ndarray) -> pd.DataFrame:
+        def by_node(rows: np.ndarray) -> np.ndarray:
+            weights = None if self.weights is None else self.weights[rows]
+            return np.bincount(self.stops[rows], weights, len(self.fitted.tree))
+
+        return ranking.segments(self.fitted, number, by_node(rows), by_node(self.actual == number))
+
+    def gains(self, positive: Value | None = None) -> pd.DataFrame:
+        """These rows by segment, likeliest first, with each one's rate, its lift and the running shares.
+
+        `positive` is the class to find: the model's own unless given, or else the rarest. The model's `probability`
+        sets the order. `rows`, `cases`, `rate`, `lift`, `share of rows` and `share found` come from these rows.
+        """
+        table = self.segments(positive)
+        table.insert(2, "if", rule_texts(self.fitted, table["node"].tolist()))
+        return table
+
+    def calibration(self, positive: Value | None = None) -> pd.DataFrame:
+        """The `predicted` and the `observed` rate of the class, in at most ten groups of `rows`."""
+        return ranking.calibration(self.segments(positive))
+
+    def at_cutoff(self, cutoff: float, positive: Value | None = None) -> ranking.Outcomes:
+        """The cases `found` and `missed`, the `false_alarms` and the rows `rightly_passed`, and their `cost`."""
+        return ranking.outcomes(self.segments(positive), cutoff)
+
+    def brier(self, positive: Value | None = None) -> float:
+        """The mean squared error of the class's probability. Lower is better."""
+        table = self.segments(positive)
+        chance, cases = table["probability"], table["cases"]
+        return float((cases * (1 - chance) ** 2 + (table["rows"] - cases) * chance**2).sum() / self.n)
 
     @cached_property
     def fallbacks(self) -> int:
@@ -129,10 +201,10 @@ class Score:
     def notes(self) -> tuple[str, ...]:
         table, (low, high), notes = self.per_class, self.interval, []
         names, is_new = table.index.tolist(), np.arange(len(table)) >= len(self.fitted.classes)
-        if self.n < FEWEST_ROWS or high - low > WIDEST_INTERVAL:
+        if self.is_too_small:
             notes.append(
-                f"A test of {count(self.n, 'row')} is too small to trust: the true accuracy could be anywhere from "
-                f"{low:.0%} to {high:.0%}. Cross-validation tests every row."
+                f"A test of {count(self.n_rows, 'row')} is too small to trust: the true accuracy could be anywhere "
+                f"from {low:.0%} to {high:.0%}. Cross-validation tests every row."
             )
         if (missed := ((table["predicted"] == 0) & (table["rows"] > 0)).to_numpy() & ~is_new).any():
             notes.append(f"The tree never predicts {class_list(names, missed)} for these rows.")
@@ -145,7 +217,7 @@ class Score:
             notes.append(
                 f"{count(self.fallbacks, 'row')} reached a split with no branch for the value, and took its majority."
             )
-        if unlabelled := len(self.actual) - self.n:
+        if unlabelled := int(np.count_nonzero(self.actual == NO_LABEL)):
             notes.append(unlabelled_note(unlabelled))
         return tuple(notes)
 
@@ -157,7 +229,7 @@ def score(fitted: FittedTree, rows: Rows) -> Score:
     return Score(fitted, fitted.route(table), actual, labels[actual == NEW_LABEL])
 
 
-def wilson_interval(right: int, n: int) -> tuple[float, float]:
+def wilson_interval(right: float, n: float) -> tuple[float, float]:
     """The 95% interval for a share. Unlike the plain normal one, it stays honest near 0 and 1."""
     middle = (right + Z_95**2 / 2) / (n + Z_95**2)
     half = Z_95 * sqrt(right * (n - right) / n + Z_95**2 / 4) / (n + Z_95**2)

@@ -22,3 +22,8 @@ def class_list(classes: Sequence[Value], chosen: np.ndarray) -> str:
 
 def unlabelled_note(n_rows: int) -> str:
     return f"{count(n_rows, 'row')} without a class {'is' if n_rows == 1 else 'are'} left out."
+
+
+def percent(share: float) -> str:
+    """Never rounds to 100% while a row is wrong."""
+    return f"{min(share, 0.999) if share < 1 else share:.1%}"

@@ -1,0 +1,52 @@
+"""A plan's tables, divided into the rows to train on, to prune on and to test on."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from id3core.data.target_bins import bin_target
+from id3core.errors import DataError
+from id3core.evaluate.plan import Plan
+from id3core.evaluate.splits import balanced_split, holdout
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """A measured target is already cut into classes. Rows keep their order and their index labels."""
+
+    way: str  # one of WAYS_TO_TEST
+    train: pd.DataFrame
+    test: pd.DataFrame | None = None  # rows that the tree never sees
+    validation: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
+
+
+def divide(
+    plan: Plan, table: pd.DataFrame, test: pd.DataFrame | None = None, validation: pd.DataFrame | None = None
+) -> Parts:
+    """A test table counts only where the plan tests on a file, or leaves the way open."""
+    way = plan.way_to_test(len(table), test is not None)
+    if way == "file" and test is None:
+        raise DataError("There is no test file. Give one, or choose another way to test.")
+    if validation is not None and way != "training" and validation.equals(test if way == "file" else table):
+        raise DataError(
+            "The validation table holds the test rows, and a tree that was pruned on them would flatter itself. "
+            "Validate on other rows, or choose another way to test."
+        )
+    whole, table = table, _with_classes(table, plan, table)
+    validation = None if validation is None else _with_classes(validation, plan, whole)
+    if way == "training":
+        return Parts(way, table, None, validation)
+    if way == "file" and test is not None:
+        return Parts(way, table, _with_classes(test, plan, whole), validation)
+    if way == "balanced":
+        split = balanced_split(table, plan.target, plan.settings.seed)
+    else:
+        split = holdout(table, plan.target, plan.test_share, plan.settings.seed)
+    return Parts(way, split.train, split.test, validation, split.notes)
+
+
+def _with_classes(table: pd.DataFrame, plan: Plan, whole: pd.DataFrame) -> pd.DataFrame:
+    if plan.target_classes is None or (table is not whole and plan.target not in table):
+        return table
+    return bin_target(table, plan.target, plan.target_classes, like=whole)

@@ -1,0 +1,117 @@
+"""Who is likeliest to be of one class: the tree's segments, best first, and what follows from that order."""
+
+from dataclasses import dataclass
+from math import inf
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3core.data.cells import Value
+from id3core.errors import DataError
+from id3core.tree.answering import class_number
+from id3core.tree.branches import rule_numbers
+from id3core.tree.fitted import FittedTree
+
+Costs = tuple[float, float]  # of a miss, and of a false alarm
+CALIBRATION_GROUPS = 10
+
+
+def class_of_interest(fitted: FittedTree, positive: Value | None = None) -> Value:
+    """The class given, or else the model's own, or else the rarest in training."""
+    return fitted.classes[interest_number(fitted, positive)]
+
+
+def interest_number(fitted: FittedTree, positive: Value | None = None) -> int:
+    if positive is not None:
+        return class_number(positive, fitted.classes, "positive")
+    if fitted.tree.rule.positive is not None:
+        return fitted.tree.rule.positive
+    totals = fitted.tree.counts[0]
+    return len(totals) - 1 - int(totals[::-1].argmin())  # of equals the last, as Yes follows No
+
+
+def gains(fitted: FittedTree, positive: Value | None = None) -> pd.DataFrame:
+    """The segments of the training rows, from the tree's own counts. The columns are those of `segments`."""
+    tree, number = fitted.tree, interest_number(fitted, positive)
+    return segments(fitted, number, tree.counts.totals * tree.is_leaf, tree.counts.of_class(number))
+
+
+def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarray) -> pd.DataFrame:
+    """A row for each node at which some rows stop. `rows` and `cases` have an amount for every node.
+
+    The order comes from the model alone: by probability, and then by training rows.
+    """
+    tree, nodes = fitted.tree, np.flatnonzero(rows)
+    probability = tree.share_of(number)[nodes]
+    order = np.lexsort((-tree.counts.totals[nodes], -probability))
+    nodes = nodes[order]
+    table = pd.DataFrame(
+        {
+            "node": nodes,
+            "rule": pd.Series(rule_numbers(tree)[nodes], dtype="Int64").where(tree.is_leaf[nodes]),
+            "probability": probability[order],
+            "rows": rows[nodes],
+            "cases": cases[nodes],
+        }
+    )
+    rate, running = table["cases"] / table["rows"], table[["rows", "cases"]].cumsum()
+    whole = running.iloc[-1].replace(0, np.nan)
+    shares = {"share of rows": running["rows"] / whole["rows"], "share found": running["cases"] / whole["cases"]}
+    return table.assign(rate=rate, lift=rate / (whole["cases"] / whole["rows"]), **shares)
+
+
+def found_in_top(segments: pd.DataFrame, share: float) -> float:
+    """The share of the cases that lie in the best `share` of the rows. Within a segment they are spread evenly."""
+    return float(np.interp(share, [0, *segments["share of rows"]], [0, *segments["share found"]]))
+
+
+def calibration(segments: pd.DataFrame) -> pd.DataFrame:
+    """`predicted` and `observed` rates, and `rows`. Many segments are pooled into groups of about equal size."""
+    alike = segments.assign(expected=segments["probability"] * segments["rows"])
+    groups = alike.groupby("probability", sort=False)[["rows", "cases", "expected"]].sum()
+    if len(groups) > CALIBRATION_GROUPS:
+        middles = (groups["rows"].cumsum() - groups["rows"] / 2) / groups["rows"].sum()
+        groups = groups.groupby((middles * CALIBRATION_GROUPS).astype(int)).sum()
+    rates = {"predicted": groups["expected"] / groups["rows"], "observed": groups["cases"] / groups["rows"]}
+    return pd.DataFrame(rates | {"rows": groups["rows"]}).reset_index(drop=True)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What comes of picking every row whose probability is at least a cut-off."""
+
+    found: float
+    missed: float
+    false_alarms: float
+    rightly_passed: float
+
+    def cost(self, miss: float, false_alarm: float) -> float:
+        """The total cost of the errors, given the cost of each."""
+        return self.missed * miss + self.false_alarms * false_alarm
+
+
+def outcomes(segments: pd.DataFrame, cutoff: float) -> Outcomes:
+    picked, cases = segments["probability"].to_numpy() >= cutoff, segments["cases"].to_numpy()
+    others = segments["rows"].to_numpy() - cases
+    return Outcomes(*(part.sum().item() for part in (cases[picked], cases[~picked], others[picked], others[~picked])))
+
+
+def cutoff_from_costs(fitted: FittedTree, miss: float, false_alarm: float, positive: Value | None = None) -> float:
+    """The probability from which picking a row is expected to cost less than passing it. No rows go into this."""
+    miss, false_alarm = checked_costs((miss, false_alarm))
+    tree, number = fitted.tree, interest_number(fitted, positive)
+    if tree.class_weights is not None and len(fitted.classes) > 1:
+        # The probabilities are of weighted classes, so the weights are taken out of the costs.
+        others = np.arange(len(fitted.classes)) != number
+        miss /= tree.class_weights[number]
+        false_alarm /= np.average(tree.class_weights[others], weights=tree.counts[0][others])
+    return float(false_alarm / (miss + false_alarm))
+
+
+def checked_costs(costs: Any) -> Costs:
+    pair: Any = tuple(costs) if np.ndim(costs) == 1 else ()
+    if len(pair) != 2 or not all(isinstance(cost, Real) and 0 < float(cost) < inf for cost in pair):
+        raise DataError(f"The costs cannot be {costs!r}. Give that of a miss and that of a false alarm, both above 0.")
+    return float(pair[0]), float(pair[1])

@@ -1,0 +1,131 @@
+"""One plain sentence on whether a tree can be trusted."""
+
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import Literal
+
+import numpy as np
+
+from id3core.evaluate.metrics import FEWEST_ROWS, Score
+from id3core.evaluate.notes import class_list, percent
+from id3core.tree.fitted import FittedTree
+from id3core.wording import count
+
+BEYOND_LUCK = 1.645  # standard errors: luck gives such a lead one time in twenty
+LEAST_OVERFIT = 0.03  # of accuracy, from training rows to test rows
+RARE = 2 / 3  # of the share that a class would have if all were equal
+FEWEST_TO_MISS = 5  # test rows of a class, before finding none of them means anything
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`kind` is "sound", "overfits", "guessing", "misses-rare" or "untested".
+
+    `better` is what to tune for where that is likely to find a better tree, and None elsewhere.
+    """
+
+    kind: Literal["sound", "overfits", "guessing", "misses-rare", "untested"]
+    sentence: str
+    better: str | None = None
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+def verdict(fitted: FittedTree, on_test: Score | None, searched: bool = False) -> Verdict:
+    """`on_test` is the score on rows that the tree never saw. `searched` says that every setting was already tuned."""
+    if on_test is None:
+        return Verdict("untested", "No rows were held out, so nothing shows how this tree does on new rows.")
+    found = _misses_rare(on_test) or _no_lead(on_test) or _overfits(on_test) or _sound(on_test)
+    return replace(found, better=None) if searched else found
+
+
+def _misses_rare(score: Score) -> Verdict | None:
+    totals, tested = score.fitted.tree.counts[0], score.per_class[: len(score.fitted.classes)]
+    is_rare = totals < RARE * totals.mean()
+    missed = is_rare & (tested["rows"] >= FEWEST_TO_MISS).to_numpy() & (tested["right"] == 0).to_numpy()
+    if not missed.any():
+        return None
+    which = class_list(score.fitted.classes, missed).replace("the ", "the rare ", 1)
+    rows, accuracy = count(tested["rows"][missed].sum(), "such test row"), percent(score.accuracy)
+    return Verdict(
+        "misses-rare",
+        f"This tree never finds {which}: it misses all {rows}, although its accuracy is {accuracy}.",
+        "ranking" if len(totals) == 2 else "accuracy",
+    )
+
+
+def _no_lead(score: Score) -> Verdict | None:
+    lead, error = _lead_over_guessing(score)
+    if lead > BEYOND_LUCK * error and score.effective_rows >= FEWEST_ROWS:
+        return None
+    # A lead that luck could explain is only bad news once the test is large enough to have shown a real one.
+    if score.effective_rows < FEWEST_ROWS or (score.is_too_small and lead > 0):
+        low, high = score.interval
+        return Verdict(
+            "untested",
+            f"{count(score.n_rows, 'test row')} cannot show whether this tree is sound: "
+            f"its true accuracy could be anywhere from {low:.0%} to {high:.0%}.",
+        )
+    fall = _fall(score)
+    because = f", because it overfits its training rows ({percent(_training_accuracy(score))})" if fall else ""
+    return Verdict(
+        "guessing",
+        f"This tree does no better than guessing{because}: it {_against_guessing(score)}.",
+        "accuracy",
+    )
+
+
+def _overfits(score: Score) -> Verdict | None:
+    if not _fall(score):
+        return None
+    return Verdict(
+        "overfits",
+        f"This tree overfits: it gets {percent(_training_accuracy(score))} of its training rows right, "
+        f"but only {percent(score.accuracy)} of the test rows.",
+        "accuracy",
+    )
+
+
+def _sound(score: Score) -> Verdict:
+    return Verdict("sound", f"This tree is sound: it {_against_guessing(score)}.")
+
+
+def _against_guessing(score: Score) -> str:
+    if _favours_a_class(score.fitted):
+        by_chance = 1 / np.count_nonzero(score.per_class["rows"])
+        return (
+            f"finds {percent(score.balanced_accuracy)} of the average class in the test rows, "
+            f"where guessing finds {percent(by_chance)}"
+        )
+    return f"gets {percent(score.accuracy)} of the test rows right, where guessing gets {percent(score.baseline)}"
+
+
+def _favours_a_class(fitted: FittedTree) -> bool:
+    """Such a tree gives up accuracy on purpose, so it is judged with every class counting equally."""
+    return fitted.settings.class_weight is not None or fitted.settings.cutoff is not None
+
+
+def _lead_over_guessing(score: Score) -> tuple[float, float]:
+    """The lead and its standard error, from the difference that the tree makes to each test row."""
+    rows = score.amounts > 0
+    actual, weights = score.actual[rows], score.amounts[rows]
+    if _favours_a_class(score.fitted):
+        classes = np.unique(actual, return_inverse=True)[1]
+        weights = weights / np.bincount(classes, weights)[classes]
+    weights = weights / weights.sum()
+    gains = (score.predicted[rows] == actual).astype(float) - (actual == score.commonest)
+    lead = float(weights @ gains)
+    return round(lead, 9), sqrt(np.square(weights * (gains - lead)).sum())
+
+
+def _training_accuracy(score: Score) -> float:
+    """From the tree's own counts, so that a verdict needs no training rows."""
+    tree = score.fitted.tree
+    return float(tree.counts.of_class(tree.answers)[tree.is_leaf].sum() / tree.counts.totals[0])
+
+
+def _fall(score: Score) -> bool:
+    """Whether accuracy falls from training rows to test rows by enough to matter, and by more than luck."""
+    error = sqrt(score.accuracy * (1 - score.accuracy) / score.effective_rows)
+    return _training_accuracy(score) - score.accuracy > max(LEAST_OVERFIT, BEYOND_LUCK * error)

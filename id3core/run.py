@@ -1,0 +1,129 @@
+"""A plan carried out: the one way from tables to a tested tree, for the dashboard, the command and a script."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from time import perf_counter
+
+import pandas as pd
+
+from id3core.data.cells import Value
+from id3core.data.examples import examples_from
+from id3core.evaluate.metrics import Score, score
+from id3core.evaluate.parts import Parts, divide
+from id3core.evaluate.plan import Files, Plan, from_record, to_record
+from id3core.evaluate.ranking import class_of_interest, cutoff_from_costs
+from id3core.evaluate.tuning import search_settings
+from id3core.evaluate.verdict import Verdict, verdict
+from id3core.explain.working import Workings
+from id3core.learn.fit import fit
+from id3core.model import Model
+from id3core.progress import Progress, parts_of
+from id3core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A tree, the rows that it was trained and tested on, and how it did."""
+
+    plan: Plan
+    parts: Parts = field(repr=False)
+    model: Model
+    seconds: float  # for tuning and training
+    files: Files = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def on_training(self) -> Score:
+        """The score on the rows that the tree grew on."""
+        return score(self.model, self.parts.train)
+
+    @cached_property
+    def on_test(self) -> Score | None:
+        """The score on rows that the tree never saw, or None if there are none."""
+        return None if self.parts.test is None else score(self.model, self.parts.test)
+
+    @property
+    def score(self) -> Score:
+        """`on_test`, or `on_training` where no rows were held out."""
+        return self.on_test or self.on_training
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """One sentence on whether the tree can be trusted."""
+        return verdict(self.model, self.on_test, searched=bool(self.plan.tune) and not self.plan.within_method)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know about the test rows and the score on them."""
+        return tuple(dict.fromkeys([*self.parts.notes, *(self.on_test.notes if self.on_test else ())]))
+
+    @property
+    def settled(self) -> Plan:
+        """The plan that gives this tree without a search."""
+        searched = {"tune": None, "within_method": False, "keep": ()}
+        return self.plan.but(settings=self.model.settings, test=self.parts.way, **searched)
+
+    @cached_property
+    def workings(self) -> Workings:
+        """The arithmetic behind each node."""
+        return Workings(self.model, self.parts.train)
+
+    def with_answers(self, positive: Value | None, cutoff: float | None) -> "Run":
+        """The same tree and rows, with another class of interest or cut-off. Nothing is trained again."""
+        plan = self.plan.but(settings=self.plan.settings.but(positive=positive, cutoff=cutoff))
+        return _finished(replace(self, plan=plan))
+
+
+def run_plan(
+    plan: Plan,
+    table: pd.DataFrame,
+    test: pd.DataFrame | None = None,
+    validation: pd.DataFrame | None = None,
+    *,
+    files: Files | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Choose the test rows, tune if the plan asks, train, and score.
+
+    `test` is a second table to test on, and `validation` one to prune on. `files` says where the tables came from,
+    for the model's record of its run. `progress` is called with the share that is done.
+    """
+    return run_on(plan, divide(plan, table, test, validation), files=files, progress=progress)
+
+
+def run_on(plan: Plan, parts: Parts, *, files: Files | None = None, progress: Progress | None = None) -> Run:
+    """`run_plan`, for tables that are already divided."""
+    start, steps = perf_counter(), parts_of(progress, [9 * bool(plan.tune), 1])
+    settings = _settings(plan, parts, next(steps))
+    model = Model.of(fit(examples_from(parts.train, plan.target, settings), settings, next(steps)))
+    return _finished(Run(plan, parts, model, perf_counter() - start, files or {}))
+
+
+def _finished(run: Run) -> Run:
+    """Gives the model the plan's way of answering, and the record of its run."""
+    positive, cutoff = run.plan.settings.positive, run.plan.settings.cutoff
+    if run.plan.costs and cutoff is None:
+        positive = class_of_interest(run.model, positive)
+        cutoff = cutoff_from_costs(run.model, *run.plan.costs, positive)
+    settings = run.model.settings.but(positive=positive, cutoff=cutoff)
+    model = replace(run.model, settings=settings, tree=run.model.tree.answering(settings, run.model.classes))
+    if hasattr(model, "record"):
+        model = replace(model, **{"record": to_record(run.settled, run.files)})
+    return replace(run, model=model)
+
+
+def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
+    if plan.tune is None:
+        return plan.settings
+    tuning = search_settings(parts.train, plan.target, plan.settings, progress, keep=plan.keep)
+    chosen = tuning.smallest if plan.tune == "size" else tuning.most_accurate
+    return plan.settings.but(**tuning.candidates["changes"].iloc[chosen])
+
+
+def plan_of(model: Model) -> tuple[Plan, Files]:
+    """The plan that grew a saved model, and the files that it was run on."""
+    return from_record(getattr(model, "record", None), model.target, model.settings)
+
+
+def same_tree(one: Model, other: Model) -> bool:
+    """Whether both ask the same questions, and hold the same counts."""
+    return one.to_text() == other.to_text()
