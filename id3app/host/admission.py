@@ -1,0 +1,99 @@
+"""Letting a piece of work start only if the host has the memory for it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from id3app.host.memory import MB, give_back, host_memory, size_text
+from id3core.errors import DataError
+
+SMALL_BYTES = 16 * MB  # Work up to this size, as on the samples, may use the margin that larger work must leave.
+MARGIN_SHARE, LARGEST_MARGIN = 0.15, 256 * MB
+LONGEST_WAIT = 10.0  # seconds, for other visitors' work to finish
+
+# What to try before a refusal. The server adds the sessions that nobody is connected to.
+ways_to_make_room: list[Callable[[], None]] = [give_back]
+_promised: list[int] = []  # the bytes of each large piece of work that is under way
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Work:
+    """`what` opens a sentence. `n_rows` is given where fewer rows would need less memory."""
+
+    what: str
+    n_bytes: int
+    n_rows: int | None = None
+
+
+class NoRoom(DataError):
+    """The work does not fit at present. `first_rows` is a number of rows that would, if one is known."""
+
+    first_rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Room:
+    """The bytes that one more piece of work may take, and the host's limit."""
+
+    free: int
+    limit: int
+
+    def refusal(self, work: Work, estimated: bool = True) -> NoRoom:
+        first_rows = _rows_that_fit(work, self.free)
+        size = f"about {size_text(work.n_bytes)}" if estimated else f"more than {size_text(work.n_bytes)}"
+        smaller = f"Use the first {first_rows:,} rows" if first_rows else "Use fewer rows or columns"
+        refusal = NoRoom(
+            f"{work.what} needs {size} of memory. This host has {size_text(self.limit)}, of which "
+            f"{size_text(self.free)} can be spared. {smaller}, or run the dashboard on a computer with more memory."
+        )
+        refusal.first_rows = first_rows
+        return refusal
+
+
+def room(small: bool = False) -> Room:
+    """What visitors hold is measured, not estimated, since it is part of the memory in use."""
+    memory = host_memory()
+    margin = int(min(memory.limit * MARGIN_SHARE, LARGEST_MARGIN))
+    return Room(memory.free - (margin // 4 if small else margin + sum(_promised)), memory.limit)
+
+
+def make_room() -> None:
+    for way in reversed(ways_to_make_room):
+        way()
+
+
+@contextmanager
+def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
+    """Run the block with the work's memory set aside, or raise `NoRoom` before it starts."""
+    if work.n_bytes <= SMALL_BYTES and work.n_bytes <= room(small=True).free:
+        yield
+        return
+    if not _set_aside(work):
+        make_room()
+        deadline = time.monotonic() + wait
+        while not _set_aside(work):
+            others, now = sum(_promised), room()
+            # The others' bytes count twice: once as promised, and once as far as they are in use.
+            if work.n_bytes > now.free + 2 * others or time.monotonic() >= deadline:
+                raise now.refusal(work)
+            time.sleep(0.1)
+    try:
+        yield
+    finally:
+        _promised.remove(work.n_bytes)
+
+
+def _set_aside(work: Work) -> bool:
+    with _lock:
+        if fits := work.n_bytes <= room().free:
+            _promised.append(work.n_bytes)
+        return fits
+
+
+def _rows_that_fit(work: Work, free: int) -> int | None:
+    """A round number, at half of what would just fit, since later steps need memory too."""
+    n_rows = int((work.n_rows or 0) * min(free / max(work.n_bytes, 1), 1) / 2)
+    return n_rows - n_rows % 10 ** (len(str(n_rows)) - 1) if n_rows >= 100 else None

@@ -1,0 +1,119 @@
+"""Running a call in another process, so that a parser which crashes or balloons ends only that call.
+
+Calls and results travel through pipes. Visitors share the workers, since starting one takes longer than most calls.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import psutil
+
+from id3app.host.admission import SMALL_BYTES, Work, make_room, room
+from id3app.host.memory import MB, resident_bytes
+from id3core.errors import DataError
+
+Result = TypeVar("Result")
+
+LEAST_SECONDS, SECONDS_PER_MB = 60.0, 2.0
+LARGE_INPUT = 2 * MB
+FRESH_WORKER_BYTES = 160 * MB  # A worker that has grown past this is replaced, which hands its memory back.
+_LOOK_EVERY = 0.01  # seconds
+# Large inputs queue apart, so that they never hold up the small ones.
+_SMALL_TURNS, _LARGE_TURNS = threading.Semaphore(2), threading.Semaphore(1)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "ARROW_DEFAULT_MEMORY_POOL": "system"}
+        command = [sys.executable, "-P", "-m", "id3app.host.worker"]
+        self.process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+    def outcome_of(self, call: Callable[[], Any]) -> Any:
+        try:
+            pickle.dump(call, self.process.stdin, protocol=5)
+            self.process.stdin.flush()
+            return pickle.load(self.process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.stop()
+            return DataError("Reading this file crashed, so it is damaged or too large. Save it again, as CSV.")
+
+    def stop(self) -> None:
+        with suppress(psutil.Error):
+            self.process.kill()
+            self.process.wait()
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.process.poll() is None and resident_bytes(self.process) <= FRESH_WORKER_BYTES
+
+
+_waiting: list[_Worker] = []
+_lock = threading.Lock()
+
+
+def keep_one_worker() -> None:
+    """One waits with its libraries loaded, so that the next upload is read at once."""
+    with _lock:
+        while len(_waiting) > 1:
+            _waiting.pop().stop()
+        if not _waiting:
+            _waiting.append(_Worker())
+
+
+def isolated(call: Callable[[], Result], n_bytes: int, meanwhile: Callable[[], object] = lambda: None) -> Result:
+    """The result of a call that can be pickled, on an input of `n_bytes`. `meanwhile` may raise, to abandon it."""
+    with _LARGE_TURNS if n_bytes > LARGE_INPUT else _SMALL_TURNS:
+        worker = _take_worker()
+        try:
+            outcome = _watched(worker, call, LEAST_SECONDS + SECONDS_PER_MB * n_bytes / MB, meanwhile)
+        finally:
+            _put_back(worker)
+    if isinstance(outcome, BaseException):
+        raise outcome
+    return outcome
+
+
+def _take_worker() -> _Worker:
+    with _lock:
+        _waiting[:] = [worker for worker in _waiting if worker.process.poll() is None]
+        return _waiting.pop(0) if _waiting else _Worker()
+
+
+def _put_back(worker: _Worker) -> None:
+    if worker.is_fresh:
+        with _lock:
+            _waiting.insert(0, worker)
+    else:
+        worker.stop()
+        keep_one_worker()
+
+
+def _watched(worker: _Worker, call: Callable[[], Any], seconds: float, meanwhile: Callable[[], object]) -> Any:
+    start, before, made_room = time.monotonic(), room(), False
+    with ThreadPoolExecutor(1) as thread:
+        exchange = thread.submit(worker.outcome_of, call)
+        try:
+            while not wait([exchange], _LOOK_EVERY).done:
+                if room(small=resident_bytes(worker.process) <= FRESH_WORKER_BYTES).free < 0:
+                    if made_room:
+                        raise before.refusal(Work("Reading this file", max(before.free, SMALL_BYTES)), estimated=False)
+                    worker.process.suspend()
+                    make_room()
+                    worker.process.resume()
+                    made_room = True
+                if (spent := time.monotonic() - start) > seconds:
+                    raise DataError(f"Reading this file took over {seconds:.0f} seconds. Use fewer rows, or CSV.")
+                if spent > 1:  # a short call is cheaper to finish than its worker is to replace
+                    meanwhile()
+        except BaseException:
+            worker.stop()
+            raise
+    return exchange.result()

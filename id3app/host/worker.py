@@ -1,0 +1,41 @@
+"""The process that does risky work. It takes pickled calls on its input, and writes each outcome to its output."""
+
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from id3core.errors import DataError
+
+
+def serve() -> None:
+    calls, outcomes = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the outcomes
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must not write the upload to disk
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")  # out of memory, Linux ends this process first
+    while calls.peek(1):  # empty once the server has gone
+        pickle.dump(_outcome(pickle.load(calls)), outcomes, protocol=5)
+        outcomes.flush()
+
+
+def _outcome(call: Callable[[], Any]) -> Any:
+    try:
+        return call()
+    except (DataError, MemoryError) as error:
+        return error
+    except Exception as error:
+        traceback.print_tb(error.__traceback__)  # without the message, which could quote the visitor's cells
+        return DataError(f"The file could not be read ({type(error).__name__}). Save it again, as CSV if you can.")
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        serve()
