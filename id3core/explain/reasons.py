@@ -4,24 +4,20 @@ import numpy as np
 
 from id3core.learn.measures import ChiSquared, chi_squared
 from id3core.limits import MAX_DEPTH
+from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason
+from id3core.wording import amount, count, p_text
 
-EMPTY_BRANCH = "No training row here has this value, so it takes the majority class of the node above."
+EMPTY_BRANCH = "No training row here has this value, so it takes the answer of the node above."
 COST_NAMES = {
     "pessimistic": "pessimistic errors",
     "error-based": "estimated errors",
-    "reduced-error": "errors on held-back rows",
+    "reduced-error": "errors on validation rows",
     "cost-complexity": "errors plus leaf prices",
+    "c4.5": "estimated errors",
 }
-
-
-def amount(number: float) -> str:
-    return f"{number:,.3f}".rstrip("0").rstrip(".")
-
-
-def p_text(p: float) -> str:
-    return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}"
+COST_PLACES = 3
 
 
 def split_test(fitted: FittedTree, node: int) -> ChiSquared | None:
@@ -29,50 +25,103 @@ def split_test(fitted: FittedTree, node: int) -> ChiSquared | None:
     children = fitted.tree.children(node)
     if not children:
         return None
-    return chi_squared(fitted.tree.counts[children.start : children.stop].T.astype(np.intp), np.zeros(1, np.intp))
+    return chi_squared(fitted.tree.counts[children.start : children.stop].T, np.zeros(1, np.intp))
+
+
+def chi_squared_text(test: ChiSquared) -> str:
+    freedom = count(int(test.freedom[0]), "degree")
+    return f"chi-squared {test.statistic[0]:.3f} with {freedom} of freedom, so {p_text(test.p[0])}"
 
 
 def cut_summary(fitted: FittedTree, node: int) -> str:
     """The numbers that cut off a node's branches, short enough for a label. Empty if none were cut."""
-    tree = fitted.tree
-    if tree.reason[node] == Reason.POST_PRUNED and tree.costs is not None:
-        as_leaf, with_split = map(amount, tree.costs[:, node])
-        return f"errors: {with_split} split, {as_leaf} as a leaf"
-    if tree.reason[node] == Reason.PRE_PRUNED and (test := split_test(fitted, node)):
-        return f"p = {p_text(test.p[0])} > {fitted.settings.significance:g}"
-    return f"limit of {fitted.settings.max_leaves} leaves" if tree.reason[node] == Reason.MAX_LEAVES else ""
+    settings, reason = fitted.settings, Reason(fitted.tree.reason[node])
+    if reason in (Reason.POST_PRUNED, Reason.NO_BETTER) and (costs := _costs(fitted, node)):
+        return f"errors: {costs[1]} split, {costs[0]} as a leaf"
+    if reason == Reason.PRE_PRUNED and settings.criterion == "chi-squared":
+        return f"adjusted p > {settings.significance:g}"
+    if reason == Reason.PRE_PRUNED and (test := split_test(fitted, node)):
+        return f"{p_text(test.p[0])} > {settings.significance:g}"
+    return {
+        Reason.MAX_LEAVES: f"limit of {count(settings.max_leaves or 0, 'leaf')}",
+        Reason.MIN_GAIN: f"gain < {settings.min_gain:g}",
+        Reason.COLLAPSED: "no fewer training errors",
+    }.get(reason, "")
 
 
 def leaf_reason(fitted: FittedTree, node: int) -> str:
     """One sentence. Empty for a split."""
-    settings, reason = fitted.settings, Reason(fitted.tree.reason[node])
-    if reason == Reason.PRE_PRUNED:
-        return _pre_pruned(fitted, node)
-    if reason == Reason.POST_PRUNED and fitted.tree.costs is not None:
-        as_leaf, with_split = map(amount, fitted.tree.costs[:, node])
-        return (
-            f"Post-pruned: {COST_NAMES[settings.prune_rule]} are {with_split} with the split and {as_leaf} as a leaf."
-        )
-    limited = settings.min_leaf > 1 or settings.max_leaves is not None or settings.extra_rows
-    return {
-        Reason.PURE: "Pure: all of its training rows have one class.",
-        Reason.NO_CANDIDATE: "No column can divide these rows within the limits on leaves."
-        if limited
-        else "No column is left: these rows have the same value or bin in every column.",
-        Reason.MAX_DEPTH: f"It is at the depth limit of {min(fitted.tree.depths[node], MAX_DEPTH)}.",
-        Reason.MAX_LEAVES: f"Splitting it would pass the limit of {settings.max_leaves} leaves.",
-        Reason.FORCED_LEAF: "It was made a leaf by hand.",
-        Reason.NOT_GROWN: "It was not grown, since pre-pruning refused the split above it.",
-    }.get(reason, "")
+    settings, tree = fitted.settings, fitted.tree
+    match Reason(tree.reason[node]):
+        case Reason.SPLIT:
+            return ""
+        case Reason.PURE:
+            return "Pure: all of its training rows have one class."
+        case Reason.NO_CANDIDATE:
+            return _no_candidate(settings)
+        case Reason.MAX_DEPTH:
+            return f"It is at the depth limit of {min(tree.depths[node], MAX_DEPTH)}."
+        case Reason.MAX_LEAVES:
+            limit = count(settings.max_leaves or 0, "leaf")
+            if settings.leaf_choice == "accuracy":
+                return f"The most accurate tree of at most {limit} does not split it."
+            return f"Splitting it would pass the limit of {limit}."
+        case Reason.MIN_SPLIT:
+            return _too_few(settings, tree.counts.totals[node])
+        case Reason.MIN_GAIN:
+            return f"Its best split gains less than the least gain, {settings.min_gain:g}."
+        case Reason.PRE_PRUNED:
+            return _not_significant(fitted, node)
+        case Reason.NO_BETTER:
+            return _judged("Pre-pruned", "reduced-error", _costs(fitted, node))
+        case Reason.COLLAPSED:
+            return "Collapsed: the splits below it made no fewer training errors than it does as a leaf."
+        case Reason.POST_PRUNED:
+            return _judged("Post-pruned", settings.prune_rule, _costs(fitted, node))
+        case Reason.FORCED_LEAF:
+            if tree.branch_numbers(node) in (wish.path for wish in settings.wishes):
+                return "It was made a leaf by hand."
+            return "The split above it was made by hand, and not grown further."
+        case Reason.NOT_GROWN:
+            return "It was not grown, since the split above it was refused."
 
 
-def _pre_pruned(fitted: FittedTree, node: int) -> str:
+def _costs(fitted: FittedTree, node: int) -> list[str]:
+    """As a leaf, and with the split."""
+    costs = fitted.tree.costs
+    return [] if costs is None else [amount(cost, COST_PLACES) for cost in costs[:, node]]
+
+
+def _judged(verdict: str, rule: str, costs: list[str]) -> str:
+    if not costs:
+        return f"{verdict}: its split did not lower the {COST_NAMES[rule]} enough."
+    return f"{verdict}: {COST_NAMES[rule]} are {costs[1]} with the split and {costs[0]} as a leaf."
+
+
+def _no_candidate(settings: Settings) -> str:
+    if settings.criterion == "c4.5":
+        return "No column gives a split that has enough rows in two branches and gains anything."
+    if settings.category_splits == "merged":
+        return "No column has two groups of values whose classes differ, with enough rows in each."
+    if settings.min_leaf != 1 or settings.min_cases > 1 or settings.max_leaves is not None or settings.extra_rows:
+        return "No column can divide these rows within the limits on leaves."
+    return "No column is left: these rows have the same value or bin in every column."
+
+
+def _too_few(settings: Settings, rows: float) -> str:
+    if rows < 2 * settings.min_cases:
+        needed = f": two branches need {settings.min_cases:,} each"
+    else:
+        needed = "" if settings.min_split is None else f", which needs {settings.min_split:,}"
+    return f"It has {count(rows, 'row')}, too few for a split{needed}."
+
+
+def _not_significant(fitted: FittedTree, node: int) -> str:
     significance = f"{fitted.settings.significance:g}"
     test = split_test(fitted, node)
+    if fitted.settings.criterion == "chi-squared":
+        return f"Pre-pruned: even the best column's adjusted p is above {significance}."
     if test is None:  # a saved model does not keep the refused split
         return f"Pre-pruned: its best split was not significant at {significance}."
-    return (
-        f"Pre-pruned: the best split, on {fitted.column_at(node).name}, has chi-squared {test.statistic[0]:.3f} with "
-        f"{test.freedom[0]} degree{'s' * int(test.freedom[0] != 1)} of freedom, so p = {p_text(test.p[0])}, "
-        f"which is above {significance}."
-    )
+    name = fitted.column_at(node).name
+    return f"Pre-pruned: the best split, on {name}, has {chi_squared_text(test)}, which is above {significance}."

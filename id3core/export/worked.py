@@ -7,7 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from id3core.explain.reasons import COST_NAMES, amount, p_text
+from id3core.explain.reasons import COST_NAMES
+from id3core.wording import amount, p_text
 from id3core.explain.working import Candidate, Working, Workings
 from id3core.tree.fitted import FittedTree
 
@@ -150,7 +151,7 @@ class NodeWriter:
             + html_table([chosen.column, *self.classes], rows)
             + _more_branches(chosen)
             + _paragraph(
-                f"χ² = {test.statistic[0]:.3f}, degrees of freedom = {test.freedom[0]}, p = {p_text(test.p[0])}. "
+                f"χ² = {test.statistic[0]:.3f}, degrees of freedom = {test.freedom[0]}, {p_text(test.p[0])}. "
                 f"{verdict}{'.' if settings.pre_prune else ', but pre-pruning is off.'}",
                 "sum",
             )

@@ -1,0 +1,75 @@
+"""What a node answers and how sure it is, in words."""
+
+import numpy as np
+
+from id3core.tree.fitted import FittedTree
+from id3core.wording import amount, count, listed
+
+
+def positive_code(fitted: FittedTree) -> int | None:
+    return fitted.tree.rule.positive
+
+
+def rate_text(fitted: FittedTree, node: int) -> str:
+    """The class of interest's share of a node's training rows, as in "47.0% Yes, lift 1.8". Empty without one."""
+    positive, counts = fitted.tree.rule.positive, fitted.tree.counts
+    if positive is None or not counts.totals[node]:
+        return ""
+    rate, overall = (counts[at][positive] / counts.totals[at] for at in (node, 0))
+    lift = f", lift {rate / overall:.1f}" if overall else ""
+    return f"{rate:.1%} {fitted.classes[positive]}{lift}"
+
+
+def answer_note(fitted: FittedTree, node: int) -> str:
+    """Why a node's probability or answer is not the one that its counts suggest. Empty where it is."""
+    return " ".join(filter(None, [_probability(fitted, node), _choice(fitted, node), held_back_note(fitted)]))
+
+
+def probability_causes(fitted: FittedTree) -> str:
+    """Why this tree's probabilities are not the shares of its rows, to follow "since". Empty if they are."""
+    causes = []
+    if fitted.tree.class_weights is not None:
+        balanced = fitted.settings.class_weight == "balanced"
+        causes.append("every class is weighted to the same total" if balanced else "the classes are weighted")
+    if fitted.tree.rule.shrinkage:
+        causes.append("a share of few rows is pulled towards the node above (shrinkage)")
+    return listed(causes)
+
+
+def held_back_note(fitted: FittedTree) -> str:
+    if not fitted.settings.needs_validation:
+        return ""
+    return "The counts leave out the rows that judged the pruning, since the tree did not grow on them."
+
+
+def _probability(fitted: FittedTree, node: int) -> str:
+    tree, causes = fitted.tree, probability_causes(fitted)
+    code = tree.answers[node] if tree.rule.positive is None else tree.rule.positive
+    if not causes or not (rows := tree.counts.totals[node]):
+        return ""
+    own = tree.counts[node][code]
+    share, probability = f"{own / rows:.1%}", f"{tree.shares(node)[code]:.1%}"
+    if share == probability:
+        return ""
+    return (
+        f"{fitted.classes[code]} has {amount(own)} of {count(rows, 'row')} ({share}) but a probability of "
+        f"{probability}, since {causes}."
+    )
+
+
+def _choice(fitted: FittedTree, node: int) -> str:
+    """Why the answer is not simply the likeliest class."""
+    tree, rule = fitted.tree, fitted.tree.rule
+    shares, answer = tree.shares(node), tree.answers[node]
+    likeliest = np.flatnonzero(np.isclose(shares, shares.max(), rtol=1e-12, atol=0)).tolist()
+    if likeliest == [answer]:
+        return ""
+    if rule.positive is not None and rule.cutoff is not None and rule.positive in (answer, *likeliest):
+        verdict = "reaches" if answer == rule.positive else "is under"
+        return (
+            f"The answer is {fitted.classes[answer]}, since {fitted.classes[rule.positive]}'s probability of "
+            f"{shares[rule.positive]:.1%} {verdict} the cut-off of {amount(100 * rule.cutoff)}%."
+        )
+    tied = listed([fitted.classes[code] for code in likeliest], most=4)
+    why = "was chosen to win ties" if answer == rule.tie else "is the first in order"
+    return f"{tied} tie, and {fitted.classes[answer]} {why}."
