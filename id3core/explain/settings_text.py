@@ -45,7 +45,10 @@ def describe(settings: Settings) -> list[tuple[str, str]]:
     """All that shaped a tree, as topics that have a sentence each."""
     topics = {topic: [text for part in parts if (text := part(settings))] for topic, parts in _TOPICS.items()}
     sentences = [(topic, "; ".join(phrases)) for topic, phrases in topics.items() if phrases]
-    return [("Method", f"{NAMES['method'][settings.method]}."), *((topic, _sentence(text)) for topic, text in sentences)]
+    return [
+        ("Method", f"{NAMES['method'][settings.method]}."),
+        *((topic, _sentence(text)) for topic, text in sentences),
+    ]
 
 
 def summary(settings: Settings) -> str:

@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 
 from id3core.explain.reasons import COST_NAMES
-from id3core.wording import amount, p_text
 from id3core.explain.working import Candidate, Working, Workings
 from id3core.tree.fitted import FittedTree
+from id3core.wording import amount, p_text
 
 STYLE = files(__package__).joinpath("worked.css").read_text(encoding="utf-8")
 MOST_NODES = 300
