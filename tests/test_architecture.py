@@ -16,13 +16,14 @@ LAYERS = [
     "data",
     "tree",
     "learn",
-    "evaluate",
     "explain",
+    "evaluate",
     "store",
     "draw",
     "export",
     "model",
     "tuning",
+    "run",
     "sklearn",
     "cli",
     "__main__",
@@ -42,8 +43,10 @@ def test_imports_run_one_way():
         layer = path.relative_to(ROOT / "id3core").with_suffix("").parts[0]
         for package, *rest in imports_of(path):
             assert package not in ("streamlit", "plotly", "id3app"), path
-            if package == "id3core" and rest and rest[0] in LAYERS and layer != "__init__":
-                assert LAYERS.index(rest[0]) <= LAYERS.index(layer), f"{path} imports {rest[0]}"
+            if package == "id3core" and layer != "__init__":
+                # The package's root hands out names from every layer, so only the command may use it.
+                imported = rest[0] if rest and rest[0] in LAYERS else "cli"
+                assert LAYERS.index(imported) <= LAYERS.index(layer), f"{path} imports {rest or package}"
 
 
 def test_training_loads_no_heavy_library():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from math import inf
 from typing import Any
 
@@ -22,6 +23,7 @@ METHODS: dict[str, dict[str, Any]] = {
     | {"pre_prune": True, "post_prune": False, "max_depth": 3, "min_leaf": None, "min_split": None},
 }
 SET_BY_METHOD = tuple(dict.fromkeys(name for preset in METHODS.values() for name in preset))
+AUTO = "auto"  # for one of those, whatever the method has
 
 
 def _choice(help: str, *options: Any) -> Any:
@@ -142,15 +144,17 @@ class Settings:
 
     def __init__(self, **given: Any) -> None:
         if unknown := [name for name in given if name not in HELP]:
-            raise DataError(f"There is no setting called {unknown[0]!r}. The settings are: {', '.join(HELP)}.")
-        method = _checked("method", given.get("method", "id3"))
-        vars(self).update(defaults_of(method) | {name: _checked(name, value) for name, value in given.items()})
+            hint = "".join(f"Did you mean {name}? " for name in get_close_matches(unknown[0], HELP, 1))
+            raise DataError(f"There is no setting called {unknown[0]!r}. {hint}The settings are: {', '.join(HELP)}.")
+        vars(self).update(defaults_of(_checked("method", given.get("method", "id3"))))
+        for name, value in given.items():
+            if not (name in SET_BY_METHOD and isinstance(value, str) and value == AUTO):
+                vars(self)[name] = _checked(name, value)
 
     def but(self, **changes: Any) -> "Settings":
         """A copy with some settings changed. Another `method` first sets all that a method sets."""
-        changed = Settings(**changes)
-        is_new_method = "method" in changes and changed.method != self.method
-        taken = [*changes, *SET_BY_METHOD] if is_new_method else changes
+        changed = Settings(**{"method": self.method} | changes)
+        taken = changes if changed.method == self.method else [*changes, *SET_BY_METHOD]
         vars(changed).update(vars(self) | {name: getattr(changed, name) for name in taken})
         return changed
 
