@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.spoilers import name_words
+from id3core.data.cells import kind_of
+from id3core.data.counters import name_words
 from id3core.errors import DataError
 
 _CLASS_WORDS = {"class", "target", "label", "outcome", "classification", "clase", "klasse", "classe", "churn"}
@@ -28,6 +29,8 @@ def guess_target(table: pd.DataFrame) -> str:
     names = list(sample.columns)
     if (named := _named_like_a_class(sample)) is not None:
         return named
+    if _has_one_row_per_class(sample):
+        return names[-1]
     first, last = (_could_be_class(sample.iloc[:, at]) for at in (0, -1))
     if first and (not last or (table.attrs.get("header") is False and _first_is_likelier(sample))):
         return names[0]
@@ -48,6 +51,16 @@ def _named_like_a_class(sample: pd.DataFrame) -> str | None:
         return min(plain, key=lambda name: sample[name].nunique())
     # A last column of two values outranks a name that only holds a telling word, such as "travel class".
     return telling[0] if telling and sample[last].nunique() != 2 else None
+
+
+def _has_one_row_per_class(table: pd.DataFrame) -> bool:
+    """As in a guessing game: the last column names each row, and the others are answers that tell the rows apart."""
+    last, others = table.iloc[:, -1], table.iloc[:, :-1]
+    if len(table) > _IDENTIFIER_VALUES or others.empty or kind_of(last) != "category" or not last.is_unique:
+        return False
+    # A sentence is a remark, and a word with digits is a row's number.
+    are_names = not last.astype(str).str.contains(r"\d|(?:\S+\s+){3}").any()
+    return are_names and not others.duplicated().any()
 
 
 def _could_be_class(column: pd.Series) -> bool:
@@ -84,6 +97,11 @@ def _predictability(column: pd.Series, others: pd.DataFrame) -> float:
             counts = np.bincount(codes * n_classes + classes, minlength=len(values) * n_classes)
             best = max(best, counts.reshape(-1, n_classes).max(axis=1).sum())
     return float((best - majority) / max(len(classes) - majority, 1))
+
+
+def can_be_binned(series: pd.Series) -> bool:
+    """Whether a target can be cut into classes. A measurement must be, and any other ordered column may be."""
+    return kind_of(series) != "category" and (series.iloc[:100].nunique() > 2 or series.nunique() > 2)
 
 
 def is_measurement(series: pd.Series) -> bool:

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from id3core.data.target import check_target, guess_target, is_measurement
+from id3core.data.target import can_be_binned, check_target, guess_target, is_measurement
 from id3core.errors import DataError
 
 RANDOM = np.random.default_rng(0)
@@ -76,3 +76,14 @@ def test_guess_passes_over_occasional_remarks():
 def test_guess_among_few_rows_of_many_classes():
     table = pd.DataFrame({"warm": [1, 0, 0, 1, 0], "kind": ["mammal", "reptile", "fish", "mammal", "bird"]})
     assert guess_target(table) == "kind"
+
+
+def test_guess_in_a_table_with_one_row_for_each_class():
+    table = pd.DataFrame([[int(bit) for bit in f"{row:03b}"] for row in range(8)], columns=["fur", "wings", "swims"])
+    assert guess_target(table.assign(animal=[*"abcdefgh"])) == "animal"
+    assert guess_target(table.assign(tag=[f"row {row}" for row in range(8)])) != "tag"
+
+
+def test_any_numeric_target_of_over_two_values_can_be_binned():
+    assert can_be_binned(pd.Series([7.99] * 200 + [34.99, 149.99]))
+    assert not can_be_binned(pd.Series([0, 1, 1])) and not can_be_binned(pd.Series([*"abc"]))

@@ -1,0 +1,35 @@
+"""Whether a column tells anything about the class of a row that it was not fitted to."""
+
+import numpy as np
+import pandas as pd
+
+N_BINS = 4
+
+
+def skill(codes: np.ndarray, labels: np.ndarray, copies: np.ndarray | None = None) -> float:
+    """The share of the Brier score that knowing a row's code removes. It is 0 or less for a column of noise.
+
+    Each row's class is guessed from the other rows with its code, and one imagined row that has the table's class
+    shares. Negative codes and labels are gaps, and are skipped. `copies` says how many rows each one stands for.
+    """
+    known = (codes >= 0) & (labels >= 0)
+    codes, labels = codes[known].astype(np.int64), labels[known]
+    copies = None if copies is None else copies[known]
+    classes = np.bincount(labels, copies)
+    if np.count_nonzero(classes) < 2:
+        return 0.0
+    shares = classes / classes.sum()
+    pair_of_row, pairs = pd.factorize(codes * len(classes) + labels)
+    counts = np.bincount(pair_of_row, copies).astype(float)
+    code, label = np.divmod(pairs, len(classes))
+    size, squares, expected = (np.bincount(code, counts * factor) for factor in (1, counts, shares[label]))
+    size, squares, expected, purity = size[size > 0], squares[size > 0], expected[size > 0], shares @ shares
+    # The squared errors of all the rows with one code, in closed form.
+    errors = ((size + 1) ** 2 + purity) / size - ((size + 2) * squares + 2 * expected) / size**2
+    return round(float(1 - errors.sum() / (classes.sum() * (1 - purity))), 9)
+
+
+def skill_in_bins(numbers: np.ndarray, labels: np.ndarray) -> float:
+    """As `skill`, for numbers cut into a few bins of equal count."""
+    cuts = np.nanquantile(numbers, np.arange(1, N_BINS) / N_BINS, method="lower")
+    return skill(np.where(np.isnan(numbers), -1, cuts.searchsorted(numbers)), labels)
