@@ -25,7 +25,17 @@ def answer_note(fitted: FittedTree, node: int) -> str:
     return " ".join(filter(None, [_probability(fitted, node), _choice(fitted, node), held_back_note(fitted)]))
 
 
-def probability_causes(fitted: FittedTree) -> str:
+def probability_note(fitted: FittedTree) -> str:
+    """For a whole tree, why its probabilities or answers are not those of its counts. Empty if they are."""
+    rule, causes = fitted.tree.rule, _causes(fitted)
+    notes = [f"Probabilities differ from the counts, since {causes}."] if causes else []
+    if rule.positive is not None and rule.cutoff is not None:
+        label, cutoff = fitted.classes[rule.positive], amount(100 * rule.cutoff)
+        notes.append(f"The answer is {label} only where its probability is at least {cutoff}%.")
+    return " ".join(notes)
+
+
+def _causes(fitted: FittedTree) -> str:
     """Why this tree's probabilities are not the shares of its rows, to follow "since". Empty if they are."""
     causes = []
     if fitted.tree.class_weights is not None:
@@ -43,7 +53,7 @@ def held_back_note(fitted: FittedTree) -> str:
 
 
 def _probability(fitted: FittedTree, node: int) -> str:
-    tree, causes = fitted.tree, probability_causes(fitted)
+    tree, causes = fitted.tree, _causes(fitted)
     code = tree.answers[node] if tree.rule.positive is None else tree.rule.positive
     if not causes or not (rows := tree.counts.totals[node]):
         return ""

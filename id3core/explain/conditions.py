@@ -155,6 +155,17 @@ class Wording:
             rule = self.after(rule, parent, Branch(child, self.branches.runs[child]))
         return rule
 
+    def rules(self, nodes: Sequence[int] | np.ndarray) -> dict[int, Rule]:
+        """The rules of many nodes and of those above them, which share the work on the way down."""
+        tree = self._fitted.tree
+        wanted = np.zeros(len(tree), np.int64)
+        wanted[nodes] = 1
+        on_the_way = np.flatnonzero(tree.summed_upwards(wanted))[1:]
+        rules = {0: ROOT_RULE}
+        for node, parent in zip(on_the_way.tolist(), tree.parent[on_the_way].tolist(), strict=True):
+            rules[node] = self.after(rules[parent], parent, Branch(node, self.branches.runs[node]))
+        return rules
+
 
 def rule_text(fitted: FittedTree, node: int, most: int | None = None) -> str:
     """The conditions that lead to a node."""
@@ -162,14 +173,7 @@ def rule_text(fitted: FittedTree, node: int, most: int | None = None) -> str:
 
 
 def rule_texts(fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int | None = None) -> list[str]:
-    """`rule_text` for many nodes, which share the work on the way down."""
-    tree, wording = fitted.tree, Wording(fitted, most)
-    wanted = np.zeros(len(tree), np.int64)
-    wanted[nodes] = 1
-    on_the_way = np.flatnonzero(tree.summed_upwards(wanted))[1:]
-    rules = {0: ROOT_RULE}
-    for node, parent in zip(on_the_way.tolist(), tree.parent[on_the_way].tolist(), strict=True):
-        rules[node] = wording.after(rules[parent], parent, Branch(node, wording.branches.runs[node]))
+    rules = Wording(fitted, most).rules(nodes)
     return [str(rules[node]) for node in np.asarray(nodes).tolist()]
 
 

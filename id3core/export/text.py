@@ -1,42 +1,53 @@
 """The tree as indented text."""
 
-from id3core.explain.conditions import condition_text
-from id3core.export.code.branching import Branching
+from collections.abc import Callable
+from functools import cache
+
+from id3core.explain.answers import held_back_note, probability_note, rate_text
+from id3core.explain.conditions import Wording
 from id3core.learn.extra.rows import extra_rows_note
-from id3core.tree.branches import runs_of
 from id3core.tree.fitted import FittedTree
+from id3core.wording import amount, count
 
 
 def to_text(fitted: FittedTree, max_depth: int | None = None) -> str:
     """One line per node, depth first. A split at `max_depth` says how many nodes it hides."""
-    tree, branching = fitted.tree, Branching(fitted)
-    rows, right = tree.counts.sum(axis=1).tolist(), tree.counts[range(len(tree)), tree.answers].tolist()
-    majority, labels = tree.answers.tolist(), [one_line(str(label)) for label in fitted.classes]
-    hidden = fitted.subtree_sizes - 1
-    worded: dict[tuple[int, tuple[int, ...]], str] = {}
+    tree, wording, more = fitted.tree, Wording(fitted), _more_figures(fitted)
+    rows, right = tree.counts.totals.tolist(), tree.counts.of_class(tree.answers).tolist()
+    answers, labels = tree.answers.tolist(), [one_line(str(label)) for label in fitted.classes]
+    figure, is_split = cache(amount), wording.branches.is_split
     lines = []
     # Each is a node (None for an empty branch), its parent, its depth, its line's start and its children's indent.
     waiting: list[tuple[int | None, int, int, str, str]] = [(0, 0, 0, one_line(fitted.target), "")]
     while waiting:
         node, parent, depth, start, indent = waiting.pop()
         if node is None:
-            lines.append(f"{start} → {labels[majority[parent]]} (no rows; fallback)")
-            continue
-        answer = f"{start} → {labels[majority[node]]} ({right[node]:,} of {rows[node]:,})"
-        if not branching.is_split[node]:
-            lines.append(answer)
-        elif max_depth is not None and depth >= max_depth:
-            lines.append(f"{answer} … {hidden[node]:,} more nodes")
-        else:
-            lines.append(f"{start} ({rows[node]:,} rows)")
-            index, fork, stem = branching.column[node], "└─ ", "   "
-            for child, codes in reversed(branching.with_empty(node)):
-                if (index, codes) not in worded:
-                    column = fitted.columns[index]
-                    worded[index, codes] = one_line(condition_text(column, runs_of(codes)))
-                waiting.append((child, node, depth + 1, indent + fork + worded[index, codes], indent + stem))
+            lines.append(f"{start} → {labels[answers[parent]]} (no rows; fallback)")
+        elif is_split[node] and (max_depth is None or depth < max_depth):
+            lines.append(f"{start} ({count(rows[node], 'row')}{more(node)})")
+            fork, stem = "└─ ", "   "
+            for branch in reversed(wording.branches.at(node)):
+                condition = one_line(wording.condition(node, branch))
+                waiting.append((branch.child, node, depth + 1, indent + fork + condition, indent + stem))
                 fork, stem = "├─ ", "│  "
-    return "\n".join(filter(None, [*lines, extra_rows_note(fitted.settings)]))
+        else:
+            hidden = f" … {count(fitted.subtree_sizes[node] - 1, 'more node')}" if is_split[node] else ""
+            figures = f"{figure(right[node])} of {figure(rows[node])}{more(node)}"
+            lines.append(f"{start} → {labels[answers[node]]} ({figures}){hidden}")
+    notes = [probability_note(fitted), held_back_note(fitted), extra_rows_note(fitted.settings)]
+    return "\n".join([*lines, *map(one_line, filter(None, notes))])
+
+
+def _more_figures(fitted: FittedTree) -> Callable[[int], str]:
+    """What follows a node's counts: the class of interest's rate, and a probability that the counts do not give."""
+    tree, positive = fitted.tree, fitted.tree.rule.positive
+    shares = tree.share_of(tree.answers if positive is None else positive) if probability_note(fitted) else None
+
+    def text(node: int) -> str:
+        rate = "" if positive is None else f"; {one_line(rate_text(fitted, node))}"
+        return rate if shares is None else f"{rate}; probability {shares[node]:.1%}"
+
+    return text
 
 
 def one_line(text: str) -> str:
