@@ -7,8 +7,10 @@ import pandas as pd
 from id3core.data.cells import Value, to_numbers
 from id3core.data.columns import Column
 from id3core.errors import DataError
-from id3core.explain.conditions import Wording, condition_text
+from id3core.explain.answers import answer_note, rate_text
+from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text
 from id3core.tree.fitted import FittedTree, Rows, as_table
+from id3core.wording import amount, count
 
 
 @dataclass(frozen=True)
@@ -38,23 +40,28 @@ def explain(fitted: FittedTree, row: Rows) -> Prediction:
 
 
 def _reason(fitted: FittedTree, table: pd.DataFrame, node: int) -> str:
-    labels, label, conditions = fitted.find_columns(table), fitted.class_at(node), Wording(fitted).rule(node).runs
-    met = " and ".join(condition_text(fitted.columns[index], codes) for index, codes in conditions.items())
-    asked = {fitted.columns[index].name: fitted.columns[index] for index in conditions}
+    labels, label = fitted.find_columns(table), fitted.class_at(node)
+    rule = Wording(fitted, VALUES_ON_SCREEN).rule(node)
+    asked = {fitted.columns[index].name: fitted.columns[index] for index in rule.runs}
     if fitted.tree.is_split[node]:
         column = asked[fitted.column_at(node).name] = fitted.column_at(node)
         value = _value_text(column, table[labels[column.name]])
-        where = f"Where {met}, no" if met else "No"
+        where = f"Where {rule}, no" if node else "No"
         sentences = [f"{label}, as a fallback. {where} training row had {value}, so the tree stops there."]
     else:
-        sentences = [f"{label}, because {met}." if met else f"{label}, because the tree is a single leaf."]
-    sentences += [
-        f"{name} was empty, and was filled with {column.fill_text}, its "
-        f"{'most common value' if column.kind == 'category' else 'mean'} in training."
-        for name, column in asked.items()
-        if column.fill is not None and column.gaps_in(table[labels[name]])[0]
-    ]
-    return " ".join([*sentences, _support(fitted, node)])
+        sentences = [f"{label}, because {rule if node else 'the tree is a single leaf'}."]
+    sentences += [_gap_text(fitted, column) for name, column in asked.items() if column.gaps_in(table[labels[name]])[0]]
+    return " ".join(filter(None, [*sentences, _support(fitted, node), answer_note(fitted, node)]))
+
+
+def _gap_text(fitted: FittedTree, column: Column) -> str:
+    """What became of an empty cell, unless it had a branch of its own."""
+    if column.fill is not None:
+        source = "most common value" if column.kind == "category" else "mean"
+        return f"{column.name} was empty, and was filled with {column.fill_text}, its {source} in training."
+    if fitted.settings.missing == "share":
+        return f"{column.name} was empty, so the row took the branch with the most training rows."
+    return ""
 
 
 def _value_text(column: Column, cell: pd.Series) -> str:
@@ -63,17 +70,17 @@ def _value_text(column: Column, cell: pd.Series) -> str:
         return f"an empty {column.name}"
     if code == column.unseen_code:
         return f"{column.name} = {cell.iloc[0]}"
-    if column.kind != "category" and not column.gaps_in(cell)[0]:
-        own = column.text(to_numbers(cell, column.kind)[0])
-        return f"{condition_text(column, ((code, code),), gaps=False)} (this row has {own})"
-    return condition_text(column, ((code, code),), gaps=False)
+    condition = condition_text(column, ((code, code),), gaps=False)
+    if column.kind == "category" or column.gaps_in(cell)[0]:
+        return condition
+    return f"{condition} (this row has {column.text(to_numbers(cell, column.kind)[0])})"
 
 
 def _support(fitted: FittedTree, node: int) -> str:
-    tree, label = fitted.tree, fitted.class_at(node)
-    right, rows = tree.counts[node, tree.answers[node]], tree.counts[node].sum()
-    if rows == 1:
-        return f"The one training row that got this far was {fitted.classes[tree.counts[node].argmax()]}."
-    weighted = "" if tree.class_weights is None else " The probabilities give the classes their weights."
-    verb = "was" if right == 1 else "were"
-    return f"Of the {rows:,} training rows that got this far, {right:,} {verb} {label}.{weighted}"
+    counts, label = fitted.tree.counts[node], fitted.class_at(node)
+    right, rows = counts[fitted.tree.answers[node]], counts.sum()
+    if rows == 1 and counts.max() == 1:
+        return f"The one training row that got this far was {fitted.classes[counts.argmax()]}."
+    verb, rate = "was" if right == 1 else "were", rate_text(fitted, node)
+    support = f"Of the {count(rows, 'training row')} that got this far, {amount(right)} {verb} {label}"
+    return f"{support} ({rate})." if rate else f"{support}."

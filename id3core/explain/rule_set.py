@@ -53,10 +53,9 @@ class RuleSet:
             places[level] = np.maximum(places[level], places[tree.parent[level]])
         return places
 
-    def of_rows(self, rows: pd.DataFrame) -> np.ndarray:
-        """The place in `endings` of the rule that each row meets, or NO_RULE."""
+    def of_rows(self, rows: pd.DataFrame, stops: np.ndarray) -> np.ndarray:
+        """The place in `endings` of the rule that each row meets, or NO_RULE. `stops` is from `route`."""
         fitted = self._fitted
-        stops = fitted.route(rows)
         places = self.of_node[stops]
         stuck = (places == NO_RULE) & (fitted.n_empty_branches[stops] > 0)
         if not stuck.any():

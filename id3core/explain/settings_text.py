@@ -94,10 +94,6 @@ def _numbers(settings: Settings) -> str:
     }[settings.binning]
 
 
-def _cut_at(settings: Settings) -> str:
-    return "" if settings.binning == "equal-width" else f"cuts at {NAMES['cut_at'][settings.cut_at]}"
-
-
 def _own_cuts(settings: Settings) -> str:
     def text(cut: float | str) -> str:
         return cut if isinstance(cut, str) else f"{cut:.15g}"
@@ -178,7 +174,11 @@ _TOPICS: dict[str, dict[Callable[[Settings], str], str]] = {
         _phrase("category_splits", "{}"): "",
         _phrase("empty_branches", "a leaf for every known value", False): "no empty branches",
     },
-    "Numbers": {_numbers: "", _cut_at: "evenly spaced cuts", _own_cuts: "automatic cuts"},
+    "Numbers": {
+        _numbers: "",
+        _phrase("cut_at", "cuts at {}", "round"): "cuts at round numbers",
+        _own_cuts: "automatic cuts",
+    },
     "Gaps": {_phrase("missing", "{}"): ""},
     "Pruning": {_pre_pruning: "", _post_pruning: ""},
     "Limits": {

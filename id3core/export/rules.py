@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from id3core.evaluate.metrics import score
 from id3core.explain.answers import held_back_note, probability_note
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_texts
 from id3core.explain.rule_set import NO_RULE, RuleSet
@@ -121,11 +122,12 @@ def _shares(fitted: FittedTree, rule_set: RuleSet, kept: np.ndarray, rows: np.nd
 def _test_figures(
     fitted: FittedTree, rule_set: RuleSet, answers: np.ndarray, table: pd.DataFrame
 ) -> dict[str, np.ndarray]:
-    actual, places = fitted.label_codes(table), rule_set.of_rows(table)
+    tested = score(fitted, table)
+    actual, places = tested.actual, rule_set.of_rows(table, tested.stops)
     counted = (actual != NO_LABEL) & (places != NO_RULE)
 
     def per_rule(mask: np.ndarray) -> np.ndarray:
-        return np.bincount(places[mask], minlength=len(rule_set))
+        return np.bincount(places[mask], None if tested.weights is None else tested.weights[mask], len(rule_set))
 
     rows = per_rule(counted)
     figures = {"test rows": rows, "test accuracy": _ratio(per_rule(counted & (actual == answers[places])), rows)}

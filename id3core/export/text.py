@@ -44,6 +44,8 @@ def _more_figures(fitted: FittedTree) -> Callable[[int], str]:
     shares = tree.share_of(tree.answers if positive is None else positive) if probability_note(fitted) else None
 
     def text(node: int) -> str:
+        if positive is None and (shares is None or tree.is_split[node]):
+            return ""
         rate = "" if positive is None else f"; {one_line(rate_text(fitted, node))}"
         return rate if shares is None else f"{rate}; probability {shares[node]:.1%}"
 

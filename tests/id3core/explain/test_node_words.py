@@ -1,0 +1,74 @@
+"""A node's rule, its answer and why it is a leaf."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import id3core
+from id3core.explain.answers import answer_note, rate_text
+from id3core.explain.conditions import child_labelled, rule_text
+from id3core.explain.filled import filled_cells
+from id3core.explain.reasons import leaf_reason
+from id3core.tree.tree import Reason
+
+GAPS = pd.DataFrame({"job": ["clerk", "clerk", None, None, "cook"], "y": list("aaaab")})
+
+
+def test_gaps_are_worded_alike_everywhere():
+    model = id3core.train(GAPS, "y", post_prune=False)
+    rule = "job is clerk or (missing)"
+    assert rule_text(model, 1) == model.rules()["if"][0] == model.score_rows(GAPS)["reason"][0] == rule
+    assert rule in model.to_text() and rule in model.explain({"job": None}).reason
+    assert child_labelled(model, 0, "clerk") == child_labelled(model, 0, "clerk, (missing)") == 1
+
+
+def test_filled_cells_are_marked_in_the_columns_of_the_rule():
+    table = GAPS.assign(age=[1, None, 1, 1, 1])
+    model = id3core.train(table, "y", post_prune=False)
+    assert filled_cells(model, 1, table.head(4)).tolist() == ["", "", "job as clerk", "job as clerk"]
+    assert filled_cells(model, 0, table).tolist() == [""] * 5
+
+
+def test_a_long_list_of_values_is_counted_on_request():
+    table = pd.DataFrame({"town": [f"t{number:02}" for number in range(40)] * 3, "y": (["a"] * 30 + ["b"] * 10) * 3})
+    model = id3core.train(table, "y", features=["town"], category_splits="groups")
+    assert rule_text(model, 1, most=2) == "town is t00, t01 or 28 more"
+    assert rule_text(model, 1).count("t") == 31
+
+
+def stump(tennis, **settings):
+    return id3core.train(tennis, "PlayTennis", max_depth=1, post_prune=False, **settings)
+
+
+def test_an_answer_that_follows_from_the_counts_needs_no_note(tennis):
+    assert answer_note(stump(tennis), 2) == rate_text(stump(tennis), 2) == ""
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"class_weight": "balanced"}, "No has 2 of 5 rows (40.0%) but a probability of 54.5%, since every class is"),
+        ({"shrinkage": 14}, "Yes has 3 of 5 rows (60.0%) but a probability of 62.1%, since a share of few rows"),
+        ({"positive": "No", "cutoff": 0.3}, "is No, since No's probability of 40.0% reaches the cut-off of 30%."),
+        ({"positive": "Yes", "cutoff": 0.7}, "is No, since Yes's probability of 60.0% is under the cut-off of 70%."),
+    ],
+)
+def test_an_answer_that_does_not_says_why(tennis, settings, words):
+    model = stump(tennis, **settings)
+    assert words in answer_note(model, 2)
+    assert words in model.explain({"Outlook": "Rain"}).reason
+
+
+def test_a_tie_says_who_won():
+    table = pd.DataFrame({"y": ["a", "b"]})
+    assert answer_note(id3core.train(table, "y"), 0) == "a and b tie, and a is the first in order."
+    assert answer_note(id3core.train(table, "y", tie_class="b"), 0) == "a and b tie, and b was chosen to win ties."
+
+
+def test_each_reason_has_a_sentence_of_its_own(tennis):
+    model = stump(tennis, max_leaves=3)
+    reasons = [leaf_reason(replace(model, tree=model.tree.cut(np.array([0]), reason)), 0) for reason in Reason]
+    assert reasons[0] == "" and all(reason.endswith(".") for reason in reasons[1:])
+    assert len(set(reasons)) == len(Reason)
