@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.questions import Question
 from id3core.data.read.schema import Schema
 
 Row = list[str]
@@ -30,6 +31,8 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     schema: Schema | None = None
+    questions: list[Question] = field(default_factory=list)
+    losses: list[str] = field(default_factory=list)  # what could not be read, of which `read_table` warns
 
     def drop_rows(self, positions: Sequence[int] | np.ndarray, what: str) -> None:
         if len(positions):

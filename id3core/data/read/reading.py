@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from id3core import limits
+from id3core.data.read.encoding import decode
 from id3core.data.read.formats.arff import is_arff, read_arff
 from id3core.data.read.formats.delimited import read_delimited, unwrapped
 from id3core.data.read.formats.names import parse_names
@@ -19,7 +21,7 @@ from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, h
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Question
 from id3core.data.read.schema import Field, Schema, schema_like
-from id3core.data.read.source import Source, format_of, load, to_utf8
+from id3core.data.read.source import Source, format_of, load
 from id3core.data.read.values.convert import Converter
 from id3core.errors import DataError, DataWarning
 from id3core.wording import count
@@ -37,6 +39,7 @@ class Reading:
     ambiguous_dates: list[str]  # columns left as text until `day_first` is set
     questions: list[Question]
     losses: list[str]  # the notes about values that became missing; `read_table` warns of each
+    rows: np.ndarray = field(repr=False)  # each row's number in the file, from 1
     _cells: Callable[[], pd.DataFrame] = field(repr=False)
 
     @property
@@ -46,6 +49,16 @@ class Reading:
     def cells(self) -> pd.DataFrame:
         """The same rows as the file's own unchanged text, under its own names and with any row-number column."""
         return self._cells()
+
+    def lined_up(self, answers: pd.DataFrame) -> pd.DataFrame:
+        """A frame that has the table's rows, with an empty row wherever one was skipped, to paste beside the file."""
+        if self.options.skip_rows is None:  # the format has no empty rows
+            return answers
+        in_file = np.arange(self.options.skip_rows + 1 + bool(self.options.header), self.rows[-1] + 1)
+        if len(in_file) == len(answers):
+            return answers
+        with_gaps = answers.convert_dtypes()  # or whole numbers would become floats
+        return with_gaps.set_axis(self.rows).reindex(in_file).reset_index(drop=True)
 
 
 def read_table(source: Source, names: Source | None = None, like: Any = None, **options: Any) -> pd.DataFrame:
@@ -65,9 +78,9 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     `names` is a file that names the columns. `like` is the training table or a model, when this is a second file to
     test or score. `options` are the fields of `ReadOptions`.
     """
-    asked = ReadOptions(**options)
+    asked = ReadOptions.given(options)
     training = None if like is None else schema_like(like)
-    declared = None if names is None else parse_names(to_utf8(load(names), None)[0].decode())
+    declared = None if names is None else parse_names(decode(load(names)).data.decode())
     load_grid = partial(_grid, load(source), asked, declared or training)
     grid = load_grid()
     if names is not None and declared is None:
@@ -95,12 +108,13 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     return Reading(
         table,
         _summary(table, grid.description, resolved),
-        grid.notes,
+        grid.notes + grid.losses,
         resolved,
         grid.sheets,
         converter.ambiguous_dates,
-        converter.questions,
-        converter.losses,
+        grid.questions + converter.questions,
+        grid.losses + converter.losses,
+        grid.rows,
         cells,
     )
 
@@ -129,9 +143,10 @@ def _parse(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
         from id3core.data.read.formats.parquet import read_parquet
 
         return read_parquet(data, options)
-    data, encoding = to_utf8(data, options.encoding)
-    options = replace(options, encoding=encoding)
-    return read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)
+    text = decode(data, options.encoding)
+    data, options = text.data, replace(options, encoding=text.encoding)
+    grid = read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)
+    return replace(grid, questions=text.questions, losses=text.losses)
 
 
 def _attrs(

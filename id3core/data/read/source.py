@@ -5,7 +5,6 @@ import io
 import os
 import re
 import zipfile
-from functools import partial
 from typing import BinaryIO
 
 from id3core import limits
@@ -14,13 +13,6 @@ from id3core.errors import DataError
 Source = str | os.PathLike[str] | BinaryIO
 
 SAVE_AS = "Save the table as CSV, xlsx or Parquet."
-# What Excel, Notepad and Unix tools write. Rarer encodings mostly attract wrong guesses, and can be named instead.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5"),
-)
-_BLOCK = 1 << 16
 _NOT_TABLES = {
     "a PDF document": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
@@ -81,24 +73,3 @@ def _check_zip(data: bytes) -> None:
     if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
         raise DataError(f"The file is not a table: it is a zip archive or a document. Unpack it first. {SAVE_AS}")
     check_unpacked(sum(member.file_size for member in members))
-
-
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 without a byte order mark, and the encoding that it had."""
-    import chardet
-
-    enough = _BLOCK if data.isascii() else len(data)  # an accent can come anywhere, but plain text is alike throughout
-    chosen = encoding or chardet.detect(data, max_bytes=enough, include_encodings=ENCODINGS)["encoding"]
-    if chosen is None:
-        raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
-    if chosen == "ascii" and not encoding:
-        return data, chosen
-    try:
-        # In blocks, because Python's text can take four times the bytes of the file.
-        blocks = iter(partial(io.TextIOWrapper(io.BytesIO(data), chosen, newline="").read, _BLOCK), "")
-        return b"".join(map(str.encode, blocks)).removeprefix(codecs.BOM_UTF8), chosen.lower()
-    except LookupError:
-        raise DataError(f"There is no encoding called {chosen!r}. Try utf-8, cp1252 or utf-16.") from None
-    except UnicodeError:
-        line = data.decode(chosen, "replace").partition("\ufffd")[0].count("\n") + 1
-        raise DataError(f"Line {line:,} is not {chosen} text. Choose another encoding.") from None

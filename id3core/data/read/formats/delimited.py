@@ -58,7 +58,8 @@ def _body(data: bytes, dialect: Dialect, layout: Layout, first_line: int) -> tup
     # Arrow's rows may include empty ones, which do not count.
     n_filled = len(rows) - len(rows_equal_to(columns, [""] * len(columns), len(rows))) if max_rows else 0
     records = _records(data, dialect, first_line - 1 + covered, padded=f" {dialect.quote}".encode() in data)
-    wanted = islice(_evened(records, layout, layout.notes), max(max_rows - n_filled, 0) if max_rows else None)
+    evened = _evened(records, layout, first_line + len(rows))
+    wanted = islice(evened, max(max_rows - n_filled, 0) if max_rows else None)
     rest, more_rows = collect(wanted, layout.width)
     if columns:
         rest = [joined(column.chunks + more.chunks) for column, more in zip(columns, rest, strict=True)]
@@ -116,12 +117,15 @@ def _head(data: bytes, dialect: Dialect, skipped: int) -> list[tuple[int, Row]]:
     return head
 
 
-def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]) -> Iterator[tuple[int, Row]]:
-    """Every row at the table's width. Comments and closing remarks are skipped; any other ragged row is a fault."""
+def _evened(records: Iterable[tuple[int, Row]], layout: Layout, first_row: int) -> Iterator[tuple[int, Row]]:
+    """Every row at the table's width. Comments and closing remarks are skipped; any other ragged row is a fault.
+
+    Rows are numbered as a spreadsheet shows them, and faults by their line, as a text editor shows it.
+    """
     width = layout.width
     skipped: list[int] = []
     remarks: list[tuple[int, Row]] = []
-    for number, row in records:
+    for number, (line, row) in enumerate(records, first_row):
         if is_blank(row):
             skipped.append(number)
             continue
@@ -131,16 +135,17 @@ def _evened(records: Iterable[tuple[int, Row]], layout: Layout, notes: list[str]
                 continue
             set_apart = bool(remarks) or (skipped[-1:] == [number - 1] and is_word(row[0]))
             if len(row) < min(layout.least_width, (width + 3) // 2) and (set_apart or is_remark(row[0])):
-                remarks.append((number, row))
+                remarks.append((line, row))
+                skipped.append(number)
                 continue
             if len(row) < layout.least_width or not is_blank(row[width:]):
-                raise ragged(*(remarks or [(number, row)])[0], layout.least_width)
+                raise ragged(*(remarks or [(line, row)])[0], layout.least_width)
             row = (row + [""] * width)[:width]
         if remarks:
             raise ragged(*remarks[0], layout.least_width)
         yield number, row
-    if skipped := sorted(skipped + [number for number, _ in remarks]):
-        notes.append(f"Skipped empty rows and remarks ({name_rows(skipped)}).")
+    if skipped:
+        layout.notes.append(f"Skipped empty rows and remarks ({name_rows(skipped)}).")
 
 
 def unwrapped(grid: Grid, options: ReadOptions, expected: Schema | None) -> Grid:

@@ -104,11 +104,11 @@ def _description_rows(rows: list[Row]) -> range:
 
 def _take_header(layout: Layout, names: Row, top: "_Top", below: list[int], skipped: int) -> None:
     if len(names) < layout.least_width or any(names[layout.width :]):
-        line = skipped + below[0] + 1
+        other = next(at for at in below if len(top.rows[at]) != len(names))
         raise DataError(
-            f"The header on line {skipped + layout.body + 1:,} has {count(len(names), 'name')}, but line {line:,} has "
-            f"{count(len(top.rows[below[0]]), 'cell')}. Give every column a name, put quotes around a name "
-            "that holds the delimiter, or set the delimiter."
+            f"The header on line {skipped + layout.body + 1:,} has {count(len(names), 'name')}, but line "
+            f"{skipped + other + 1:,} has {count(len(top.rows[other]), 'cell')}. Give every column a name, put quotes "
+            "around a cell that holds the delimiter, or set the delimiter."
         )
     layout.header = _padded([re.sub(r"^#\s+(?=\S+$)", "", names[0]), *names[1:]], layout.width)
     if len(below) > 1 and top.is_units(below[0]):

@@ -100,12 +100,7 @@ def test_the_slow_parser_and_the_resolved_options_agree(text, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_encodings(encoding):
-    assert contents(read_table(file(CLEAN, encoding))) == EXPECTED
-
-
-def test_an_accent_far_down_decides_the_encoding():
-    text = "city,n\n" + "Paris,1\n" * 40_000 + "Köln,2\n"
-    assert read_table(file(text, "cp1252")).city.iloc[-1] == "Köln"
+    assert values(CLEAN.encode(encoding)) == EXPECTED
 
 
 def test_values_with_spaces_in_aligned_columns():
@@ -242,6 +237,7 @@ def test_cells_are_the_files_own_text():
         ("a,b,c\n1,2\n3,4,5,6\n", "Line 2 has 2 cells"),
         ("a,b,c\n1,2\n3,4\n5,6\n", "line 1 has 3 names"),
         ("a,b\n1.5,2,3\n3.5,4,5\n", "line 1 has 2 names"),
+        ("a,y\n" + "0,no\n1,yes\n" * 2 + "0,1,no\n1,2,yes\n" * 9, "has 2 names, but line 6 has 3 cells"),
         ("1,2\n3,4,5\n6,7,8\n9,1,2\n", "ine 1 has 2"),
         ("full name,n\nAnn Lee,1\nBo Li,2,3\nCy Ho,3\nDi Wu,4\n", "Line 3 has 3 cells"),
         ('a,b\n"x\ny",1\n2\n3,4\n', "Line 4 has 1 cell"),
@@ -288,6 +284,19 @@ def test_a_fault_is_named(text, message):
 def test_a_bad_option_is_a_data_error(options):
     with pytest.raises(DataError):
         reading(CLEAN, **options)
+
+
+@pytest.mark.parametrize(("option", "remedy"), [("sep", "delimiter"), ("nrows", "max_rows"), ("colour", "sheet")])
+def test_an_unknown_option_names_the_right_one(option, remedy):
+    with pytest.raises(DataError, match=f"{option}.*{remedy}"):
+        reading(CLEAN, **{option: 1})
+
+
+@pytest.mark.parametrize("note", ["x", '"two\nlines"', ' "padded"'])
+@pytest.mark.parametrize("empty", ["", ",", "# later"])
+def test_answers_line_up_with_the_files_rows(note, empty):
+    result = reading(f"Title\n\nn,note\n{empty}\n1,{note}\n{empty}\n{empty}\n2,y\n3,y\n4,y\n5,y\n\n")
+    assert contents(result.lined_up(result.table))["n"] == [None, 1, None, None, 2, 3, 4, 5]
 
 
 def test_sources(tmp_path):
