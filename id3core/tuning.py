@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from id3core.errors import DataError
-from id3core.evaluate.tuning import search_settings
+from id3core.evaluate.tuning import best_settings
 from id3core.model import Model, train
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
@@ -23,12 +23,9 @@ def tune(
 
     Settings given as keywords are kept. `train(table, target, **model.settings.changed())` gives the same tree.
     """
-    if prefer not in ("accuracy", "size"):
-        raise DataError(f"prefer cannot be {prefer!r}. Use 'accuracy' or 'size'.")
     settings = Settings().but(seed=seed, **fixed)
     if settings.edits:
         raise DataError("Edits belong to one tree, and tuning grows others. Tune first, and then edit.")
     steps = parts_of(progress, [9, 1])
-    tuning = search_settings(table, target, settings, next(steps), keep=fixed)
-    changes = tuning.candidates["changes"].iloc[tuning.most_accurate if prefer == "accuracy" else tuning.smallest]
-    return train(table, target, progress=next(steps), **settings.but(**changes).changed())
+    best = best_settings(table, target, settings, prefer, keep=fixed, progress=next(steps))
+    return train(table, target, progress=next(steps), **best.changed())

@@ -39,8 +39,8 @@ def left_out(table: pd.DataFrame, target: Hashable | None, weights: np.ndarray |
             numbers = column.to_numpy() if is_plain else to_numbers(column, kind)
             reasons[name] = why_numbering(name, numbers, table.index, labels, place == 0, n_features - 1)
         elif kind == "date" and are_stamps(moments := to_numbers(column, kind), table.index):
-            if skill_in_bins(moments, labels()) <= 0:
-                reasons[name] = "It only records when each row was written."
+            predicts = skill_in_bins(moments, labels()) > 0
+            reasons[name] = None if predicts else "It only records when each row was written."
     found = {name: reason for name, reason in reasons.items() if reason}
     return found if len(found) < n_features else {}
 

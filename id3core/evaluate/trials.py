@@ -1,16 +1,18 @@
 """Trying many settings on the same folds. Those that differ only in post-pruning share one grown tree."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.evaluate.folds import Fold, inner_folds
 from id3core.learn.fit import Grown, grow_each, growth_settings, route_examples
+from id3core.learn.measures import chi_squared
 from id3core.learn.prune import prunings
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
+from id3core.tree.tree import Reason
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def run_trials(
     weights = np.ones(len(examples.classes)) if weights is None else weights
     families: dict[Settings, list[int]] = {}
     for index, settings in enumerate(variants):
-        families.setdefault(growth_settings(settings), []).append(index)
+        families.setdefault(growth_settings(_before_pre_pruning(settings, variants)), []).append(index)
     results = np.zeros((3, len(folds), len(variants)))
     for number, ((train, test), step) in enumerate(zip(folds, parts_of(progress, [1] * len(folds)), strict=True)):
         testing = examples.take(test)
@@ -65,10 +67,32 @@ def run_trials(
             families.values(), grow_each(examples.take(train), list(families), step), strict=True
         ):
             passing = grown.fitted.counts_through(route_examples(grown.fitted, testing), testing.labels) * weights
-            results[:, number, members] = outcomes(grown, [variants[index] for index in members], passing)
+            for indexes, stopped in _pre_pruned(grown, {index: variants[index] for index in members}):
+                results[:, number, indexes] = outcomes(stopped, [variants[index] for index in indexes], passing)
     if progress:
         progress(1.0)
     return Trials(np.array([weights[examples.labels[test]].sum() for _, test in folds]), *results)
+
+
+def _before_pre_pruning(settings: Settings, variants: Sequence[Settings]) -> Settings:
+    """The chi-squared test only stops growth, so its trees can be cut from one, unless there is a leaf limit."""
+    can_cut = settings.pre_prune_rule == "chi-squared" and settings.criterion != "chi-squared"
+    if len(variants) == 1 or not can_cut or settings.max_leaves:
+        return settings
+    return settings.but(pre_prune=False, significance=1.0)
+
+
+def _pre_pruned(grown: Grown, variants: dict[int, Settings]) -> Iterator[tuple[list[int], Grown]]:
+    tree = grown.fitted.tree
+    levels: dict[float, list[int]] = {}
+    for index, settings in variants.items():
+        levels.setdefault(settings.significance if settings.pre_prune else 1.0, []).append(index)
+    p = np.zeros(len(tree))
+    if len(tree) > 1 and grown.fitted.settings.significance == 1 and min(levels) < 1:
+        parents, starts = tree.families(slice(1, None))
+        p[parents] = chi_squared(tree.counts[1:].T, starts).p
+    for level, indexes in levels.items():
+        yield indexes, replace(grown, fitted=replace(grown.fitted, tree=tree.cut(p > level, Reason.PRE_PRUNED)))
 
 
 def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) -> np.ndarray:

@@ -40,7 +40,6 @@ def test_candidates_are_the_trees_they_claim_to_be(seed):
     tuning = search_settings(table, "y", settings.but(edits=[((), None)]))
     accurate, small = (tuning.candidates.iloc[at] for at in (tuning.most_accurate, tuning.smallest))
     assert small.leaves <= accurate.leaves
-    assert small.validation <= accurate.validation
     for point in tuning.candidates.iloc[::4].itertuples():
         assert not {"features", "categorical", "cuts", "class_weight", "max_depth", "min_leaf"} & set(point.changes)
         assert train(table, "y", **settings.but(**point.changes).changed()).n_leaves == point.leaves

@@ -1,0 +1,40 @@
+"""Choosing among validated trees. A larger tree must win by more than luck would give it."""
+
+from math import sqrt
+
+import numpy as np
+
+SMOOTHING = 1.5  # in steps of a ladder
+# The accuracy that a tree must gain to be worth twice the leaves.
+ACCURATE_DOUBLING, SMALL_DOUBLING = 0.005, 0.025
+LUCK = 0.4  # in standard errors
+MOST_GIVEN_UP = 0.02
+
+
+def smoothed(ladder: np.ndarray, width: float = SMOOTHING) -> np.ndarray:
+    """Each figure averaged with its neighbours on the ladder, as a lone peak is mostly luck."""
+    steps = np.arange(len(ladder))
+    nearness = np.exp(-0.5 * np.square((steps[:, None] - steps) / width))
+    return (ladder @ nearness / nearness.sum(axis=0)).round(9)
+
+
+def standard_error(accuracy: float, n_tested: float) -> float:
+    return max(sqrt(max(accuracy * (1 - accuracy), 0) / n_tested), 1 / n_tested)
+
+
+def best_for_size(figures: np.ndarray, leaves: np.ndarray, charge: float) -> int:
+    """The highest figure, after a charge for each doubling of the leaves. The first of equals wins."""
+    return int(np.argmax(figures - charge * np.log2(leaves + 1)))
+
+
+def luck_charge(accuracy: np.ndarray, n_tested: float) -> float:
+    """Next to nothing when the rows are many."""
+    return min(ACCURATE_DOUBLING, LUCK * standard_error(accuracy.max(), n_tested))
+
+
+def smallest_as_good(accuracy: np.ndarray, leaves: np.ndarray, chosen: int, baseline: float, n_tested: float) -> int:
+    """Beyond noise, the small tree may neither lose half the lead over guessing nor double the errors."""
+    best = accuracy.max()
+    slack = max(standard_error(best, n_tested), min(MOST_GIVEN_UP, (best - baseline) / 2, 1 - best))
+    about_as_good = accuracy >= min(best - slack, accuracy[chosen])
+    return best_for_size(np.where(about_as_good, accuracy, -np.inf), leaves, SMALL_DOUBLING)
