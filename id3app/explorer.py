@@ -2,76 +2,97 @@
 
 import uuid
 import zlib
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from id3core.draw.explorer import script, style
 from id3core.draw.explorer.data import explorer_json
+from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree
+from id3core.tree.tree import Tree
 
 MAX_WANTED = 30  # Older requests for deep nodes are forgotten, which bounds what is sent.
 _SCRIPT, _STYLE = script("component"), style()
 
+Path = tuple[int, ...]  # the branch to take at each split, which an edit elsewhere does not change
+
 
 @dataclass
 class _View:
-    """What the server knows of one tree's view. It is no widget state, so it outlasts a change of tab."""
+    """What the server knows of a view. It is no widget state, so it outlasts a change of tab. It holds no tree."""
 
-    fingerprint: str
-    n_nodes: int
+    unedited: Hashable  # the same for a tree and for every edit of it
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    selected: int | None = None
-    wanted: list[int] = field(default_factory=list)
+    message: dict[str, Any] | None = None  # from the browser, and not yet read
+    selected: Path | None = None
+    wanted: list[Path] = field(default_factory=list)
     request: tuple[Any, ...] | None = None
     json: str = ""
 
-    def has(self, node: Any) -> bool:
-        return isinstance(node, int) and 0 <= node < self.n_nodes
+    def read_message(self, fitted: FittedTree) -> None:
+        message, self.message = self.message, None
+        if message and message["fingerprint"] == fitted.fingerprint:  # a click can still arrive from the tree before
+            self.selected = _path_to(fitted.tree, message["selected"])
+            self.want(_path_to(fitted.tree, message["wanted"]))
 
-    def want(self, node: Any) -> None:
-        if self.has(node):
-            self.wanted = [*(other for other in self.wanted if other != node), node][-MAX_WANTED:]
+    def want(self, path: Path | None) -> None:
+        if path is not None:
+            self.wanted = [*(other for other in self.wanted if other != path), path][-MAX_WANTED:]
 
 
 def tree_explorer(
     fitted: FittedTree,
     *,
     key: str,
-    test_counts: np.ndarray | None = None,
+    family: Hashable = None,
+    test_counts: NodeCounts | None = None,
     lit_node: int | None = None,
     height: int = 560,
 ) -> int | None:
     """Show the tree, and give the selected node. That is never a ghost: clicking one selects the leaf above it.
 
-    `test_counts` is (nodes, classes): the test rows through each node. The path to `lit_node` is opened and lit.
+    `test_counts` are the test rows through each node. The path to `lit_node` is opened and lit. The view and the
+    selection outlast an edit, or another class of interest or cut-off, while `family` names the same table.
     """
-    view = _view_of(fitted, f"{key}:view")
+    tree, view = fitted.tree, _view_of(fitted, family, f"{key}:view")
+    view.read_message(fitted)
     lit = None if lit_node is None else int(lit_node)
-    tested = None if test_counts is None else zlib.crc32(np.ascontiguousarray(test_counts).data)
-    view.want(lit)  # so that its path stays open when the light moves on
-    if view.request != (request := (frozenset(view.wanted), lit, tested)):
-        view.json = explorer_json(fitted, wanted=view.wanted, lit=lit, test_counts=test_counts)
-        view.request = request
+    view.want(_path_to(tree, lit))  # so that its path stays open when the light moves on
+    selected = None if view.selected is None else _nearest_live(tree, view.selected)
+    wanted = {node for node in map(tree.follow, view.wanted) if node is not None}
+    tested = None if test_counts is None else zlib.crc32(test_counts.amounts.tobytes())
+    if view.request != (request := (fitted.fingerprint, wanted, lit, tested)):
+        nodes = sorted(wanted | {selected or 0})
+        view.json, view.request = explorer_json(fitted, wanted=nodes, lit=lit, test_counts=test_counts), request
     # Components are registered with the running server, which may be newer than this module.
     mount = st.components.v2.component("tree_explorer", js=_SCRIPT, css=_STYLE)
-    data = {"key": key, "view": view.id, "tree": view.json, "height": height}
+    data = {"key": key, "view": view.id, "tree": view.json, "selected": selected, "height": height}
     mount(key=key, data=data, height=height, on_view_change=partial(_receive, key, view))
-    return view.selected
+    return selected
 
 
-def _view_of(fitted: FittedTree, name: str) -> _View:
-    if name not in st.session_state or st.session_state[name].fingerprint != fitted.fingerprint:
-        st.session_state[name] = _View(fitted.fingerprint, len(fitted.tree))
+def _view_of(fitted: FittedTree, family: Hashable, name: str) -> _View:
+    settings = fitted.settings.but(edits=(), positive=None, cutoff=None)
+    unedited = (family, fitted.target, settings, fitted.tree.counts[0].tobytes())
+    if name not in st.session_state or st.session_state[name].unedited != unedited:
+        st.session_state[name] = _View(unedited)
     view: _View = st.session_state[name]
     return view
 
 
 def _receive(key: str, view: _View) -> None:
-    message = st.session_state[key].get("view")
-    if message and message["id"] == view.id:  # a click can still arrive from the tree before
-        view.selected = message["selected"] if view.has(message["selected"]) else None
-        view.want(message["wanted"])
+    view.message = st.session_state[key].get("view") or view.message
+
+
+def _path_to(tree: Tree, node: Any) -> Path | None:
+    return tree.branch_numbers(node) if isinstance(node, int) and 0 <= node < len(tree) else None
+
+
+def _nearest_live(tree: Tree, path: Path) -> int:
+    """The node at the end of a path, or the last one on the way to it that an edit has left."""
+    nodes = (tree.follow(path[:length]) for length in range(len(path), 0, -1))
+    return next((node for node in nodes if node is not None and tree.live[node]), 0)

@@ -1,9 +1,12 @@
-"""The colour of each class, the same in every chart and picture."""
+"""The colours of classes and of rates, the same in every chart and picture."""
 
 import colorsys
+from typing import NamedTuple
 
 # After Okabe and Ito's colour-blind safe set, kept to middle lightness so that each shows on white and on black.
 _FIRST = ("#2b7bc8", "#e69f00", "#009e73", "#cc79a7", "#6cc3ee", "#cf4f0a", "#d9cf45", "#7655b5")
+RATE_COLOURS = ("#2b7bc8", "#b9bcc4", "#d5321e")  # none, as in all rows, and many
+_STRONGEST_LIFT = 3
 _GOLDEN_TURN = 0.381966
 _LIGHTNESS_AND_SATURATION = ((0.38, 0.5), (0.7, 0.6), (0.52, 0.35))
 
@@ -24,4 +27,28 @@ def _further_colour(index: int) -> str:
 
 def tint(colour: str, strength: float) -> str:
     """A colour thinned with white: 0 is white, and 1 is the colour itself."""
-    return "#" + bytes(round(255 + (channel - 255) * strength) for channel in bytes.fromhex(colour[1:])).hex()
+    return blend("#ffffff", colour, strength)
+
+
+def blend(first: str, second: str, part: float) -> str:
+    """The colour that lies `part` of the way from `first` to `second`."""
+    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(start + (end - start) * part) for start, end in channels).hex()
+
+
+class RateScale(NamedTuple):
+    """Colours for the rate of a class of interest: blue below its rate in all rows, grey at it, and red above."""
+
+    overall: float
+
+    @property
+    def top(self) -> float:
+        """The rate with the strongest red. It follows the overall rate, so that a rare class uses the whole scale."""
+        return min(1.0, _STRONGEST_LIFT * self.overall)
+
+    def colour(self, rate: float) -> str:
+        low, middle, high = RATE_COLOURS
+        if rate <= self.overall:
+            return blend(middle, low, 1 - rate / self.overall)
+        # The root makes a modest lift visible, which is where most segments lie.
+        return blend(middle, high, min(1, (rate - self.overall) / (self.top - self.overall)) ** 0.5)

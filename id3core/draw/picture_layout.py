@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Any
 
 from PIL import ImageFont
 
-from id3core.draw.explorer.data import largest_branches
+from id3core.draw.nodes import NodeFigures, largest_branches, leaves_per_empty_branch, percent
+from id3core.draw.palette import class_colours
 from id3core.draw.picture_fonts import BUNDLED_FONTS
-from id3core.explain.conditions import branch_label
+from id3core.explain.conditions import Wording
+from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
 from id3core.wording import count
 
-CARD_HEIGHT = 64
+CARD_HEIGHT, REMARK_HEIGHT = 64, 13
+EDITED = "✎"
+MOST_VALUES = 12  # named on one branch
 MAX_BRANCH_WIDTH = 30
 LABEL_SIZE, FIGURES_SIZE = 12, 10
 _GAP = 12
@@ -29,9 +34,14 @@ class Card:
     name: str
     title: str
     figures: str
-    counts: list[int]  # of each class
-    best: int | None  # None where the card stands for several branches
+    rows: float
+    height: int
+    best: int | None = None  # the class that it answers; None where it stands for several branches
+    colour: str | None = None
+    bar: list[tuple[str, float]] = field(default_factory=list)  # colours and their rows, which may leave some over
+    remark: str = ""
     asks: bool = False
+    n_nodes: int = 1  # how many of the tree's nodes it is
     hidden: int = 0  # nodes under it that are not drawn
     label: list[str] = field(default_factory=list)  # the lines on the branch that leads here
     children: list["Card"] = field(default_factory=list)
@@ -49,7 +59,8 @@ class Card:
     @property
     def width(self) -> int:
         title = max(text_width(line, self.title_size, bold=True) for line in self.title_lines)
-        return round(max(title, text_width(self.figures, FIGURES_SIZE), CARD_HEIGHT - 10) + 26)
+        small = max(text_width(line, FIGURES_SIZE) for line in (self.figures, self.remark))
+        return round(max(title, small, CARD_HEIGHT - 10) + 26)
 
     @property
     def label_height(self) -> float:
@@ -58,6 +69,9 @@ class Card:
     @property
     def breadth(self) -> float:
         return max([self.width, *(text_width(line, LABEL_SIZE) + 18 for line in self.label)])
+
+
+Levels = list[list[Card]]
 
 
 @cache
@@ -85,16 +99,15 @@ def wrapped(text: str, width: int, max_lines: int) -> list[str]:
     return [line or " " for line in lines] or [" "]
 
 
-def _share_text(part: int, whole: int) -> str:
-    text = f"{part / whole:.0%}"
-    return ">99%" if text == "100%" and part < whole else text
-
-
 class Cards:
     """Makes a subtree's cards, a level at a time. A node with over `max_fan` branches keeps its `kept_fan` largest."""
 
     def __init__(self, fitted: FittedTree, max_fan: int, kept_fan: int) -> None:
         self.fitted, self.max_fan, self.kept_fan = fitted, max_fan, kept_fan
+        self.figures, self.wording = NodeFigures(fitted), Wording(fitted, MOST_VALUES)
+        self.colours = class_colours(len(fitted.classes))
+        has_remarks = self.figures.positive is not None or self.figures.is_adjusted
+        self.height = CARD_HEIGHT + REMARK_HEIGHT * has_remarks
 
     def levels(self, root: int) -> Iterator[list[Card]]:
         level = [self._card(root)]
@@ -105,33 +118,59 @@ class Cards:
             level = [child for card in level for child in card.children]
 
     def _card(self, node: int) -> Card:
-        fitted = self.fitted
-        counts, best = fitted.tree.counts[node].tolist(), int(fitted.tree.answers[node])
-        figures = f"{count(sum(counts), 'row')} · {_share_text(counts[best], sum(counts))}"
-        if not fitted.tree.is_split[node]:
-            return Card(str(node), str(fitted.classes[best]), figures, counts, best)
-        figures += " " + wrapped(str(fitted.classes[best]), 20, 1)[0]
-        title = f"{fitted.column_at(node).name}?"
-        return Card(str(node), title, figures, counts, best, asks=True, hidden=int(fitted.subtree_sizes[node]) - 1)
+        fitted, figures = self.fitted, self.figures
+        rows, best = figures.rows.item(node), fitted.tree.answers.item(node)
+        card = Card(str(node), str(fitted.classes[best]), count(rows, "row"), rows, self.height, best)
+        card.asks = bool(fitted.tree.is_split[node])
+        if figures.scale and rows:
+            self._show_rate(card, node, figures.scale.colour(figures.rates.item(node)))
+        else:
+            self._show_classes(card, node)
+        if card.asks:
+            card.title, card.hidden = f"{fitted.column_at(node).name}?", int(fitted.subtree_sizes[node]) - 1
+        if node in figures.edited:
+            card.title = f"{EDITED} {card.title}"
+        return card
+
+    def _show_classes(self, card: Card, node: int) -> None:
+        figures, answer = self.figures, self.fitted.tree.answers[node]
+        card.figures += f" · {percent(figures.rates[node])}" + f" {self._short_name(answer)}" * card.asks
+        card.remark, card.colour = figures.probability(node), self.colours[answer]
+        card.bar = [(self.colours[code], amount) for code, amount in figures.counts(node)]
+
+    def _show_rate(self, card: Card, node: int, colour: str) -> None:
+        figures, lift = self.figures, self.figures.lift(node)
+        card.title = f"{percent(figures.rates[node])} {self._short_name(figures.positive)}"
+        card.figures += f" · {card.title if card.asks else lift}"
+        remark = lift if card.asks else f"answers {self._short_name(card.best)}"
+        card.remark = " · ".join(filter(None, [figures.probability(node), remark]))
+        card.colour, card.bar = colour, [(colour, figures.rates[node] * card.rows)]
+
+    def _short_name(self, code: Any) -> str:
+        return wrapped(str(self.fitted.classes[code]), 20, 1)[0]
 
     def _children(self, parent: Card) -> list[Card]:
         fitted, node = self.fitted, int(parent.name)
-        branches = fitted.branches(node)
+        branches = self.wording.branches.at(node)
         shown = branches if len(branches) <= self.max_fan else largest_branches(fitted.tree, branches, self.kept_fan)
-        empty = (str(fitted.class_at(node)), count(0, "row"), [0] * len(parent.counts), parent.best)
-        cards = []
-        for child, codes in shown:
-            cards.append(Card(f"{node}_{codes[0]}", *empty) if child is None else self._card(child))
-            cards[-1].label = wrapped(branch_label(fitted.column_at(node), codes), 26, 6)
-        if more := len(branches) - len(shown):
-            left = [whole - sum(parts) for whole, *parts in zip(parent.counts, *(c.counts for c in cards), strict=True)]
-            cards.append(
-                Card(f"{node}_more", f"{more:,} more branches", count(sum(left), "row"), left, None, label=["…"])
-            )
+        cards = [
+            self._empty_card(node, branch) if branch.child is None else self._card(branch.child) for branch in shown
+        ]
+        for card, branch in zip(cards, shown, strict=True):
+            card.label = wrapped(self.wording.label(node, branch), 26, 6)
+        if len(shown) < len(branches):
+            rows = max(0, parent.rows - sum(card.rows for card in cards))
+            title = f"{len(branches) - len(shown):,} more branches"
+            cards.append(Card(f"{node}_more", title, count(rows, "row"), rows, self.height, n_nodes=0, label=["…"]))
         return cards
 
+    def _empty_card(self, parent: int, branch: Branch) -> Card:
+        best = self.fitted.tree.answers.item(parent)
+        name, title = f"{parent}_{branch.runs[0][0]}", str(self.fitted.classes[best])
+        return Card(name, title, "0 rows", 0, self.height, best, n_nodes=leaves_per_empty_branch(self.fitted, parent))
 
-def place(levels: list[list[Card]]) -> tuple[float, float]:
+
+def place(levels: Levels) -> tuple[float, float]:
     """Stand the cards as a tidy tree that grows downwards, and give its width and height."""
     outlines: dict[str, Outline] = {}
     roomy = sum(map(len, levels)) <= _ROOMY_CARDS
@@ -143,12 +182,12 @@ def place(levels: list[list[Card]]) -> tuple[float, float]:
     root.x = root.top = top = 0.0
     for parents, level in pairwise(levels):
         fan = max(abs(card.x) for card in level)
-        top += CARD_HEIGHT + 42 + min(fan * 0.09, 140) + max(card.label_height for card in level)
+        top += root.height + 42 + min(fan * 0.09, 140) + max(card.label_height for card in level)
         for parent in parents:
             for card in parent.children:
                 card.x, card.top = parent.x + card.x, top
     lefts, rights = zip(*outlines[root.name], strict=True)
-    return max(rights) - min(lefts), top + CARD_HEIGHT
+    return max(rights) - min(lefts), top + root.height
 
 
 def _pack(card: Card, children: list[Card], outlines: list[Outline], roomy: bool) -> Outline:

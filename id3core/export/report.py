@@ -42,7 +42,7 @@ def to_html(fitted: FittedTree, *, figures: Mapping[str, str] | None = None, rul
     fitted = fitted.compact()
     sizes = {"Nodes": f"{fitted.n_nodes:,}", "Leaves": f"{fitted.n_leaves:,}", "Depth": str(fitted.depth)}
     tiles = (f"<div><dt>{escape(name)}</dt><dd>{escape(text)}</dd></div>" for name, text in (figures or sizes).items())
-    n_rows = int(fitted.tree.counts[0].sum())
+    n_rows = fitted.tree.counts.totals[0]
     partial = f" This file holds the top {REPORT_NODES:,} or so of its {fitted.n_nodes:,} nodes."
     sections = [
         f"<h1>{_title(fitted)}</h1>",

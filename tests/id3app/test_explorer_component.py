@@ -26,7 +26,7 @@ lit = int(model.tree.is_split.nonzero()[0][-1]) if st.checkbox("Light") else Non
 tree_tab, _ = st.tabs(["Tree", "Other"], on_change="rerun")
 if tree_tab.open:
     with tree_tab:
-        counts = model.counts_through(model.route(rows), model.label_codes(rows))
+        counts = model.tree.counted(model.route(rows), model.label_codes(rows))
         st.text(f"Selected {{tree_explorer(model, key='tree', test_counts=counts, lit_node=lit)}}.")
 """
 

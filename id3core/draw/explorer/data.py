@@ -7,11 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from id3core.draw.palette import class_colours
-from id3core.explain.conditions import Conditions, branch_label, condition_text, condition_texts, narrowed
+from id3core.draw.nodes import NodeFigures, largest_branches, leaves_per_empty_branch, n_drawn_branches, scale_marks
+from id3core.draw.palette import RATE_COLOURS, class_colours
+from id3core.explain.answers import answer_note
+from id3core.explain.conditions import ROOT_RULE, VALUES_ON_SCREEN, Wording
 from id3core.explain.reasons import EMPTY_BRANCH, cut_summary, leaf_reason
 from id3core.learn.best_first import split_gains, split_order
-from id3core.tree.fitted import Branch, FittedTree
+from id3core.tree.branches import Branch, Branches
+from id3core.tree.counts import NodeCounts
+from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Tree
 
 NODE_BUDGET = 1_000
@@ -28,12 +32,12 @@ def explorer_json(
     budget: int = NODE_BUDGET,
     wanted: Sequence[int] = (),
     lit: int | None = None,
-    test_counts: np.ndarray | None = None,
+    test_counts: NodeCounts | None = None,
     with_rules: bool = False,
 ) -> str:
     """About `budget` nodes from the top of the tree, and the way to and a little below each `wanted` or `lit` node.
 
-    `test_counts` is (nodes, classes): the test rows that pass through each node.
+    `test_counts` are the test rows that pass through each node.
     """
     tree = fitted.tree
     part = _Part(fitted)
@@ -44,15 +48,18 @@ def explorer_json(
     for node in [*wanted, *([] if lit is None else [lit])]:
         part.add_path(node)
         part.add_levels(np.array([node]), has_children, FETCH_BUDGET)
-    records = _records(part, with_rules)
+    figures = NodeFigures(fitted)
+    records = _records(part, figures, with_rules)
     _add_sizes(fitted, records)
     _add_steps(fitted, records, steps)
     if test_counts is not None:
-        _add_test_errors(tree, records, np.asarray(test_counts))
+        _add_test_errors(tree, records, test_counts)
     data = {
+        "fingerprint": fitted.fingerprint,
         "target": fitted.target,
         "classes": [str(label) for label in fitted.classes],
         "colours": class_colours(len(fitted.classes)),
+        "interest": _interest(figures),
         "nodes": list(records.values()),
         "steps": steps,
         "splits": int(tree.is_split.sum()),
@@ -86,7 +93,7 @@ class _Part:
             if node not in self.parents:
                 self.parents.add(node)
                 self.needed.add(node)
-                self.size += len(self.tree.children(node)) + int(self.fitted.n_empty_branches[node])
+                self.size += n_drawn_branches(self.fitted, node)
         return taken
 
     def add_path(self, node: int) -> None:
@@ -98,50 +105,60 @@ class _Part:
 
     def _largest_by_level(self, nodes: np.ndarray, may_open: np.ndarray) -> Iterator[int]:
         while len(nodes := nodes[may_open[nodes]]):
-            parents = nodes[np.argsort(-self.tree.counts[nodes].sum(axis=1), kind="stable")].tolist()
+            parents = nodes[np.argsort(-self.tree.counts.totals[nodes], kind="stable")].tolist()
             yield from parents
             nodes = np.array([child for node in parents for child in self.tree.children(node)])
 
     def branches(self, node: int) -> list[Branch]:
-        kept = set(largest_branches(self.tree, branches := self.fitted.branches(node), MAX_BRANCHES))
+        branches = Branches.of(self.fitted).at(node)
+        kept = set(largest_branches(self.tree, branches, MAX_BRANCHES))
         return [branch for branch in branches if branch in kept or branch.child in self.needed]
 
 
-def largest_branches(tree: Tree, branches: list[Branch], limit: int) -> list[Branch]:
-    """The branches with most rows, in their own order."""
-    if len(branches) <= limit:
-        return branches
-    rows = np.array([0 if branch.child is None else tree.counts[branch.child].sum() for branch in branches])
-    return [branches[at] for at in np.sort(np.argsort(-rows, kind="stable")[:limit])]
+def _interest(figures: NodeFigures) -> Record | None:
+    """The class of interest, and the legend of its rates."""
+    if figures.scale is None:
+        return None
+    marks = [text for _, text in scale_marks(figures.scale)]
+    return {"class": figures.positive, "colours": RATE_COLOURS, "marks": marks}
 
 
-def _records(part: _Part, with_rules: bool) -> dict[int | str, Record]:
+def _records(part: _Part, figures: NodeFigures, with_rules: bool) -> dict[int | str, Record]:
     """By id, parents first. An empty branch has no node number, so its id is a string."""
     fitted = part.fitted
-    records: dict[int | str, Record] = {0: _node_record(fitted, 0)}
-    rules: dict[int | str, Conditions] = {0: {}}
+    wording = Wording(fitted, VALUES_ON_SCREEN)
+    records: dict[int | str, Record] = {0: _node_record(fitted, figures, 0)}
+    rules = {0: ROOT_RULE}
     for parent in sorted(part.parents):
-        column = fitted.column_at(parent)
-        for child, codes in part.branches(parent):
-            record = _empty_record(records[parent], codes) if child is None else _node_record(fitted, child)
-            record |= {"parent": parent, "label": branch_label(column, codes)}
+        for branch in part.branches(parent):
+            child = branch.child
+            record = _empty_record(fitted, parent, branch) if child is None else _node_record(fitted, figures, child)
+            record |= {"parent": parent, "label": wording.label(parent, branch)}
             if with_rules:
-                rule = rules[record["id"]] = narrowed(rules[parent], int(fitted.tree.column[parent]), codes)
-                record["rule"] = condition_texts(fitted, rule)
+                rule = rules[record["id"]] = wording.after(rules[parent], parent, branch)
+                record["rule"] = rule.conditions
             else:
-                record["condition"] = condition_text(column, codes)
+                record["condition"] = wording.condition(parent, branch)
             records[record["id"]] = record
     return records
 
 
-def _node_record(fitted: FittedTree, node: int) -> Record:
-    """`counts` pairs each class that is present with its rows, and `best` is the class predicted."""
+def _node_record(fitted: FittedTree, figures: NodeFigures, node: int) -> Record:
+    """`counts` pairs classes with their rows, and `best` is the class predicted."""
     tree = fitted.tree
-    counts = [(label, count) for label, count in enumerate(tree.counts[node].tolist()) if count]
-    record = {"id": node, "counts": counts, "rows": sum(count for _, count in counts), "best": int(tree.answers[node])}
+    record = {"id": node, "counts": figures.counts(node), "rows": figures.rows.item(node)}
+    record["best"] = tree.answers.item(node)
+    if figures.scale:
+        record |= {"colour": figures.scale.colour(figures.rates.item(node)), "lift": figures.lift(node)}
+    if probability := figures.probability(node):
+        record["probability"] = probability
+    if (probability or record["best"] != tree.majorities[node]) and (note := answer_note(fitted, node)):
+        record["note"] = note
+    if node in figures.edited:
+        record["edited"] = True
     if children := tree.children(node):
         record["column"] = fitted.column_at(node).name
-        record["branches"] = len(children) + int(fitted.n_empty_branches[node])
+        record["branches"] = n_drawn_branches(fitted, node)
     if not tree.live[node]:
         record["ghost"] = True
     if children and not tree.is_split[node] and (cut := cut_summary(fitted, node)):
@@ -151,9 +168,16 @@ def _node_record(fitted: FittedTree, node: int) -> Record:
     return record
 
 
-def _empty_record(parent: Record, codes: Sequence[int]) -> Record:
-    name = f"{parent['id']}:{codes[0]}"
-    return {"id": name, "counts": [], "rows": 0, "best": parent["best"], "empty": True, "why": EMPTY_BRANCH}
+def _empty_record(fitted: FittedTree, parent: int, branch: Branch) -> Record:
+    """`empty` is the number of leaves that it stands for."""
+    return {
+        "id": f"{parent}:{branch.runs[0][0]}",
+        "counts": [],
+        "rows": 0,
+        "best": fitted.tree.answers.item(parent),
+        "empty": leaves_per_empty_branch(fitted, parent),
+        "why": EMPTY_BRANCH,
+    }
 
 
 def _add_fields(records: dict[int | str, Record], **arrays: np.ndarray) -> None:
@@ -175,22 +199,22 @@ def _add_steps(fitted: FittedTree, records: dict[int | str, Record], steps: list
     """Each split's turn, its gain, and how many more training rows are right after it."""
     tree = fitted.tree
     gains = split_gains(tree, fitted.settings.criterion)
+    right = tree.counts.of_class(tree.answers)
     for step, node in enumerate(steps, 1):
-        family = np.array([node, *tree.children(node)])
-        right = tree.counts[family, tree.answers[family]]
-        gain = abs(gains[node]) / tree.weighted_counts[node].sum()
-        records[node] |= {"step": step, "gain": f"{gain:.3f}", "mended": int(right[1:].sum() - right[0])}
+        children = tree.children(node)
+        records[node] |= {"step": step, "mended": (right[children.start : children.stop].sum() - right[node]).item()}
+        # The counts hold rows that were shared among branches, which the working leaves out of a gain.
+        if fitted.settings.missing != "share":
+            records[node]["gain"] = f"{abs(gains[node]) / tree.weighted_counts.totals[node]:.3f}"
 
 
-def _add_test_errors(tree: Tree, records: dict[int | str, Record], passing: np.ndarray) -> None:
+def _add_test_errors(tree: Tree, records: dict[int | str, Record], passing: NodeCounts) -> None:
     """The test rows through each real node, and how many of them the tree goes on to get wrong."""
-    nodes = np.arange(len(tree))
-    right = passing[nodes, tree.answers] * tree.live
+    right = passing.of_class(tree.answers) * tree.live
     # At a split, only the rows that find no branch are answered there.
-    passed_on = passing[nodes[1:], tree.answers[tree.parent[1:]]] * tree.live[1:]
-    right = tree.summed_upwards(right - np.bincount(tree.parent[1:], passed_on, len(tree)).astype(int))
-    rows = passing.sum(axis=1)
-    _add_fields(records, test=np.column_stack([rows, rows - right]))
+    passed_on = (passing.of_class(tree.answers[tree.parent]) * tree.live)[1:]
+    right = tree.summed_upwards(right - np.bincount(tree.parent[1:], passed_on, len(tree)))
+    _add_fields(records, test=np.column_stack([passing.totals, passing.totals - right]).round(6).clip(0))
     for record in records.values():
         if "ghost" in record:
             del record["test"]

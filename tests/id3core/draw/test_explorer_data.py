@@ -46,7 +46,7 @@ def test_test_errors_are_those_of_predict(post_prune):
     rows = noise(400, 3, seed=1)
     stops, wrong = model.route(rows), model.predict(rows) != rows["y"].to_numpy()
     assert model.tree.is_split[stops].any()
-    _, nodes = sent(model, test_counts=model.counts_through(stops, model.label_codes(rows)))
+    _, nodes = sent(model, test_counts=model.tree.counted(stops, model.label_codes(rows)))
     for node in np.flatnonzero(model.tree.live):
         passing = model.tree.below(node)[stops]
         assert nodes[node]["test"] == [passing.sum(), wrong[passing].sum()]

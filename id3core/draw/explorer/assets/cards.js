@@ -14,15 +14,48 @@ function errorColour(wrong, rows) {
   return `color-mix(in srgb, ${ERROR_COLOURS[low + 1]} ${Math.round(100 * (position - low))}%, ${ERROR_COLOURS[low]})`;
 }
 
-const bestCount = (node) => node.counts.find(([index]) => index === node.best)?.[1] ?? 0;
+const countOf = (node, wanted) => node.counts.find(([index]) => index === wanted)?.[1] ?? 0;
+const shareOf = (node, index) => (node.rows ? percent(countOf(node, index), node.rows) : "");
 
-function trainingFace(node, asks, { classes, colours }) {
-  const share = node.rows ? percent(bestCount(node), node.rows) : "";
+// Of very many classes only the largest are sent. These are the rows of the others.
+function otherRows(node, counts = node.counts) {
+  const rest = counts.reduce((left, [, count]) => left - count, node.rows);
+  return rest > 1e-9 * node.rows ? rest : 0;
+}
+
+const classBar = (node, { colours }) => [
+  ...node.counts.map(([index, count]) => [colours[index], count]),
+  ["var(--neutral)", otherRows(node)],
+];
+
+function classFace(node, asks, tree) {
+  const share = shareOf(node, node.best);
   return {
-    colour: asks && 2 * bestCount(node) <= node.rows ? "var(--neutral)" : colours[node.best],
+    colour: asks && 2 * countOf(node, node.best) <= node.rows ? "var(--neutral)" : tree.colours[node.best],
     left: counted(node.rows, "row"),
-    right: asks ? `${share} ${classes[node.best]}` : share,
-    bar: node.counts.map(([index, count]) => [colours[index], count]),
+    right: asks ? `${share} ${tree.classes[node.best]}` : share,
+    // With a class of interest, the probability that was sent is that class's, and not the answer's.
+    notes: [
+      node.probability &&
+        (tree.interest ? `${node.probability} ${tree.classes[tree.interest.class]}` : node.probability),
+    ],
+    bar: classBar(node, tree),
+  };
+}
+
+function rateFace(node, asks, { classes, interest }) {
+  const cases = countOf(node, interest.class);
+  const rate = `${shareOf(node, interest.class)} ${classes[interest.class]}`;
+  return {
+    colour: node.colour,
+    title: asks ? node.column : rate,
+    left: counted(node.rows, "row"),
+    right: asks ? rate : node.lift,
+    notes: [node.probability, asks ? node.lift : `answers ${classes[node.best]}`],
+    bar: [
+      [node.colour, cases],
+      ["transparent", node.rows - cases],
+    ],
   };
 }
 
@@ -31,6 +64,7 @@ function errorFace({ test: [rows, wrong] = [0, 0] }) {
     colour: errorColour(wrong, rows),
     left: rows ? `${number(wrong)} of ${number(rows)} wrong` : "no test rows",
     right: rows ? percent(wrong, rows) : "",
+    notes: [],
     bar: [
       [ERROR_COLOURS[2], wrong],
       ["transparent", rows - wrong],
@@ -49,19 +83,24 @@ function faceOf(box, outline) {
       label: "…",
       left: counted(box.rows, "row"),
       right: "",
+      notes: [],
       bar: [],
       colour: "var(--neutral)",
     };
   }
   const asks = isSplit(node) && (box.open || !outline.stepping);
   const byErrors = outline.errors && !node.ghost;
+  const byRate = outline.rates && node.rows > 0;
   const hidden = outline.stepping ? "" : `+${number(outline.nodesBelow(node))}`;
+  const face = (byErrors ? errorFace : byRate ? rateFace : classFace)(node, asks, outline.tree);
+  const filled = (byErrors || byRate) && !box.open;
   return {
-    ...(byErrors ? errorFace(node) : trainingFace(node, asks, outline.tree)),
-    kind: [asks ? "split" : "leaf", node.ghost && "ghost", node.empty && "empty", byErrors && !box.open && "rated"]
+    title: asks ? node.column : outline.tree.classes[node.best],
+    ...face,
+    notes: [...face.notes, node.edited && "✎ set by hand"].filter(Boolean),
+    kind: [asks ? "split" : "leaf", node.ghost && "ghost", node.empty && "empty", filled && "rated"]
       .filter(Boolean)
       .join(" "),
-    title: asks ? node.column : outline.tree.classes[node.best],
     label: node.label,
     toggle: outline.canOpen(node) && !outline.stepping ? (box.open ? "−" : hidden) : undefined,
     cut: outline.ghosts && node.cut ? [...(asks ? [] : [`${node.column}?`]), ...node.cut.split(/(?<=,) /)] : undefined,
@@ -73,6 +112,7 @@ function sizeOf(face, measure) {
   const widths = [
     measure(face.title, TITLE_FONT) + (face.kind === "more" ? 0 : 16),
     measure(face.left, SMALL_FONT) + Math.min(measure(face.right, SMALL_FONT), 110) + 8,
+    ...face.notes.map((line) => measure(line, SMALL_FONT)),
     ...cutLines.map((line, i) => measure(line, SMALL_FONT) + (i ? 0 : 18)),
   ];
   const label = face.label === undefined ? 0 : measure(face.label, LABEL_FONT) + 18;
@@ -80,19 +120,19 @@ function sizeOf(face, measure) {
   return {
     labelLines,
     width: clamp(Math.max(...widths) + 21, 84, MAX_CARD_WIDTH),
-    height: 58 + (face.cut ? 16 * cutLines.length + 12 : 0),
+    height: 58 + 15 * face.notes.length + (face.cut ? 16 * cutLines.length + 12 : 0),
     toggleWidth: face.toggle ? Math.max(17, measure(face.toggle, SMALL_FONT) + 8) : 0,
     labelWidth: Math.min(label, MAX_LABEL_WIDTH),
     labelHeight: label && 6 + 16 * labelLines,
   };
 }
 
-const shareBar = (parts) =>
-  html(
-    "div",
-    { class: "bar" },
-    ...parts.map(([background, count]) => count && html("i", { style: { background, flex: count } })),
-  );
+// Parts that add up to less than 1, as weighted rows may, would leave a flex box unfilled.
+function shareBar(parts) {
+  const whole = parts.reduce((sum, [, count]) => sum + count, 0);
+  const piece = ([background, count]) => html("i", { style: { background, flex: (100 * count) / whole } });
+  return html("div", { class: "bar" }, ...parts.filter(([, count]) => count > 0).map(piece));
+}
 
 const cutNote = (lines) =>
   html(
@@ -108,6 +148,7 @@ function cardContents(face, size) {
     { class: "card" },
     html("div", { class: "title" }, html("span", {}, face.title)),
     html("div", { class: "figures" }, html("span", {}, face.left), html("span", {}, face.right)),
+    ...face.notes.map((line) => html("div", { class: "remark" }, html("span", {}, line))),
     face.kind === "more" ? html("div", { class: "link" }, "Choose…") : shareBar(face.bar),
     face.cut && cutNote(face.cut),
   );
@@ -119,4 +160,4 @@ function cardContents(face, size) {
 }
 
 const spoken = (face) =>
-  [face.label, face.title, face.left, face.right, face.cut?.join(" ")].filter(Boolean).join(", ");
+  [face.label, face.title, face.left, face.right, ...face.notes, face.cut?.join(" ")].filter(Boolean).join(", ");

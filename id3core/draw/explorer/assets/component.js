@@ -11,9 +11,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
   const instance = mounted.get(parentElement);
   const { explorer } = instance;
-  explorer.onChange = ({ id, selected, wanted }) => setTriggerValue("view", { id, selected, wanted });
+  explorer.onChange = ({ fingerprint, selected, wanted }) => setTriggerValue("view", { fingerprint, selected, wanted });
   explorer.element.style.setProperty("--height", `${data.height}px`);
-  if (instance.tree !== data.tree || instance.view !== data.view) explorer.show(JSON.parse(data.tree), data.view);
+  if (instance.tree !== data.tree || instance.view !== data.view) {
+    explorer.show(JSON.parse(data.tree), data.view, data.selected);
+  }
   Object.assign(instance, data);
   return () => {
     explorer.destroy();

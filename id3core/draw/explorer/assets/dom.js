@@ -13,6 +13,7 @@ const ICONS = {
   across: "M3 9h5v6H3zM16 3h5v6h-5zM16 15h5v6h-5zM8 12h4M16 6h-4v12h4",
   cut: "M3 6a3 3 0 1 0 6 0a3 3 0 1 0-6 0M3 18a3 3 0 1 0 6 0a3 3 0 1 0-6 0M8.3 8L21 19M8.3 16L21 5",
   errors: "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M9 9l6 6M15 9l-6 6",
+  rates: "M19 5L5 19M4 7a3 3 0 1 0 6 0a3 3 0 1 0-6 0M14 17a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
   steps: "M6 5l9 7l-9 7zM19 5v14",
   back: "M15 6l-6 6l6 6",
   next: "M9 6l6 6l-6 6",
@@ -55,15 +56,15 @@ const button = (label, iconName, onclick, text) =>
 
 const swatch = (colour) => html("i", { class: "swatch", style: { background: colour } });
 
-const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
-const number = (n) => NUMBERS.format(n);
-const counted = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const number = (n) => (n > 1e-9 && n < 0.01 ? n.toPrecision(1) : NUMBERS.format(n));
+const counted = (n, one, many = `${one}s`) => `${number(n)} ${number(n) === "1" ? one : many}`;
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 // Only a whole share reads 100%, and only an empty one 0%.
 function percent(part, whole) {
   const rounded = Math.round((100 * part) / whole);
-  if (rounded === 100 && part < whole) return ">99%";
+  if (rounded === 100 && part < whole * (1 - 1e-9)) return ">99%";
   return rounded === 0 && part > 0 ? "<1%" : `${rounded}%`;
 }
 

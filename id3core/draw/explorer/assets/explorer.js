@@ -6,7 +6,7 @@ class Explorer {
   constructor(parent, memory = {}) {
     Object.assign(this, { memory, onChange: undefined, boxes: [] });
     this.framing = new Framing(this);
-    this.choices = memory.choices ??= { ghosts: false, errors: false, topDown: undefined };
+    this.choices = memory.choices ??= { ghosts: false, errors: false, rates: true, topDown: undefined };
     this.scene = new Scene();
     this.toolbar = new Toolbar(this);
     this.stepBar = new StepBar(this);
@@ -52,16 +52,29 @@ class Explorer {
     return this.boxes.find((box) => box.key === key);
   }
 
-  // Shows a tree. The view is kept for as long as `viewId` stays the same.
-  show(data, viewId) {
-    if (this.memory.view?.id !== viewId) {
-      this.memory.view = newView(viewId);
+  // Shows a tree. The view is kept for as long as `viewId` stays the same, even if the tree is edited.
+  show(data, viewId, selected = null) {
+    const { memory } = this;
+    this.tree = new Tree(data);
+    if (memory.view?.id !== viewId || memory.view.fingerprint !== data.fingerprint) {
+      const { column } = this.tree.root;
+      const carriesOn = memory.view?.id === viewId && memory.view.touched && memory.view.column === column;
+      if (!carriesOn) memory.view = newView(viewId);
+      Object.assign(memory.view, { fingerprint: data.fingerprint, column, selected, focused: selected ?? 0 });
+      if (carriesOn) this.takeUpEdit(memory.view);
       this.scene.clear();
       this.sheet.hide();
     }
-    this.view = this.memory.view;
-    this.tree = new Tree(data);
+    this.view = memory.view;
     this.refresh();
+  }
+
+  // Forgets the old node numbers, and opens a split that the user has just made.
+  takeUpEdit(view) {
+    const node = this.tree.byId.get(view.focused);
+    const opens = node.edited && isSplit(node);
+    if (opens) view.open.set(node.place, true);
+    Object.assign(view, { lit: null, step: null, wanted: opens ? node.id : null });
   }
 
   refresh() {
@@ -98,6 +111,9 @@ class Explorer {
 
   redraw() {
     this.boxes = this.arrange();
+    this.view.positions = new Map(
+      this.boxes.filter((box) => !box.more).map(({ node, x, y }) => [node.place, { x, y }]),
+    );
     this.element.dataset.direction = this.topDown ? "down" : "across";
     this.tooltip.hide();
     this.scene.draw(this.boxes);
@@ -144,7 +160,16 @@ class Explorer {
   toggleErrors() {
     this.choices.errors = !this.outline.errors;
     if (this.outline.stepping) this.showStep(null);
-    else this.framing.redrawAround(this.view.focused);
+    else this.recolour();
+  }
+
+  toggleRates() {
+    Object.assign(this.choices, { rates: !this.outline.rates, errors: false });
+    this.recolour();
+  }
+
+  recolour() {
+    this.framing.redrawAround(this.view.focused);
     if (!this.view.touched) this.framing.frameReadably();
   }
 
@@ -183,7 +208,7 @@ class Explorer {
     this.act(() => {
       this.view.step = step;
       const node = this.tree.byId.get(this.tree.steps[step - 1]);
-      for (const id of this.tree.steps.slice(0, step ?? 0)) this.view.pinned.add(id);
+      for (const id of this.tree.steps.slice(0, step ?? 0)) this.view.pinned.add(this.tree.byId.get(id).place);
       return node;
     });
   }
@@ -205,7 +230,7 @@ class Explorer {
   }
 
   toggle({ key, node, open }) {
-    Object.assign(this.view, { focused: key, touched: true }).open.set(key, !open);
+    Object.assign(this.view, { focused: key, touched: true }).open.set(node.place, !open);
     if (!node.children.length) return this.fetch(node);
     this.framing.redrawAround(key);
     this.framing.showAround(this.boxOf(key));

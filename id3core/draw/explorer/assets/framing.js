@@ -22,7 +22,7 @@ class Framing {
     explorer.legend.update(outline); // It takes its height from the stage.
     outline.openToDepth(Infinity);
     if (outline.nodesBelow(tree.root) > SMALL_TREE || scale(true) < WHOLE) {
-      view.open = new Map([[tree.root.id, true]]);
+      view.open = new Map([[tree.root.place, true]]);
       view.topDown = scale(true) >= Math.min(WHOLE, scale(false));
       const least = clamp(scale(), LEGIBLE, READABLE);
       outline.openWhile(() => scale() >= least);
@@ -48,7 +48,7 @@ class Framing {
   redrawAround(key) {
     const { explorer } = this;
     const { camera } = explorer;
-    const before = explorer.boxOf(key);
+    const before = explorer.view.positions.get(explorer.tree.byId.get(key)?.place);
     explorer.redraw();
     const after = explorer.boxOf(key);
     if (before && after) camera.panBy((before.x - after.x) * camera.scale, (before.y - after.y) * camera.scale, GLIDE);

@@ -2,8 +2,9 @@
 
 const LISTED_BRANCHES = 200;
 
-function classLegend({ target, classes, colours }, onPick) {
-  const entry = (name, index) =>
+// The root was sent with all the classes, or with the largest of very many.
+function classLegend({ target, classes, colours, root }, onPick) {
+  const entry = ([index]) =>
     html(
       "button",
       {
@@ -14,14 +15,25 @@ function classLegend({ target, classes, colours }, onPick) {
         onblur: () => onPick(null),
       },
       swatch(colours[index]),
-      name,
+      classes[index],
     );
-  return [html("b", {}, target), ...classes.map(entry)];
+  const more = classes.length - root.counts.length;
+  return [html("b", {}, target), ...root.counts.map(entry), more ? `and ${number(more)} more` : ""];
 }
 
-function errorLegend() {
-  const ramp = html("i", { class: "ramp", style: { background: `linear-gradient(to right, ${ERROR_COLOURS})` } });
-  return [html("b", {}, "Test rows wrong"), html("span", {}, "0%", ramp, "50% or more")];
+const ramp = (colours) => html("i", { class: "ramp", style: { background: `linear-gradient(to right, ${colours})` } });
+
+const errorLegend = () => [
+  html("b", {}, "Test rows wrong"),
+  html("span", {}, "0%", ramp(ERROR_COLOURS), "50% or more"),
+];
+
+function rateLegend({ target, classes, interest }) {
+  const [[none, overall, top], [low, middle, high]] = [interest.marks, interest.colours];
+  return [
+    html("b", {}, `${target} = ${classes[interest.class]}`),
+    html("span", { class: "rates" }, none, ramp([low, middle]), overall, ramp([middle, high]), top),
+  ];
 }
 
 // Pointing at a class in the legend picks it, which fades the nodes of all others.
@@ -33,19 +45,20 @@ class Legend {
     this.onPick = onPick;
   }
 
-  update({ tree, errors }) {
-    if (tree === this.tree && errors === this.errors) return;
-    Object.assign(this, { tree, errors, picked: null });
+  update({ tree, errors, rates }) {
+    const legend = errors ? errorLegend : rates ? rateLegend : classLegend;
+    if (tree === this.tree && legend === this.legend) return;
+    Object.assign(this, { tree, legend, picked: null });
     const pick = (index) => {
       this.picked = index;
       this.onPick();
     };
-    this.element.replaceChildren(...(errors ? errorLegend() : classLegend(tree, pick)));
+    this.element.replaceChildren(...legend(tree, pick));
   }
 }
 
 function statusText({ tree, boxes, outline }) {
-  const shown = boxes.filter((box) => !box.more && !box.node.ghost).length;
+  const shown = boxes.reduce((sum, { more, node }) => sum + (more || node.ghost ? 0 : (node.empty ?? 1)), 0);
   const all = tree.root.below + 1;
   const real =
     shown < all ? `${number(shown)} of ${number(all)} nodes, ${number(all - shown)} hidden` : counted(all, "node");
@@ -58,11 +71,8 @@ function countTable(node, { classes, colours }, limit) {
   const rows = counts
     .slice(0, limit)
     .map(([index, count]) => row([swatch(colours[index]), classes[index]], number(count), percent(count, node.rows)));
-  const rest = counts.slice(limit).reduce((sum, [, count]) => sum + count, 0);
-  if (rest)
-    rows.push(
-      row(counted(counts.length - limit, "other class", "other classes"), number(rest), percent(rest, node.rows)),
-    );
+  const rest = otherRows(node, counts.slice(0, limit));
+  if (rest) rows.push(row("Other classes", number(rest), percent(rest, node.rows)));
   return html("table", {}, ...rows);
 }
 
@@ -85,6 +95,9 @@ function description(node, tree, classLimit) {
       html("b", {}, isSplit(node) ? node.column : tree.classes[node.best]),
     ),
     countTable(node, tree, classLimit),
+    note(node.lift && `Against all rows, ${tree.classes[tree.interest.class]} has ${node.lift} here.`),
+    note(node.note),
+    note(node.edited && isSplit(node) && "This split was set by hand."),
     note(node.test?.[0] > 0 && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
     note(node.why),
     note(node.ghost && `Cut off further up. ${realNode(node).why}`),
@@ -142,7 +155,7 @@ function branchPicker(node, tree, onPick) {
       { type: "button", onclick: () => onPick(child) },
       html("span", {}, child.label),
       html("small", {}, counted(child.rows, "row")),
-      shareBar(child.counts.map(([index, count]) => [tree.colours[index], count])),
+      shareBar(classBar(child, tree)),
     );
   search.oninput = () => {
     const found = branches.filter((child) => child.label.toLowerCase().includes(search.value.toLowerCase()));

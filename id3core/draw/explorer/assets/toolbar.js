@@ -9,6 +9,7 @@ class Toolbar {
     this.turn = button("Left-to-right layout", "across", () => explorer.turn());
     this.ghosts = button("Show cut branches", "cut", () => explorer.toggleGhosts(), "Cuts");
     this.errors = button("Colour by test errors", "errors", () => explorer.toggleErrors(), "Errors");
+    this.rates = button("Colour by the rate of the class of interest", "rates", () => explorer.toggleRates(), "Rate");
     this.steps = button(
       "Step through the growth",
       "steps",
@@ -24,7 +25,7 @@ class Toolbar {
         this.deeper,
         button("Expand all", "openAll", () => explorer.showDepth(Infinity)),
       ),
-      group(this.ghosts, this.errors, this.steps),
+      group(this.rates, this.ghosts, this.errors, this.steps),
       group(
         button("Zoom out", "zoomOut", () => explorer.zoom(-1)),
         setAttributes(
@@ -45,10 +46,12 @@ class Toolbar {
     this.deeper.disabled = !boxes.some(opens);
     this.ghosts.hidden = !tree.ghosts;
     this.errors.hidden = !tree.tested;
+    this.rates.hidden = !tree.interest;
     this.steps.hidden = !tree.steps.length;
     this.turn.ariaPressed = !topDown;
     this.ghosts.ariaPressed = outline.ghosts;
     this.errors.ariaPressed = outline.errors;
+    this.rates.ariaPressed = outline.rates;
     this.steps.ariaPressed = outline.stepping;
   }
 }
@@ -72,12 +75,12 @@ class StepBar {
     this.back.disabled = step === 0;
     this.next.disabled = step === tree.steps.length;
     const made = tree.steps.slice(0, step).map((id) => tree.byId.get(id));
-    const right = made.reduce((sum, node) => sum + node.mended, bestCount(tree.root));
+    const right = made.reduce((sum, node) => sum + node.mended, countOf(tree.root, tree.root.best));
     const newest = made.at(-1);
     const [lead, rest] = newest
       ? [
           `Split ${step} of ${number(tree.splits)}`,
-          `${newest.column} divides ${counted(newest.rows, "row")} (gain ${newest.gain}).`,
+          `${newest.column} divides ${counted(newest.rows, "row")}${newest.gain ? ` (gain ${newest.gain})` : ""}.`,
         ]
       : ["Before any split", `Every row is called ${tree.classes[tree.root.best]}.`];
     const end = step === tree.steps.length && step < tree.splits ? " The steps end here." : "";

@@ -12,6 +12,8 @@ class Tree {
     for (const record of data.nodes) {
       const parent = this.byId.get(record.parent);
       const node = { ...record, parent, depth: parent ? parent.depth + 1 : 0, children: [] };
+      // An edit renumbers the nodes. A node's place, the questions and answers that lead to it, stays the same.
+      node.place = parent ? `${parent.place}\n${parent.column}\n${node.label}` : "";
       parent?.children.push(node);
       this.byId.set(node.id, node);
     }
@@ -27,11 +29,12 @@ class Tree {
   }
 }
 
-// What the user has done to one tree. It outlives the element that draws it.
+// What the user has done to a tree. It outlives the element that draws it, and edits to the tree.
 const newView = (id) => ({
   id,
-  open: new Map(), // node id -> whether it is open
-  pinned: new Set(), // branches of a wide node that the user asked for
+  open: new Map(), // place -> whether it is open
+  pinned: new Set(), // the places of the branches of a wide node that the user asked for
+  positions: new Map(), // place -> where its box was last drawn
   wanted: null, // the node whose branches are being fetched
   selected: null,
   focused: 0,
@@ -59,6 +62,7 @@ class Outline {
     this.stepping = view.step !== null;
     this.ghosts = choices.ghosts && tree.ghosts > 0 && !this.stepping;
     this.errors = choices.errors && tree.tested && !this.stepping;
+    this.rates = choices.rates && Boolean(tree.interest) && !this.errors;
   }
 
   canOpen(node) {
@@ -68,7 +72,7 @@ class Outline {
   isOpen(node) {
     if (!this.canOpen(node) || !node.children.length) return false;
     if (this.stepping) return node.step <= this.view.step;
-    return this.view.open.get(node.id) ?? (isPruned(node) && realNode(node).ghosts <= SMALL_CUT);
+    return this.view.open.get(node.place) ?? (isPruned(node) && realNode(node).ghosts <= SMALL_CUT);
   }
 
   nodesBelow(node) {
@@ -78,7 +82,7 @@ class Outline {
   shownChildren(node) {
     if (node.branches <= (isPruned(node) ? SHORT_FAN + 1 : WHOLE_FAN)) return node.children;
     node.largest ??= new Set(largest(node.children).slice(0, SHORT_FAN));
-    return node.children.filter((child) => node.largest.has(child) || this.view.pinned.has(child.id));
+    return node.children.filter((child) => node.largest.has(child) || this.view.pinned.has(child.place));
   }
 
   // The boxes to draw, parents first. A box with `more` stands for the branches of `node` that are left out.
@@ -101,7 +105,10 @@ class Outline {
     const shown = this.shownChildren(parent.node);
     const boxes = shown.map((node) => under({ key: node.id, node }));
     const more = parent.node.branches - shown.length;
-    const rows = shown.reduce((left, node) => left - node.rows, parent.node.rows);
+    const rows = Math.max(
+      0,
+      shown.reduce((left, node) => left - node.rows, parent.node.rows),
+    );
     if (more > 0) boxes.push(under({ key: `${parent.key}:more`, node: parent.node, more, rows }));
     return boxes;
   }
@@ -109,8 +116,8 @@ class Outline {
   // Opens every ancestor of a node, so that it shows.
   reveal(node) {
     for (; node.parent; node = node.parent) {
-      this.view.open.set(node.parent.id, true);
-      this.view.pinned.add(node.id);
+      this.view.open.set(node.parent.place, true);
+      this.view.pinned.add(node.place);
     }
   }
 
@@ -120,27 +127,27 @@ class Outline {
     for (const node of this.tree.nodes) {
       if (!this.canOpen(node)) continue;
       const open = node.depth < depth && node.children.length > 0 && room > 0;
-      this.view.open.set(node.id, open);
+      this.view.open.set(node.place, open);
       if (open) room -= this.shownChildren(node).length;
     }
   }
 
   closeFromDepth(depth) {
     for (const node of this.tree.nodes)
-      if (node.depth >= depth && this.canOpen(node)) this.view.open.set(node.id, false);
+      if (node.depth >= depth && this.canOpen(node)) this.view.open.set(node.place, false);
   }
 
   // Opens the root, then the largest nodes of each level in turn for as long as `fits()` holds.
   openWhile(fits) {
-    this.view.open.set(this.tree.root.id, true);
+    this.view.open.set(this.tree.root.place, true);
     for (let depth = 1, opened = true; opened; depth++) {
       const closed = this.boxes().filter((box) => box.depth === depth && !box.more && !box.open);
       opened = false;
       for (const node of largest(closed.map((box) => box.node))) {
         if (!this.canOpen(node) || !node.children.length) continue;
-        this.view.open.set(node.id, true);
+        this.view.open.set(node.place, true);
         if (fits()) opened = true;
-        else this.view.open.delete(node.id);
+        else this.view.open.delete(node.place);
       }
     }
   }
