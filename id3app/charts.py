@@ -8,13 +8,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from id3core.data.columns import Column
-from id3core.draw.palette import class_colours, tint
-from id3core.explain.conditions import branch_label, condition_text
+from id3core.draw.palette import class_colours
 from id3core.tree.fitted import FittedTree
 
 ACCENT, MUTED = "#1a8a7a", "#8b8f98"
 LOG_TICKS = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
-MOST_TILES = 1_000
 PATTERNS = ["", "/", ".", "\\", "x", "-", "|", "+"]
 
 
@@ -60,61 +58,6 @@ def roc(false_rates: np.ndarray, true_rates: np.ndarray) -> go.Figure:
     chance = go.Scatter(x=[0, 1], y=[0, 1], mode="lines", name="Guessing", line={"color": MUTED, "dash": "dot"})
     curve = go.Scatter(x=false_rates, y=true_rates, mode="lines", name="This tree", line={"color": ACCENT})
     return figure([curve, chance], 300, xaxis={"title": "False positive rate"}, yaxis={"title": "True positive rate"})
-
-
-def importance(shares: pd.Series) -> go.Figure:
-    bars = go.Bar(
-        x=shares.to_numpy(),
-        orientation="h",
-        marker_color=ACCENT,
-        texttemplate="%{x:.1%}",
-        customdata=[label(name) for name in shares.index],
-        hovertemplate="%{customdata}: %{x:.1%}<extra></extra>",
-    )
-    return figure(
-        [bars],
-        90 + 28 * len(shares),
-        xaxis={"tickformat": ".0%", "title": "Share of all the gain"},
-        yaxis=names_axis("", shares.index, autorange="reversed"),
-    )
-
-
-def icicle(model: FittedTree) -> go.Figure:
-    """Tiles are as wide as their rows. A large tree shows its largest nodes, which always hang together."""
-    tree = model.tree
-    sizes = tree.counts.sum(axis=1) * tree.live
-    nodes = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_TILES, tree.live.sum())]).tolist()
-    words, shown = {0: ("All rows", "All rows")}, set(nodes)
-    for parent in {int(tree.parent[node]) for node in nodes[1:]}:
-        column = model.column_at(parent)
-        for child, codes in model.branches(parent):
-            if child is not None and child in shown:
-                words[child] = (
-                    f"{column.name}: {branch_label(column, codes)}"[:60],
-                    condition_text(column, codes)[:200],
-                )
-    answers = [f"{label(model.class_at(node))} {tree.shares(node).max():.0%}" for node in nodes]
-    colours = class_colours(len(model.classes))
-    tiles = go.Icicle(
-        ids=[str(node) for node in nodes],
-        parents=["", *(str(tree.parent[node]) for node in nodes[1:])],
-        labels=[label(words[node][0]) for node in nodes],
-        text=answers,
-        values=sizes[nodes],
-        customdata=[label(words[node][1]) for node in nodes],
-        branchvalues="total",
-        marker={
-            "colors": [tint(colours[tree.answers[node]], 0.7 * tree.shares(node).max() ** 2) for node in nodes],
-            "line": {"width": 1},
-        },
-        hovertemplate="%{customdata}<br>%{value:,} rows, %{text}<extra></extra>",
-        textfont={"color": "#111"},
-        tiling={"orientation": "v"},
-        sort=False,
-        maxdepth=5,
-        leaf={"opacity": 1},
-    )
-    return figure([tiles], 440, uniformtext={"minsize": 10, "mode": "hide"})
 
 
 def histogram(model: FittedTree, column: Column, numbers: np.ndarray, labels: np.ndarray) -> go.Figure:

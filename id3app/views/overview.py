@@ -1,27 +1,121 @@
 """The whole tree at a glance, and the columns that matter in it."""
 
+from html import escape
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from id3app import charts
+from id3app.charts import ACCENT, figure, label, names_axis
 from id3app.controls import chart
 from id3app.runs import Run
 from id3app.visit import Visit
+from id3core.draw.legend import legend_entries, legend_title
+from id3core.draw.nodes import NodeFigures, percent
+from id3core.draw.palette import class_colours, tint
+from id3core.explain.conditions import Wording
 from id3core.explain.importance import importance
+from id3core.tree.branches import Branch
+from id3core.tree.fitted import FittedTree
+from id3core.wording import count
 
 MOST_COLUMNS = 30
+MOST_TILES = 1_000
+_VALUES_ON_A_TILE = 6
+_STRONGEST_TINT = 0.7  # Dark text stays readable on it.
 
 
 def show(visit: Visit, run: Run) -> None:
-    model = run.model
+    _show_tiles(run.model)
+    if run.model.used_columns:
+        _show_importances(visit, run)
+
+
+def _show_tiles(model: FittedTree) -> None:
+    """A large tree shows its largest nodes, which always hang together."""
+    tree = model.tree
+    live = np.flatnonzero(tree.live)
+    nodes = np.sort(live[np.argsort(-tree.counts.totals[live], kind="stable")[:MOST_TILES]]).tolist()
     st.subheader("Where the rows go", anchor=False)
-    large = f" These are the {charts.MOST_TILES:,} largest nodes." if model.tree.live.sum() > charts.MOST_TILES else ""
-    st.caption(
-        f"Each tile is a node, as wide as its training rows, and paler if mixed. Click one to look inside.{large}"
+    shade = "paler if mixed" if tree.rule.positive is None else "coloured by its rate"
+    large = f" These are the {MOST_TILES:,} largest nodes." * (len(nodes) < len(live))
+    st.caption(f"Each tile is a node, as wide as its training rows, and {shade}. Click one to look inside.{large}")
+    st.html(_legend(model, nodes))
+    chart(tiles(model, nodes), f"icicle {model.fingerprint}")
+
+
+def _legend(model: FittedTree, nodes: list[int]) -> str:
+    swatch = "display:inline-block;width:12px;height:12px;margin-right:5px;border-radius:3px;background:"
+    entries = "".join(
+        f'<span><i style="{swatch}{tint(colour, _STRONGEST_TINT)}"></i>{escape(text)}</span>'
+        for colour, text in legend_entries(model, nodes)
     )
-    chart(charts.icicle(model), f"icicle {model.fingerprint}")
+    return (
+        '<div role="group" aria-label="Legend" style="display:flex;flex-wrap:wrap;gap:2px 14px;font-size:14px">'
+        f"<b>{escape(legend_title(model))}</b>{entries}</div>"
+    )
+
+
+def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
+    tree, figures, wording = model.tree, NodeFigures(model), Wording(model, _VALUES_ON_A_TILE)
+    names, conditions = ["All rows"], ["All rows"]
+    for node in nodes[1:]:
+        parent, branch = int(tree.parent[node]), Branch(node, wording.branches.runs[node])
+        names.append(f"{model.column_at(parent).name}: {wording.label(parent, branch)}"[:60])
+        conditions.append(wording.condition(parent, branch)[:200])
+    if figures.scale:
+        about = [figures.positive] * len(nodes)
+        colours = [tint(figures.scale.colour(figures.rates[node]), _STRONGEST_TINT) for node in nodes]
+    else:
+        about, of_class = tree.answers[nodes].tolist(), class_colours(len(model.classes))
+        colours = [tint(of_class[tree.answers[node]], _STRONGEST_TINT * figures.rates[node] ** 2) for node in nodes]
+    # A tile's size is what it does not hand on. Plotly draws nothing if fractions add up to a hair over their parent's.
+    rows = figures.rows[nodes]
+    handed_on = np.bincount(np.searchsorted(nodes, tree.parent[nodes[1:]]), rows[1:], len(nodes))
+    trace = go.Icicle(
+        ids=[str(node) for node in nodes],
+        parents=["", *(str(tree.parent[node]) for node in nodes[1:])],
+        labels=[label(name) for name in names],
+        text=[
+            f"{label(percent(figures.rates[node]))} {label(model.classes[code])}"
+            for node, code in zip(nodes, about, strict=True)
+        ],
+        values=(rows - handed_on).clip(0),
+        customdata=[f"{label(text)}<br>{count(size, 'row')}" for text, size in zip(conditions, rows, strict=True)],
+        branchvalues="remainder",
+        marker={"colors": colours, "line": {"width": 1}},
+        hovertemplate="%{customdata}, %{text}<extra></extra>",
+        textfont={"color": "#111"},
+        tiling={"orientation": "v"},
+        sort=False,
+        maxdepth=5,
+        leaf={"opacity": 1},
+    )
+    return figure([trace], 420, uniformtext={"minsize": 10, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 24, "b": 0})
+
+
+def _show_importances(visit: Visit, run: Run) -> None:
+    model = run.model
     shares = importance(model)
-    if len(shares):
-        st.subheader("Which columns matter", anchor=False)
-        top = f" These are the top {MOST_COLUMNS}." if len(shares) > MOST_COLUMNS else ""
-        st.caption(f"The tree asks about {len(shares):,} of {len(model.columns):,} columns.{top}")
-        chart(charts.importance(shares.head(MOST_COLUMNS)), "importance")
+    st.subheader("Which columns matter", anchor=False)
+    top = f" These are the top {MOST_COLUMNS}." if len(shares) > MOST_COLUMNS else ""
+    st.caption(f"The tree asks about {len(shares):,} of {len(model.columns):,} columns.{top}")
+    chart(_bars(shares.head(MOST_COLUMNS)), "importance")
+
+
+def _bars(shares: pd.Series) -> go.Figure:
+    bars = go.Bar(
+        x=shares.to_numpy(),
+        orientation="h",
+        marker_color=ACCENT,
+        texttemplate="%{x:.1%}",
+        customdata=[label(name) for name in shares.index],
+        hovertemplate="%{customdata}: %{x:.1%}<extra></extra>",
+    )
+    return figure(
+        [bars],
+        90 + 28 * len(shares),
+        xaxis={"tickformat": ".0%", "title": "Share of all that the columns contribute"},
+        yaxis=names_axis("", shares.index, autorange="reversed"),
+    )

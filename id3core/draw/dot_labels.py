@@ -3,27 +3,26 @@
 import html
 from itertools import accumulate, pairwise
 
-from id3core.draw.nodes import MOST_CLASSES, scale_marks
-from id3core.draw.palette import RateScale, class_colours, tint
+from id3core.draw.legend import legend_entries, legend_title
+from id3core.draw.palette import tint
 from id3core.draw.picture_layout import (
     CARD_HEIGHT,
     EDITED,
     FIGURES_SIZE,
     LABEL_SIZE,
     MOST_VALUES,
+    REMARK_HEIGHT,
     Card,
     Cards,
     Levels,
     text_width,
     wrapped,
 )
-from id3core.explain.answers import probability_causes
+from id3core.explain.answers import probability_note
 from id3core.explain.conditions import rule_text
 from id3core.learn.extra.rows import extra_rows_note
 
 INK, MUTED, LINE = "#262b36", "#5b6372", "#b4b9c3"
-
-Entry = tuple[str, str]  # a colour in the legend, and what it means
 
 
 def _text(lines: list[str], size: float, colour: str = INK, bold: bool = False) -> str:
@@ -49,14 +48,12 @@ def _bar(card: Card) -> str:
 
 
 def card_label(card: Card) -> str:
-    remark = (
-        f'<td height="{card.height - CARD_HEIGHT}" valign="top">{_text([card.remark or " "], FIGURES_SIZE, MUTED)}</td>'
-    )
+    remark = _text([card.remark or " "], FIGURES_SIZE, MUTED)
     has_remark = card.height > CARD_HEIGHT
     table = _table(
         f'<td height="26">{_text(card.title_lines, card.title_size, bold=True)}</td>',
         f'<td height="{14 if has_remark else 17}" valign="top">{_text([card.figures], FIGURES_SIZE, MUTED)}</td>',
-        *[remark] * has_remark,
+        *[f'<td height="{REMARK_HEIGHT}" valign="top">{remark}</td>'] * has_remark,
         f'<td height="9" valign="{"middle" if has_remark else "top"}">{_bar(card)}</td>',
     )
     return f"<{table}>"
@@ -72,22 +69,6 @@ def branch_label(card: Card) -> str:
     return f"<{_table(f'<td>{text}</td>', style=pill)}>"
 
 
-def _class_entries(cards: Cards, levels: Levels) -> list[Entry]:
-    """Of very many classes, the legend has those that the largest cards answer."""
-    classes = cards.fitted.classes
-    codes = list(range(len(classes)))
-    if len(classes) > MOST_CLASSES:
-        drawn = sorted((card for level in levels for card in level), key=lambda card: -card.rows)
-        codes = sorted(list(dict.fromkeys(card.best for card in drawn if card.best is not None))[:MOST_CLASSES])
-    colours = class_colours(len(classes))
-    others = [(LINE, f"{len(classes) - len(codes):,} more classes")] * (len(codes) < len(classes))
-    return [(colours[code], str(classes[code])) for code in codes] + others
-
-
-def _rate_entries(scale: RateScale) -> list[Entry]:
-    return [(scale.colour(rate), text) for rate, text in scale_marks(scale)]
-
-
 def _notes(cards: Cards, levels: Levels) -> list[str]:
     """What the picture leaves out, and what its marks mean."""
     fitted, root, drawn = cards.fitted, levels[0][0], [card for level in levels for card in level]
@@ -99,18 +80,16 @@ def _notes(cards: Cards, levels: Levels) -> list[str]:
         notes.append(f"Drawn to depth {len(levels) - 1}: {n_drawn:,} of {root.hidden + 1:,} nodes.")
     if cards.figures.scale:
         notes.append("Lift is a node's rate divided by the overall rate.")
-    if any(card.remark.startswith("probability") for card in drawn):
-        notes.append(f"Probabilities differ from the counts, since {probability_causes(fitted)}.")
     if {str(node) for node in cards.figures.edited}.intersection(card.name for card in drawn):
         notes.append(f"{EDITED} marks a node that was set by hand.")
-    return list(filter(None, [*notes, extra_rows_note(fitted.settings)]))
+    return list(filter(None, [*notes, probability_note(fitted), extra_rows_note(fitted.settings)]))
 
 
 def heading(cards: Cards, levels: Levels, tree_width: float) -> tuple[str, float, float]:
     """The target, the legend and the notes as one label, with at least its width and height."""
-    fitted, scale, positive = cards.fitted, cards.figures.scale, cards.figures.positive
+    fitted = cards.fitted
     room = min(max(tree_width, 420), 1_400)
-    legend = _rate_entries(scale) if scale else _class_entries(cards, levels)
+    legend = legend_entries(fitted, [int(card.name) for level in levels for card in level if card.colour])
     names = [wrapped(name, 40, 3) for _, name in legend]
     entry_width = max(text_width(line, 12) for lines in names for line in lines) + 36
     per_row = max(1, int(room // entry_width))
@@ -120,7 +99,7 @@ def heading(cards: Cards, levels: Levels, tree_width: float) -> tuple[str, float
         for lines, (colour, _) in zip(names, legend, strict=True)
     ]
     rows = ["".join(entries[at : at + per_row]) for at in range(0, len(entries), per_row)]
-    title = wrapped(fitted.target + ("" if positive is None else f" = {fitted.classes[positive]}"), 60, 2)
+    title = wrapped(legend_title(fitted), 60, 2)
     notes = [line for note in _notes(cards, levels) for line in wrapped(note, int(room / 7), 8)]
     parts = [_text(title, 15, bold=True), _table(*rows, style='border="0" cellpadding="2"')]
     parts += [_text(notes, 12, MUTED)] * bool(notes)

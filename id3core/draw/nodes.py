@@ -18,10 +18,10 @@ def percent(share: float) -> str:
     return "<1%" if text == "0%" and share > 1e-9 else text
 
 
-def scale_marks(scale: RateScale) -> list[tuple[float, str]]:
-    """The two ends and the middle of a legend of rates, each with its words."""
-    top = percent(scale.top) + " or more" * (scale.top < 1)
-    return [(0, "0%"), (scale.overall, f"{percent(scale.overall)} overall"), (scale.top, top)]
+def rate_scale(tree: Tree) -> RateScale | None:
+    """None without a class of interest."""
+    positive = tree.rule.positive
+    return None if positive is None else RateScale(float(tree.counts[0][positive] / tree.counts.totals[0]))
 
 
 class NodeFigures:
@@ -35,7 +35,7 @@ class NodeFigures:
         self.rates = tree.counts.of_class(about) / np.where(self.rows > 0, self.rows, 1)
         self.is_adjusted = bool(tree.rule.shrinkage) or tree.class_weights is not None
         self._probabilities = tree.share_of(about) if self.is_adjusted else self.rates
-        self.scale = None if self.positive is None else RateScale(float(self.rates[0]))
+        self.scale = rate_scale(tree)
         self.edited = {tree.follow(wish.path) for wish in fitted.settings.wishes}
 
     def lift(self, node: int) -> str:

@@ -153,11 +153,10 @@ class Cards:
         fitted, node = self.fitted, int(parent.name)
         branches = self.wording.branches.at(node)
         shown = branches if len(branches) <= self.max_fan else largest_branches(fitted.tree, branches, self.kept_fan)
-        cards = [
-            self._empty_card(node, branch) if branch.child is None else self._card(branch.child) for branch in shown
-        ]
-        for card, branch in zip(cards, shown, strict=True):
-            card.label = wrapped(self.wording.label(node, branch), 26, 6)
+        cards = []
+        for branch in shown:
+            cards.append(self._empty_card(node, branch) if branch.child is None else self._card(branch.child))
+            cards[-1].label = wrapped(self.wording.label(node, branch), 26, 6)
         if len(shown) < len(branches):
             rows = max(0, parent.rows - sum(card.rows for card in cards))
             title = f"{len(branches) - len(shown):,} more branches"

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from id3core.draw.nodes import NodeFigures, largest_branches, leaves_per_empty_branch, n_drawn_branches, scale_marks
-from id3core.draw.palette import RATE_COLOURS, class_colours
+from id3core.draw.legend import legend_entries, legend_title
+from id3core.draw.nodes import NodeFigures, largest_branches, leaves_per_empty_branch, n_drawn_branches
+from id3core.draw.palette import class_colours
 from id3core.explain.answers import answer_note
 from id3core.explain.conditions import ROOT_RULE, VALUES_ON_SCREEN, Wording
 from id3core.explain.reasons import EMPTY_BRANCH, cut_summary, leaf_reason
@@ -59,7 +60,7 @@ def explorer_json(
         "target": fitted.target,
         "classes": [str(label) for label in fitted.classes],
         "colours": class_colours(len(fitted.classes)),
-        "interest": _interest(figures),
+        "interest": _interest(fitted),
         "nodes": list(records.values()),
         "steps": steps,
         "splits": int(tree.is_split.sum()),
@@ -115,12 +116,12 @@ class _Part:
         return [branch for branch in branches if branch in kept or branch.child in self.needed]
 
 
-def _interest(figures: NodeFigures) -> Record | None:
+def _interest(fitted: FittedTree) -> Record | None:
     """The class of interest, and the legend of its rates."""
-    if figures.scale is None:
+    if (positive := fitted.tree.rule.positive) is None:
         return None
-    marks = [text for _, text in scale_marks(figures.scale)]
-    return {"class": figures.positive, "colours": RATE_COLOURS, "marks": marks}
+    colours, marks = zip(*legend_entries(fitted), strict=True)
+    return {"class": positive, "title": legend_title(fitted), "colours": colours, "marks": marks}
 
 
 def _records(part: _Part, figures: NodeFigures, with_rules: bool) -> dict[int | str, Record]:

@@ -28,10 +28,10 @@ const errorLegend = () => [
   html("span", {}, "0%", ramp(ERROR_COLOURS), "50% or more"),
 ];
 
-function rateLegend({ target, classes, interest }) {
+function rateLegend({ interest }) {
   const [[none, overall, top], [low, middle, high]] = [interest.marks, interest.colours];
   return [
-    html("b", {}, `${target} = ${classes[interest.class]}`),
+    html("b", {}, interest.title),
     html("span", { class: "rates" }, none, ramp([low, middle]), overall, ramp([middle, high]), top),
   ];
 }
