@@ -1,6 +1,7 @@
 """Uploads: received into memory if there is room, taken from Streamlit, and read in a worker process."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -15,8 +16,8 @@ from streamlit.typing import UploadedFile
 
 import id3core
 from id3app.host import parsing
-from id3app.host.admission import NoRoom, Work, admitted, make_room, room
-from id3app.host.isolation import LARGE_INPUT, isolated
+from id3app.host.admission import SMALL_BYTES, NoRoom, Work, admitted, make_room, room
+from id3app.host.isolation import isolated
 from id3core.data.read import Reading
 
 # A file with no room is replaced by this mark and the refusal, since the browser shows no text of a failed request.
@@ -59,11 +60,8 @@ def take_upload(upload: UploadedFile) -> bytes:
 def read_upload(content: bytes, names: bytes | None = None, like: Any = None, **options: Any) -> Reading:
     """`id3core.data.read.read` for a visitor's file. It raises `NoRoom` where the host cannot hold the table."""
     _check_received(content, names)
-    if len(content) > LARGE_INPUT and len(content) * parsing.BYTES_PER_BYTE > room().free:
-        make_room()
     file = (content, names, like, options)
-    reading = _in_worker(partial(parsing.reading_of, room(small=len(content) <= LARGE_INPUT), *file), content)
-    return replace(reading, _cells=partial(_in_worker, partial(parsing.cells_of, *file), content))
+    return replace(_parsed(parsing.reading_of, *file), _cells=partial(_parsed, parsing.cells_of, *file))
 
 
 def is_model(content: bytes) -> bool:
@@ -81,6 +79,16 @@ def _check_received(*contents: bytes | None) -> None:
     for content in contents:
         if content and content.startswith(_REFUSED):
             raise NoRoom(content.removeprefix(_REFUSED).decode())
+
+
+def _parsed(step: Callable[..., Any], content: bytes, *how: Any) -> Any:
+    try:
+        return _in_worker(partial(step, before := room(), content, *how), content)
+    except NoRoom:
+        make_room()
+        if room().free < before.free + SMALL_BYTES:
+            raise
+    return _in_worker(partial(step, room(), content, *how), content)
 
 
 def _in_worker(call: partial[Any], content: bytes) -> Any:

@@ -11,8 +11,8 @@ import pandas as pd
 
 from id3core import limits
 from id3core.data.read.encoding import decode
-from id3core.data.read.formats.arff import is_arff, read_arff
-from id3core.data.read.formats.delimited import read_delimited, unwrapped
+from id3core.data.read.formats.choice import parse
+from id3core.data.read.formats.delimited import unwrapped
 from id3core.data.read.formats.names import parse_names
 from id3core.data.read.grid import Grid, as_text
 from id3core.data.read.layout.header import clear_names
@@ -21,7 +21,7 @@ from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, h
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Question
 from id3core.data.read.schema import Field, Schema, schema_like
-from id3core.data.read.source import Source, format_of, load
+from id3core.data.read.source import Source, load
 from id3core.data.read.values.convert import Converter
 from id3core.errors import DataError, DataWarning
 from id3core.wording import count
@@ -120,7 +120,7 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
 
 
 def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
-    grid = _parse(data, options, expected)
+    grid = parse(data, options, expected)
     if grid.schema is None and options.delimiter is None:
         grid = unwrapped(grid, options, expected)
     if len(grid.rows) and grid.columns and grid.schema is None:
@@ -131,22 +131,6 @@ def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
         raise DataError("The file has column names but no rows of data. Add rows, or say that it has no header.")
     limits.check_shape(len(grid.rows), len(grid.columns))
     return grid
-
-
-def _parse(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
-    kind = format_of(data)
-    if kind == "workbook":
-        from id3core.data.read.formats.workbook import read_workbook
-
-        return read_workbook(data, options, expected)
-    if kind == "parquet":
-        from id3core.data.read.formats.parquet import read_parquet
-
-        return read_parquet(data, options)
-    text = decode(data, options.encoding)
-    data, options = text.data, replace(options, encoding=text.encoding)
-    grid = read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)
-    return replace(grid, questions=text.questions, losses=text.losses)
 
 
 def _attrs(

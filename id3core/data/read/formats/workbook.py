@@ -1,35 +1,34 @@
 """xlsx, xls and ods workbooks."""
 
-import datetime
 import io
-import re
 import zipfile
-from collections.abc import Sequence
+import zlib
 from dataclasses import replace
-from functools import reduce
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
-import pyarrow as pa
 import python_calamine as calamine
 
 from id3core import limits
-from id3core.data.read.grid import Column, Grid, listed, shown
+from id3core.data.read.formats.sheet_xml import survey
+from id3core.data.read.formats.typed import column_of, text_of
+from id3core.data.read.grid import Grid, listed, name_rows, shown
 from id3core.data.read.layout.top import find_layout, sample_size
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.schema import Schema
 from id3core.errors import DataError
 
-_BYTES_PER_CELL = 32
+Cells = list[list[Any]]
 
 
 def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     try:
-        _check_extents(data)
+        surveyed = survey(data) if data.startswith(b"PK") else []
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
-        name, top, cells = _choose_sheet(book, tabs, options.sheet)
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        name, top, cells, spanned = _choose_sheet(book, tabs, options.sheet)
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError) as error:
         raise DataError(
             f"The file cannot be opened as a workbook ({error}). If it has a password, remove it; or save it again."
         ) from None
@@ -37,46 +36,31 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
     cells = cells[skipped - top :]
     if not cells:
         raise DataError(f"The sheet {shown(name)} is empty. Choose another sheet or file.")
-    head = [[_text(cell) for cell in row] for row in cells[: sample_size(len(cells[0]))]]
+    notes = [*dict(zip(book.sheet_names, surveyed, strict=False)).get(name, []), *_clear_errors(cells, skipped)]
+    head = [[text_of(cell) for cell in row] for row in cells[: sample_size(len(cells[0]))]]
     layout = find_layout(head, options, expected, skipped)
+    if layout.header:
+        at = (layout.options.skip_rows or 0) - top
+        layout.header = [own or spanned.get((at, column), "") for column, own in enumerate(layout.header)]
     body = cells[layout.body :]
-    columns = [_column(column) for column in zip(*body, strict=True)]
+    columns = [column_of(column) for column in zip(*body, strict=True)]
     rows = np.arange(len(body)) + skipped + layout.body + 1
     options, sheets = replace(layout.options, sheet=name), [tab.name for tab in tabs]
-    return Grid(layout.header, columns, rows, options, f"the sheet {shown(name)}", layout.notes, sheets)
+    return Grid(layout.header, columns, rows, options, f"the sheet {shown(name)}", layout.notes + notes, sheets)
 
 
-def _check_extents(data: bytes) -> None:
-    """A sheet is loaded as one rectangle, so a single cell in its far corner would take gigabytes."""
-    if not data.startswith(b"PK"):
-        return
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    for path in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-        with archive.open(path) as sheet:
-            stated = re.findall(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"', sheet.read(4096))
-            if stated and _fits(stated):
-                continue
-            # The stated size counts cells that are only formatted.
-            sheet.seek(0)
-            corners = []
-            while block := sheet.read(1 << 22):
-                if cells := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', block):
-                    corners += [cells[-1], max(cells, key=lambda cell: (len(cell[0]), cell[0]))]
-        if corners and not _fits(corners):
-            raise DataError(
-                "A sheet spans more cells than the limit of "
-                f"{limits.MAX_UNPACKED_BYTES // _BYTES_PER_CELL:,}. Delete any stray cells far from the table, "
-                "or save it as CSV."
-            )
+def _clear_errors(cells: Cells, skipped: int) -> list[str]:
+    """Empties each cell that holds an error such as #DIV/0!, and gives a note if there were any."""
+    faulty = [at for at, row in enumerate(cells) if calamine.CellError in map(type, row)]
+    errors = sorted({cell.value for at in faulty for cell in cells[at] if type(cell) is calamine.CellError})
+    for at in faulty:
+        cells[at] = ["" if type(cell) is calamine.CellError else cell for cell in cells[at]]
+    rows = name_rows([skipped + at + 1 for at in faulty])
+    return [f"Cells with the error {listed(errors)} are missing ({rows})."] if faulty else []
 
 
-def _fits(cells: list[tuple[bytes, bytes]]) -> bool:
-    width = max(reduce(lambda number, letter: number * 26 + letter - 64, letters, 0) for letters, _ in cells)
-    return width * max(int(row) for _, row in cells) * _BYTES_PER_CELL <= limits.MAX_UNPACKED_BYTES
-
-
-def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple[str, int, list[list[Any]]]:
-    """A sheet's name, the number of empty rows above its cells, and the cells. The default has most filled cells."""
+def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple[str, int, Cells, dict[Any, str]]:
+    """What `_load` gives for the wanted sheet. The default has most filled cells."""
     names = [tab.name for tab in tabs]
     if wanted is None:
         choices = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible] or names
@@ -90,36 +74,23 @@ def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple
     return max(loaded, key=lambda sheet: sum(len(row) - row.count("") for row in sheet[2]))
 
 
-def _load(book: Any, name: str) -> tuple[str, int, list[list[Any]]]:
+def _load(book: Any, name: str) -> tuple[str, int, Cells, dict[Any, str]]:
+    """The name, the number of empty rows above the cells, the cells, and the text over each place in a merged title."""
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges or []
     except calamine.MergedCellsNotSupported:  # ods
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     limits.check_shape(sheet.height, min(sheet.width, limits.MAX_COLUMNS))
-    cells = sheet.to_python()
+    cells = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)
-    # A cell merged down several rows is the value of each.
+    spanned = {}
     for (first, column), (last, last_column) in merged:
-        if column == last_column and first > top and 0 <= column - left < sheet.width:
-            for row in cells[first - top + 1 : last - top + 1]:
-                row[column - left] = cells[first - top][column - left]
-    return name, top, cells
-
-
-def _column(cells: Sequence[Any]) -> Column:
-    types = set(map(type, cells))
-    if types == {str}:
-        return pa.chunked_array([cells], pa.string())
-    if types <= {float, int, str} and not any(cell for cell in cells if type(cell) is str):
-        return pa.chunked_array([[None if cell == "" else float(cell) for cell in cells]], pa.float64())
-    return pa.chunked_array([[_text(cell) for cell in cells]], pa.string())
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, float):
-        # A fourth decimal keeps the number 1.234 from being taken for text with a thousands point.
-        return re.sub(r"^(-?[1-9]\d{0,2}\.\d{3})$", r"\g<1>0", repr(cell).removesuffix(".0"))
-    if isinstance(cell, datetime.datetime):
-        return str(cell).removesuffix(" 00:00:00")
-    return str(cell)
+        if column == last_column and 0 <= column - left < sheet.width and 0 <= first - top < sheet.height:
+            value = cells[first - top][column - left]
+            for at in range(first - top + 1, min(last - top + 1, sheet.height)):
+                if first > top:  # A cell merged down several rows is the value of each.
+                    cells[at][column - left] = value
+                else:
+                    spanned[at, column - left] = text_of(value)
+    return name, top, cells, spanned

@@ -1,0 +1,71 @@
+"""What an xlsx or ods file's XML tells of each sheet before it is loaded: how far it spans, and what is not shown."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import reduce
+from xml.etree import ElementTree
+
+from id3core import limits
+from id3core.data.read.formats.sizes import check_unpacked, expect_memory
+from id3core.errors import DataError
+
+_BYTES_PER_CELL = 32  # A sheet is loaded as one rectangle, so its empty cells take memory too.
+_CELLS_ALWAYS_READ = 2**23
+_SIGNS = {
+    "hidden rows, which were read like the others": rb'<row [^>]*hidden="[1t]|-row [^>]*visibility="[cf]',
+    "hidden columns, which were read like the others": rb'<col [^>]*hidden="[1t]|-column [^>]*visibility="[cf]',
+    "formulas with no stored value, which are missing until a spreadsheet program saves the file": (
+        rb'(?<!"str")><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>|</c>)|-cell (?![^>]*value-type)[^>]*table:formula='
+    ),
+}
+
+
+def survey(data: bytes) -> list[list[str]]:
+    """The notes on each sheet, in the workbook's order. Refuses a sheet whose rectangle is vast and nearly empty."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    notes: list[list[str]] = []
+    check_unpacked(size := sum(part.file_size for part in archive.infolist()))
+    expect_memory(3 * size)
+    is_ods = "content.xml" in archive.namelist()
+    for xml in archive.read("content.xml").split(b"<table:table ")[1:] if is_ods else _xlsx_sheets(archive):
+        height, width = _ods_span(xml) if is_ods else _xlsx_span(xml)
+        if height * width > min(max(_CELLS_ALWAYS_READ, len(xml)), limits.MAX_UNPACKED_BYTES // _BYTES_PER_CELL):
+            raise DataError(
+                f"Sheet {len(notes) + 1} has cells as far as row {height:,} and column {width:,}, which is past the "
+                "limit on size. Delete any stray cells far from the table, or save the table as CSV."
+            )
+        expect_memory(height * width * (_BYTES_PER_CELL + 16))
+        might = re.search(rb"hidden=|visibility=|<f[ >]|formula=", xml)
+        notes.append([f"The sheet has {what}." for what, sign in _SIGNS.items() if might and re.search(sign, xml)])
+    return notes
+
+
+def _xlsx_sheets(archive: zipfile.ZipFile) -> Iterator[bytes]:
+    if "xl/workbook.xml" in archive.namelist():  # xlsb has none
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        paths = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
+        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+            path = next((paths.get(value) for name, value in sheet.items() if name.endswith("}id")), None)
+            yield archive.read(path) if path in archive.namelist() else b""
+
+
+def _xlsx_span(xml: bytes) -> tuple[int, int]:
+    """A cell that is only formatted closes its own tag, and does not count. A sheet's stated size may be wrong."""
+    last = re.match(rb'(?s).* r="[A-Z]+(\d+)"[^>]*+(?<!/)>', xml)
+    letters = set(re.findall(rb' r="([A-Z]+)\d+"[^>]*+(?<!/)>', xml))
+    columns = (reduce(lambda number, letter: number * 26 + letter - 64, name, 0) for name in letters)
+    return int(last[1]) if last else 0, max(columns, default=0)
+
+
+def _ods_span(xml: bytes) -> tuple[int, int]:
+    """Equal rows or cells are written once, with a count. Those after the last value do not count."""
+
+    def n_before_last_value(text: bytes, tag: bytes, repeats: bytes) -> int:
+        text = text[: text.find(b">", last) if (last := text.rfind(b"value-type=")) >= 0 else 0]
+        return len(re.findall(tag, text)) + sum(int(n) - 1 for n in re.findall(repeats + rb'-repeated="(\d+)', text))
+
+    rows = xml.split(b"<table:table-row")[1:]
+    widths = (n_before_last_value(row, rb"<table:(?:covered-)?table-cell", b"columns") for row in rows)
+    return n_before_last_value(xml, rb"<table:table-row[ >]", b"rows"), max(widths, default=0)
