@@ -1,34 +1,63 @@
 """The public face of a trained tree."""
 
-from dataclasses import replace
+import warnings
+from dataclasses import fields, replace
 from functools import cached_property
-from os import PathLike
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
 
-from id3core.data.examples import examples_from
-from id3core.errors import DataError
+from id3core.data.examples import Examples, examples_from
+from id3core.errors import DataError, DataWarning
+from id3core.evaluate.notes import left_out_notes
 from id3core.learn.fit import fit
-from id3core.learn.grow import Progress
 from id3core.learn.prune import post_prune
+from id3core.progress import Progress
 from id3core.settings import Settings
+from id3core.settings.documenting import takes_settings
+from id3core.settings.keywords import Keywords
 from id3core.store import model_file
-from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
+from id3core.tree.fitted import FittedTree, Rows, as_table
+from id3core.writing import FilePath
 
 if TYPE_CHECKING:
     from id3core.explain.prediction import Prediction
 
-Path = str | PathLike[str]
+DOCUMENTED = (
+    *("target", "classes", "settings", "n_nodes", "n_leaves", "depth"),
+    *("predict", "predict_proba", "explain", "score_rows", "differences"),
+    *("accuracy", "importances", "rules", "pruned", "with_answers"),
+    *("save", "to_json", "to_text", "to_sql", "to_python", "to_html", "to_excel", "to_dot", "draw"),
+)
 
 
-class Model(FittedTree):
-    """A trained tree. It holds no training rows, and never changes."""
+class _ShowsDocumented(type):
+    """`help` and completion go by `dir`, and the rest of a fitted tree is for this package alone."""
+
+    def __dir__(cls) -> list[str]:
+        return list(DOCUMENTED)
+
+
+class Model(FittedTree, metaclass=_ShowsDocumented):
+    """A trained tree, from `train`, `tune` or `load`. It holds no training rows, and never changes.
+
+    Wherever it takes `rows`, they are a DataFrame, a Series, a dict or a list of dicts. Columns are matched by name.
+
+    Attributes
+    ----------
+    classes
+        The classes that it was trained on, in order.
+    settings
+        The `Settings` that grew it. `settings.changed()` gives them as keywords for `train`.
+    """
 
     @classmethod
     def of(cls, fitted: FittedTree) -> Self:
-        return cls(fitted.source, fitted.columns, fitted.classes, fitted.settings, fitted.tree)
+        return cls(*(getattr(fitted, part.name) for part in fields(FittedTree)))
+
+    def __dir__(self) -> list[str]:
+        return list(DOCUMENTED)
 
     def __repr__(self) -> str:
         return f"<Model of {self.target!r}: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
@@ -38,22 +67,56 @@ class Model(FittedTree):
         return np.array(self.classes, dtype=object if isinstance(self.classes[0], str) else None)
 
     def predict(self, rows: Rows) -> np.ndarray:
-        """One label per row. Columns are matched by name."""
+        """The class of each row, as an array."""
         return self.class_array.take(self.tree.answers.take(self.route(rows)))
 
     def predict_proba(self, rows: Rows) -> pd.DataFrame:
-        """The class shares of the node that each row reaches, one column per class."""
+        """The probability of each class for each row, with a column for each class."""
         table = as_table(rows)
         return pd.DataFrame(self.tree.shares(self.route(table)), index=table.index, columns=list(self.classes))
 
+    def explain(self, row: Rows) -> "Prediction":
+        """One row's `label`, `probabilities` and `reason` in words, with its `node` and whether it is a `fallback`."""
+        from id3core.explain.prediction import explain
+
+        return explain(self, row)
+
+    def score_rows(self, rows: Rows, cells: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The rows, or their `cells` as a file wrote them, plus prediction, probability, rule, fallback and reason."""
+        from id3core.export.scoring import score_rows
+
+        return score_rows(self, rows, cells)
+
+    def differences(self, rows: Rows) -> pd.DataFrame:
+        """What differs from the training table, such as new categories, and in how many rows."""
+        from id3core.explain.drift import differences
+
+        return differences(self, rows)
+
     def accuracy(self, rows: Rows) -> float:
-        """The share of right answers among the rows that have a class."""
-        table = as_table(rows)
-        actual = self.label_codes(table)
-        return float((self.tree.answers[self.route(table)] == actual)[actual != NO_LABEL].mean())
+        """The share of right answers among the rows that have a class. `id3core.score` gives more figures."""
+        from id3core.evaluate.metrics import score
+
+        return score(self, rows).accuracy
+
+    def importances(self, rows: Rows | None = None) -> pd.Series:
+        """Each column's share of the tree's skill, largest first.
+
+        Give rows that the tree did not train on: each column is shuffled in them, to see how much worse the
+        probabilities get. Without rows it is the share of the gain in training, which flatters overfitted splits.
+        """
+        from id3core.explain.importance import importances
+
+        return importances(self, rows)
+
+    def rules(self, test: Rows | None = None, merge: bool = False) -> pd.DataFrame:
+        """One row per rule, with its figures on the rows `test` if given. `merge` joins siblings of one class."""
+        from id3core.export.rules import rules
+
+        return rules(self, test, merge)
 
     def pruned(self, **settings: Any) -> Self:
-        """This tree post-pruned. `prune_rule`, `confidence` and `leaf_price` may be given."""
+        """This tree post-pruned, without training again. `prune_rule`, `confidence` and `leaf_price` may be given."""
         if others := set(settings) - {"prune_rule", "confidence", "leaf_price"}:
             raise DataError(f"{', '.join(sorted(others))} cannot be changed by pruning. Train again instead.")
         chosen = self.settings.but(post_prune=True, **settings)
@@ -65,73 +128,61 @@ class Model(FittedTree):
             raise DataError("Reduced-error pruning holds rows back from growth. Train again with post_prune=True.")
         return replace(self, settings=chosen, tree=post_prune(self.tree, chosen))
 
-    def explain(self, row: Rows) -> "Prediction":
-        """One row's class, probabilities and reason in words."""
-        from id3core.explain.prediction import explain
+    def save(self, path: FilePath) -> None:
+        """Write one JSON file, for `id3core.load`. If that fails, an older file of the same name is left whole."""
+        model_file.save(self, path)
 
-        return explain(self, row)
-
-    def differences(self, rows: Rows) -> pd.DataFrame:
-        """What differs from the training table, and in how many rows."""
-        from id3core.explain.drift import differences
-
-        return differences(self, rows)
-
-    def score_rows(self, rows: Rows, cells: pd.DataFrame | None = None) -> pd.DataFrame:
-        """The rows, or their `cells` as a file wrote them, plus prediction, probability, rule, fallback and reason."""
-        from id3core.export.scoring import score_rows
-
-        return score_rows(self, rows, cells)
-
-    def rules(self, test: Rows | None = None, merge: bool = False) -> pd.DataFrame:
-        """One row per rule, with its figures on `test` if given. `merge` joins siblings of one class."""
-        from id3core.export.rules import rules
-
-        return rules(self, test, merge)
+    def to_json(self) -> str:
+        """The text of the file that `save` writes."""
+        return model_file.to_json(self)
 
     def to_text(self, max_depth: int | None = None) -> str:
+        """The tree as indented lines, down to `max_depth` questions."""
         from id3core.export.text import to_text
 
         return to_text(self, max_depth)
 
     def to_sql(self, table_name: str, dialect: str | None = None, details: bool = False) -> str:
-        """A SELECT of every column plus `prediction`. `details` adds `probability`, `rule` and `fallback`."""
+        """A SELECT of every column plus `prediction`. `details` adds the probability, the rule and the fallback mark.
+
+        `dialect` is "mysql" or "spark", or None for SQLite, DuckDB and PostgreSQL.
+        """
         from id3core.export.code.sql import to_sql
 
         return to_sql(self, table_name, dialect, details)
 
     def to_python(self) -> str:
-        """A module without dependencies that defines `predict(row)` and `answer(row)`."""
+        """The source of a module without dependencies that defines `predict(row)` and `answer(row)`."""
         from id3core.export.code.python import to_python
 
         return to_python(self)
 
-    def to_html(self, **options: Any) -> str:
-        """A report that opens offline. Takes `figures`, and `rules` in place of the model's own."""
+    def to_html(self, *, title: str | None = None, test: pd.DataFrame | None = None, **options: Any) -> str:
+        """A report that opens offline. With `test`, rows that the tree did not train on, it says how well it held."""
         from id3core.export.report import to_html
 
-        return to_html(
-            self, **(options if "rules" in options else options | {"rules": self.rules().drop(columns="nodes")})
-        )
+        return to_html(self, **options)
 
-    def to_json(self) -> str:
-        return model_file.to_json(self)
+    def to_excel(self, path: FilePath, *, title: str | None = None, test: pd.DataFrame | None = None) -> None:
+        """Write a workbook with the summary, the picture, the segments and the rules. `test` is as for `to_html`."""
+        from id3core.export.summary_workbook import to_excel
 
-    def save(self, path: Path) -> None:
-        """Write one JSON file. If that fails, an older file of the same name is left whole."""
-        model_file.save(self, path)
+        to_excel(self, path, title=title, test=test)
 
-    def to_dot(self, **options: Any) -> str:
-        """Graphviz source. Takes `root`, `max_depth` and `node_size`."""
+    def to_dot(self, *, root: int = 0, max_depth: int | None = None, node_size: float = 80) -> str:
+        """Graphviz source for the picture that `draw` makes."""
         from id3core.draw.dot import to_dot
 
-        return to_dot(self, **options)
+        return to_dot(self, root=root, max_depth=max_depth, node_size=node_size)
 
-    def draw(self, path: Path, **options: Any) -> None:
-        """Write a .png, .svg, .pdf or .dot picture. Takes `root`, `max_depth` and `node_size`, in pixels."""
+    def draw(self, path: FilePath, *, root: int = 0, max_depth: int | None = None, node_size: float = 80) -> None:
+        """Write a .png, .svg, .pdf or .dot picture of `max_depth` levels below the node `root`.
+
+        `node_size` is a node's height in pixels.
+        """
         from id3core.draw.picture import draw
 
-        draw(self, path, **options)
+        draw(self, path, root=root, max_depth=max_depth, node_size=node_size)
 
     def _repr_html_(self) -> str:
         from id3core.export.report import notebook_html
@@ -139,12 +190,44 @@ class Model(FittedTree):
         return notebook_html(self)
 
 
-def train(table: pd.DataFrame, target: Any, *, progress: Progress | None = None, **settings: Any) -> Model:
-    """Grow a tree that predicts the column `target`. The keywords are the fields of `Settings`."""
-    chosen = Settings().but(**settings)
-    return Model.of(fit(examples_from(table, target, chosen), chosen, progress))
+@takes_settings
+def train(
+    table: pd.DataFrame,
+    target: Any,
+    *,
+    validation: pd.DataFrame | None = None,
+    progress: Progress | None = None,
+    seed: int = 0,
+    **settings: Unpack[Keywords],
+) -> Model:
+    """Grow a tree that predicts one column of a table from the others.
+
+    Columns and rows that it leaves out unasked are named in a `DataWarning`.
+
+    Parameters
+    ----------
+    table
+        A pandas DataFrame, or any frame that speaks Arrow. `read_table` makes one from a file.
+    target
+        The name of the column to predict.
+    validation
+        Other rows, for reduced-error pruning to count errors on. Do not also test on them.
+    progress
+        A function that is called with the share of the work that is done.
+    """
+    chosen = Settings(seed=seed, **settings)
+    examples = examples_from(table, target, chosen)
+    model = Model.of(fit(examples, chosen, progress))
+    warn_of_left_out(examples)
+    return model
 
 
-def load(source: Path | IO[bytes]) -> Model:
-    """Open a saved model, from a path or a binary file."""
+def warn_of_left_out(examples: Examples) -> None:
+    """One warning, which points at the line that called the caller."""
+    if notes := left_out_notes(examples.source.left_out, examples.source.unlabelled, "features"):
+        warnings.warn(" ".join(notes), DataWarning, stacklevel=3)
+
+
+def load(source: FilePath | IO[bytes]) -> Model:
+    """Open a model that `Model.save` wrote, from a path or a binary file."""
     return Model.of(model_file.load(source))

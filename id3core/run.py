@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
+from typing import Any
 
 import pandas as pd
 
@@ -11,8 +12,8 @@ from id3core.data.examples import examples_from
 from id3core.evaluate.metrics import Score, score
 from id3core.evaluate.parts import Parts, divide
 from id3core.evaluate.plan import Files, Plan, from_record, to_record
-from id3core.evaluate.ranking import class_of_interest, cutoff_from_costs
-from id3core.evaluate.tuning import search_settings
+from id3core.evaluate.ranking import answering
+from id3core.evaluate.tuning import best_settings
 from id3core.evaluate.verdict import Verdict, verdict
 from id3core.explain.working import Workings
 from id3core.learn.fit import fit
@@ -100,12 +101,7 @@ def run_on(plan: Plan, parts: Parts, *, files: Files | None = None, progress: Pr
 
 def _finished(run: Run) -> Run:
     """Gives the model the plan's way of answering, and the record of its run."""
-    positive, cutoff = run.plan.settings.positive, run.plan.settings.cutoff
-    if run.plan.costs and cutoff is None:
-        positive = class_of_interest(run.model, positive)
-        cutoff = cutoff_from_costs(run.model, *run.plan.costs, positive)
-    settings = run.model.settings.but(positive=positive, cutoff=cutoff)
-    model = replace(run.model, settings=settings, tree=run.model.tree.answering(settings, run.model.classes))
+    model = answering(run.model, run.plan.settings.positive, run.plan.settings.cutoff, run.plan.costs)
     if hasattr(model, "record"):
         model = replace(model, **{"record": to_record(run.settled, run.files)})
     return replace(run, model=model)
@@ -114,9 +110,8 @@ def _finished(run: Run) -> Run:
 def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
     if plan.tune is None:
         return plan.settings
-    tuning = search_settings(parts.train, plan.target, plan.settings, progress, keep=plan.keep)
-    chosen = tuning.smallest if plan.tune == "size" else tuning.most_accurate
-    return plan.settings.but(**tuning.candidates["changes"].iloc[chosen])
+    limits: dict[str, Any] = {"within_method": plan.within_method, "keep": plan.keep, "validation": parts.validation}
+    return best_settings(parts.train, plan.target, plan.settings, plan.tune, progress=progress, **limits)
 
 
 def plan_of(model: Model) -> tuple[Plan, Files]:

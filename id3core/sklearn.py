@@ -1,7 +1,6 @@
 """ID3 as a scikit-learn estimator."""
 
-from collections.abc import Mapping
-from dataclasses import field, fields, make_dataclass, replace
+from dataclasses import field, fields, make_dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -10,9 +9,10 @@ import pandas as pd
 
 from id3core.data.examples import examples_from
 from id3core.errors import DataError
-from id3core.learn.fit import Grown, grow_unpruned
-from id3core.model import Model
-from id3core.settings import Settings
+from id3core.learn.fit import fit
+from id3core.model import Model, warn_of_left_out
+from id3core.settings import AUTO, SET_BY_METHOD, Settings
+from id3core.settings.documenting import with_settings
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -25,7 +25,10 @@ except ImportError as error:
 # scikit-learn finds an estimator's parameters in the signature of __init__, so that is made from the settings.
 _Parameters: Any = make_dataclass(
     "_Parameters",
-    [(setting.name, setting.type, field(default=setting.default)) for setting in fields(Settings)],
+    [
+        (setting.name, Any, field(default=AUTO if setting.name in SET_BY_METHOD else setting.default))
+        for setting in fields(Settings)
+    ],
     eq=False,
     repr=False,
     kw_only=True,
@@ -33,39 +36,55 @@ _Parameters: Any = make_dataclass(
 
 
 class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
-    """An ID3 tree. The parameters are the fields of `id3core.Settings`, and `model_` is the fitted `id3core.Model`.
+    __doc__ = with_settings(
+        """A decision tree. The parameters are the settings, and `model_` is the fitted `id3core.Model`.
 
-    Text and gaps need no encoder. An array's columns are called x0, x1 and so on, and `features` and `categorical`
-    also take positions. `class_weight` also takes a dict, which weighs pruning and the answers but not the splits.
-    """
+        Text and gaps need no encoder. An array's columns are called x0, x1 and so on, and `features`, `exclude` and
+        `categorical` also take positions. A parameter that `method` sets starts as "auto", which is the method's own.
+        """
+    )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree. A row with a `sample_weight` of 3 counts as three copies."""
         table = self._table(X, reset=True, y=y)
-        target = str(getattr(y, "name", None) or "class")
-        while target in table.columns:
-            target += "_"
         labels = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(table, labels)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
+        target = _unused(str(getattr(y, "name", None) or "class"), table)
         table[target] = pd.Categorical.from_codes(codes, self.classes_)
-        settings = self._settings(list(table.columns))
-        grown = grow_unpruned(examples_from(table, target, settings, check=False), settings)
-        self.model_ = Model.of(self._weighted(grown).finished(settings))
+        settings = self._settings()
+        if sample_weight is not None:
+            if settings.weights is not None:
+                raise DataError("Rows have both sample_weight and a column of weights. Give only one of them.")
+            settings = settings.but(weights=_unused("weight", table))
+            table[settings.weights] = _checked_weights(sample_weight, labels)
+        examples = examples_from(table, target, settings, check=False)
+        self.model_ = Model.of(fit(examples, settings))
+        # A class whose rows all weigh nothing is not among the model's.
+        self._class_numbers = np.unique(codes if examples.positions is None else codes[examples.positions])
+        warn_of_left_out(examples)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
+        """The class of each row."""
         nodes = self.apply(X)
-        return self.classes_.take(self.model_.tree.answers.take(nodes))
+        return self.classes_[self._class_numbers].take(self.model_.tree.answers.take(nodes))
 
     def predict_proba(self, X: Any) -> np.ndarray:
+        """The probabilities of each row, in the order of `classes_`."""
         nodes = self.apply(X)
-        return self.model_.tree.shares(nodes)
+        shares = self.model_.tree.shares(nodes)
+        if shares.shape[1] == len(self.classes_):
+            return shares
+        of_all = np.zeros((len(nodes), len(self.classes_)))
+        of_all[:, self._class_numbers] = shares
+        return of_all
 
     def apply(self, X: Any) -> np.ndarray:
         """The node at which each row stops."""
@@ -74,10 +93,9 @@ class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
 
     @property
     def feature_importances_(self) -> np.ndarray:
-        from id3core.explain.importance import importance
-
+        """Each column's share of the gain in training."""
         check_is_fitted(self)
-        shares = importance(self.model_)
+        shares = self.model_.importances()
         return np.array([shares.get(name, 0.0) for name in self._names])
 
     def _table(self, X: Any, reset: bool, y: Any = "no_validation") -> pd.DataFrame:
@@ -95,25 +113,27 @@ class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
         table.columns = self._names
         return table
 
-    def _settings(self, names: list[str]) -> Settings:
+    def _settings(self) -> Settings:
         given = self.get_params()
-        for name in ("features", "categorical"):
+        for name in ("features", "exclude", "categorical"):
             if np.ndim(given[name]) == 1:
-                given[name] = [_column_name(column, names[:-1]) for column in given[name]]
-        return Settings(**given | ({"class_weight": None} if isinstance(self.class_weight, Mapping) else {}))
+                given[name] = [_column_name(column, self._names) for column in given[name]]
+        return Settings(**given | {"weights": _column_name(given["weights"], self._names)})
 
-    def _weighted(self, grown: Grown) -> Grown:
-        if not isinstance(self.class_weight, Mapping):
-            return grown
-        from sklearn.utils.class_weight import compute_class_weight
 
-        weights = compute_class_weight(dict(self.class_weight), classes=self.classes_, y=self.classes_)
-        if not (np.isfinite(weights) & (weights > 0)).all():
-            raise DataError(f"class_weight cannot be {self.class_weight!r}. Give each class a weight above 0.")
-        # As with balanced weights, the total of all rows is kept, since pruning counts errors in rows.
-        counts = grown.fitted.tree.counts[0]
-        tree = replace(grown.fitted.tree, class_weights=np.maximum(weights * counts.sum() / (weights @ counts), 1e-6))
-        return replace(grown, fitted=replace(grown.fitted, tree=tree))
+def _checked_weights(sample_weight: Any, labels: np.ndarray) -> np.ndarray:
+    weights = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+    if weights.shape != labels.shape:
+        raise DataError(f"sample_weight has the shape {weights.shape}. Give one for each of the {len(labels):,} rows.")
+    if not weights.any():
+        raise DataError("Every sample_weight is zero. Give some rows a weight above zero.")
+    return weights
+
+
+def _unused(name: str, table: pd.DataFrame) -> str:
+    while name in table.columns:
+        name += "_"
+    return name
 
 
 def _column_name(column: Any, names: list[str]) -> Any:

@@ -1,7 +1,5 @@
 """The `id3` command. Each subcommand has a module with a `run`, imported only once it is chosen."""
 
-import os
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -21,8 +19,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     try:
         import_module(f"id3core.cli.{options.command}").run(options)
-    except BrokenPipeError:  # the reader has what it wants, as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (DataError, OSError) as error:
         fail(str(error))
         return 1

@@ -12,6 +12,7 @@ from typing import Any
 from id3core.errors import DataError
 
 QUIET_SECONDS = 1.0
+BINARY_SUFFIXES = {"xlsx", "xlsm", "xls", "ods", "parquet", "sav", "dta", "zip", "gz", "png", "jpg", "pdf", "docx"}
 
 _held_notes: list[str] = []
 
@@ -21,8 +22,15 @@ def show(content: str | bytes) -> None:
     if isinstance(content, str):
         content = (content.removesuffix("\n") + "\n").encode(errors="backslashreplace")
     release_notes()
-    sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
-    sys.stdout.buffer.flush()
+    rest = memoryview(content.removeprefix(codecs.BOM_UTF8))
+    try:
+        while rest:  # an unbuffered stream may take only a part
+            rest = rest[sys.stdout.buffer.write(rest) or 0 :]
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if not isinstance(error, BrokenPipeError):  # the reader has what it wants, as with `| head`
+            raise DataError(f"Cannot write the output: {error.strerror}. What was written is incomplete.") from error
 
 
 def show_json(value: Any) -> None:
@@ -66,9 +74,32 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
     """Before any long work, and so that a slip of the hand cannot replace the data with a result."""
-    existing = [path for path in inputs if path and os.path.isfile(path)]
+    sources = [path for path in inputs if path and os.path.isfile(path)]
+    earlier: list[str] = []
     for output in filter(None, outputs):
-        if os.path.exists(output) and any(os.path.samefile(output, path) for path in existing):
+        if any(_is_same_file(output, path) for path in sources):
             raise DataError(f"{output} is an input, and would be overwritten. Choose another name.")
+        if any(_is_same_file(output, path) for path in earlier):
+            raise DataError(f"{output} is named for two results, and one would overwrite the other. Use two names.")
         if not os.path.isdir(os.path.dirname(output) or "."):
             raise DataError(f"Cannot write {output}: its folder does not exist. Make the folder, or choose another.")
+        if os.path.isdir(output):
+            raise DataError(f"Cannot write {output}: it is a folder. Name a file in it.")
+        earlier.append(output)
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.isfile(one) and os.path.samefile(one, other)
+    return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+
+
+def suffix_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower().removeprefix(".")
+
+
+def check_suffix(path: str | None, what: str, *own: str) -> None:
+    """A file must not be named as one that other programs would fail to open."""
+    if path and suffix_of(path) in BINARY_SUFFIXES - set(own):
+        remedy = " or ".join(f".{suffix}" for suffix in own)
+        raise DataError(f"{what} cannot be written as .{suffix_of(path)}. End the name {path} in {remedy}.")

@@ -1,36 +1,21 @@
 """The library's settings and the reader's options as flags. Only those given reach the library."""
 
 import json
+import shlex
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from dataclasses import fields
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from id3core.settings import CHOICES, RANGES, Settings
+from id3core.settings import CHOICES, HELP, MAY_BE_NONE, RANGES, Settings
 
-SETTING_HELP = {
-    "features": "the columns to use (default: all but the target and identifiers)",
-    "categorical": "numeric columns to treat as codes",
-    "bins": "bins for each numeric column",
-    "binning": "how numeric columns are cut",
-    "cuts": "your own cuts, as in tenure=6,12,24; repeat for each column",
-    "pre_prune": "refuse a split that fails a chi-squared test",
-    "significance": "the level of that test",
-    "post_prune": "cut branches back after growth",
-    "prune_rule": "how post-pruning judges a branch",
-    "confidence": "for error-based pruning; lower prunes more",
-    "leaf_price": "for cost-complexity pruning, the errors that a leaf must save",
-    "missing": "fill empty cells, or give them a branch",
-    "criterion": "how a split is scored",
-    "category_splits": "a branch for each value, or two groups of values",
-    "max_depth": "the most questions on a path",
-    "max_leaves": "the most leaves",
-    "min_leaf": "the fewest training rows in a leaf",
-    "empty_branches": "show a leaf for every known value, as textbooks do",
-    "class_weight": "give every class the same weight",
-    "extra_rows": "also grow on this many made-up rows, labelled by a forest",
-    "seed": "for the test split and anything else that is random",
-    "edits": 'forced splits as JSON: [[[], "Wind"], [[0], null]] splits the root on Wind and stops at its first branch',
+# The library's help for these shows Python, which a shell does not take.
+SHELL_HELP = {
+    "class_weight": "'balanced' gives every class the same total weight. Or give your own, as in Yes=5, and repeat.",
+    "cuts": "Your own cuts, as in tenure=6,12,24; repeat for each column.",
+    "edits": 'Splits and leaves made by hand, as JSON: [[[], "Wind"], [[0], null]] splits the root on Wind and stops '
+    "at its first branch.",
 }
+COLUMN_LISTS = ("features", "exclude", "categorical")
 
 
 def _cut_list(text: str) -> tuple[str, list[str]]:
@@ -54,10 +39,33 @@ def _json(text: str) -> Any:
         raise ArgumentTypeError(f"{text!r} is not JSON") from None
 
 
-COLUMN_LIST = {"action": "append", "metavar": "A,B"}
+def _class_weight(text: str) -> str | tuple[str, float]:
+    name, equals, weight = text.rpartition("=")
+    try:
+        return (name, float(weight)) if equals else text
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} has no weight; write it as Yes=5") from None
+
+
+def _or_none(kind: type) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        return None if text.lower() == "none" else kind(text)
+
+    return number
+
+
+def costs(text: str) -> tuple[float, float]:
+    try:
+        miss, false_alarm = map(float, text.split(","))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not two costs; write a miss's and a false alarm's, as 5,1") from None
+    return miss, false_alarm
+
+
 SETTING_FORMS: dict[str, dict[str, Any]] = {
-    "features": COLUMN_LIST,
-    "categorical": COLUMN_LIST,
+    **{name: {"action": "append", "metavar": "A,B"} for name in COLUMN_LISTS},
+    "weights": {"metavar": "COLUMN"},
+    "class_weight": {"action": "append", "type": _class_weight, "metavar": "balanced|CLASS=X"},
     "cuts": {"action": "append", "type": _cut_list, "metavar": "COLUMN=A,B"},
     "edits": {"type": _json, "metavar": "JSON"},
 }
@@ -74,34 +82,39 @@ READ_FLAGS: dict[str, dict[str, Any]] = {
     "missing": {"action": "append", "metavar": "TEXT", "help": "text that marks an empty cell; can be repeated"},
     "decimal": {"choices": (".", ","), "metavar": "MARK", "help": "the decimal mark, '.' or ','"},
     "day_first": {"action": BooleanOptionalAction, "help": "whether 01/02/2024 is in February"},
-    "kinds": {"action": "append", "type": _kind, "metavar": "COLUMN=KIND", "help": "number, category or date"},
+    "last_year": {"type": int, "metavar": "YEAR", "help": "the latest year that two digits can mean"},
+    "kinds": {"action": "append", "type": _kind, "metavar": "COLUMN=KIND", "help": "number, category, date or time"},
 }
 READ_FLAG_NAMES = {"missing": "missing_marker", "kinds": "kind"}  # --missing is a setting
 
 
-def add_settings(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("growing and pruning")
-    for field in fields(Settings):
-        shown = {True: "on", False: "off"}[field.default] if isinstance(field.default, bool) else field.default
-        default = "" if shown in (None, ()) else f" (default: {shown})"
-        text = SETTING_HELP.get(field.name, "").replace("%", "%%") + default
-        group.add_argument(_flag(field.name), default=SUPPRESS, help=text, **_form(field.name))
+def add_settings(parser: ArgumentParser, title: str, names: Iterable[str] = HELP) -> Any:
+    group = parser.add_argument_group(title)
+    for name in names:
+        default = getattr(Settings, name)
+        shown = {True: "on", False: "off"}[default] if isinstance(default, bool) else default
+        text = SHELL_HELP.get(name, HELP[name]) + ("" if shown in (None, ()) else f" (default: {shown})")
+        group.add_argument(_flag(name), default=SUPPRESS, help=text.replace("%", "%%"), **_form(name))
+    return group
 
 
 def _form(name: str) -> dict[str, Any]:
     if name in RANGES:
-        return {"type": RANGES[name][0], "metavar": "N" if RANGES[name][0] is int else "X"}
+        kind = RANGES[name][0]
+        return {"type": _or_none(kind) if name in MAY_BE_NONE else kind, "metavar": "N" if kind is int else "X"}
     if name not in CHOICES:
-        return SETTING_FORMS[name]
+        return SETTING_FORMS.get(name, {"metavar": "CLASS"})
     if isinstance(CHOICES[name][0], bool):
         return {"action": BooleanOptionalAction}
-    return {"choices": [choice for choice in CHOICES[name] if choice is not None]}
+    return {"choices": CHOICES[name], "type": str.lower}
 
 
 def given_settings(options: Namespace, columns: list[str]) -> dict[str, Any]:
-    given = {field.name: getattr(options, field.name) for field in fields(Settings) if field.name in options}
-    for name in {"features", "categorical"} & set(given):
+    given = {name: getattr(options, name) for name in HELP if name in options}
+    for name in set(COLUMN_LISTS) & set(given):
         given[name] = [column for text in given[name] for column in _column_names(text, columns)]
+    if (weights := given.get("class_weight")) and isinstance(weights[-1], str):
+        given["class_weight"] = weights[-1]
     return given
 
 
@@ -113,9 +126,28 @@ def _column_names(text: str, columns: list[str]) -> list[str]:
 def add_reading(parser: ArgumentParser, prefix: str = "") -> None:
     """With a prefix, the same flags for a second file, which the help mentions only once."""
     group = parser if prefix else parser.add_argument_group("reading the file (all guessed unless given)")
-    for name, form in READ_FLAGS.items():
+    forms = [(_reading_flag(name, prefix), name, form) for name, form in READ_FLAGS.items()]
+    no_markers = {"action": "store_const", "const": [], "help": "take NA and the like as text"}
+    for flag, name, form in [*forms, (_flag(f"no_{prefix}missing_marker"), "missing", no_markers)]:
         shown: dict[str, Any] = form | {"help": SUPPRESS} if prefix else form
-        group.add_argument(_flag(prefix + READ_FLAG_NAMES.get(name, name)), dest=f"{prefix}read_{name}", **shown)
+        group.add_argument(flag, dest=f"{prefix}read_{name}", **shown)
+
+
+def reading_flags(name: str, value: Any, prefix: str = "") -> str:
+    """What to type to give a reading option this value."""
+    flag = _reading_flag(name, prefix)
+    if value is False or value == ():
+        return flag.replace("--", "--no-", 1)
+    values = value if isinstance(value, tuple) else [value]
+    return (
+        flag
+        if value is True
+        else " ".join(f"{flag}{'=' if str(item).startswith('-') else ' '}{shlex.quote(str(item))}" for item in values)
+    )
+
+
+def _reading_flag(name: str, prefix: str) -> str:
+    return _flag(prefix + READ_FLAG_NAMES.get(name, name))
 
 
 def given_reading(options: Namespace, prefix: str = "") -> dict[str, Any]:

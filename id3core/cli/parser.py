@@ -6,13 +6,16 @@ from typing import Any, NoReturn
 from id3core.cli import flags
 from id3core.cli.console import fail
 
+Flags = argparse._ActionsContainer  # a parser, or a group in one
+
 # The suffix that implies each format of `id3 export`.
-SUFFIXES = {"text": "txt", "rules": "csv", "sql": "sql", "python": "py", "html": "html"}
+SUFFIXES = {"text": "txt", "rules": "csv", "sql": "sql", "python": "py", "html": "html", "excel": "xlsx"}
 SUFFIXES |= {picture: picture for picture in ("dot", "png", "svg", "pdf")}
 
 EXAMPLES = """examples:
   id3 app
   id3 train churn.csv --target Churn --bins 5 --save model.json
+  id3 train churn.csv --target Churn --positive Yes --tune ranking --workbook churn.xlsx
   id3 predict model.json next_month.csv --output scored.csv
   id3 export model.json --format sql --table customers
 
@@ -46,7 +49,12 @@ def build_parser() -> argparse.ArgumentParser:
         ("app", "", "open the dashboard, on this computer only", _app),
         ("train", "FILE ", "grow a tree from a table, and test it", _train),
         ("predict", "MODEL FILE ", "add a saved model's predictions to a table", _predict),
-        ("export", "MODEL ", "write a saved model as text, rules, SQL, Python, a report or a picture", _export),
+        (
+            "export",
+            "MODEL ",
+            "write a saved model as text, rules, SQL, Python, a report, a workbook or a picture",
+            _export,
+        ),
     ):
         usage, description = f"id3 {name} {arguments}[flags]", f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, usage=usage, description=description, allow_abbrev=False)
@@ -62,18 +70,27 @@ def _app(parser: argparse.ArgumentParser) -> None:
 def _train(parser: argparse.ArgumentParser) -> None:
     _add_file(parser)
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: a guess, which is shown)")
-    parser.add_argument("--save", "--output", "-o", metavar="MODEL", help="save the model as JSON")
-    parser.add_argument("--draw", metavar="PICTURE", help="draw the tree as .png, .svg, .pdf or .dot")
-    _add_node_size(parser)
-    parser.add_argument("--show-depth", type=_count, metavar="N", help="levels to print (default: up to 500 lines)")
+    parser.add_argument(
+        "--bin-target", type=int, metavar="N", help="cut a numeric target into N classes of equal count"
+    )
     parser.add_argument(
         "--tune",
         nargs="?",
         const="accuracy",
-        choices=("accuracy", "size"),
-        help="search the settings not given, for the most accurate tree or the smallest that is about as good",
+        choices=("accuracy", "size", "ranking"),
+        help="search the settings not given, for the most accurate tree, the smallest that is about as good, or the "
+        "best probabilities; with --method, only that method's own controls",
     )
-    _add_json(parser)
+    _add_costs(parser)
+    results = parser.add_argument_group("results")
+    results.add_argument("--save", "--output", "-o", metavar="MODEL", help="save the model as JSON")
+    results.add_argument("--report", metavar="FILE", help="write an HTML report, with the findings on the test rows")
+    results.add_argument("--workbook", metavar="FILE", help="write the findings, segments and rules as .xlsx")
+    _add_title(results)
+    results.add_argument("--draw", metavar="PICTURE", help="draw the tree as .png, .svg, .pdf or .dot")
+    _add_node_size(results)
+    results.add_argument("--show-depth", type=_count, metavar="N", help="levels to print (default: up to 500 lines)")
+    _add_json(results)
     testing = parser.add_argument_group("testing")
     ways = testing.add_mutually_exclusive_group()
     ways.add_argument(
@@ -89,16 +106,23 @@ def _train(parser: argparse.ArgumentParser) -> None:
         help="test on a second file; each reading flag has a twin for it, such as --test-delimiter and --test-max-rows",
     )
     testing.add_argument("--folds", type=int, metavar="N", help="also cross-validate on the training rows")
-    flags.add_settings(parser)
+    testing.add_argument(
+        "--validation-file",
+        metavar="FILE",
+        help="rows for reduced-error pruning, which are never the test; its reading flags start with --validation-",
+    )
+    flags.add_settings(parser, "growing and pruning (the defaults shown are ID3's)")
     flags.add_reading(parser)
     flags.add_reading(parser, "test_")
+    flags.add_reading(parser, "validation_")
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
     _add_model(parser)
     _add_file(parser)
-    parser.add_argument("--output", "-o", metavar="FILE", help="write the scored CSV here (default: standard output)")
+    parser.add_argument("--output", "-o", metavar="FILE", help="a .csv or .xlsx file (default: standard output)")
     _add_json(parser)
+    _add_answers(parser)
     flags.add_reading(parser)
 
 
@@ -110,10 +134,28 @@ def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--max-depth", type=_count, metavar="N", help="levels to show in text and pictures")
     _add_node_size(parser)
     parser.add_argument("--merge", action="store_true", help="join the rules of sibling leaves that give one class")
+    _add_answers(parser)
+    report = parser.add_argument_group("reports, workbooks and rules")
+    _add_title(report)
+    report.add_argument("--test-file", metavar="FILE", help="rows that the tree did not train on, to show how it held")
+    flags.add_reading(parser, "test_")
     sql = parser.add_argument_group("SQL")
     sql.add_argument("--table", default="data", metavar="NAME", help="the table to score (default: data)")
     sql.add_argument("--dialect", metavar="NAME", help="mysql or spark (default: for SQLite, DuckDB and PostgreSQL)")
     sql.add_argument("--details", action="store_true", help="also select probability, rule and fallback")
+
+
+def _add_answers(parser: argparse.ArgumentParser) -> None:
+    _add_costs(flags.add_settings(parser, "answering otherwise than the saved model", ["positive", "cutoff"]))
+
+
+def _add_costs(parser: Flags) -> None:
+    hint = "what a miss and a false alarm cost, such as 5,1; they set the cut-off unless --cutoff does"
+    parser.add_argument("--costs", type=flags.costs, metavar="MISS,ALARM", help=hint)
+
+
+def _add_title(parser: Flags) -> None:
+    parser.add_argument("--title", metavar="TEXT", help="the heading of a report or a workbook")
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
@@ -121,14 +163,14 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="delimited text, ARFF, a workbook or Parquet; - is standard input")
+    parser.add_argument("file", metavar="FILE", help="a table, such as CSV, Excel or ARFF; - is standard input")
 
 
-def _add_json(parser: argparse.ArgumentParser) -> None:
+def _add_json(parser: Flags) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
-def _add_node_size(parser: argparse.ArgumentParser) -> None:
+def _add_node_size(parser: Flags) -> None:
     parser.add_argument("--node-size", type=float, default=80, metavar="PIXELS", help="in pictures (default: 80)")
 
 

@@ -5,23 +5,25 @@ from typing import Any
 
 import pandas as pd
 
-from id3core.cli.console import check_outputs, note, show, show_json
-from id3core.cli.flags import given_reading
-from id3core.cli.tables import read_aloud, score_figures, score_text
+from id3core.cli.console import check_outputs, check_suffix, note, show, show_json, suffix_of
+from id3core.cli.tables import model_of, read_aloud, score_figures, score_text
 from id3core.errors import DataError
 from id3core.evaluate.metrics import score
+from id3core.export.scored_file import scored_file
 from id3core.export.scoring import ADDED
-from id3core.export.spreadsheet import to_csv
-from id3core.model import Model, load
+from id3core.model import Model
 from id3core.writing import write_whole
 
 
 def run(options: Namespace) -> None:
     check_outputs([options.output], [options.model, options.file, options.read_names])
-    model = load(options.model)
-    reading = read_aloud(options.file, given_reading(options), like=model)
-    scored = model.score_rows(reading.table, reading.cells())
-    answers = scored.iloc[:, -len(ADDED) :].set_axis(ADDED, axis=1)
+    check_suffix(options.output, "Scored rows", "csv", "xlsx")
+    model = model_of(options)
+    reading = read_aloud(options.file, options, like=model)
+    cells = reading.cells()
+    scored = model.score_rows(reading.table, cells)
+    answers = scored.iloc[:, cells.shape[1] :]
+    answers.columns = [*ADDED, *answers.columns[len(ADDED) :]]  # JSON has no clash with the file's names
     differences, fallbacks = model.differences(reading.table), int(answers["fallback"].sum())
     for column, what, examples, rows in differences.itertuples(index=False):
         note(f"{column}: {what}" + f"; rows: {rows:,}" * bool(rows) + f" ({examples})" * bool(examples))
@@ -29,13 +31,13 @@ def run(options: Namespace) -> None:
         note(f"Rows that met no rule, and are marked as fallbacks: {fallbacks:,} of {len(scored):,}.")
     figures = _check_answers(model, reading.table)
     if options.output:
-        write_whole(options.output, to_csv(scored))
+        write_whole(options.output, scored_file(scored, reading, suffix_of(options.output)))
         note(f"Wrote {options.output}.")
     if options.json:
         result = {"rows": len(scored), "fallbacks": fallbacks, **figures, "differences": differences.to_dict("records")}
         show_json(result if options.output else result | {"predictions": answers.to_dict("records")})
     elif not options.output:
-        show(to_csv(scored))
+        show(scored_file(scored, reading, "csv"))
 
 
 def _check_answers(model: Model, table: pd.DataFrame) -> dict[str, Any]:

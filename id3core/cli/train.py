@@ -1,142 +1,117 @@
 """`id3 train`: grow a tree, test it and print it."""
 
-import time
+import os
+import shlex
 from argparse import Namespace
-from dataclasses import asdict
-from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-import id3core
-from id3core.cli.console import check_outputs, note, progress, show, show_json
+from id3core.cli import summary
+from id3core.cli.console import check_outputs, check_suffix, note, progress, show, show_json, suffix_of
 from id3core.cli.flags import given_reading, given_settings
-from id3core.cli.tables import read_aloud, score_figures, score_text
+from id3core.cli.tables import read_aloud, read_second
+from id3core.data.advice import likely_codes, remarks
 from id3core.data.target import guess_target
 from id3core.errors import DataError
-from id3core.evaluate.metrics import Score, score
-from id3core.model import Model
+from id3core.evaluate.cross_validation import CrossValidation, cross_validate
+from id3core.evaluate.notes import left_out_notes
+from id3core.evaluate.plan import FileRecord, Files, Plan
+from id3core.run import Run, run_plan
 from id3core.settings import Settings
+from id3core.wording import count
+from id3core.writing import write_whole
 
-# Below this, a held-out quarter says next to nothing, and the table is likely an exercise to be grown whole.
-FEWEST_TO_HOLD_OUT = 40
-MOST_LINES = 500
-
-
-class Parts(NamedTuple):
-    way: str
-    train: pd.DataFrame
-    test: pd.DataFrame
+# Each file's role in a run, and the start of its flags.
+PREFIXES = {"table": "", "test": "test_", "validation": "validation_"}
 
 
 def run(options: Namespace) -> None:
     _check(options)
-    table = read_aloud(options.file, given_reading(options)).table
+    table = read_aloud(options.file, options).table
+    plan = _plan(table, options)
+    table.attrs["target"] = plan.target
+    test, validation = (read_second(options, role, table) for role in ("test", "validation"))
+    with progress("Tuning" if plan.tune else "Training") as report:
+        done = run_plan(plan, table, test, validation, files=_files(options), progress=report)
+    if done.parts.test is not None and test is None:
+        note(f"Held out {count(len(done.parts.test), 'row')} for testing. To train on every row, use --test training.")
+    note(*left_out_notes(done.model.source.left_out, 0, "--features"), *_advice(done), *done.notes)
+    folds = _cross_validation(done, options.folds)
+    _write_files(done, options)
+    if options.json:
+        show_json(summary.as_json(done, folds, options.show_depth))
+    else:
+        show(summary.as_text(done, folds, options.show_depth))
+
+
+def _check(options: Namespace) -> None:
+    inputs = [getattr(options, f"{prefix}{name}") for prefix in PREFIXES.values() for name in ("file", "read_names")]
+    check_outputs([options.save, options.draw, options.report, options.workbook], inputs)
+    check_suffix(options.save, "A model", "json")
+    check_suffix(options.report, "A report", "html")
+    if options.workbook and suffix_of(options.workbook) != "xlsx":
+        raise DataError(f"A workbook is an .xlsx file. End the name {options.workbook} in .xlsx.")
+    if options.title and not (options.report or options.workbook):
+        raise DataError("--title heads a report or a workbook. Add --report or --workbook.")
+    if options.tune and options.folds is not None:
+        raise DataError("--folds would flatter settings that were tuned on the same rows. Use it without --tune.")
+
+
+def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
     target = options.target
     if target is None:
         target = guess_target(table)
         note(f"The target is {target!r}, by a guess. Choose another with --target.")
-    settings = given_settings(options, list(table.columns))
-    parts = _parts(table, target, Settings().but(**settings).seed, options)
-    model, seconds = _fit(parts.train, target, settings, options.tune)
-    for name, why in model.source.left_out:
-        note(f"{name!r} is left out. {why} To use it, list it with the others in --features.")
-    on_training = score(model, parts.train)
-    on_test = on_training if parts.way == "training" else score(model, parts.test)
-    if on_test is not on_training:
-        note(*on_test.notes)
-    result = _result(model, parts.way, on_training, on_test, seconds, options.show_depth)
-    if options.folds is not None:
-        with progress("Cross-validating") as report:
-            folds = id3core.cross_validate(parts.train, target, options.folds, progress=report, **settings)
-        result["cross_validation"] = asdict(folds)
-        note(*folds.notes)
-    _write_files(model, options)
-    if options.json:
-        show_json(result)
-    else:
-        show(f"{result['tree']}\n\n{_summary(result, on_training, on_test, options.tune)}")
+    given = given_settings(options, list(table.columns))
+    share = {} if options.test_share is None else {"test": "holdout", "test_share": options.test_share}
+    plan = Plan(target, Settings(**given), options.bin_target, options.test, costs=options.costs).but(**share)
+    return plan.but(tune=options.tune, within_method="method" in given, keep=given) if options.tune else plan
 
 
-def _check(options: Namespace) -> None:
-    inputs = [options.file, options.test_file, options.read_names, options.test_read_names]
-    check_outputs([options.save, options.draw], inputs)
-    if options.tune and options.folds is not None:
-        raise DataError("--folds would flatter settings that were tuned on the same rows. Use it without --tune.")
-    if given_reading(options, "test_") and not options.test_file:
-        raise DataError("Flags for reading a test file were given without one. Add --test-file.")
+def _files(options: Namespace) -> Files:
+    files = {}
+    for role, prefix in PREFIXES.items():
+        if path := getattr(options, f"{prefix}file"):
+            reading = given_reading(options, prefix)
+            names = reading.pop("names", None)
+            # Without their folders, since a saved model is passed on.
+            files[role] = FileRecord(os.path.basename(path), reading, names and os.path.basename(names))
+    return files
 
 
-def _parts(table: pd.DataFrame, target: str, seed: int, options: Namespace) -> Parts:
-    if options.test_file:
-        table.attrs["target"] = target
-        return Parts("file", table, read_aloud(options.test_file, given_reading(options, "test_"), table).table)
-    is_small = len(table) < FEWEST_TO_HOLD_OUT and options.test_share is None
-    way = options.test or ("training" if is_small else "holdout")
-    if way == "training":
-        return Parts(way, table, table)
-    if way == "balanced":
-        split = id3core.balanced_split(table, target, seed=seed)
-    else:
-        share = {} if options.test_share is None else {"test_share": options.test_share}
-        split = id3core.holdout(table, target, seed=seed, **share)
-    note(f"{len(split.test):,} rows are held out for testing. To train on every row, use --test training.")
-    note(*split.notes)
-    return Parts(way, split.train, split.test)
+def _advice(done: Run) -> list[str]:
+    """About the columns that the tree could use and that the user has said nothing of."""
+    model = done.model
+    names = [column.name for column in model.columns if column.name not in model.settings.categorical]
+    rows = done.parts.train[[*names, model.target]]
+    codes = likely_codes(rows, model.target)
+    return [
+        f"{name!r}: {remark}" + f" The flag is --categorical {shlex.quote(str(name))}." * (name in codes)
+        for name, remark in remarks(rows, model.target).items()
+    ]
 
 
-def _fit(table: pd.DataFrame, target: str, settings: dict[str, Any], prefer: str | None) -> tuple[Model, float]:
-    start = time.perf_counter()
-    with progress("Tuning" if prefer else "Training") as report:
-        if prefer:
-            model = id3core.tune(table, target, prefer=prefer, progress=report, **settings)
-        else:
-            model = id3core.train(table, target, progress=report, **settings)
-    return model, time.perf_counter() - start
+def _cross_validation(done: Run, n_folds: int | None) -> CrossValidation | None:
+    if n_folds is None:
+        return None
+    with progress("Cross-validating") as report:
+        settings = done.model.settings.changed()
+        folds = cross_validate(done.parts.train, done.plan.target, n_folds, progress=report, **settings)
+    note(*folds.notes)
+    return folds
 
 
-def _write_files(model: Model, options: Namespace) -> None:
+def _write_files(done: Run, options: Namespace) -> None:
+    model, test = done.model, done.parts.test
     if options.save:
         model.save(options.save)
         note(f"Saved the model as {options.save}.")
+    if options.report:
+        write_whole(options.report, model.to_html(title=options.title, test=test).encode(errors="backslashreplace"))
+        note(f"Wrote the report as {options.report}.")
+    if options.workbook:
+        model.to_excel(options.workbook, title=options.title, test=test)
+        note(f"Wrote the workbook as {options.workbook}.")
     if options.draw:
         model.draw(options.draw, node_size=options.node_size)
         note(f"Drew the tree as {options.draw}.")
-
-
-def _result(
-    model: Model, way: str, on_training: Score, on_test: Score, seconds: float, depth: int | None
-) -> dict[str, Any]:
-    if depth is None:
-        lines = np.bincount(model.tree.depths, model.tree.live + model.n_empty_branches.astype(int)).cumsum()
-        depth = max(1, int(lines.searchsorted(MOST_LINES, "right")) - 1)
-    return {
-        "target": model.target,
-        "tested_on": way,
-        **score_figures(on_test),
-        "training_accuracy": on_training.accuracy,
-        "training_rows": on_training.n,
-        "nodes": model.n_nodes,
-        "leaves": model.n_leaves,
-        "depth": model.depth,
-        "seconds": seconds,
-        "settings": model.settings.changed(),
-        "left_out": dict(model.source.left_out),
-        "tree": model.to_text(depth),
-    }
-
-
-def _summary(result: dict[str, Any], on_training: Score, on_test: Score, tuned: str | None) -> str:
-    lines = {}
-    if on_test is not on_training:
-        low, high = on_test.interval
-        lines["Test accuracy"] = f"{score_text(on_test)}; 95% interval {low:.1%} to {high:.1%}"
-    lines["Majority guess"] = f"{on_test.baseline:.2%}"
-    lines["Training accuracy"] = score_text(on_training) + "; no rows were held out" * (on_test is on_training)
-    if folds := result.get("cross_validation"):
-        lines["Cross-validation"] = f"{folds['accuracy']:.2%} ± {folds['spread']:.2%} across folds"
-    lines["Nodes"] = f"{result['nodes']:,} (leaves {result['leaves']:,}, depth {result['depth']})"
-    lines["Tuning time" if tuned else "Training time"] = f"{result['seconds']:.3f} s"
-    if tuned:
-        lines["Settings"] = ", ".join(f"{name}={value!r}" for name, value in result["settings"].items()) or "defaults"
-    return "\n".join(f"{name + ':':<19}{text}" for name, text in lines.items())

@@ -157,6 +157,13 @@ class Score:
         false, true = false / false[-1], true / true[-1]
         return Roc(classes[number], false, true, np.append(np.inf, steps.index), float(np.trapezoid(true, false)))
 
+    def auc(self, positive: Value | None = None) -> float | None:
+        """The chance that a row of the class ranks above another row. None unless these rows hold both."""
+        number = ranking.interest_number(self.fitted, positive)
+        if not 0 < self.total(self.actual == number) < self.total(self.actual >= 0):
+            return None
+        return self.roc(self.fitted.classes[number]).auc
+
     def segments(self, positive: Value | None = None) -> pd.DataFrame:
         """`gains`, without the rules in words."""
         return self._segments(ranking.interest_number(self.fitted, positive), self.actual != NO_LABEL)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from id3core.data.cells import Value
-from id3core.wording import count
+from id3core.wording import count, listed
 
 MOST_NAMED = 5
 
@@ -13,11 +13,18 @@ MOST_NAMED = 5
 def class_list(classes: Sequence[Value], chosen: np.ndarray) -> str:
     """The classes under a mask, as in "the classes 'a', 'b' and 'c'"."""
     names = [repr(classes[index]) for index in np.flatnonzero(chosen).tolist()]
-    if len(names) == 1:
-        return f"the class {names[0]}"
-    if len(names) > MOST_NAMED + 1:
-        names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED:,} more"]
-    return f"the classes {', '.join(names[:-1])} and {names[-1]}"
+    most = MOST_NAMED if len(names) > MOST_NAMED + 1 else None
+    return f"the {'class' if len(names) == 1 else 'classes'} {listed(names, most=most)}"
+
+
+def left_out_notes(columns: Sequence[tuple[str, str]], n_unlabelled: int, option: str) -> list[str]:
+    """`columns` are names with their reasons, and `option` is how the caller's user lists the features."""
+    notes = [f"{name!r} is left out. {reason}" for name, reason in columns[:MOST_NAMED]]
+    if others := [repr(name) for name, _ in columns[MOST_NAMED:]]:
+        notes.append(f"Also left out: {listed(others, most=4 * MOST_NAMED)}.")
+    if notes:
+        notes[-1] += f" To use {'it' if len(columns) == 1 else 'one'}, list it with the others in {option}."
+    return notes + [unlabelled_note(n_unlabelled)] * bool(n_unlabelled)
 
 
 def unlabelled_note(n_rows: int) -> str:

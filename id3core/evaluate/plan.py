@@ -6,10 +6,10 @@ from typing import Any
 
 from id3core.errors import DataError
 from id3core.evaluate.ranking import Costs, checked_costs
+from id3core.evaluate.tuning import PREFERENCES
 from id3core.settings import Settings
 
 WAYS_TO_TEST = ("holdout", "balanced", "file", "training")
-PREFERENCES = ("accuracy", "size", "ranking")
 # Below this, a held-out quarter says next to nothing, and the table is likely an exercise to be grown whole.
 FEWEST_TO_HOLD_OUT = 40
 
@@ -101,7 +101,15 @@ def from_record(record: Mapping[str, Any] | None, target: str, settings: Setting
     if record is None:
         return Plan(target, settings), {}
     try:
-        files = {role: FileRecord(**file) for role, file in record["files"].items()}
+        files = {
+            role: FileRecord(file["name"], {name: _frozen(one) for name, one in file["options"].items()}, file["names"])
+            for role, file in record["files"].items()
+        }
         return Plan(target, settings, **{name: record[name] for name in RECORDED}), files
     except (TypeError, KeyError, AttributeError) as error:
         raise DataError("The model's record of its run is damaged. Train again, and save the model.") from error
+
+
+def _frozen(value: Any) -> Any:
+    """JSON has lists where reading options have tuples."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,9 +1,9 @@
 """Who is likeliest to be of one class: the tree's segments, best first, and what follows from that order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from id3core.tree.branches import rule_numbers
 from id3core.tree.fitted import FittedTree
 
 Costs = tuple[float, float]  # of a miss, and of a false alarm
+Fitted = TypeVar("Fitted", bound=FittedTree)
 CALIBRATION_GROUPS = 10
 
 
@@ -108,6 +109,15 @@ def cutoff_from_costs(fitted: FittedTree, miss: float, false_alarm: float, posit
         miss /= tree.class_weights[number]
         false_alarm /= np.average(tree.class_weights[others], weights=tree.counts[0][others])
     return float(false_alarm / (miss + false_alarm))
+
+
+def answering(fitted: Fitted, positive: Value | None, cutoff: float | None, costs: Costs | None = None) -> Fitted:
+    """The tree with this class of interest and cut-off. Without a cut-off, costs set one."""
+    if costs and cutoff is None:
+        positive = class_of_interest(fitted, positive)
+        cutoff = cutoff_from_costs(fitted, *costs, positive)
+    settings = fitted.settings.but(positive=positive, cutoff=cutoff)
+    return replace(fitted, settings=settings, tree=fitted.tree.answering(settings, fitted.classes))
 
 
 def checked_costs(costs: Any) -> Costs:

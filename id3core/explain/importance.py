@@ -4,13 +4,62 @@ import numpy as np
 import pandas as pd
 
 from id3core.learn.best_first import split_gains
-from id3core.tree.fitted import FittedTree
+from id3core.tree.fitted import FittedTree, Rows, as_table
+
+# Few rows are repeated and many are sampled, so that every table gives a steady figure in a short time.
+SHUFFLED_ROWS, MOST_SHUFFLED_CELLS = 30_000, 2_000_000
+
+
+def importances(fitted: FittedTree, rows: Rows | None = None) -> pd.Series:
+    """Each column's share of the tree's skill on some rows, or without them, of its gain in training. Highest first.
+
+    A column that the tree does better without has 0, and so has one that it never asks about.
+    """
+    skill = _gains(fitted) if rows is None else _losses_when_shuffled(fitted, as_table(rows))
+    order, helpful = np.argsort(-skill, kind="stable"), np.maximum(skill, 0)
+    names = [column.name for column in fitted.columns]
+    return pd.Series(helpful / (helpful.sum() or 1), names, name="importance").iloc[order]
 
 
 def importance(fitted: FittedTree) -> pd.Series:
-    """Each used column's share of all the gain, with every split's gain weighted by its rows. Highest first."""
+    shares = importances(fitted)
+    return shares[shares.index.isin([column.name for column in fitted.used_columns])]
+
+
+def _gains(fitted: FittedTree) -> np.ndarray:
+    """(columns,) With every split's gain weighted by its rows."""
     tree = fitted.tree
     gains = np.maximum(split_gains(tree, fitted.settings.criterion)[tree.is_split], 0)
-    totals = np.bincount(tree.column[tree.is_split], gains, len(fitted.columns))[fitted.router.used]
-    shares = pd.Series(totals / (totals.sum() or 1), [column.name for column in fitted.used_columns], name="importance")
-    return shares.sort_values(ascending=False, kind="stable")
+    return np.bincount(tree.column[tree.is_split], gains, len(fitted.columns))
+
+
+def _losses_when_shuffled(fitted: FittedTree, table: pd.DataFrame) -> np.ndarray:
+    """(columns,) How much the squared error of the probabilities grows when a column's cells change rows.
+
+    Probabilities show the worth of a split whose sides answer alike, which accuracy cannot.
+    """
+    tree, random = fitted.tree, np.random.default_rng(fitted.settings.seed)
+    actual, weights = fitted.label_codes(table), fitted.row_weights(table)
+    rows = _draw(random, actual >= 0, weights, min(SHUFFLED_ROWS, MOST_SHUFFLED_CELLS // len(fitted.classes)))
+    codes = {index: cells[rows] for index, cells in fitted.encoded(table).items()}
+    actual, others = actual[rows], random.permutation(len(rows))
+    # With a class of interest only its probability counts, as one class against the rest.
+    judged = slice(None) if tree.rule.positive is None else [tree.rule.positive]
+    truth = (actual[:, None] == np.arange(len(fitted.classes)))[:, judged]
+    amounts = np.ones(len(rows)) if tree.class_weights is None else tree.class_weights[actual]
+
+    def error(codes: dict[int, np.ndarray]) -> float:
+        shares = tree.shares(fitted.router.route(codes.__getitem__, len(rows)))[:, judged]
+        return float(np.einsum("r,rc->", amounts, np.square(shares - truth)))
+
+    losses, unshuffled = np.zeros(len(fitted.columns)), error(codes)
+    for index, cells in codes.items():
+        losses[index] = error(codes | {index: cells[others]}) - unshuffled
+    return losses.round(6)
+
+
+def _draw(random: np.random.Generator, usable: np.ndarray, weights: np.ndarray | None, size: int) -> np.ndarray:
+    """`size` row positions, evenly spaced along the rows' weights, so that each row comes as often as it should."""
+    order = random.permutation(len(usable))
+    ends = (usable if weights is None else usable * weights)[order].cumsum()
+    return order[ends.searchsorted((np.arange(size) + 0.5) * ends[-1] / size, "right")]

@@ -1,5 +1,4 @@
 import pickle
-from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,7 @@ def test_scikit_learns_own_checks():
 
 
 def test_is_the_library_with_its_defaults(tennis):
-    assert ID3Classifier().get_params() == asdict(id3core.Settings())
+    assert id3core.Settings(**ID3Classifier().get_params()) == id3core.Settings()
     features = tennis.drop(columns="PlayTennis")
     estimator = pickle.loads(pickle.dumps(ID3Classifier().fit(features, tennis["PlayTennis"])))
     assert estimator.model_.to_text() == id3core.train(tennis, "PlayTennis").to_text()

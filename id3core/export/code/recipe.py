@@ -3,66 +3,39 @@
 from collections.abc import Mapping
 from typing import Any
 
-from id3core.errors import DataError
-from id3core.settings import Settings
+from id3core.evaluate.plan import FileRecord, Files, Plan
 
-WAYS_TO_TEST = ("holdout", "balanced", "file", "training")
 LINE_WIDTH = 88
 
 
-def code_for_run(
-    file_name: str,
-    read_options: Mapping[str, Any],
-    target: str,
-    settings: Settings,
-    testing: str = "holdout",
-    *,
-    test_share: float = 0.25,
-    seed: int | None = None,
-    test_file: str | None = None,
-    test_options: Mapping[str, Any] | None = None,
-    names: str | None = None,
-    test_names: str | None = None,
-    target_classes: int | None = None,
-) -> str:
-    """`testing` is one of `WAYS_TO_TEST`. `seed` is the split's, and is the settings' own unless given."""
-    if testing not in WAYS_TO_TEST or (testing == "file" and test_file is None):
-        raise DataError(f"testing must be one of {', '.join(WAYS_TO_TEST)}, and a test file needs its name.")
-    seed = settings.seed if seed is None else seed
-    lines = ["import id3core"]
-    if target_classes:
-        lines.append("from id3core.data.target_bins import bin_target")
-    lines += ["", _call("table = id3core.read_table", [repr(file_name)], _reading(names, read_options))]
-    if testing == "file":
-        options = _reading(test_names, test_options or {})
-        lines.append(f'table.attrs["target"] = {target!r}')
-        lines.append(_call("test = id3core.read_table", [repr(test_file), "like=table"], options))
-        if target_classes:
-            lines.append(f"test = bin_target(test, {target!r}, {target_classes}, like=table)")
-    if target_classes:
-        lines.append(f"table = bin_target(table, {target!r}, {target_classes})")
-    if testing == "holdout":
-        lines.append(
-            _call("split = id3core.holdout", ["table", repr(target)], {"test_share": test_share, "seed": seed})
-        )
-    if testing == "balanced":
-        lines.append(_call("split = id3core.balanced_split", ["table", repr(target)], {"seed": seed}))
-    train, test = {"file": ("table", "test"), "training": ("table", "table")}.get(
-        testing, ("split.train", "split.test")
-    )
-    heading = "Accuracy on the training rows" if testing == "training" else "Test accuracy"
+def code_for_run(plan: Plan, files: Files) -> str:
+    """The lines look for the files beside them. Give a run's `settled` plan to spare them its search."""
+    seconds = [role for role in ("test", "validation") if role in files and (role != "test" or plan.test == "file")]
+    lines = ["import id3core", "", _reading("table", files["table"])]
+    if seconds:
+        lines.append(f'table.attrs["target"] = {plan.target!r}')
+    lines += [_reading(role, files[role], "like=table") for role in seconds]
+    usual = vars(Plan(plan.target, plan.settings))
+    choices = {name: value for name, value in vars(plan).items() if value != usual[name]}
+    heading = "Accuracy on the training rows" if plan.test == "training" else "Test accuracy"
     lines += [
-        _call("model = id3core.train", [train], {"target": target} | settings.changed()),
+        _call("settings = id3core.Settings", [], plan.settings.changed()),
+        _call("plan = id3core.Plan", [repr(plan.target), "settings"], choices),
+        _call("run = id3core.run_plan", ["plan", "table", *(f"{role}={role}" for role in seconds)], {}),
+        "model = run.model",
         "",
         "print(model.to_text())",
-        f'print(f"{heading}: {{model.accuracy({test}):.1%}}")',
+        "print(run.verdict)",
+        f'print(f"{heading}: {{run.score.accuracy:.1%}}")',
     ]
     return "\n".join(lines) + "\n"
 
 
-def _reading(names: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
-    given = {name: value for name, value in {"names": names, **options}.items() if value is not None}
-    return given | ({"kinds": dict(given["kinds"])} if "kinds" in given else {})
+def _reading(variable: str, file: FileRecord, *like: str) -> str:
+    given = {name: value for name, value in {"names": file.names, **file.options}.items() if value is not None}
+    if "kinds" in given:
+        given["kinds"] = dict(given["kinds"])
+    return _call(f"{variable} = id3core.read_table", [repr(file.name), *like], given)
 
 
 def _call(start: str, arguments: list[str], keywords: Mapping[str, Any]) -> str:

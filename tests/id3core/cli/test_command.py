@@ -38,8 +38,9 @@ def id3(capsys, tmp_path, monkeypatch):
     return run
 
 
-def test_every_setting_and_reading_option_is_a_flag_with_help():
-    assert set(flags.SETTING_HELP) == {field.name for field in fields(id3core.Settings)}
+def test_every_setting_and_reading_option_is_a_flag_with_help(id3):
+    text = id3("train", "--help").out
+    assert all(f"--{field.name.replace('_', '-')}" in text for field in fields(id3core.Settings))
     assert set(flags.READ_FLAGS) == {"names", *(field.name for field in fields(ReadOptions))}
 
 

@@ -1,0 +1,101 @@
+"""What `id3 train` prints about a run, for a person or as JSON."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from id3core.cli.tables import score_figures, score_text
+from id3core.evaluate.cross_validation import CrossValidation
+from id3core.evaluate.ranking import class_of_interest, found_in_top
+from id3core.model import Model
+from id3core.run import Run
+from id3core.wording import amount, count
+
+MOST_LINES, MOST_SEGMENTS = 500, 5
+TOP_SHARE = 0.2
+
+
+def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[str, Any]:
+    model = run.model
+    result = {
+        "target": model.target,
+        "tested_on": run.parts.way,
+        **score_figures(run.score),
+        "training_accuracy": run.on_training.accuracy,
+        "training_rows": run.on_training.n_rows,
+        "nodes": model.n_nodes,
+        "leaves": model.n_leaves,
+        "depth": model.depth,
+        "seconds": run.seconds,
+        "settings": model.settings.changed(),
+        "left_out": dict(model.source.left_out),
+        "verdict": asdict(run.verdict),
+        "tree": _tree(model, depth),
+    }
+    if _ranks(run):
+        segments = json.loads(run.score.gains().to_json(orient="records", double_precision=15))
+        result |= {"positive": class_of_interest(model), "auc": run.score.auc(), "brier": run.score.brier()}
+        result["segments"] = segments
+    if model.settings.cutoff is not None:
+        outcomes = run.score.at_cutoff(model.settings.cutoff)
+        result["at_cutoff"] = asdict(outcomes) | ({"cost": outcomes.cost(*run.plan.costs)} if run.plan.costs else {})
+    return result | ({"cross_validation": asdict(folds)} if folds else {})
+
+
+def as_text(run: Run, folds: CrossValidation | None, depth: int | None) -> str:
+    figures = "\n".join(f"{name + ':':<19}{text}" for name, text in _figures(run, folds).items())
+    better = run.verdict.better
+    advice = f"\nA better tree is likely with --tune{f' {better}' * (better != 'accuracy')}." if better else ""
+    parts = [_tree(run.model, depth), _segments(run) if _ranks(run) else "", figures, run.verdict.sentence + advice]
+    return "\n\n".join(filter(None, parts))
+
+
+def _ranks(run: Run) -> bool:
+    return run.model.settings.positive is not None or run.plan.tune == "ranking"
+
+
+def _tree(model: Model, depth: int | None) -> str:
+    if depth is None:
+        lines = np.bincount(model.tree.depths, model.tree.live + model.n_empty_branches.astype(int)).cumsum()
+        depth = max(1, int(lines.searchsorted(MOST_LINES, "right")) - 1)
+    return model.to_text(depth)
+
+
+def _figures(run: Run, folds: CrossValidation | None) -> dict[str, str]:
+    model, lines = run.model, {}
+    if run.on_test:
+        low, high = run.on_test.interval
+        lines["Test accuracy"] = f"{score_text(run.on_test)}; 95% interval {low:.1%} to {high:.1%}"
+    lines["Majority guess"] = f"{run.score.baseline:.2%}"
+    lines["Training accuracy"] = score_text(run.on_training) + "; no rows were held out" * (run.on_test is None)
+    if folds:
+        lines["Cross-validation"] = f"{folds.accuracy:.2%} ± {folds.spread:.2%} across folds"
+    if _ranks(run) and (auc := run.score.auc()) is not None:
+        found = found_in_top(run.score.segments(), TOP_SHARE)
+        lines["Ranking"] = f"AUC {auc:.3f}; the top {TOP_SHARE:.0%} of rows hold {found:.1%} of the cases"
+    if (cutoff := model.settings.cutoff) is not None:
+        outcomes = run.score.at_cutoff(cutoff)
+        counts = f"{amount(outcomes.found)} found, {amount(outcomes.missed)} missed"
+        lines["Cut-off"] = f"{cutoff:.1%}: {counts}, {count(outcomes.false_alarms, 'false alarm')}"
+        if run.plan.costs:
+            lines["Total cost"] = amount(outcomes.cost(*run.plan.costs))
+    lines["Nodes"] = f"{model.n_nodes:,} (leaves {model.n_leaves:,}, depth {model.depth})"
+    lines["Tuning time" if run.plan.tune else "Training time"] = f"{run.seconds:.3f} s"
+    if run.plan.tune:
+        changes = model.settings.changed().items()
+        lines["Settings"] = ", ".join(f"{name}={value!r}" for name, value in changes) or "defaults"
+    return lines
+
+
+def _segments(run: Run) -> str:
+    rows = "test" if run.on_test else "training"
+    lines = [
+        f"Likeliest to be {class_of_interest(run.model)!r}, with their {rows} rows:",
+        f"{'Rows':>9} {'Rate':>7} {'Lift':>6} {'Found':>7}  Segment",
+    ]
+    for _, row in run.score.gains().head(MOST_SEGMENTS).fillna({"lift": 0, "share found": 0}).iterrows():
+        figures = f"{amount(row['rows']):>9} {row['rate']:>7.1%} {row['lift']:>6.2f} {row['share found']:>7.1%}"
+        lines.append(f"{figures}  {' '.join(row['if'].splitlines())}")
+    return "\n".join(lines)
