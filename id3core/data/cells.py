@@ -1,79 +1,139 @@
 """A pandas column as plain numbers, or as codes into a list of plain values."""
 
-from datetime import UTC, datetime, timedelta
-from typing import Any, Literal
+import datetime
+from decimal import Decimal
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from id3core.data.matching import spelling
+from id3core.data.factorize import factorize
+from id3core.data.schema import Field, Kind, Value
+from id3core.data.texts import read_texts
+from id3core.data.written.categories import as_whole
+from id3core.data.written.text import is_empty
 from id3core.errors import DataError
 
-Kind = Literal["number", "date", "category"]
-Value = str | int | float | bool
-
-# Dates are handled as microseconds since 1970, which a float holds exactly.
+# Dates and times are handled as microseconds, which a float holds exactly.
 SECOND = 1e6
 DAY = 86_400 * SECOND
-EPOCH = datetime(1970, 1, 1)
+NUMPY_TYPES = {"number": "float64", "date": "datetime64[us]", "time": "timedelta64[us]"}
+
+_KINDS_OF_DTYPES: dict[str, Kind] = {"i": "number", "u": "number", "f": "number", "M": "date", "m": "time"}
+_KINDS_OF_CELLS: dict[Kind, Any] = {
+    "category": bool | np.bool_,
+    "time": datetime.time | datetime.timedelta | np.timedelta64,
+    "date": datetime.date | np.datetime64 | pd.Period,
+    "number": Real | Decimal,
+}
+_REMEDIES = {
+    "number": "must hold numbers, but has the text {!r}. Correct that cell or empty it.",
+    "date": "must hold dates, but has {!r}. Write dates as 2024-01-31.",
+    "time": "must hold times, but has {!r}. Write times as 09:30 or 1:05:20.",
+}
+_BLOCK = 16_384
 
 
 def kind_of(series: pd.Series) -> Kind:
-    if series.dtype.kind == "M":
-        return "date"
-    return "number" if series.dtype.kind in "iuf" else "category"
+    """What a column holds, whatever its dtype. Text and a Categorical are categories, even of digits."""
+    if kind := _KINDS_OF_DTYPES.get(series.dtype.kind):
+        return kind
+    if series.dtype != object:
+        return _kind_of_type(series.dtype.type)
+    cells = series.to_numpy()
+    first = next((cell for cell in cells if not is_empty(cell)), "")
+    if (kind := _kind_of_type(type(first))) == "category":
+        return kind
+    return kind if set(map(_kind_of_type, set(map(type, cells[pd.notna(cells)])))) == {kind} else "category"
 
 
-def to_numbers(series: pd.Series, kind: Kind) -> np.ndarray:
+def _kind_of_type(cell_type: type) -> Kind:
+    return next((kind for kind, types in _KINDS_OF_CELLS.items() if issubclass(cell_type, types)), "category")
+
+
+def to_numbers(series: pd.Series, rule: Field | Kind) -> np.ndarray:
     """Floats, with NaN for a gap. A float64 column is not copied."""
-    if kind == "date":
-        return _dates_to_numbers(series)
+    field = rule if isinstance(rule, Field) else Field(str(series.name), rule)
+    if _KINDS_OF_DTYPES.get(series.dtype.kind) == field.kind:
+        return _typed_numbers(series, field)
+    codes, values = _distinct(series)
+    if not isinstance(values.dtype, pd.StringDtype) and values.inferred_type != "string":
+        return np.array([*(to_number(cell, field) for cell in values), np.nan])[codes]
+    texts = pa.array(values.array, pa.large_string())
+    numbers = np.append(read_texts(field, texts.combine_chunks() if hasattr(texts, "chunks") else texts), np.nan)
+    for code in np.unique(codes[np.isnan(numbers)[codes] & (codes >= 0)]):
+        to_number(values[code], field)  # raises, unless it is a gap
+    return numbers[codes]
+
+
+def _typed_numbers(series: pd.Series, field: Field) -> np.ndarray:
+    if field.kind != "number":
+        dtype = np.dtype(NUMPY_TYPES[str(field.kind)])
+        moments = series.to_numpy(dtype=dtype, na_value=dtype.type("NaT", "us"))
+        return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
+    dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
+    if dtype == np.float32:
+        numbers = widened(series.to_numpy(np.float32, na_value=np.nan))
+    elif isinstance(series.dtype, np.dtype):
+        numbers = np.asarray(series.to_numpy(), dtype=np.float64)
+    else:
+        numbers = series.to_numpy(np.float64, na_value=np.nan)
+    if field.markers and (gaps := field.quantities.gap_numbers):
+        return np.where(np.isin(numbers, list(gaps)), np.nan, numbers)
+    return numbers
+
+
+def widened(narrow: np.ndarray) -> np.ndarray:
+    """Each float32 as the shortest decimal that it stands for: 0.3, and not 0.30000001192."""
+    wide = narrow.astype(np.float64)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(wide), _BLOCK):
+            own, best = narrow[start : start + _BLOCK], wide[start : start + _BLOCK]
+            exact, places = best.copy(), 9 - np.floor(np.log10(np.abs(best)))
+            far = np.flatnonzero(np.isfinite(places) & ((places < 4) | (places > 22)))
+            scale = _POWERS_OF_TEN.take(places.astype(np.intp), mode="clip")
+            for _ in range(4):  # nine digits always suffice, and six are never too many
+                scale /= 10
+                rounded = np.rint(exact * scale) / scale
+                best[:] = np.where(rounded.astype(np.float32) == own, rounded, best)
+            best[far] = own[far].astype(str)  # where a power of ten is not exact
+    return wide
+
+
+_POWERS_OF_TEN = 10.0 ** np.arange(23)
+
+
+def to_number(cell: Any, field: Field) -> float:
+    """As `to_numbers`, for one cell."""
     try:
-        if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
-            return np.asarray(series.to_numpy(), dtype=np.float64)
-        codes, values = to_codes(series)
-        return np.array([*map(_to_float, values), np.nan])[codes]
-    except ValueError as error:
-        raise DataError(
-            f"The column {series.name!r} must hold numbers, but has the text {str(error).partition(': ')[2]}. "
-            "Correct that cell or empty it."
-        ) from error
+        return field.quantities.read(pd.Timedelta(cell) if isinstance(cell, np.timedelta64) else _unboxed(cell))
+    except (ValueError, TypeError, OverflowError) as error:
+        raise DataError(f"The column {field.name!r} " + _REMEDIES[str(field.kind)].format(str(cell))) from error
 
 
-def to_number(cell: Any, kind: Kind, name: str) -> float:
-    """As `to_numbers`, for one cell of the column `name`. Only an unusual cell pays for a Series."""
-    try:
-        if kind == "number":
-            return _to_float(plain(cell))
-        moment = datetime.fromisoformat(str(cell))
-        return float((moment - EPOCH.replace(tzinfo=moment.tzinfo and UTC)) // timedelta(microseconds=1))
-    except ValueError:
-        return float(to_numbers(pd.Series([cell], dtype=object, name=name), kind)[0])
+def _unboxed(cell: Any) -> Any:
+    return cell.item() if isinstance(cell, np.bool_) else cell
 
 
-def _to_float(value: Value) -> float:
-    return float(value.strip() or "nan") if isinstance(value, str) else float(value)
-
-
-def _dates_to_numbers(series: pd.Series) -> np.ndarray:
-    if series.dtype.kind != "M":
-        texts = series.astype("string").str.strip().fillna("")
-        dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
-        unread = series[(dates.isna() & (texts != "")).to_numpy(bool)]
-        if len(unread):
-            raise DataError(
-                f"The column {series.name!r} must hold dates, but has {str(unread.iloc[0])!r}. "
-                "Write dates as 2024-01-31."
-            )
-        series = dates
-    moments = series.to_numpy(dtype="datetime64[us]", na_value=np.datetime64("NaT", "us"))
-    return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
+def value_text(number: float, kind: Kind) -> str:
+    """A number, date or time as it is shown. It reads back as exactly the same."""
+    return date_text(number) if kind == "date" else time_text(number) if kind == "time" else number_text(number)
 
 
 def date_text(number: float) -> str:
     moment = np.datetime64(int(number), "us")
     unit: Any = "D" if number % DAY == 0 else "s" if number % SECOND == 0 else "us"
     return str(np.datetime_as_string(moment, unit=unit)).replace("T", " ")
+
+
+def time_text(number: float, always_seconds: bool = False) -> str:
+    seconds, fraction = divmod(abs(int(number)), int(SECOND))
+    text = f"{'-' * (number < 0)}{seconds // 3600:02}:{seconds // 60 % 60:02}"
+    if fraction:
+        return f"{text}:{seconds % 60:02}.{fraction:06}".rstrip("0")
+    return f"{text}:{seconds % 60:02}" if seconds % 60 or always_seconds else text
 
 
 def number_text(number: float) -> str:
@@ -83,42 +143,42 @@ def number_text(number: float) -> str:
     return np.format_float_positional(number + 0.0, trim="-")
 
 
-def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
-    """Each row's index into a list of values, with -1 for a gap. The list may hold unused or repeated values."""
+def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Index]:
     try:
-        codes, values = _factorize(series)
+        codes, values = factorize(series)
     except (TypeError, NotImplementedError) as error:
         raise DataError(f"The column {series.name!r} holds lists or other nested values. Leave it out.") from error
+    if getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32:
+        return codes, pd.Index(widened(np.asarray(values, np.float32)))
+    return codes, pd.Index(values, dtype=object if values.dtype == object else None, copy=False)
+
+
+def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
+    """Each row's index into a list of values, with -1 for a gap. The list may hold unused or repeated values."""
+    codes, values = _distinct(series)
     return codes, [plain(value) for value in values.tolist()]
 
 
-def _factorize(series: pd.Series) -> tuple[np.ndarray, Any]:
-    array = series.array
-    if isinstance(array, pd.Categorical):
-        return array.codes, array.categories
-    if series.dtype != object:
-        return array.factorize()
-    # Text that pandas has parsed repeats a few objects, and their addresses hash several times faster than they do.
-    cells = np.asarray(array)
-    if len(cells) < 10_000 or len(set(map(id, cells[:1000]))) > 500:
-        return pd.factorize(cells)
-    by_address, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp))
-    some_row = np.empty(len(addresses), np.intp)
-    some_row[by_address] = np.arange(len(cells))
-    codes, values = pd.factorize(cells[some_row])
-    return codes.take(by_address), values
-
-
-def to_sorted_codes(series: pd.Series) -> tuple[np.ndarray, tuple[Value, ...]]:
-    """As `to_codes`, with the values distinct, sorted and of one type."""
+def to_sorted_codes(series: pd.Series, keep_order: bool = False) -> tuple[np.ndarray, tuple[Value, ...]]:
+    """As `to_codes`, with the values distinct, of one type, and sorted unless they are to `keep_order`."""
     codes, values = to_codes(series)
-    types = set(map(type, values))
-    if len(types) > 1 and types != {int, float}:
-        values = [value if isinstance(value, str) else spelling(value) for value in values]
-    ordered = tuple(sorted(set(values)))
+    values = _of_one_type(values)
+    ordered = tuple(dict.fromkeys(values) if keep_order else sorted(set(values)))
     rank = {value: index for index, value in enumerate(ordered)}
     new_codes = np.array([*(rank[value] for value in values), -1], dtype=np.min_scalar_type(-len(ordered) - 1))
     return new_codes.take(codes), ordered
+
+
+def _of_one_type(values: list[Value]) -> list[Value]:
+    types = set(map(type, values))
+    if len(types) > 1 and types != {int, float}:
+        return [value if isinstance(value, str) else as_whole(str(value)) for value in values]
+    return values
+
+
+def as_integers(values: tuple[Value, ...]) -> tuple[Value, ...]:
+    """One gap makes a column of 0 and 1 into floats, which would be shown as 0.0 and 1.0."""
+    return tuple(int(value) if isinstance(value, float) and value.is_integer() else value for value in values)
 
 
 def plain(value: Any) -> Value:

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.bin_lookup import bin_numbers
-from id3core.data.cells import Kind, Value, date_text, number_text, plain, to_codes, to_number, to_numbers
-from id3core.data.matching import Matcher
+from id3core.data.cells import time_text, to_codes, to_number, to_numbers, value_text
+from id3core.data.schema import Field, Kind, Value
+from id3core.data.written.categories import GAP, Categories
 
 SplitStyle = Literal["each", "threshold", "groups"]
+NO_RULE = Field("")
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,18 @@ class Column:
     fill: Value | None  # None when a gap keeps a code of its own
     gaps: int  # among the training rows
     cuts: tuple[float, ...] = ()
-    values: tuple[Value, ...] = ()  # sorted; those seen in training, and any declared ones
+    values: tuple[Value, ...] = ()  # those seen in training and any declared ones; sorted, unless `ordered`
     span: tuple[float, float] | None = None  # the lowest and highest training number
+    field: Field = NO_RULE  # how its cells are read
+
+    def __post_init__(self) -> None:
+        if self.field is NO_RULE:
+            object.__setattr__(self, "field", Field(self.name, self.kind))
+
+    @property
+    def ordered(self) -> bool:
+        """Whether it has categories with an order of their own."""
+        return self.field.ordered
 
     @property
     def missing_code(self) -> int:
@@ -58,7 +70,9 @@ class Column:
         """A cut, fill or category of this column as it is shown."""
         if self.kind == "category":
             return str(value)
-        return date_text(float(value)) if self.kind == "date" else number_text(float(value))
+        if self.field.minutes_first:
+            return time_text(float(value), always_seconds=True)
+        return value_text(float(value), self.kind)
 
     @property
     def fill_text(self) -> str:
@@ -70,39 +84,40 @@ class Column:
         short = float(f"{self.fill:.6g}")
         return self.text(short if self.code_of(short) == self.gap_code else self.fill)
 
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories(self.values, self.field.markers, self.field.spellings)
+
+    def number_of(self, cell: Any) -> float:
+        """A cell of a column of numbers, dates or times. NaN for a gap."""
+        return to_number(cell, self.field)
+
+    def numbers_in(self, series: pd.Series) -> np.ndarray:
+        return to_numbers(series, self.field)
+
     def encode(self, series: pd.Series) -> np.ndarray:
         if self.kind != "category":
-            return self.encode_numbers(to_numbers(series, self.kind))
+            return self.encode_numbers(self.numbers_in(series))
         codes, values = to_codes(series)
         return self._code_table([self.code_of(value) for value in values]).take(codes)
 
     def code_of(self, cell: Any) -> int:
         """As `encode`, for one cell."""
-        if self._is_gap(cell):
-            return self.gap_code
         if self.kind != "category":
-            number = to_number(cell, self.kind, self.name)
+            number = self.number_of(cell)
             return bisect_left(self.cuts, number) if number == number else self.gap_code
-        index = self._matcher.index_of(plain(cell))
-        return self.unseen_code if index < 0 else index
-
-    @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.values)
-
-    def _is_gap(self, cell: Any) -> bool:
-        """Empty text is how a CSV row or a form says nothing, unless training had it as a category."""
-        return cell == "" and "" not in self.values if isinstance(cell, str) else pd.isna(cell) is True
+        index = self.categories.index_of(cell)
+        return index if index >= 0 else self.gap_code if index == GAP else self.unseen_code
 
     def gaps_in(self, series: pd.Series) -> np.ndarray:
         """A mask of the cells that count as empty."""
         if self.kind != "category":
-            return np.isnan(to_numbers(series, self.kind))
+            return np.isnan(self.numbers_in(series))
         codes, values = to_codes(series)
-        return np.array([*map(self._is_gap, values), True]).take(codes)
+        return np.array([*(self.categories.index_of(value) == GAP for value in values), True]).take(codes)
 
     def encode_numbers(self, numbers: np.ndarray) -> np.ndarray:
-        codes = bin_numbers(numbers, self._cut_array)
+        codes = bin_numbers(numbers, self._cut_array).astype(np.min_scalar_type(self.unseen_code - 1), copy=False)
         codes[np.isnan(numbers)] = self.gap_code
         return codes
 

@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.cells import Kind, Value, kind_of, to_numbers, to_sorted_codes
-from id3core.data.matching import match_columns, name_key
+from id3core.data.cells import as_integers, to_numbers, to_sorted_codes
+from id3core.data.frames import as_frame, schema_of, typed, without_attrs
+from id3core.data.labels import classes_in
+from id3core.data.matching import match_labels, name_key
+from id3core.data.schema import Field, Kind, Schema, Value
 from id3core.data.spoilers import left_out
 from id3core.data.target import check_target
 from id3core.errors import DataError
@@ -19,72 +22,101 @@ from id3core.threads import map_in_threads
 
 @dataclass(frozen=True)
 class Feature:
-    name: str
-    kind: Kind
+    field: Field
     cells: np.ndarray  # numbers with NaN for a gap, or codes into `values` with -1 for a gap
-    values: tuple[Value, ...] = ()
-    declared: tuple[Value, ...] = ()
+    values: tuple[Value, ...] = ()  # sorted, unless `ordered`
 
+    @property
+    def name(self) -> str:
+        return self.field.name
 
-@dataclass(frozen=True)
-class Source:
-    """What a model remembers of its table, so that a second one is read the same way."""
+    @property
+    def kind(self) -> Kind:
+        return self.field.kind or "category"
 
-    target: str
-    layout: tuple[str, ...]  # every column's name, in order
-    left_out: tuple[tuple[str, str], ...] = ()  # each with its reason
-    unlabelled: int = 0  # rows left out for having no class
-    missing: tuple[str, ...] | None = None  # the file's markers for a gap
-    day_first: bool | None = None
+    @property
+    def ordered(self) -> bool:
+        """Whether it has categories with an order of their own."""
+        return self.field.ordered
+
+    @property
+    def declared(self) -> tuple[Value, ...]:
+        return self.field.values
 
 
 @dataclass(frozen=True)
 class Examples:
-    source: Source
+    schema: Schema
     features: tuple[Feature, ...]
     classes: tuple[Value, ...]
     labels: np.ndarray  # codes into `classes`
     positions: np.ndarray | None = None  # where each row is in the DataFrame; None when all are there, in order
+    weights: np.ndarray | None = None  # all above zero
+    unlabelled: int = 0  # the DataFrame's rows that were left out for having no class
+    weightless: int = 0  # and for having a weight of zero
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def source(self) -> Any:  # TRANSITIONAL
+        vars(self.schema)["unlabelled"] = self.unlabelled
+        return self.schema
 
     def take(self, rows: np.ndarray) -> "Examples":
         """Some of the rows, by position. Class codes keep their meaning."""
         features = tuple(replace(feature, cells=feature.cells[rows]) for feature in self.features)
         positions = rows if self.positions is None else self.positions[rows]
-        return replace(self, features=features, labels=self.labels[rows], positions=positions)
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, features=features, labels=self.labels[rows], positions=positions, weights=weights)
 
 
-def examples_from(table: pd.DataFrame, target: Any, settings: Settings, check: bool = True) -> Examples:
+def examples_from(table: Any, target: Any, settings: Settings, check: bool = True) -> Examples:
     """`check=False` takes the target as classes even when it looks like a measurement."""
-    if not isinstance(table, pd.DataFrame):
-        raise DataError(f"Expected a DataFrame, and got a {type(table).__name__}. read_table makes one from a file.")
+    if pd.api.types.is_list_like(target) and not isinstance(target, tuple):
+        raise DataError(
+            "The target must be the name of a column. Put the classes in the table, as in "
+            'train(X.assign(y=y), "y"), or use id3core.sklearn.ID3Classifier.'
+        )
+    table = as_frame(table)
     limits.check_shape(*table.shape)
     layout = tuple(map(str, table.columns))
-    label_of = match_columns(layout, "", table)
+    label_of = match_labels(layout, table.columns.tolist())
     (target_name,) = _find([str(target)], layout, "the target")
-    if check and target_name not in settings.categorical:
-        check_target(table[label_of[target_name]])
-    labels, classes = _classes(table[label_of[target_name]])
+    as_codes = _find(settings.categorical, layout, "categorical")
+    as_given, held = without_attrs(table), without_attrs(typed(table))
+    schema = schema_of(table)
+    if check and target_name not in as_codes:
+        check_target(held[label_of[target_name]])
 
-    spoilers = left_out(table, label_of[target_name]) if settings.features is None else {}
-    codes = _find(settings.categorical, layout, "categorical")
-    asked_for = {*codes, *_find(dict(settings.cuts), layout, "cuts")}
-    reasons = {str(label): reason for label, reason in spoilers.items() if str(label) not in asked_for}
-    names = _feature_names(layout, target_name, settings, reasons)
-    declared = table.attrs.get("declared")
-    plain = pd.DataFrame(table, copy=False)  # without attrs, which pandas would copy for each column
-    features = map_in_threads(
-        lambda series: _feature(series, str(series.name) in codes, declared),
-        [plain[label_of[name]] for name in names],
-        len(table),
-    )
-    unlabelled = int(np.count_nonzero(labels < 0))
-    missing = None if table.attrs.get("missing") is None else tuple(table.attrs["missing"])
-    source = Source(target_name, layout, tuple(reasons.items()), unlabelled, missing, table.attrs.get("day_first"))
-    examples = Examples(source, tuple(features), classes, labels)
-    return examples.take(np.flatnonzero(labels >= 0)) if unlabelled else examples
+    weights = None
+    if settings.weights is not None:
+        (name,) = _find([settings.weights], layout, "weights")
+        weights = row_weights(held[label_of[name]], schema[name])
+    labels, classes = classes_in(as_given[label_of[target_name]], None if weights is None else weights > 0)
+
+    names, reasons = _chosen(held, label_of, replace(schema, target=target_name), settings, weights)
+    columns = [(schema[name], (as_given if name in as_codes else held)[label_of[name]]) for name in names]
+    features = map_in_threads(lambda pair: _feature(*pair, pair[0].name in as_codes), columns, len(table))
+    schema = schema.with_fields(*(replace(field, left_out=reasons.get(field.name, "")) for field in schema.fields))
+    schema = replace(schema.with_fields(*(one.field for one in features)), target=target_name, features=tuple(names))
+
+    dropped = int(np.count_nonzero(labels < 0))
+    weightless = 0 if weights is None else len(weights) - int(np.count_nonzero(weights))
+    examples = Examples(schema, tuple(features), classes, labels, None, weights, dropped - weightless, weightless)
+    return examples.take(np.flatnonzero(labels >= 0)) if dropped else examples
+
+
+def row_weights(series: pd.Series, field: Field) -> np.ndarray:
+    weights = to_numbers(series, replace(field, kind="number"))
+    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+        found = "an empty cell" if np.isnan(weights[bad[0]]) else f"{weights[bad[0]]:g}"
+        raise DataError(
+            f"The weights in {field.name!r} must be numbers of 0 or more, but row {bad[0] + 1:,} has {found}."
+        )
+    if len(weights) and not weights.any():
+        raise DataError(f"Every weight in {field.name!r} is zero. Give some rows a weight.")
+    return weights
 
 
 def _find(wanted: Iterable[str], layout: tuple[str, ...], role: str) -> list[str]:
@@ -97,37 +129,32 @@ def _find(wanted: Iterable[str], layout: tuple[str, ...], role: str) -> list[str
     return list(wanted)
 
 
-def _feature_names(layout: tuple[str, ...], target: str, settings: Settings, spoilers: dict[str, str]) -> list[str]:
-    if settings.features is None:
-        return [name for name in layout if name != target and name not in spoilers]
-    if target in settings.features:
+def _chosen(
+    table: pd.DataFrame, label_of: dict[str, Any], schema: Schema, settings: Settings, weights: np.ndarray | None
+) -> tuple[list[str], dict[str, str]]:
+    """The features' names, and the reason for each column that is left out unasked."""
+    layout, target = schema.layout, str(schema.target)
+    if target == settings.weights:
+        raise DataError(f"The target {target!r} cannot also hold the weights. Choose another column for them.")
+    if target in (settings.features or ()):
         raise DataError(f"The target {target!r} cannot also be a feature. Remove it from the features.")
-    return _find(settings.features, layout, "features")
+    unwanted = {*_find(settings.exclude, layout, "exclude"), settings.weights} - {None, target}
+    asked_for = {*settings.categorical, *_find(dict(settings.cuts), layout, "cuts")}
+    if settings.features is not None:
+        return [name for name in _find(settings.features, layout, "features") if name not in unwanted], {}
+    reasons = dict(schema.left_out)
+    if skipped := [label_of[str(name)] for name in {*unwanted, *reasons} - {target}]:
+        table = table.drop(columns=skipped)
+    reasons |= {str(label): reason for label, reason in left_out(table, label_of[target], weights).items()}
+    reasons = {name: reason for name, reason in reasons.items() if name not in {*asked_for, *unwanted, target}}
+    return [name for name in layout if name != target and name not in unwanted and name not in reasons], reasons
 
 
-def _classes(series: pd.Series) -> tuple[np.ndarray, tuple[Value, ...]]:
-    labels, values = to_sorted_codes(series)
-    used = np.bincount(labels + 1, minlength=len(values) + 1)[1:] > 0
-    n_classes = int(used.sum())
-    if not n_classes:
-        raise DataError(f"No row has a class in {series.name!r}. Choose another target, or fill that column in.")
-    if n_classes > limits.MAX_CLASSES or n_classes * len(labels) > limits.MAX_CELLS:
-        most = min(limits.MAX_CLASSES, limits.MAX_CELLS // len(labels))
-        raise DataError(
-            f"The target {series.name!r} has {n_classes:,} classes, and the limit for this many rows is {most:,}. "
-            "Choose another target, or merge rare classes."
-        )
-    if not used.all():
-        labels = np.append(used.cumsum() - 1, -1).astype(labels.dtype)[labels]
-    return labels, tuple(value for value, is_used in zip(values, used, strict=True) if is_used)
-
-
-def _feature(series: pd.Series, as_codes: bool, declared: dict[str, list[Value]] | None) -> Feature:
-    name, kind = str(series.name), kind_of(series)
-    if kind != "category" and not as_codes:
-        return Feature(name, kind, to_numbers(series, kind))
-    codes, values = to_sorted_codes(series)
-    values = tuple(int(value) if isinstance(value, float) and value.is_integer() else value for value in values)
-    if declared is not None:  # from read_table, whose categories are only what the file held, test rows included
-        return Feature(name, "category", codes, values, tuple(declared.get(name, ())))
-    return Feature(name, "category", codes, values, values if isinstance(series.dtype, pd.CategoricalDtype) else ())
+def _feature(field: Field, series: pd.Series, as_codes: bool) -> Feature:
+    if field.left_out:
+        field = replace(field, left_out="")
+    if field.kind != "category" and not as_codes and not field.cuts:
+        return Feature(field, to_numbers(series, field))
+    codes, values = to_sorted_codes(series, keep_order=field.ordered)
+    field = replace(field, kind="category", cuts=(), values=as_integers(field.values))
+    return Feature(field, codes, as_integers(values))

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from id3core.data.cells import to_numbers
 from id3core.data.columns import Column
-from id3core.data.second_table import cell_reader
+from id3core.data.frames import without_attrs
 from id3core.errors import DataError
 from id3core.tree.fitted import NEW_LABEL, FittedTree, Rows, as_table
 
@@ -21,9 +20,8 @@ Finding = tuple[str, str, int]
 
 def differences(fitted: FittedTree, rows: Rows) -> pd.DataFrame:
     """One row per difference, those that can change a prediction first. A table that cannot be scored is no error."""
-    table = as_table(rows)
+    table = without_attrs(as_table(rows))
     labels, used = fitted.find_columns(table), {column.name for column in fitted.used_columns}
-    cells_of = cell_reader(table, labels)
     found = [
         (column.name, "lacking, and the tree needs it", _spare(table, labels.values()), len(table))
         for column in fitted.used_columns
@@ -32,7 +30,7 @@ def differences(fitted: FittedTree, rows: Rows) -> pd.DataFrame:
     for column in sorted(fitted.columns, key=lambda column: column.name not in used):
         if column.name in labels:
             remark = "" if column.name in used else UNUSED
-            findings = _compare(column, cells_of(column))
+            findings = _compare(column, table[labels[column.name]])
             found += [(column.name, what + remark, examples, count) for what, examples, count in findings]
         elif column.name not in used:
             found.append((column.name, "lacking" + UNUSED, "", 0))
@@ -52,13 +50,14 @@ def _compare(column: Column, cells: pd.Series) -> Iterator[Finding]:
     try:
         gaps = column.gaps_in(cells)
     except DataError as error:
-        yield f"cannot be read as {'dates' if column.kind == 'date' else 'numbers'}", str(error), len(cells)
+        yield f"cannot be read as {column.kind}s", str(error), len(cells)
         return
     if column.kind == "category":
-        if (new := column.encode(cells) == column.unseen_code).any():
+        # A saved model has no values of a column that the tree does not ask about.
+        if column.values and (new := column.encode(cells) == column.unseen_code).any():
             yield "new categories", _commonest(cells[new]), int(new.sum())
     elif column.span is not None:
-        yield from _out_of_range(column, to_numbers(cells, column.kind), *column.span)
+        yield from _out_of_range(column, column.numbers_in(cells), *column.span)
     if gaps.any() and (not column.gaps or (gaps.all() and len(gaps) > 1)):
         what = "every cell is empty" if column.gaps else "empty cells, where training had none"
         yield what, "" if column.fill is None else f"filled with {column.fill_text}", int(gaps.sum())

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from id3core import limits
-from id3core.data.columns import Column
-from id3core.data.examples import Source
+from id3core.data.columns import Column, SplitStyle
+from id3core.data.schema import PARSERS, Field, Schema
 from id3core.errors import DataError
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason, Tree
@@ -25,11 +25,11 @@ def require(holds: Any, problem: str) -> None:
 
 def check_model(fitted: FittedTree) -> None:
     """Each step may rely on those before it."""
-    _check_source(fitted.source)
+    _check_schema(fitted.schema)
     require(_are_values(fitted.classes) and 0 < len(fitted.classes) <= limits.MAX_CLASSES, "its classes are not valid")
     require(len({isinstance(label, str) for label in fitted.classes}) == 1, "its classes are of mixed types")
     names = [fitted.target, *(column.name for column in fitted.columns)]
-    require(len(set(names)) == len(names) and set(names) <= set(fitted.source.layout), "its columns do not add up")
+    require(len(set(names)) == len(names) and set(names) <= set(fitted.schema.layout), "its columns do not add up")
     for column in fitted.columns:
         require(_is_sound(column), f"the column {column.name!r} is not described properly")
     _check_shapes(fitted.tree, len(fitted.classes))
@@ -50,34 +50,51 @@ def _is_count(value: Any) -> bool:
     return type(value) is int and value >= 0
 
 
-def _check_source(source: Source) -> None:
+def _check_schema(schema: Schema) -> None:
     require(
-        _all_of((str,), source.layout)
-        and len(set(source.layout)) == len(source.layout) <= limits.MAX_COLUMNS
-        and _all_of((tuple,), source.left_out)
-        and all(_all_of((str,), pair) and len(pair) == 2 for pair in source.left_out)
-        and _is_count(source.unlabelled)
-        and (source.missing is None or _all_of((str,), source.missing))
-        and (source.day_first is None or isinstance(source.day_first, bool)),
+        _all_of((str,), schema.layout)
+        and len(set(schema.layout)) == len(schema.layout) <= limits.MAX_COLUMNS
+        and schema.target in schema.layout
+        and _all_of((str,), schema.features)
+        and all(isinstance(name, str) for name in dict(schema.options))
+        and all(map(_is_rule, schema.fields)),
         "the training table is not described properly",
     )
 
 
+def _is_rule(field: Field) -> bool:
+    return (
+        field.kind in (None, "category", *PARSERS)
+        and _all_of((str,), (*field.markers, field.left_out, field.unit or "", field.date_format or ""))
+        and _all_of((bool,), (field.ordered, field.minutes_first, field.day_first or False))
+        and _all_of((float, int), (field.largest or 0,))
+        and field.decimal in (".", ",")
+        and type(field.last_year) is int
+        and _all_of((str, int, float, bool), field.values)
+        and all(_all_of((str,), pair) and len(pair) == 2 for pair in field.spellings)
+        and (field.cuts == () or _are_cuts(field.cuts, field.kind))
+    )
+
+
+def _are_quantities(numbers: tuple[Any, ...], kind: str | None) -> bool:
+    limit = math.inf if kind == "number" else LATEST_DATE
+    return kind in PARSERS and _all_of((float, int), numbers) and all(abs(float(one)) < limit for one in numbers)
+
+
+def _are_cuts(cuts: tuple[Any, ...], kind: str | None) -> bool:
+    return _are_quantities(cuts, kind) and all(low < high for low, high in pairwise(cuts))
+
+
 def _is_sound(column: Column) -> bool:
-    if not (column.style in ("each", "threshold", "groups") and _is_count(column.gaps) and column.gaps < 2**31):
+    if not (column.style in get_args(SplitStyle) and _is_count(column.gaps) and column.gaps < 2**31):
         return False
     if column.kind == "category":
         has_fill = column.fill is None or column.fill in column.values
         return _are_values(column.values) and has_fill and column.cuts == () and column.span is None
-    numbers = (*column.cuts, *(column.span or ()), *(() if column.fill is None else (column.fill,)))
     return (
-        column.kind in ("number", "date")
-        and column.values == ()
-        and _all_of((float, int), numbers)
-        and all(abs(float(number)) < (LATEST_DATE if column.kind == "date" else math.inf) for number in numbers)
-        and isinstance(column.cuts, tuple)
-        and len(column.cuts) < limits.MAX_BINS
-        and all(low < high for low, high in pairwise(column.cuts))
+        column.values == ()
+        and _are_cuts(column.cuts, column.kind)
+        and _are_quantities((*(column.span or ()), *(() if column.fill is None else (column.fill,))), column.kind)
         and (column.span is None or len(column.span) == 2)
     )
 
@@ -111,11 +128,15 @@ def _check_nodes(tree: Tree, n_columns: int) -> None:
 
 
 def _check_counts(tree: Tree) -> None:
-    counts = tree.counts.astype(np.int64)
-    adds_up = (tree.summed_upwards(counts * tree.is_leaf[:, None]) == counts).all()
-    require((counts >= 0).all() and counts.any(axis=1).all() and adds_up, "its row counts do not add up")
-    weights = tree.class_weights
-    require(weights is None or ((weights >= 1e-6) & (weights < 2**31)).all(), "its class weights are not valid")
+    counts, problem = tree.counts, "its row counts do not add up"
+    are_classes = (counts.classes >= 0) & (counts.classes < counts.shape[1])
+    require(are_classes.all() and (counts.amounts > 0).all() and counts.totals.all(), problem)
+    at_leaves = tree.is_leaf[counts.nodes]
+    summed = tree.counted(counts.nodes[at_leaves], counts.classes[at_leaves], counts.amounts[at_leaves])
+    require(np.array_equal(summed.nodes, counts.nodes) and np.array_equal(summed.classes, counts.classes), problem)
+    require(np.allclose(summed.amounts, counts.amounts, rtol=1e-7, atol=0), problem)
+    if (weights := tree.class_weights) is not None:
+        require((weights >= 0).all() and tree.weighted_counts.totals.all(), "its class weights are not valid")
 
 
 def _check_spans(tree: Tree, columns: tuple[Column, ...]) -> None:

@@ -2,38 +2,24 @@
 
 import hashlib
 import json
-import math
 import os
-from dataclasses import fields
 from typing import IO, Any
 
-import numpy as np
-
-from id3core.data.columns import Column
-from id3core.data.examples import Source
 from id3core.errors import DataError
 from id3core.limits import MAX_FILE_BYTES
-from id3core.settings import Settings
 from id3core.store.checks import check_model, require
+from id3core.store.content import content_of, fitted_from
+from id3core.store.migrations import MIGRATIONS
 from id3core.tree.fitted import FittedTree
-from id3core.tree.tree import Tree
 from id3core.writing import FilePath, write_whole
 
-FORMAT, VERSION = "id3-model", 1
-WHOLE_ARRAYS = {"parent": np.int32, "column": np.int32, "counts": np.int32, "reason": np.uint8, "spans": np.int32}
-INFINITIES = {"inf": math.inf, "-inf": -math.inf}
+FORMAT, VERSION = "id3-model", 2
+ENVELOPE = ("format", "version", "checksum")
 
 
 def to_json(fitted: FittedTree) -> str:
     """Strict JSON, with a line for each column and each of the tree's arrays."""
-    tree = fitted.tree.compact()
-    content = {
-        "source": _record(fitted.source),
-        "classes": _plain(fitted.classes),
-        "settings": _record(fitted.settings),
-        "columns": [_record(column) for column in fitted.columns],
-        "tree": _record(tree),
-    }
+    content = content_of(fitted)
     document = {"format": FORMAT, "version": VERSION, "checksum": checksum(content)} | content
     parts = {name: _dumps(value) for name, value in document.items() if name not in ("columns", "tree")}
     parts["columns"] = "[" + ",".join(f"\n  {_dumps(column)}" for column in content["columns"]) + "\n ]"
@@ -53,18 +39,13 @@ def save(fitted: FittedTree, path: FilePath) -> None:
 def load(source: FilePath | IO[bytes]) -> FittedTree:
     document = _document(_content(source))
     try:
-        content = {name: document[name] for name in ("source", "classes", "settings", "columns", "tree")}
+        content = {name: part for name, part in document.items() if name not in ENVELOPE}
         require(document["checksum"] == checksum(content), "its contents do not match its checksum")
-        arrays: dict[str, Any] = {name: _array(name, cells) for name, cells in content["tree"].items()}
-        fitted = FittedTree(
-            Source(**_fields(content["source"])),
-            tuple(Column(**_fields(column)) for column in content["columns"]),
-            _frozen(content["classes"]),
-            Settings(**_fields(content["settings"])),
-            Tree(**arrays),
-        )
+        for version in range(document["version"], VERSION):
+            content = MIGRATIONS[version](content)
+        fitted = fitted_from(content)
         check_model(fitted)
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
         cause = str(error).rstrip(".") if isinstance(error, DataError) else "a part is lacking or has the wrong form"
         raise DataError(f"The model file is damaged: {cause}. Use another copy, or save the model again.") from error
     return fitted
@@ -109,35 +90,3 @@ def _document(content: bytes) -> dict[str, Any]:
 
 def _dumps(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-
-
-def _record(instance: Any) -> dict[str, Any]:
-    return {field.name: _plain(getattr(instance, field.name)) for field in fields(instance)}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return {"number": str(value)} if isinstance(value, float) and math.isinf(value) else value
-
-
-def _fields(record: dict[str, Any]) -> dict[str, Any]:
-    return {name: _frozen(value) for name, value in record.items()}
-
-
-def _frozen(value: Any) -> Any:
-    if isinstance(value, list):
-        return tuple(map(_frozen, value))
-    return INFINITIES[value["number"]] if isinstance(value, dict) else value
-
-
-def _array(name: str, cells: Any) -> np.ndarray | None:
-    if cells is None and name not in WHOLE_ARRAYS:
-        return None
-    array = np.array(cells, dtype=WHOLE_ARRAYS.get(name, np.float64))
-    require(
-        np.isfinite(array).all() and array.tolist() == cells, f"the tree's {name} holds something other than numbers"
-    )
-    return array

@@ -9,18 +9,20 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from id3core.data.cells import Value, to_codes
 from id3core.data.columns import Column
-from id3core.data.examples import Source
-from id3core.data.matching import match_columns, match_labels, match_values
-from id3core.data.second_table import cell_reader
+from id3core.data.examples import row_weights
+from id3core.data.frames import as_frame, speaks_arrow, with_values, without_attrs
+from id3core.data.labels import NEW_LABEL, NO_LABEL, label_codes
+from id3core.data.matching import match_columns
+from id3core.data.schema import Schema, Value
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.tree.routing import Router
 from id3core.tree.tree import Reason, Tree
 
 Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[str, Any]]
-NO_LABEL, NEW_LABEL = -1, -2
+
+__all__ = ["NEW_LABEL", "NO_LABEL", "FittedTree", "Rows", "as_table"]
 
 
 class Branch(NamedTuple):
@@ -30,26 +32,35 @@ class Branch(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FittedTree:
-    source: Source
+    schema: Schema
     columns: tuple[Column, ...]
     classes: tuple[Value, ...]
     settings: Settings
     tree: Tree
+    record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
+
+    @property
+    def source(self) -> Schema:  # TRANSITIONAL
+        return self.schema
 
     @property
     def target(self) -> str:
-        return self.source.target
+        """The name of the column that it predicts."""
+        return str(self.schema.target)
 
     @property
     def n_leaves(self) -> int:
+        """How many leaves it has, empty branches included."""
         return int(self.tree.is_leaf.sum() + self.n_empty_branches.sum())
 
     @property
     def n_nodes(self) -> int:
+        """How many splits and leaves it has."""
         return self.n_leaves + int(self.tree.is_split.sum())
 
     @property
     def depth(self) -> int:
+        """The most questions that a row can be asked."""
         return int(self.tree.depths[self.tree.live].max())
 
     @cached_property
@@ -70,8 +81,11 @@ class FittedTree:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(repr((self.source, self.columns, self.classes, self.settings)).encode())
-        for array in (self.tree.parent, self.tree.column, self.tree.counts, self.tree.reason, self.tree.spans):
+        """A short text that is the same only for models that are the same."""
+        tree, counts = self.tree, self.tree.counts
+        digest = hashlib.sha256(repr((self.schema, self.columns, self.classes, self.settings)).encode())
+        weights = () if tree.class_weights is None else (tree.class_weights,)
+        for array in (tree.parent, tree.column, tree.reason, tree.spans, counts.classes, counts.amounts, *weights):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
 
@@ -109,27 +123,45 @@ class FittedTree:
     def compact(self) -> Self:
         return replace(self, tree=self.tree.compact())
 
+    def with_answers(self, **changes: Any) -> Self:
+        """The same tree with another `positive` or `cutoff`. Neither needs training again."""
+        if others := set(changes) - {"positive", "cutoff"}:
+            raise DataError(f"{', '.join(sorted(others))} cannot be changed on a trained tree. Train again instead.")
+        settings = self.settings.but(**changes)
+        return replace(self, settings=settings, tree=self.tree.answering(settings, self.classes))
+
+    def known_schema(self) -> Schema:
+        """With the known categories and classes, for reading a second file."""
+        fields = [with_values(c.field, c.values, is_target=False) for c in self.columns if c.kind == "category"]
+        return self.schema.with_fields(*fields, with_values(self.schema[self.target], self.classes, is_target=True))
+
     def find_columns(self, rows: pd.DataFrame) -> dict[str, Any]:
         """The label in `rows` of each training column that it has."""
-        return match_columns(self.source.layout, self.target, rows)
+        return match_columns(self.schema.layout, self.target, rows.columns.tolist())
 
     def route(self, rows: Rows) -> np.ndarray:
         """The node at which each row stops. Where `tree.is_split` is true there, the row's answer is a fallback."""
         if isinstance(rows, pd.Series | Mapping):  # one row should not pay for a DataFrame
-            cells = dict(rows.items())
-            labels = match_labels(self.source.layout, list(cells))
-            return self._route_one(labels, lambda column: cells[labels[column.name]])
-        table = as_table(rows)
-        labels = self.find_columns(table)
-        cells_of = cell_reader(table, labels)
+            cells = dict(zip(rows.index, rows.array, strict=True)) if isinstance(rows, pd.Series) else rows
+            return self._route_one(list(cells), cells.__getitem__)
+        table = without_attrs(as_table(rows))
         if len(table) == 1:
-            return self._route_one(labels, lambda column: cells_of(column).array[0])
-        self._check_present(labels)
-        return self.router.route(lambda at: self.columns[at].encode(cells_of(self.columns[at])), len(table))
+            return self._route_one(table.columns.tolist(), lambda label: table[label].array[0])
+        return self.router.route(self._encoder(table), len(table))
 
-    def _route_one(self, labels: dict[str, Any], cell_of: Callable[[Column], Any]) -> np.ndarray:
-        self._check_present(labels)
-        return np.array([self.router.route_one(lambda at: self.columns[at].code_of(cell_of(self.columns[at])))])
+    def encoded(self, rows: Rows) -> dict[int, np.ndarray]:
+        """The codes of each column that the tree asks about, by its index."""
+        encode = self._encoder(without_attrs(as_table(rows)))
+        return {index: encode(index) for index in self.router.used}
+
+    def _encoder(self, table: pd.DataFrame) -> Callable[[int], np.ndarray]:
+        self._check_present(labels := self.find_columns(table))
+        return lambda index: self.columns[index].encode(table[labels[self.columns[index].name]])
+
+    def _route_one(self, own_labels: list[Any], cell_at: Callable[[Any], Any]) -> np.ndarray:
+        self._check_present(labels := match_columns(self.schema.layout, self.target, own_labels))
+        columns = self.columns
+        return np.array([self.router.route_one(lambda at: columns[at].code_of(cell_at(labels[columns[at].name])))])
 
     def _check_present(self, labels: dict[str, Any]) -> None:
         if lacking := [repr(column.name) for column in self.used_columns if column.name not in labels]:
@@ -143,17 +175,12 @@ class FittedTree:
         label = self.find_columns(rows).get(self.target)
         if label is None:
             raise DataError(f"The table has no column {self.target!r} with the actual classes. Add or rename it.")
-        codes, values = to_codes(rows[label])
-        matches = [NEW_LABEL if at < 0 else at for at in match_values(self.classes, values, loosely=True)]
-        actual = np.array([*matches, NO_LABEL])[codes]
-        if (actual == NO_LABEL).all():
-            raise DataError(f"No row has a class in {self.target!r}, so there is nothing to check against.")
-        if (actual < 0).all():
-            raise DataError(
-                f"No class in {self.target!r} matches the tree's: the table has {values[codes.max()]!r}, and the tree "
-                f"has {', '.join(map(repr, self.classes[:10]))}. Spell the classes as in the training table."
-            )
-        return actual
+        return label_codes(rows[label], self.schema[self.target], self.classes)
+
+    def row_weights(self, rows: pd.DataFrame) -> np.ndarray | None:
+        """None if the tree was trained without weights, or `rows` lack their column."""
+        label = self.find_columns(rows).get(self.settings.weights) if self.settings.weights else None
+        return None if label is None else row_weights(rows[label], self.schema[str(self.settings.weights)])
 
     def counts_through(self, stops: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """(nodes, classes) How many of some routed rows pass through each node. Negative labels are skipped."""
@@ -163,15 +190,13 @@ class FittedTree:
 
     def template(self) -> pd.DataFrame:
         """An empty table with the training table's columns and kinds, for reading a second file alike."""
-        dtypes: dict[str, Any] = dict.fromkeys(self.source.layout, object)
+        dtypes: dict[str, Any] = dict.fromkeys(self.schema.layout, object)
         for column in self.columns:
             plain = "float64" if column.kind == "number" else "datetime64[us]"
             dtypes[column.name] = pd.CategoricalDtype(column.values) if column.kind == "category" else plain
         dtypes[self.target] = pd.CategoricalDtype(self.classes)
         table = pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in dtypes.items()})
         table.attrs = {"target": self.target, "features": [column.name for column in self.columns]}
-        reading = {"missing": self.source.missing, "day_first": self.source.day_first}
-        table.attrs |= {name: value for name, value in reading.items() if value is not None}
         return table
 
 
@@ -179,7 +204,10 @@ def as_table(rows: Rows) -> pd.DataFrame:
     if isinstance(rows, pd.DataFrame):
         return rows
     if isinstance(rows, pd.Series | Mapping):
-        return pd.DataFrame([list(dict(rows).values())], columns=list(rows.keys()), dtype=object)
+        cells = list(rows.array if isinstance(rows, pd.Series) else rows.values())
+        return pd.DataFrame([cells], columns=list(rows.keys()), dtype=object)
+    if speaks_arrow(rows):
+        return as_frame(rows)
     try:
         return pd.DataFrame(rows)
     except (TypeError, ValueError) as error:

@@ -155,8 +155,8 @@ def _column_table(fitted: FittedTree) -> str:
         known = f", {{{known}}}" if column.kind == "category" else ""
         lines.append(f"    {_literal(column.name)}: (_{column.kind}, {fill}{known}),")
     used = {name_key(column.name) for column in fitted.used_columns}
-    alike = Counter(map(name_key, fitted.source.layout))
-    look_alikes = [name for name in fitted.source.layout if name_key(name) in used and alike[name_key(name)] > 1]
+    alike = Counter(map(name_key, fitted.schema.layout))
+    look_alikes = [name for name in fitted.schema.layout if name_key(name) in used and alike[name_key(name)] > 1]
     comment = "# Columns that only letter case or padding tells apart."
     return "\n".join([*lines, "}", comment, f"LOOK_ALIKES = [{', '.join(map(_literal, look_alikes))}]", ""])
 

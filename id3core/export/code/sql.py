@@ -27,7 +27,7 @@ def to_sql(fitted: FittedTree, table_name: str, dialect: str | None = None, deta
     condition = cache(lambda index, codes: tests(index).condition(codes))
     selected = [
         "\n".join(_lines(plan, condition, answers, "  ", "")) + f" AS {flavour.identifier(name)}"
-        for name, answers in zip(added_names(fitted.source.layout), _answers(fitted, flavour, details), strict=False)
+        for name, answers in zip(added_names(fitted.schema.layout), _answers(fitted, flavour, details), strict=False)
     ]
     return "\n".join(
         [*_heading(fitted), "SELECT", ",\n".join([f"  {ALIAS}.*", *selected]), f"FROM {table} AS {ALIAS}\n"]

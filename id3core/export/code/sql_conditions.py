@@ -9,7 +9,8 @@ import numpy as np
 
 from id3core.data.cells import Value
 from id3core.data.columns import Column
-from id3core.data.matching import match_values, spelling
+from id3core.data.matching import match_values
+from id3core.data.written.categories import as_whole
 from id3core.explain.conditions import runs
 from id3core.export.code.branching import Codes
 from id3core.export.code.sql_dialect import Dialect
@@ -86,7 +87,7 @@ def _spellings(values: tuple[Value, ...]) -> list[list[Value]]:
     if all(isinstance(value, bool) for value in values):
         return [[str(value), str(value).lower(), str(int(value))] for value in values]
     spellings: list[list[Value]] = [[str(value)] for value in values]
-    wholes = [whole for whole in map(spelling, values) if re.fullmatch("-?[0-9]+", whole)]
+    wholes = [whole for whole in map(as_whole, map(str, values)) if re.fullmatch("-?[0-9]+", whole)]
     others = [whole + zeros for whole in wholes for zeros in ("", ".0", ".00")]
     for other, code in zip(others, match_values(values, others), strict=True):
         if code >= 0 and other not in spellings[code]:

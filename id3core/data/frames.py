@@ -1,0 +1,111 @@
+"""Tables as callers hand them over, and the Schema of each."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
+from id3core.data.schema import Field, Schema
+from id3core.errors import DataError
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    """A pandas DataFrame from any frame that speaks Arrow, such as those of polars, pyarrow and DuckDB."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    if not speaks_arrow(table):
+        raise DataError(
+            f"Expected a table such as a pandas or polars DataFrame, and got {type(table).__name__}. "
+            "read_table makes one from a file."
+        )
+    try:
+        return pa.table(table).to_pandas(date_as_object=False, split_blocks=True)
+    except pa.ArrowException as error:
+        raise DataError(f"This {type(table).__name__} is not a table with named columns: {error}") from error
+
+
+def speaks_arrow(table: Any) -> bool:
+    return hasattr(table, "__arrow_c_stream__") and not isinstance(table, pd.Series)
+
+
+def without_attrs(table: pd.DataFrame) -> pd.DataFrame:
+    """pandas copies attrs for each column that is taken."""
+    return pd.DataFrame(table, copy=False) if table.attrs else table
+
+
+def typed(table: pd.DataFrame) -> pd.DataFrame:
+    """With numbers, dates and times that are held as objects, such as Decimals, in NumPy's own types."""
+    odd = [at for at, dtype in enumerate(table.dtypes) if dtype.kind == "O" and dtype not in ("category", "str")]
+    kinds = {at: kind for at in odd if (kind := kind_of(table.iloc[:, at])) != "category"}
+    if kinds:
+        table = table.copy(deep=False)
+    for at, kind in kinds.items():
+        with np.errstate(invalid="ignore"):
+            table.isetitem(at, to_numbers(table.iloc[:, at], kind).astype(NUMPY_TYPES[kind]))
+    return table
+
+
+def attach(table: pd.DataFrame, schema: Schema) -> None:
+    """Let the schema travel with the table to `train`. As text, pandas can copy it cheaply and save it to Parquet."""
+    table.attrs["schema"] = json.dumps(replace(schema, target=None).record())
+    if schema.target is not None:
+        table.attrs["target"] = schema.target
+
+
+def attached(table: pd.DataFrame) -> Schema | None:
+    """What `attach` was given, whatever has been done to the table since."""
+    try:
+        return Schema.from_record(json.loads(table.attrs["schema"]))
+    except (KeyError, TypeError, ValueError):  # none, or somebody else's use of the key
+        return None
+
+
+def schema_of(table: pd.DataFrame) -> Schema:
+    """A column keeps the rule that it was read by while it holds the same kind. Any other is what it holds."""
+    read = attached(table)
+    fields = tuple(_field(str(label), cells, read) for label, cells in without_attrs(table).items())
+    target = table.attrs.get("target")
+    return Schema(fields, None if target is None else str(target), (), read.options if read else ())
+
+
+def _field(name: str, cells: pd.Series, read: Schema | None) -> Field:
+    kind, field = kind_of(cells), read.by_name.get(name) if read else None
+    ordered = isinstance(cells.dtype, pd.CategoricalDtype) and bool(cells.dtype.ordered)
+    if field is None or (field.kind not in (None, kind) and not field.cuts):
+        # A file's categories are only what it happened to hold, test rows included. A caller's are declared.
+        declares = isinstance(cells.dtype, pd.CategoricalDtype) and (read is None or ordered)
+        return Field(name, kind, values=to_sorted_codes(cells[:0], ordered)[1] if declares else (), ordered=ordered)
+    if field.cuts:
+        return field if kind == "category" else replace(field, cuts=())
+    if field.unit == "%" and kind == "number":
+        numbers = to_numbers(cells, kind)
+        field = replace(field, largest=float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0)))
+    return replace(field, kind=kind, ordered=ordered)
+
+
+def schema_like(like: Any) -> Schema:
+    """The schema by which a second file is read: a model's or its training table's, with every known category."""
+    if hasattr(like, "known_schema"):
+        return like.known_schema()
+    if not isinstance(like, pd.DataFrame) and not speaks_arrow(like):
+        raise DataError("`like` must be the training table or a model.")
+    table = as_frame(like)
+    schema, fields = schema_of(table), []
+    for field, (_, cells) in zip(schema.fields, without_attrs(table).items(), strict=True):
+        if field.kind == "category":
+            field = with_values(field, to_sorted_codes(cells, field.ordered)[1], field.name == schema.target)
+        fields.append(field)
+    return replace(schema, fields=tuple(fields))
+
+
+def with_values(field: Field, values: tuple[Any, ...], is_target: bool) -> Field:
+    """Classes that are numbers are read as numbers, so that they compare equal to predictions."""
+    if field.cuts:
+        return field
+    if is_target and values and all(type(value) in (int, float) for value in values):
+        return replace(field, kind="number", values=())
+    return replace(field, kind="category", values=values)

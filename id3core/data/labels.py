@@ -1,0 +1,63 @@
+"""A target column as classes: those of a training table, and those of a table to be tested."""
+
+import numpy as np
+import pandas as pd
+
+from id3core import limits
+from id3core.data.cells import as_integers, to_codes, to_numbers, to_sorted_codes
+from id3core.data.matching import match_values
+from id3core.data.schema import Field, Value
+from id3core.data.target_bins import bin_codes, class_names
+from id3core.data.written.categories import GAP, UNSEEN, Categories
+from id3core.errors import DataError
+
+NO_LABEL, NEW_LABEL = -1, -2
+
+
+def classes_in(series: pd.Series, counted: np.ndarray | None) -> tuple[np.ndarray, tuple[Value, ...]]:
+    """Each row's class code, and the sorted classes. A row gets NO_LABEL if it has no class or is not `counted`."""
+    labels, values = to_sorted_codes(series)
+    if counted is not None:
+        labels[~counted] = NO_LABEL
+    used = np.bincount(labels + 1, minlength=len(values) + 1)[1:] > 0
+    n_classes = int(used.sum())
+    if not n_classes:
+        raise DataError(f"No row has a class in {series.name!r}. Choose another target, or fill that column in.")
+    if n_classes > limits.MAX_CLASSES or n_classes * len(labels) > limits.MAX_CELLS:
+        most = min(limits.MAX_CLASSES, limits.MAX_CELLS // len(labels))
+        raise DataError(
+            f"The target {series.name!r} has {n_classes:,} classes, and the limit for this many rows is {most:,}. "
+            "Choose another target, or merge rare classes."
+        )
+    if not used.all():
+        labels = np.append(used.cumsum() - 1, NO_LABEL).astype(labels.dtype)[labels]
+    classes = tuple(value for value, is_used in zip(values, used, strict=True) if is_used)
+    whole = as_integers(classes)
+    return labels, classes if float in map(type, whole) else whole
+
+
+def label_codes(series: pd.Series, target: Field, classes: tuple[Value, ...]) -> np.ndarray:
+    """Each row's class as an index into `classes`, or NO_LABEL, or NEW_LABEL for one that is not among them."""
+    if target.cuts and (numbers := _measurements(series, target)) is not None:
+        codes, values = bin_codes(target, numbers), list[Value](class_names(target))
+        found = match_values(classes, values)
+    else:
+        codes, values = to_codes(series)
+        found = list(map(Categories(classes, target.markers, target.spellings).index_of, values))
+    actual = np.array([*({UNSEEN: NEW_LABEL, GAP: NO_LABEL}.get(at, at) for at in found), NO_LABEL])[codes]
+    if (actual == NO_LABEL).all():
+        raise DataError(f"No row has a class in {target.name!r}, so there is nothing to check against.")
+    if (actual < 0).all():
+        raise DataError(
+            f"No class in {target.name!r} matches the tree's: the table has {values[codes[actual.argmin()]]!r}, and "
+            f"the tree has {', '.join(map(repr, classes[:10]))}. Spell the classes as in the training table."
+        )
+    return actual
+
+
+def _measurements(series: pd.Series, target: Field) -> np.ndarray | None:
+    """None where the column has been binned already."""
+    try:
+        return to_numbers(series, target)
+    except DataError:
+        return None
