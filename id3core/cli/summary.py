@@ -8,13 +8,12 @@ import numpy as np
 
 from id3core.cli.tables import score_figures, score_text
 from id3core.evaluate.cross_validation import CrossValidation
-from id3core.evaluate.ranking import class_of_interest, found_in_top
+from id3core.evaluate.ranking import TOP_SHARE, class_of_interest, found_in_top
 from id3core.model import Model
 from id3core.run import Run
 from id3core.wording import amount, count
 
 MOST_LINES, MOST_SEGMENTS = 500, 5
-TOP_SHARE = 0.2
 
 
 def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[str, Any]:
@@ -39,7 +38,7 @@ def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[
         result |= {"positive": class_of_interest(model), "auc": run.score.auc(), "brier": run.score.brier()}
         result["segments"] = segments
     if model.settings.cutoff is not None:
-        outcomes = run.score.at_cutoff(model.settings.cutoff)
+        outcomes = run.score.at_cutoff()
         result["at_cutoff"] = asdict(outcomes) | ({"cost": outcomes.cost(*run.plan.costs)} if run.plan.costs else {})
     return result | ({"cross_validation": asdict(folds)} if folds else {})
 
@@ -76,7 +75,7 @@ def _figures(run: Run, folds: CrossValidation | None) -> dict[str, str]:
         found = found_in_top(run.score.segments(), TOP_SHARE)
         lines["Ranking"] = f"AUC {auc:.3f}; the top {TOP_SHARE:.0%} of rows hold {found:.1%} of the cases"
     if (cutoff := model.settings.cutoff) is not None:
-        outcomes = run.score.at_cutoff(cutoff)
+        outcomes = run.score.at_cutoff()
         counts = f"{amount(outcomes.found)} found, {amount(outcomes.missed)} missed"
         lines["Cut-off"] = f"{cutoff:.1%}: {counts}, {count(outcomes.false_alarms, 'false alarm')}"
         if run.plan.costs:

@@ -189,9 +189,14 @@ class Score:
         """The `predicted` and the `observed` rate of the class, in at most ten groups of `rows`."""
         return ranking.calibration(self.segments(positive))
 
-    def at_cutoff(self, cutoff: float, positive: Value | None = None) -> ranking.Outcomes:
-        """The cases `found` and `missed`, the `false_alarms` and the rows `rightly_passed`, and their `cost`."""
-        return ranking.outcomes(self.segments(positive), cutoff)
+    def at_cutoff(self, cutoff: float | None = None, positive: Value | None = None) -> ranking.Outcomes:
+        """The cases `found` and `missed`, the `false_alarms` and the rows `rightly_passed`, and their `cost`.
+
+        A row is picked where its probability is at least `cutoff`, or without one, where the model answers the class.
+        """
+        table, number = self.segments(positive), ranking.interest_number(self.fitted, positive)
+        picked = self.fitted.tree.answers[table["node"]] == number if cutoff is None else table["probability"] >= cutoff
+        return ranking.outcomes(table, np.asarray(picked))
 
     def brier(self, positive: Value | None = None) -> float:
         """The mean squared error of the class's probability. Lower is better."""

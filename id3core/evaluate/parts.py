@@ -12,9 +12,10 @@ from id3core.evaluate.splits import balanced_split, holdout
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """A measured target is already cut into classes. Rows keep their order and their index labels."""
+    """In all but `table`, a measured target is cut into classes. Rows keep their order and their index labels."""
 
     way: str  # one of WAYS_TO_TEST
+    table: pd.DataFrame  # every row, as it was given
     train: pd.DataFrame
     test: pd.DataFrame | None = None  # rows that the tree never sees
     validation: pd.DataFrame | None = None
@@ -36,14 +37,14 @@ def divide(
     whole, table = table, _with_classes(table, plan, table)
     validation = None if validation is None else _with_classes(validation, plan, whole)
     if way == "training":
-        return Parts(way, table, None, validation)
+        return Parts(way, whole, table, None, validation)
     if way == "file" and test is not None:
-        return Parts(way, table, _with_classes(test, plan, whole), validation)
+        return Parts(way, whole, table, _with_classes(test, plan, whole), validation)
     if way == "balanced":
         split = balanced_split(table, plan.target, plan.settings.seed)
     else:
         split = holdout(table, plan.target, plan.test_share, plan.settings.seed)
-    return Parts(way, split.train, split.test, validation, split.notes)
+    return Parts(way, whole, split.train, split.test, validation, split.notes)
 
 
 def _with_classes(table: pd.DataFrame, plan: Plan, whole: pd.DataFrame) -> pd.DataFrame:

@@ -13,10 +13,12 @@ from id3core.errors import DataError
 from id3core.tree.answering import class_number
 from id3core.tree.branches import rule_numbers
 from id3core.tree.fitted import FittedTree
+from id3core.tree.tree import Tree
 
 Costs = tuple[float, float]  # of a miss, and of a false alarm
 Fitted = TypeVar("Fitted", bound=FittedTree)
 CALIBRATION_GROUPS = 10
+TOP_SHARE = 0.2  # of the rows, by which summaries describe a ranking
 
 
 def class_of_interest(fitted: FittedTree, positive: Value | None = None) -> Value:
@@ -40,19 +42,14 @@ def gains(fitted: FittedTree, positive: Value | None = None) -> pd.DataFrame:
 
 
 def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarray) -> pd.DataFrame:
-    """A row for each node at which some rows stop. `rows` and `cases` have an amount for every node.
-
-    The order comes from the model alone: by probability, and then by training rows.
-    """
-    tree, nodes = fitted.tree, np.flatnonzero(rows)
-    probability = tree.share_of(number)[nodes]
-    order = np.lexsort((-tree.counts.totals[nodes], -probability))
-    nodes = nodes[order]
+    """A row for each node at which some rows stop. `rows` and `cases` have an amount for every node."""
+    tree, nodes, probability = fitted.tree, np.flatnonzero(rows), fitted.tree.share_of(number)
+    nodes = nodes[best_first(tree, probability, nodes)]
     table = pd.DataFrame(
         {
             "node": nodes,
             "rule": pd.Series(rule_numbers(tree)[nodes], dtype="Int64").where(tree.is_leaf[nodes]),
-            "probability": probability[order],
+            "probability": probability[nodes],
             "rows": rows[nodes],
             "cases": cases[nodes],
         }
@@ -61,6 +58,12 @@ def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarra
     whole = running.iloc[-1].replace(0, np.nan)
     shares = {"share of rows": running["rows"] / whole["rows"], "share found": running["cases"] / whole["cases"]}
     return table.assign(rate=rate, lift=rate / (whole["cases"] / whole["rows"]), **shares)
+
+
+def best_first(tree: Tree, probability: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """The order of some nodes, from the model alone: by each node's `probability`, and then by its training rows."""
+    rank = np.lexsort((-tree.counts.totals, -probability)).argsort()
+    return rank[nodes].argsort(kind="stable")
 
 
 def found_in_top(segments: pd.DataFrame, share: float) -> float:
@@ -81,7 +84,7 @@ def calibration(segments: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What comes of picking every row whose probability is at least a cut-off."""
+    """What comes of picking the rows of some segments."""
 
     found: float
     missed: float
@@ -93,8 +96,8 @@ class Outcomes:
         return self.missed * miss + self.false_alarms * false_alarm
 
 
-def outcomes(segments: pd.DataFrame, cutoff: float) -> Outcomes:
-    picked, cases = segments["probability"].to_numpy() >= cutoff, segments["cases"].to_numpy()
+def outcomes(segments: pd.DataFrame, picked: np.ndarray) -> Outcomes:
+    cases = segments["cases"].to_numpy()
     others = segments["rows"].to_numpy() - cases
     return Outcomes(*(part.sum().item() for part in (cases[picked], cases[~picked], others[picked], others[~picked])))
 

@@ -1,5 +1,6 @@
 """A file that was read, written again with the model's answers."""
 
+import numpy as np
 import pandas as pd
 
 from id3core.data.read import Reading
@@ -8,11 +9,23 @@ from id3core.export.spreadsheet import to_csv
 
 def scored_file(scored: pd.DataFrame, reading: Reading, suffix: str) -> bytes:
     """`scored` is from `score_rows`, with the reading's cells. `suffix` is "xlsx", or anything else for CSV."""
+    return table_file(reading.lined_up(_with_numbers(scored, reading.table) if suffix == "xlsx" else scored), suffix)
+
+
+def table_file(table: pd.DataFrame, suffix: str) -> bytes:
     if suffix != "xlsx":
-        return to_csv(reading.lined_up(scored))
+        return to_csv(table)
     from id3core.export.workbook import to_xlsx
 
-    return to_xlsx(reading.lined_up(_with_numbers(scored, reading.table)))
+    return to_xlsx(table)
+
+
+def answers_first(scored: pd.DataFrame, n_own_columns: int) -> pd.DataFrame:
+    """For a reader, who would not find the answers after twenty columns. The long reason goes last."""
+    names = scored.columns[n_own_columns:].str
+    in_front = names.startswith(("prediction", "probability"))
+    answers = np.arange(n_own_columns, scored.shape[1])
+    return scored.iloc[:, [*answers[in_front], *range(n_own_columns), *answers[~in_front]]]
 
 
 def _with_numbers(scored: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
