@@ -51,9 +51,8 @@ def _vast_constants(metadata: pq.FileMetaData, n_rows: int, expected: Schema | N
     wanted, constant = {field.name for field in expected.fields} if expected else (), []
     for at in range(metadata.num_columns if n_rows * metadata.num_columns > _MOST_CONSTANT_CELLS else 0):
         parts = [metadata.row_group(group).column(at).statistics for group in range(metadata.num_row_groups)]
-        if all(
-            part and part.has_min_max and not part.null_count and part.min == part.max == parts[0].min for part in parts
-        ):
+        full = all(part and part.has_min_max and not part.null_count for part in parts)
+        if full and len({end for part in parts for end in (part.min, part.max)}) == 1:
             constant.append(metadata.schema.column(at).path)
     constant = [name for name in constant if name not in wanted]
     if len(constant) == metadata.num_columns:

@@ -27,7 +27,7 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
         surveyed = survey(data) if data.startswith(b"PK") else []
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
-        name, top, cells, spanned = _choose_sheet(book, tabs, options.sheet)
+        name, top, cells = _choose_sheet(book, tabs, options.sheet)
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError) as error:
         raise DataError(
             f"The file cannot be opened as a workbook ({error}). If it has a password, remove it; or save it again."
@@ -39,9 +39,6 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
     notes = [*dict(zip(book.sheet_names, surveyed, strict=False)).get(name, []), *_clear_errors(cells, skipped)]
     head = [[text_of(cell) for cell in row] for row in cells[: sample_size(len(cells[0]))]]
     layout = find_layout(head, options, expected, skipped)
-    if layout.header:
-        at = (layout.options.skip_rows or 0) - top
-        layout.header = [own or spanned.get((at, column), "") for column, own in enumerate(layout.header)]
     body = cells[layout.body :]
     columns = [column_of(column) for column in zip(*body, strict=True)]
     rows = np.arange(len(body)) + skipped + layout.body + 1
@@ -59,8 +56,8 @@ def _clear_errors(cells: Cells, skipped: int) -> list[str]:
     return [f"Cells with the error {listed(errors)} are missing ({rows})."] if faulty else []
 
 
-def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple[str, int, Cells, dict[Any, str]]:
-    """What `_load` gives for the wanted sheet. The default has most filled cells."""
+def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple[str, int, Cells]:
+    """A sheet's name, the number of empty rows above its cells, and the cells. The default has most filled cells."""
     names = [tab.name for tab in tabs]
     if wanted is None:
         choices = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible] or names
@@ -74,8 +71,7 @@ def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple
     return max(loaded, key=lambda sheet: sum(len(row) - row.count("") for row in sheet[2]))
 
 
-def _load(book: Any, name: str) -> tuple[str, int, Cells, dict[Any, str]]:
-    """The name, the number of empty rows above the cells, the cells, and the text over each place in a merged title."""
+def _load(book: Any, name: str) -> tuple[str, int, Cells]:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges or []
@@ -84,13 +80,22 @@ def _load(book: Any, name: str) -> tuple[str, int, Cells, dict[Any, str]]:
     limits.check_shape(sheet.height, min(sheet.width, limits.MAX_COLUMNS))
     cells = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)
-    spanned = {}
-    for (first, column), (last, last_column) in merged:
-        if column == last_column and 0 <= column - left < sheet.width and 0 <= first - top < sheet.height:
-            value = cells[first - top][column - left]
-            for at in range(first - top + 1, min(last - top + 1, sheet.height)):
-                if first > top:  # A cell merged down several rows is the value of each.
-                    cells[at][column - left] = value
-                else:
-                    spanned[at, column - left] = text_of(value)
-    return name, top, cells, spanned
+    tall = sorted((first - top, last - top, at - left) for (first, at), (last, end) in merged if at == end)
+    wide = {first - top for (first, at), (_, end) in merged if at < end}
+    if tall and tall[0][0] >= 0 and tall[0][0] in wide:
+        _lower_names(cells, *tall[0][:2])
+    for first, last, column in tall:  # A cell merged down several rows is the value of each.
+        if first > 0 and 0 <= column < sheet.width:
+            for row in cells[first + 1 : last + 1]:
+                row[column] = row[column] or cells[first][column]
+    return name, top, cells
+
+
+def _lower_names(cells: Cells, first: int, last: int) -> None:
+    """A header of several rows, with cells merged across and down, becomes one row of each column's lowest name."""
+    columns = list(zip(*cells[first : last + 1], strict=True))
+    at_top = all(row.count("") > len(row) / 2 for row in cells[:first])
+    has_group = any(column[-1] and not column[0] for column in columns)
+    if at_top and has_group and last < len(cells) and all(type(cell) is str for cell in cells[first]):
+        names = [next(filter(None, reversed(column)), "") for column in columns]
+        cells[first : last + 1] = [*([""] * len(names) for _ in range(first, last)), names]
