@@ -93,4 +93,4 @@ def _parsed(step: Callable[..., Any], content: bytes, *how: Any) -> Any:
 
 def _in_worker(call: partial[Any], content: bytes) -> Any:
     # A look at the session's state is where Streamlit stops a run that is outdated, or whose visitor has left.
-    return isolated(call, len(content), meanwhile=lambda: get_script_run_ctx(True) and "" in st.session_state)
+    return isolated(call, len(content), meanwhile=lambda: get_script_run_ctx(True) and "any" in st.session_state)
