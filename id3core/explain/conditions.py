@@ -3,13 +3,16 @@
 A condition names gaps wherever training rows had them and they go its way, so the words account for the rows counted.
 """
 
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from id3core.data.columns import Column
+from id3core.data.schema import Value
 from id3core.errors import DataError
 from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, below, codes_in, common, holds, n_codes, runs_of
 from id3core.tree.fitted import FittedTree
@@ -18,6 +21,23 @@ from id3core.wording import listed
 MISSING = "(missing)"
 ALL_ROWS = "all rows"
 VALUES_ON_SCREEN = 20  # a good `most` for a page, where a file should name every value
+
+
+def value_text(column: Column, value: Value) -> str:
+    """A cut or a cell, with its column's unit: `$500`, `12%` or `2.5 kg`."""
+    return _with_unit(column, column.text(value))
+
+
+def fill_text(column: Column) -> str:
+    return _with_unit(column, column.fill_text)
+
+
+def _with_unit(column: Column, number: str) -> str:
+    if column.kind != "number" or not (unit := column.field.unit):
+        return number
+    if unicodedata.category(unit[0]) == "Sc":  # a currency sign
+        return f"{'-' * number.startswith('-')}{unit[0]}{number.removeprefix('-')}{unit[1:]}"
+    return f"{number} {unit}" if unit[0].isalpha() else number + unit
 
 
 def takes_gaps(column: Column, runs: Runs) -> bool:
@@ -63,7 +83,7 @@ def _values(column: Column, runs: Runs, most: int | None) -> list[str]:
     def name(code: int) -> str:
         return column.text(column.values[code])
 
-    if getattr(column, "ordered", False):
+    if column.ordered:
         return [
             text
             for first, last in runs
@@ -81,7 +101,10 @@ def _intervals(column: Column, runs: Runs) -> list[tuple[str | None, str | None]
     """The open lower and closed upper end of each run of bins, with None where there is no end."""
     cuts = column.cuts
     return [
-        (column.text(cuts[first - 1]) if first else None, column.text(cuts[last]) if last < len(cuts) else None)
+        (
+            value_text(column, cuts[first - 1]) if first else None,
+            value_text(column, cuts[last]) if last < len(cuts) else None,
+        )
         for first, last in runs
     ]
 
@@ -178,35 +201,20 @@ def rule_texts(fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int 
 
 
 def child_labelled(fitted: FittedTree, node: int, label: str) -> int:
-    """The child along the branch with this label, which need not name the gaps that go with it."""
-    branches = Branches.of(fitted)
-    labels: dict[str, int] = {}
-    for gaps in (False, True):
-        labels = {
-            branch_label(fitted.column_at(node), branches.runs[child], gaps=gaps): child
-            for child in branches.children(node)
-        }
-        if label in labels:
-            return labels[label]
+    """The child along the branch with this label, which need not name the unit or the gaps that go with it."""
+    branches, labels = Branches.of(fitted), []
+    for child in branches.children(node):
+        column, runs = fitted.column_at(node), branches.runs[child]
+        bare = replace(column, field=replace(column.field, unit=""))
+        labels.append(branch_label(column, runs))
+        if label in (labels[-1], branch_label(column, runs, gaps=False), branch_label(bare, runs, gaps=False)):
+            return child
     raise DataError(f"Node {node} has no branch {label!r}. It has: {', '.join(labels) or 'none'}.")
 
 
 # Lists of codes, until their last callers have moved to runs.
-Conditions = dict[int, tuple[int, ...]]
-
-
 def _as_runs(codes: Any) -> Runs:
     return codes if isinstance(codes[0], tuple) else runs_of(codes)
 
 
 runs = runs_of
-
-
-def narrowed(conditions: Conditions, column: int, codes: Sequence[int]) -> Conditions:
-    if column in conditions:
-        codes = sorted(set(conditions[column]).intersection(codes)) or codes
-    return conditions | {column: tuple(codes)}
-
-
-def condition_texts(fitted: FittedTree, conditions: Conditions) -> list[str]:
-    return [condition_text(fitted.columns[column], runs_of(codes)) for column, codes in conditions.items()]

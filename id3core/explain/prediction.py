@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from id3core.data.cells import Value, to_numbers
 from id3core.data.columns import Column
+from id3core.data.schema import Value
 from id3core.errors import DataError
 from id3core.explain.answers import answer_note, rate_text
-from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text
+from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text, fill_text, value_text
 from id3core.tree.fitted import FittedTree, Rows, as_table
 from id3core.wording import amount, count
 
@@ -45,7 +45,7 @@ def _reason(fitted: FittedTree, table: pd.DataFrame, node: int) -> str:
     asked = {fitted.columns[index].name: fitted.columns[index] for index in rule.runs}
     if fitted.tree.is_split[node]:
         column = asked[fitted.column_at(node).name] = fitted.column_at(node)
-        value = _value_text(column, table[labels[column.name]])
+        value = _cell_text(column, table[labels[column.name]])
         where = f"Where {rule}, no" if node else "No"
         sentences = [f"{label}, as a fallback. {where} training row had {value}, so the tree stops there."]
     else:
@@ -58,13 +58,13 @@ def _gap_text(fitted: FittedTree, column: Column) -> str:
     """What became of an empty cell, unless it had a branch of its own."""
     if column.fill is not None:
         source = "most common value" if column.kind == "category" else "mean"
-        return f"{column.name} was empty, and was filled with {column.fill_text}, its {source} in training."
+        return f"{column.name} was empty, and was filled with {fill_text(column)}, its {source} in training."
     if fitted.settings.missing == "share":
         return f"{column.name} was empty, so the row took the branch with the most training rows."
     return ""
 
 
-def _value_text(column: Column, cell: pd.Series) -> str:
+def _cell_text(column: Column, cell: pd.Series) -> str:
     code = int(column.encode(cell)[0])
     if code == column.missing_code:
         return f"an empty {column.name}"
@@ -73,7 +73,7 @@ def _value_text(column: Column, cell: pd.Series) -> str:
     condition = condition_text(column, ((code, code),), gaps=False)
     if column.kind == "category" or column.gaps_in(cell)[0]:
         return condition
-    return f"{condition} (this row has {column.text(to_numbers(cell, column.kind)[0])})"
+    return f"{condition} (this row has {value_text(column, column.numbers_in(cell)[0])})"
 
 
 def _support(fitted: FittedTree, node: int) -> str:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from id3core.data.second_table import cell_reader
 from id3core.explain.conditions import ALL_ROWS, Wording
 from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, holds, joined, rule_numbers
 from id3core.tree.fitted import FittedTree
@@ -67,7 +66,7 @@ class RuleSet:
         asked, labels = fitted.tree.column[stops], fitted.find_columns(rows)
         for index in np.unique(asked[stuck]):
             column, here = fitted.columns[index], stuck & (asked == index)
-            codes = column.encode(cell_reader(rows, labels)(column)[here])
+            codes = column.encode(rows[labels[column.name]][here])
             places[here] = [
                 next((place for place, runs in empty[node] if holds(runs, code)), NO_RULE)
                 for node, code in zip(stops[here].tolist(), codes.tolist(), strict=True)

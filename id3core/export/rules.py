@@ -7,7 +7,7 @@ import pandas as pd
 
 from id3core.evaluate.metrics import score
 from id3core.explain.answers import held_back_note, probability_note
-from id3core.explain.conditions import VALUES_ON_SCREEN, rule_texts
+from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text, rule_texts
 from id3core.explain.rule_set import NO_RULE, RuleSet
 from id3core.export.spreadsheet import to_csv
 from id3core.learn.extra.rows import extra_rows_note
@@ -61,7 +61,7 @@ def share_column(label: object) -> str:
 def notes(fitted: FittedTree) -> list[str]:
     """What the rules leave unsaid: what becomes of gaps and of rows that meet no rule, and what the figures count."""
     used = fitted.used_columns
-    fills = [f"{column.name} as {column.fill_text}" for column in used if column.fill is not None]
+    fills = [f"{column.name} as {fill_text(column)}" for column in used if column.fill is not None]
     found = [
         f"An empty cell is filled first: {'; '.join(fills)}." * bool(fills),
         SHARED_NOTE * (fitted.settings.missing == "share" and bool(used)),

@@ -1,0 +1,47 @@
+"""Cuts as people type them: `6, 12, 24`, `500, 1,500`, `12%; 15%` or `09:30 and 17:00`."""
+
+import re
+from math import isfinite
+
+from id3core.data.columns import Column
+from id3core.data.written.numbers import DIGITS, number_parts
+from id3core.errors import DataError
+
+
+def read_cuts(text: str, column: Column) -> list[float | str]:
+    """The cuts in order, as the settings hold them. Each is read as a cell of its column would be."""
+    parts = filter(None, (part.strip(" ,") for part in re.split(r";|,\s|\band\b", text)))
+    cuts = sorted({cut for part in parts for cut in _read_part(part, column)})
+    return [cut if column.kind == "number" else column.text(cut) for cut in cuts]
+
+
+def _read_part(part: str, column: Column) -> list[float]:
+    """A comma without a space after it, or a space alone, may lie inside one number or between two."""
+    pieces = re.split(r"[,\s]+", part)
+    whole = _numbers([part], column)
+    # A piece such as 000 comes from 10,000, and is no cut at zero.
+    several = [] if len(pieces) == 1 or re.search(r"[,\s]0\d+(?![\d:./-])", part) else _numbers(pieces, column)
+    if not (whole or several):
+        column.number_of(part)  # its error says how this column's cells are written
+        raise DataError(f"{part!r} cannot be a cut of {column.name!r}.")
+    if not (whole and several) or _within(whole, column) != _within(several, column):
+        return whole if whole and (not several or _within(whole, column)) else several
+    written = number_parts(part)
+    if written is None or re.fullmatch(DIGITS[column.field.decimal], written.digits):
+        return whole
+    raise DataError(
+        f"{part!r} could be one cut or two. Write {column.text(whole[0])} for one, or {'; '.join(pieces)} for two."
+    )
+
+
+def _numbers(texts: list[str], column: Column) -> list[float]:
+    """Empty unless every text is a value."""
+    try:
+        numbers = [column.number_of(text) for text in texts]
+    except DataError:
+        return []
+    return numbers if all(map(isfinite, numbers)) else []
+
+
+def _within(numbers: list[float], column: Column) -> bool:
+    return column.span is None or (column.span[0] <= min(numbers) and max(numbers) <= column.span[1])
