@@ -8,6 +8,7 @@ import pandas as pd
 from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import are_stamps, are_whole, name_words, names_an_id
 from id3core.data.evidence import N_BINS, skill, skill_in_bins
+from id3core.data.frames import without_attrs
 from id3core.data.spoilers import labels_of, left_out
 
 MOST_ROWS = 20_000  # a larger table is judged on a sample
@@ -21,7 +22,7 @@ def remarks(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]
         return {}
     skipped, sample = {target, *left_out(table, target)}, _sample(table, target)
     labels, reasons = labels_of(sample, target), likely_codes(table, target)
-    for name, column in pd.DataFrame(table, copy=False).items():
+    for name, column in without_attrs(table).items():
         if name in skipped or name in reasons:
             continue
         if _gives_away(sample[name], labels):
@@ -61,7 +62,7 @@ def likely_codes(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable,
 def _sample(table: pd.DataFrame, target: Hashable | None) -> pd.DataFrame:
     """Of the rows that have a class."""
     rows = np.flatnonzero(table[target].notna()) if target in table.columns else np.arange(len(table))
-    return pd.DataFrame(table, copy=False).take(rows[:: len(rows) // MOST_ROWS + 1])
+    return without_attrs(table).take(rows[:: len(rows) // MOST_ROWS + 1])
 
 
 def _gives_away(column: pd.Series, classes: np.ndarray) -> bool:

@@ -13,6 +13,7 @@ import pandas as pd
 from id3core.data.cells import kind_of, to_codes, to_numbers
 from id3core.data.counters import are_stamps, why_numbering
 from id3core.data.evidence import skill, skill_in_bins
+from id3core.data.frames import without_attrs
 
 FEW_VALUES = 20  # a category with no more is never judged by the classes: it may matter only beside another column
 FEWEST_ROWS = 4
@@ -21,11 +22,24 @@ SAMPLE_ROWS = 300
 
 def left_out(table: pd.DataFrame, target: Hashable | None, weights: np.ndarray | None = None) -> dict[Hashable, str]:
     """Identifiers, counters and categories with too many values, each with its reason. It never names every column."""
+    copies = weights if weights is not None and (weights % 1 == 0).all() else None
+    return _reasons(table, target, cache(lambda: labels_of(table, target)), copies)
+
+
+def depends_on_classes(table: pd.DataFrame, target: Hashable) -> bool:
+    """Whether the classes decide about any column, so that a part of the rows could decide otherwise."""
+    labels = cache(lambda: labels_of(table, target))
+    _reasons(table, target, labels, None)
+    return labels.cache_info().misses > 0
+
+
+def _reasons(
+    table: pd.DataFrame, target: Hashable | None, labels: Callable[[], np.ndarray], copies: np.ndarray | None
+) -> dict[Hashable, str]:
+    """Most tables are settled without their `labels`, so those are only worked out when needed."""
     if len(table) < FEWEST_ROWS:
         return {}
-    table = pd.DataFrame(table, copy=False)  # without attrs, which pandas would copy for each column
-    labels = cache(lambda: labels_of(table, target))
-    copies = weights if weights is not None and (weights % 1 == 0).all() else None
+    table = without_attrs(table)
     # Random, so that no order of rows can make a sample unlike its table.
     sample = np.random.default_rng(0).integers(len(table), size=SAMPLE_ROWS)
     n_features = len(table.columns) - (target in table.columns)

@@ -8,6 +8,7 @@ import pandas as pd
 from id3core import limits
 from id3core.data.cells import kind_of
 from id3core.data.counters import name_words
+from id3core.data.matching import is_unnamed
 from id3core.errors import DataError
 
 _CLASS_WORDS = {"class", "target", "label", "outcome", "classification", "clase", "klasse", "classe", "churn"}
@@ -32,7 +33,7 @@ def guess_target(table: pd.DataFrame) -> str:
     if _has_one_row_per_class(sample):
         return names[-1]
     first, last = (_could_be_class(sample.iloc[:, at]) for at in (0, -1))
-    if first and (not last or (table.attrs.get("header") is False and _first_is_likelier(sample))):
+    if first and (not last or (is_unnamed(list(table.columns)) and _first_is_likelier(sample))):
         return names[0]
     candidates = (name for name in names[::-1] if _could_be_class(sample[name]))
     # Away from the ends, a yes-or-no column is a likelier answer than a count.
