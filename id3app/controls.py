@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import isinf
 from time import monotonic
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from id3app.host.downloads import download as download
+from id3app.host.uploads import take_upload
 from id3app.sources import File
+from id3app.text import literal
 from id3app.visit import Visit
+from id3core import DataError
 from id3core.export.spreadsheet import to_csv
+from id3core.settings import HELP, MAY_BE_NONE, RANGES
 
 PREVIEW_ROWS, PREVIEW_CELLS = 20_000, 300_000
 
@@ -21,39 +27,87 @@ def bound(
     # Setting an unchanged value would send it to the browser, and could undo a drag in progress.
     if key not in st.session_state or st.session_state[key] != current:
         st.session_state[key] = current
-    widget(label, key=key, on_change=lambda: store(st.session_state[key]), **how)
+
+    def changed() -> None:
+        try:
+            store(st.session_state[key])
+        except DataError as error:  # the widget goes back to the value that still holds
+            st.toast(literal(error), icon=":material/error:", duration="long")
+
+    widget(label, key=key, on_change=changed, **how)
 
 
 def setting(visit: Visit, widget: Callable[..., Any], label: str, name: str, **how: Any) -> None:
     bound(widget, label, name, getattr(visit.settings, name), lambda value: visit.change(**{name: value}), **how)
 
 
-def choice(label: str, key: str, titles: dict[Any, str], current: Any, store: Callable[[Any], None], help: str) -> None:
+def choice(
+    label: str, key: str, titles: dict[Any, str], current: Any, store: Callable[[Any], None], help: str, **how: Any
+) -> None:
     """A select box over any values, None included."""
     titles = titles if current in titles else titles | {current: str(current)}
     value_of = {title: value for value, title in titles.items()}
-    bound(st.selectbox, label, key, titles[current], lambda title: store(value_of[title]), options=value_of, help=help)
+    bound(
+        st.selectbox,
+        label,
+        key,
+        titles[current],
+        lambda title: store(value_of[title]),
+        options=value_of,
+        help=help,
+        **how,
+    )
 
 
-def setting_choice(visit: Visit, label: str, name: str, titles: dict[Any, str], help: str) -> None:
-    choice(label, name, titles, getattr(visit.settings, name), lambda value: visit.change(**{name: value}), help)
+def setting_choice(
+    visit: Visit, label: str, name: str, titles: dict[Any, str], help: str | None = None, **how: Any
+) -> None:
+    current = getattr(visit.settings, name)
+    choice(label, name, titles, current, lambda value: visit.change(**{name: value}), help or HELP[name], **how)
 
 
-def file_box(label: str, key: str, store: Callable[[File | None], None], help: str) -> None:
-    def changed() -> None:
-        upload = st.session_state[key]
-        store(None if upload is None else File(upload.name, upload.getvalue()))
+def setting_number(
+    visit: Visit, label: str, name: str, step: float = 1, hint: str | None = None, empty: str = "No limit"
+) -> None:
+    """Its range is the setting's own. `empty` is what an empty box means, where it may be empty."""
+    kind, low, high = RANGES[name]
+    how: dict[str, Any] = {"min_value": kind(low), "max_value": None if isinf(high) else kind(high), "step": kind(step)}
+    if name in MAY_BE_NONE:
+        how |= {"value": None, "placeholder": empty}
+    setting(visit, st.number_input, label, name, format="%g" if kind is float else None, help=hint or HELP[name], **how)
 
-    st.file_uploader(label, key=key, on_change=changed, help=help)
+
+def file_box(
+    visit: Visit, label: str, store: Callable[[File], None], help: str | None = None, place: str = "", **how: Any
+) -> None:
+    """The box empties once its file is taken, so it can never show a file that is not open."""
+    key = f"{label} {place} {visit.files_taken} {visit.id}"
+
+    def taken() -> None:
+        if upload := st.session_state[key]:
+            store(File(upload.name, take_upload(upload)))
+            visit.files_taken += 1
+
+    st.file_uploader(label, key=key, on_change=taken, help=help, **how)
 
 
-def download(label: str, name: str, make: Callable[[], bytes | str], **how: Any) -> None:
-    """The file is made when the button is pressed."""
-    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", key=f"get {label}", **how)
+def paste_box(visit: Visit, label: str, name: str, store: Callable[[File], None]) -> None:
+    """A button that opens a box for a table's text. The box closes once the text is taken."""
+    key = f"{name} {visit.files_taken}"
+
+    def taken() -> None:
+        if text := st.session_state[f"text of {key}"].strip("\r\n"):
+            store(File(name, text.encode(), typed=True))
+            visit.files_taken += 1
+
+    with st.popover(label, icon=":material/content_paste:", key=key), st.form(f"form of {key}", border=False):
+        hint = "Copy cells from a spreadsheet, or type one row a line. The first line names the columns."
+        st.text_area("Rows", key=f"text of {key}", height=200, width=420, placeholder=hint)
+        st.form_submit_button("Use this table", on_click=taken, type="primary")
 
 
 def download_table(label: str, name: str, make: Callable[[], pd.DataFrame], **how: Any) -> None:
-    download(label, f"{name}.csv", lambda: to_csv(make()), mime="text/csv", **how)
+    download(label, f"{name}.csv", lambda: to_csv(make()), **how)
 
 
 @contextmanager

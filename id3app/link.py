@@ -1,67 +1,110 @@
 """The page's address, which restores a sample with its seed and settings. Nothing about an upload goes into it."""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import fields, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from id3app.runs import TEST_METHODS, Plan, Testing
+from id3app import pipeline
+from id3app.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
 from id3app.samples import FIRST_SAMPLE, SAMPLES
-from id3app.sources import Source, sample_file
-from id3app.visit import Visit
-from id3core import Settings
+from id3app.sources import Dataset
+from id3app.visit import Visit, sample_work
+from id3core import DataError
+from id3core.settings import HELP
+from id3core.wording import listed
 
-SETTING_NAMES = [field.name for field in fields(Settings) if field.name != "features"]
+LONGEST_QUOTE = 40
 
 
-def parameters(visit: Visit, plan: Plan) -> dict[str, str]:
+def parameters(visit: Visit) -> dict[str, str]:
+    """What differs from the sample as it comes."""
     if visit.sample is None:
         return {}
-    sample = SAMPLES[visit.sample]
-    settings, testing = Settings(**sample.settings), Testing(**sample.testing)
+    choices, usual = visit.choices, Choices.of_sample(visit.sample)
+    settings, by_method = choices.settings, usual.by_hand(method=choices.settings.method).settings
     values: dict[str, tuple[Any, Any]] = {
-        "target": (visit.target if visit.target == plan.target else None, None),
-        "classes": (visit.target_classes, None),
-        "leave_out": (visit.left_out, None),
-        "kinds": (plan.source.option("kinds"), None),
-        "test": (plan.testing.method, testing.method),
-        "percent": (plan.testing.percent, testing.percent),
-    } | {name: (getattr(plan.settings, name), getattr(settings, name)) for name in SETTING_NAMES}
-    return {"sample": visit.sample} | {
-        name: own if isinstance(own, str) else json.dumps(own, separators=(",", ":"))
-        for name, (own, usual) in values.items()
-        if own != usual
+        "target": (choices.target, None),
+        "classes": (choices.target_classes, None),
+        "leave_out": (choices.left_out, None),
+        "kinds": (choices.source.option("kinds"), None),
+        "test": (choices.test, None),
+        "percent": (choices.percent, usual.percent),
     }
+    values |= {name: (getattr(settings, name), getattr(by_method, name)) for name in HELP}
+    values["method"] = (settings.method, usual.settings.method)
+    return {"sample": visit.sample} | {name: _written(own) for name, (own, plain) in values.items() if own != plain}
 
 
 def visit_from(given: Mapping[str, str]) -> Visit:
-    """A part of the address that makes no sense is passed over."""
-    sample = given.get("sample", "")
-    sample = sample if sample in SAMPLES else FIRST_SAMPLE
-    visit = Visit(Source(sample_file(sample)))
-    visit.open_sample(sample)
-    for name, text in given.items():
-        with suppress(ValueError, TypeError):
-            _apply(visit, name, text)
+    """Parts of the address that make no sense are passed over, and named in the visit's notice."""
+    sample = given.get("sample", FIRST_SAMPLE)
+    visit = Visit(sample_work(sample if sample in SAMPLES else FIRST_SAMPLE))
+    refused = [] if sample in SAMPLES else [_quote("sample", sample, f"The samples are {listed(list(SAMPLES))}.")]
+    first = ("kinds", "target", "classes", "method")  # since the others depend on them
+    for name in [*(name for name in first if name in given), *(name for name in given if name not in first)]:
+        try:
+            if name != "sample":
+                _apply(visit, name, given[name])
+        except DataError as error:
+            refused.append(_quote(name, given[name], str(error)))
+        except (ValueError, TypeError, OverflowError, RecursionError):
+            refused.append(_quote(name, given[name], "It is not a value that this part takes."))
+    if refused:
+        visit.notice = "\n".join(["Some parts of the link were not used.", *refused])
     return visit
 
 
 def _apply(visit: Visit, name: str, text: str) -> None:
-    if name in SETTING_NAMES:
-        visit.change(
-            **{name: text if text[:1].islower() and text not in ("true", "false", "null") else json.loads(text)}
-        )
+    value = _parsed(text)
+    if name in HELP:
+        _apply_setting(visit, name, value)
     elif name == "target":
-        visit.target = text
-    elif name == "classes" and 2 <= int(text) <= 10:
-        visit.target_classes = int(text)
+        _check_columns(visit, [text])
+        visit.choose(target=text)
     elif name == "leave_out":
-        visit.left_out = tuple(map(str, json.loads(text)))
+        _check_columns(visit, value)
+        visit.leave_out(value)
     elif name == "kinds":
-        kinds = tuple((str(column), str(kind)) for column, kind in json.loads(text))
-        visit.source = visit.source.with_option("kinds", kinds)
-    elif name == "test" and text in TEST_METHODS:
-        visit.testing = replace(visit.testing, method=text)
-    elif name == "percent" and 5 <= int(text) <= 50:
-        visit.testing = replace(visit.testing, percent=int(text))
+        source = visit.source.with_option("kinds", dict(value))
+        visit.work.dataset = Dataset(source, source.read())
+        visit.choose(source=source)
+    elif name in ("classes", "test", "percent"):
+        allowed: Any = {"classes": TARGET_CLASSES, "test": list(WAYS_TO_TEST), "percent": PERCENTS}[name]
+        chosen = {"target_classes" if name == "classes" else name: allowed[allowed.index(value)]}
+        visit.work.choices = replace(visit.choices, **chosen)
+    else:
+        raise DataError("There is no such setting.")
+
+
+def _apply_setting(visit: Visit, name: str, value: Any) -> None:
+    settings = visit.settings.but(**{name: value})
+    columns = [*(settings.features or ()), *settings.exclude, *settings.categorical, *dict(settings.cuts)]
+    _check_columns(visit, [*columns, *filter(None, [settings.weights, *(wish.column for wish in settings.wishes)])])
+    if name in ("positive", "tie_class") and value is not None and not visit.choices.target_classes:
+        classes = pipeline.dataset_of(visit).table[pipeline.target_of(visit)].dropna().unique()
+        if value not in list(classes):
+            raise DataError("The sample has no such class.")
+    visit.change(**{name: value})
+
+
+def _check_columns(visit: Visit, names: Iterable[Any]) -> None:
+    if unknown := [name for name in names if name not in pipeline.dataset_of(visit).kinds]:
+        raise DataError(f"The sample has no column {str(unknown[0])[:LONGEST_QUOTE]!r}.")
+
+
+def _parsed(text: str) -> Any:
+    """Words stand in the address as they are, and all else as JSON."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _written(value: Any) -> str:
+    return value if isinstance(value, str) and _parsed(value) == value else json.dumps(value, separators=(",", ":"))
+
+
+def _quote(name: str, text: str, why: str) -> str:
+    part = f"{name}={text}"
+    return f"{part[:LONGEST_QUOTE]}{'…' * (len(part) > LONGEST_QUOTE)}: {why[:200]}"

@@ -1,5 +1,6 @@
-"""One training run: what was asked for, and what came of it."""
+"""The tree on screen, and where it came from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,96 +8,77 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3app.sources import Source
-from id3core import Model, Settings, Workings
-from id3core.evaluate.metrics import Score, score
+from id3app.choices import Choices
+from id3core import Model
+from id3core.evaluate.plan import Plan
+from id3core.explain.filled import filled_cells
+from id3core.run import Run as Training
+from id3core.tree.counts import NodeCounts
+from id3core.tree.fitted import NO_LABEL
 
-TEST_METHODS = {
-    "holdout": "Hold out some rows",
-    "balanced": "Balanced split",
-    "file": "A separate test file",
-    "training": "The training rows",
-}
-
-
-@dataclass(frozen=True)
-class Testing:
-    method: str = "holdout"
-    percent: int = 25
-    source: Source | None = None
-
-
-@dataclass(frozen=True)
-class Plan:
-    """Everything that decides a run. Results are stale when their plan is not the one on screen."""
-
-    source: Source
-    target: str
-    target_classes: int | None  # how many classes a measured target is cut into
-    left_out: tuple[str, ...]
-    settings: Settings
-    testing: Testing
-
-
-@dataclass(frozen=True)
-class Rows:
-    train: pd.DataFrame
-    test: pd.DataFrame
-    notes: tuple[str, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """The part of a run that needs data, which an opened model does not have."""
-
-    plan: Plan
-    table: pd.DataFrame  # as it was read, before a measured target is cut into classes
-    rows: Rows
-    model: Model
-    seconds: float
-
-    @property
-    def tested_on_training_rows(self) -> bool:
-        return self.plan.testing.method == "training"
-
-    @cached_property
-    def on_training(self) -> Score:
-        return score(self.model, self.rows.train)
-
-    @cached_property
-    def on_test(self) -> Score:
-        return self.on_training if self.tested_on_training_rows else score(self.model, self.rows.test)
-
-    @cached_property
-    def test_counts(self) -> np.ndarray | None:
-        if self.tested_on_training_rows:
-            return None
-        return self.model.counts_through(self.on_test.stops, self.on_test.actual)
-
-    @cached_property
-    def workings(self) -> Workings:
-        return Workings(self.model, self.rows.train)
-
-    def rows_at(self, nodes: list[int]) -> pd.DataFrame:
-        """The rows that reach any of these nodes, in the table's order, each marked as training or test."""
-        under = np.logical_or.reduce([self.model.tree.below(node) for node in nodes])
-        parts = {"training": self.rows.train[under[self.on_training.stops]]}
-        if not self.tested_on_training_rows:
-            parts["test"] = self.rows.test[under[self.on_test.stops]]
-        joined = pd.concat(with_front_columns(part, {"used for": role}) for role, part in parts.items())
-        return joined if self.plan.testing.method == "file" else joined.sort_index()
+__all__ = ["PastRun", "Run", "Training", "with_front_columns"]
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A saved model that was opened without its table has only a name and a model."""
+
     name: str
     model: Model
-    training: Training | None
+    training: Training | None = None
+    choices: Choices | None = None
+    asked: Plan | None = None  # the training's plan, plus any edits that could not hold
+    why_unedited: str = ""
 
     @property
     def test_rows(self) -> pd.DataFrame | None:
         """Rows that the tree never saw."""
-        return None if self.training is None or self.training.tested_on_training_rows else self.training.rows.test
+        return self.training.parts.test if self.training else None
+
+    @cached_property
+    def test_counts(self) -> NodeCounts | None:
+        score = self.training.on_test if self.training else None
+        return None if score is None else self.model.tree.counted(score.stops, score.actual, score.weights)
+
+    def rows_at(self, node: int) -> pd.DataFrame:
+        """The rows that reach a node."""
+        under = self.model.tree.below(node)
+        return self.rows_where(lambda _, stops: under[stops], node)
+
+    def rows_where(self, keep: Callable[[pd.DataFrame, np.ndarray], np.ndarray], node: int = 0) -> pd.DataFrame:
+        """The rows that `keep(table, stops)` picks, in the table's order, each marked with what it was used for.
+
+        Cells that were filled on the way to `node` are named.
+        """
+        training = self.training
+        assert training is not None
+        parts = [(training.parts.train, training.on_training.stops, self._uses_of_training_rows)]
+        if training.on_test and training.parts.test is not None:
+            parts.append((training.parts.test, training.on_test.stops, np.full(len(training.parts.test), "testing")))
+        masks = [keep(table, stops) for table, stops, _ in parts]
+        picked = [(table[mask], uses[mask]) for (table, _, uses), mask in zip(parts, masks, strict=True)]
+        filled = [filled_cells(self.model, node, rows) for rows, _ in picked]
+        any_filled = any(cells.any() for cells in filled)
+        joined = pd.concat(
+            with_front_columns(rows, {"used for": uses} | ({"filled": cells} if any_filled else {}))
+            for (rows, uses), cells in zip(picked, filled, strict=True)
+        )
+        return joined if training.parts.way == "file" else joined.sort_index()
+
+    @cached_property
+    def _uses_of_training_rows(self) -> np.ndarray:
+        assert self.training is not None
+        return np.where(self.training.on_training.actual == NO_LABEL, "nothing (no class)", "training").astype(object)
+
+
+@dataclass(frozen=True)
+class PastRun:
+    """A line of the history. It holds neither rows nor a tree."""
+
+    number: int
+    choices: Choices
+    plan: Plan
+    figures: dict[str, Any]
 
 
 def with_front_columns(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:

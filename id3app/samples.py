@@ -14,14 +14,11 @@ class Sample:
     title: str
     shows: str
     settings: dict[str, Any] = field(default_factory=dict)
-    testing: dict[str, Any] = field(default_factory=dict)
 
 
 SAMPLES = {
     "penguins": Sample("Penguins", "Three species, from numbers and categories with a few gaps."),
-    "play_tennis": Sample(
-        "Play tennis", "The textbook example: 14 rows, to check by hand.", testing={"method": "training"}
-    ),
+    "play_tennis": Sample("Play tennis", "The textbook example: 14 rows, to check by hand."),
     "mushroom": Sample("Mushroom", "Categories only. A small tree tells edible from poisonous."),
     "iris": Sample("Iris", "Numbers only, so the number of bins matters.", {"bins": 3}),
     "churn": Sample(

@@ -1,12 +1,15 @@
-"""All that the dashboard holds for one visitor. It lives in their session, and goes when they leave."""
+"""All that the dashboard holds for one visitor, and all that they can do to it. It goes when they leave."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+from uuid import uuid4
 
-from id3app.runs import Plan, Run, Testing
-from id3app.samples import FIRST_SAMPLE, SAMPLES
-from id3app.sources import File, Source, sample_file
+from id3app.choices import Choices
+from id3app.runs import Run
+from id3app.samples import FIRST_SAMPLE
+from id3app.sources import Dataset, File, Source
+from id3app.work import Work
 from id3core import DataError, Settings
 from id3core.learn.steering import with_edit
 from id3core.settings import Edit
@@ -14,141 +17,154 @@ from id3core.settings import Edit
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class PastRun:
-    plan: Plan
-    figures: dict[str, Any]
+@dataclass(eq=False)
+class Arrival:
+    """A file, or another way to read the open one. It changes nothing until it has been read."""
+
+    source: Source
+    is_open_table: bool = False
+    refusal: DataError | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
     """Streamlit keeps every widget's callback until the session ends, so callbacks reach tables and trees through this
     value and never hold them."""
 
-    source: Source
-    sample: str | None = None
-    target: str | None = None  # None takes the guess
-    target_classes: int | None = None
-    left_out: tuple[str, ...] | None = None  # None leaves out the columns that spoil a tree
-    settings: Settings = field(default_factory=Settings)
-    testing: Testing = field(default_factory=Testing)
+    work: Work
+    arrival: Arrival | None = None
     train_now: bool = False
-    run: Run | None = None
     stale: bool = False  # the run is not the one that the sidebar asks for
-    history: list[PastRun] = field(default_factory=list)
-    edit_stacks: dict[Hashable, list[tuple[Edit, ...]]] = field(default_factory=dict)
-    selected: tuple[str, int] = ("", 0)  # a tree's fingerprint, and a node in it
-    to_score: Source | None = None
-    uploads_cleared: int = 0  # these two counts go into widgets' keys, to reset them
-    kinds_refused: int = 0
-    _memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    selected: int = 0  # a node of the tree on screen
+    notice: str = ""  # what happened that the visitor did not ask for
+    earlier: dict[str, Any] = field(default_factory=dict)  # choices by a file's identity; see `records`
+    lost: str | None = None  # the identity of the file that was open in this browser tab before a reload
+    heard_from_tab: bool = False
+    id: str = field(default_factory=lambda: uuid4().hex)
+    files_taken: int = 0  # in the keys of upload boxes, which empties each once its file is taken
+
+    @property
+    def choices(self) -> Choices:
+        return self.work.choices
+
+    @property
+    def settings(self) -> Settings:
+        return self.choices.settings
+
+    @property
+    def source(self) -> Source:
+        return self.choices.source
+
+    @property
+    def sample(self) -> str | None:
+        return self.source.file.sample
+
+    @property
+    def run(self) -> Run | None:
+        return self.work.run
+
+    def key(self, name: str) -> str:
+        """A widget's key, such that its value goes with the table."""
+        return f"{name} {self.work.id}"
 
     def remember(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """The result for `key`, or its error. A slot holds one result, which bounds a visitor's memory."""
-        held = self._memory.get(slot)
-        if held is None or held[0] != key:
-            del held
-            self._memory.pop(slot, None)
-            try:
-                held = (key, compute())
-            except DataError as error:
-                held = (key, DataError(str(error)))  # without the traceback, which holds the failed work
-            self._memory[slot] = held
-        if isinstance(held[1], DataError):
-            raise DataError(str(held[1]))
-        return held[1]
+        return self.work.remember(slot, key, compute)
 
     def recall(self, slot: str) -> tuple[Any, Any] | None:
-        """A slot's key and result, if it has one."""
-        held = self._memory.get(slot)
-        return None if held is None or isinstance(held[1], DataError) else held
+        return self.work.recall(slot)
 
-    def change(self, **changes: Any) -> None:
-        self.settings = self.settings.but(**changes)
+    # Files
 
-    def set_option(self, name: str, value: Any) -> None:
-        self.source = self.source.with_option(name, value)
-        if name in ("sheet", "header"):
-            self._forget_columns()
-
-    def set_names(self, names: File | None) -> None:
-        self.source = replace(self.source, names=names)
-        self._forget_columns()
-
-    def _forget_columns(self) -> None:
-        """The columns have other names now, so what was said about the old ones no longer applies."""
-        self.source = self.source.with_option("kinds", None)
-        self.target_classes = self.left_out = None
-
-    def set_kind(self, column: str, kind: str) -> None:
-        kinds = dict(self.source.option("kinds") or ()) | {column: kind}
-        self.set_option("kinds", tuple(kinds.items()))
-
-    def open_sample(self, sample: str) -> None:
-        chosen = SAMPLES[sample]
-        self.source, self.sample, self.to_score = Source(sample_file(sample)), sample, None
-        self.target = self.target_classes = self.left_out = None
-        self.settings, self.testing = Settings(**chosen.settings), Testing(**chosen.testing)
-        self.uploads_cleared += 1
-        self._memory.clear()
+    def open_sample(self, sample: str = FIRST_SAMPLE) -> None:
+        self.begin(sample_work(sample))
+        self.lost = None
 
     def open_file(self, file: File) -> None:
-        """The visitor's own settings stay. Those that came with a sample go."""
-        if self.sample:
-            preset = SAMPLES[self.sample]
-            self.settings = _without(preset.settings, self.settings)
-            self.testing = _without(preset.testing, self.testing)
-        self.source, self.sample = Source(file), None
-        self.train_now = False
-        self._forget_columns()
-        self._memory.clear()
+        self.arrival = Arrival(Source(file))
+
+    def read_as(self, source: Source) -> None:
+        """Another way to read the open file. Another sheet is another table."""
+        self.arrival = Arrival(source, source.option("sheet") == self.source.option("sheet"))
+
+    def set_option(self, name: str, value: Any) -> None:
+        self.read_as(self.source.with_option(name, value))
+
+    def set_kind(self, column: str, kind: str) -> None:
+        """Kinds that are set in one go add up."""
+        waiting = self.arrival and self.arrival.is_open_table and self.arrival.refusal is None
+        self.read_as((self.arrival.source if self.arrival and waiting else self.source).with_kind(column, kind))
+
+    def edit_cells(self, source: Source) -> None:
+        """The open table with other cells. Its target is not guessed again."""
+        if self.work.dataset:
+            self.choose(target=self.choices.target or self.work.dataset.guessed_target)
+        self.arrival = Arrival(replace(source, file=replace(source.file, typed=True)), is_open_table=True)
 
     def close_file(self) -> None:
-        """Back to the first sample, with the settings and the target kept for the next upload."""
-        target, settings, testing = self.target, self.settings, self.testing
-        self.open_sample(FIRST_SAMPLE)
-        self.target, self.settings = target, settings
-        self.testing = Testing() if testing.method == "file" else replace(testing, source=None)
-        self.run, self.history = None, []
+        """Forget the file, here and in the browser tab. The settings stay, for the next upload."""
+        self.earlier.pop(self.source.file.identity, None)
+        own = self.choices.for_another(self.source).own
+        self.open_sample()
+        self.choose(own=own)
 
-    def restore(self, plan: Plan) -> None:
-        self.source, self.target, self.target_classes = plan.source, plan.target, plan.target_classes
-        self.left_out, self.settings, self.testing = plan.left_out, plan.settings.but(edits=()), plan.testing
-        self._train_with_edits_of(plan)
+    def start_afresh(self) -> None:
+        """Forget every choice about the open file."""
+        self.earlier.pop(self.source.file.identity, None)
+        self.work.choices = Choices(Source(self.source.file), chosen_on="")
+        self.read_as(self.source)
+        self.notice = ""
+
+    def begin(self, work: Work, notice: str = "") -> None:
+        self.work, self.notice = work, notice
+        self.arrival, self.train_now, self.selected = None, False, 0
+
+    # Choices
+
+    def choose(self, **changes: Any) -> None:
+        self.work.choices = replace(self.choices, **changes)
+
+    def change(self, **settings: Any) -> None:
+        self.work.choices = self.choices.by_hand(**settings)
+
+    def predict(self, target: str | None, n_classes: int | None = None) -> None:
+        self.work.choices = self.choices.predicting(target, n_classes)
+        self.work.earlier_edits.clear()
+
+    def leave_out(self, names: Iterable[str]) -> None:
+        self.choose(left_out=tuple(names))
 
     def use(self, changes: dict[str, Any]) -> None:
-        """Grow the tree behind a point of a comparison. It has no edits by hand, and Undo brings those back."""
-        self.change(**changes)
-        if self.run and self.run.training:
-            plan = self.run.training.plan
-            self._train_with_edits_of(replace(plan, settings=plan.settings.but(**changes | {"edits": ()})))
+        """Grow the tree on screen with these changes. It has no edits by hand, and Undo brings those back."""
+        if self.run and (choices := self.run.choices):
+            self._train(choices.with_settings(choices.settings.but(**changes).but(edits=())))
 
-    def _train_with_edits_of(self, plan: Plan) -> None:
-        if self.edit_stack(plan)[-1] != plan.settings.edits:
-            self.edit_stack(plan).append(plan.settings.edits)
-        self.train_now = True
+    def restore(self, number: int) -> None:
+        self._train(next(past.choices for past in self.work.history if past.number == number))
 
-    def edit(self, node: int, column: str | None) -> None:
-        """Force a column at a node of the tree on screen, or with None make it a leaf."""
-        if self.run and self.run.training:
+    # Edits by hand
+
+    def edit(self, node: int, column: str | None, **how: Any) -> None:
+        """Force a column at a node of the tree on screen, or with None make it a leaf. `how` is `with_edit`'s."""
+        if self.run and (choices := self.run.choices):
             model = self.run.model
-            self.edit_stack(self.run.training.plan).append(with_edit(model.settings, model.tree, node, column).edits)
-            self.train_now = True
+            self._train(choices.by_hand(edits=with_edit(model.settings, model.tree, node, column, **how).edits))
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.work.earlier_edits or self.settings.edits)
 
     def undo(self) -> None:
-        if self.run and self.run.training and len(stack := self.edit_stack(self.run.training.plan)) > 1:
-            stack.pop()
-            self.train_now = True
+        """Edits that came with a link or a saved model have no earlier states, so the last of them goes."""
+        earlier: list[tuple[Edit, ...]] = self.work.earlier_edits
+        self.change(edits=earlier.pop() if earlier else self.settings.edits[:-1])
+        self.train_now = True
 
-    def edit_stack(self, plan: Plan) -> list[tuple[Edit, ...]]:
-        """The hand edits to this plan's tree, with the earlier states for undo. They outlast changes of pruning."""
-        pruning = ["pre_prune", "significance", "confidence", "leaf_price", "empty_branches", "edits"]
-        if plan.settings.prune_rule != "reduced-error":  # that rule changes which rows the tree grows on
-            pruning += ["post_prune", "prune_rule"]
-        growth = plan.settings.but(**{name: getattr(Settings, name) for name in pruning})
-        return self.edit_stacks.setdefault(hash(replace(plan, settings=growth)), [()])
+    def _train(self, choices: Choices) -> None:
+        if choices.settings.edits != self.settings.edits:
+            self.work.earlier_edits.append(self.settings.edits)
+        self.work.choices, self.train_now = choices, True
 
 
-def _without(preset: dict[str, Any], value: Any) -> Any:
-    defaults = {name: getattr(type(value), name) for name, own in preset.items() if getattr(value, name) == own}
-    return replace(value, **defaults)
+def sample_work(sample: str) -> Work:
+    choices = Choices.of_sample(sample)
+    return Work(choices, Dataset(choices.source, choices.source.read()))

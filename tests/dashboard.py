@@ -12,7 +12,32 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_data"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
+
+# Streamlit answers a request to run with a message that the run has started, and ends with one that it has stopped.
+# So the page is waiting from when it sends until it has been running, and has stopped.
+_WATCH_TRAFFIC = """
+window.traffic = { sent: 0, awaited: false, calmFrames: 0 };
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+  traffic.socket = this;
+  const RERUN_SCRIPT = 0x5a; // the first byte of a request to run
+  if (message[0] === RERUN_SCRIPT) Object.assign(traffic, { sent: traffic.sent + 1, awaited: true, calmFrames: 0 });
+  if (DELAY) setTimeout((copy) => send.call(this, copy), DELAY, message.slice());
+  else send.call(this, message);
+};
+new MutationObserver((changes) => {
+  if (changes.some((change) => change.oldValue === "running")) traffic.awaited = false;
+}).observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"] });
+"""
+_SETTLED = """() => {
+  const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState;
+  const isCalm = state === "notRunning" && !traffic.awaited && !document.querySelector("[data-stale=true]");
+  traffic.calmFrames = isCalm ? traffic.calmFrames + 1 : 0;
+  if (traffic.calmFrames < 6) return false;
+  traffic.calmFrames = 0;
+  return true;
+}"""
 
 
 @contextmanager
@@ -46,7 +71,9 @@ def chromium():
 
 
 class Dashboard:
-    def __init__(self, page, url):
+    def __init__(self, page, url, delay=0):
+        """`delay` is the milliseconds that a message takes to the server and back."""
+        page.add_init_script(_WATCH_TRAFFIC.replace("DELAY", str(delay)))
         self.page, self.url = page, url
         self.main, self.sidebar = page.get_by_test_id("stMain"), page.get_by_test_id("stSidebar")
 
@@ -56,14 +83,8 @@ class Dashboard:
         return self.settle()
 
     def settle(self):
-        """Wait until the script has stopped, and has stayed stopped."""
-        calm = 0
-        for _ in range(2400):
-            state = self.page.get_by_test_id("stApp").get_attribute("data-test-script-state")
-            calm = calm + 1 if state == "notRunning" else 0
-            if calm == 7:
-                break
-            self.page.wait_for_timeout(50)
+        """Wait until the server has answered all that the page sent, and the page has drawn the answer."""
+        self.page.wait_for_function(_SETTLED, timeout=120_000)
         expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1)
         return self
 
@@ -81,12 +102,19 @@ class Dashboard:
         self.settle()
 
     def upload(self, label, file):
-        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label).first
         if isinstance(file, tuple):
             file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
-        with self.page.expect_response(lambda response: response.request.method == "PUT"):
-            box.locator("input[type=file]").set_input_files(file)
+        field = box.locator("input[type=file]").element_handle()
+        field.set_input_files(file)
+        # The box is replaced by an empty one once the server has taken the file.
+        self.page.wait_for_function("field => !field.isConnected", arg=field, timeout=120_000)
         self.settle()
+
+    def paste(self, text, within=None):
+        (within or self.main).get_by_role("button", name="Paste").first.click()
+        self.page.get_by_label("Rows", exact=True).fill(text)
+        self.click("Use this table")
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
@@ -95,30 +123,42 @@ class Dashboard:
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 
-    def type(self, label, text):
+    def type(self, label, text, enter=True):
         box = self.page.get_by_label(label, exact=True)
         box.fill(text)
-        box.press("Enter")
-        self.settle()
+        if enter:
+            box.press("Enter")
+            self.settle()
 
     def slide(self, label, steps):
+        """A slider holds its value back for a moment, so each step waits until the page has sent it."""
         for _ in range(abs(steps)):
+            sent = self.page.evaluate("traffic.sent")
             self.page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
-        self.page.wait_for_timeout(300)
-        self.settle()
+            self.page.wait_for_function("sent => traffic.sent > sent", arg=sent)
+            self.settle()
 
     def click(self, text):
         self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
         self.settle()
 
-    def tab(self, name):
+    def tab(self, name, part=None):
         self.page.get_by_role("tab", name=name).click()
         self.settle()
+        if part:
+            self.main.get_by_role("radio", name=part, exact=True).click()
+            self.settle()
 
     def download(self, label):
-        with self.page.expect_download() as started:
-            self.page.get_by_test_id("stDownloadButton").filter(has_text=label).locator("button:visible").first.click()
+        with self.page.expect_download(timeout=120_000) as started:
+            self.page.get_by_role("button", name=label).locator("visible=true").first.click()
+        self.settle()
         return Path(started.value.path()).read_bytes()
+
+    def reload(self):
+        self.page.reload()
+        expect(self.node(0)).to_be_visible()
+        return self.settle()
 
     def shows(self, text):
         expect(self.page.get_by_test_id("stApp")).to_contain_text(text)

@@ -4,76 +4,51 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.controls import bound
-from id3app.pipeline import Dataset, spoilers_of
-from id3app.runs import Plan
+from id3app import interest, pipeline
+from id3app.choices import TARGET_CLASSES
+from id3app.controls import bound, choice
+from id3app.sidebar import reading
 from id3app.text import literal
 from id3app.visit import Visit
-from id3core import DataError
-from id3core.data import spoilers
-from id3core.data.target import check_target
+from id3core.data.target import can_be_binned
 
-MOST_REMARKS = 4
+MOST_REMARKS = 3
 
 
-def show(visit: Visit, dataset: Dataset, plan: Plan) -> None:
-    def retarget(target: str) -> None:
-        visit.target, visit.target_classes = target, None
-
-    st.subheader("Target and columns")
-    label = "Column to predict" if visit.target == plan.target else "Column to predict (our guess)"
+def show(visit: Visit) -> None:
+    dataset, target = pipeline.dataset_of(visit), pipeline.target_of(visit)
+    reading.show_sheet(visit)
+    label = "Column to predict" if visit.choices.target == target or visit.sample else "Column to predict (our guess)"
     hint = "The tree learns to tell the classes in this column from the other columns."
-    bound(st.selectbox, label, "target", plan.target, retarget, options=dataset.kinds, help=hint)
-    if plan.target_classes:
-        bound(
-            st.slider,
-            "Classes to cut it into",
-            "target_classes",
-            plan.target_classes,
-            lambda number: setattr(visit, "target_classes", number),
-            min_value=2,
-            max_value=10,
-            help="The target is a measurement, so it is cut into classes with equal numbers of rows.",
-        )
+    bound(st.selectbox, label, "target", target, visit.predict, options=dataset.kinds, help=hint)
+    if visit.remember("can be binned", (visit.source, target), lambda: can_be_binned(dataset.table[target])):
+        _show_target_bins(visit, target)
+    interest.optional_class_of_interest(visit)
+    _show_left_out(visit)
+
+
+def _show_target_bins(visit: Visit, target: str) -> None:
+    titles: dict[Any, str] = {None: f"Each of its {pipeline.n_target_values(visit):,} values"}
+    titles |= {number: f"{number} ranges" for number in TARGET_CLASSES}
+    hint = "A tree predicts classes. A number can be cut into ranges that have equally many rows."
+    choice(
+        "Its classes", "target_classes", titles, visit.choices.target_classes, lambda n: visit.predict(target, n), hint
+    )
+
+
+def _show_left_out(visit: Visit) -> None:
+    left_out = pipeline.left_out(visit)
     bound(
         st.multiselect,
         "Leave out",
         "left_out",
-        list(plan.left_out),
-        lambda names: setattr(visit, "left_out", tuple(names)),
-        options=[name for name in dataset.kinds if name != plan.target],
+        list(left_out),
+        visit.leave_out,
+        options=pipeline.features(visit),
         placeholder="Nothing is left out",
         help="The tree never asks about these columns. Press a column's × to put it back.",
     )
-    reasons = spoilers_of(visit, dataset, plan.target)
-    remarks = [f"{name} is left out. {reason}" for name, reason in reasons.items() if name in plan.left_out]
-    if remarks:
-        st.caption("  \n".join([*map(literal, remarks[:MOST_REMARKS]), "Press a column's × to put it back."]))
-    doubts = {name: reason for name, reason in doubts_about(visit, dataset, plan).items() if name not in plan.left_out}
-    for name, reason in list(doubts.items())[:MOST_REMARKS]:
-        st.warning(literal(f"{name}: {reason}"))
-    if max(len(remarks), len(doubts)) > MOST_REMARKS:
-        st.caption("The Data tab lists the rest.")
-
-
-def doubts_about(visit: Visit, dataset: Dataset, plan: Plan) -> dict[Any, str]:
-    """Why each column that is constant, gives the answer away or would spoil the tree deserves a look."""
-    found = visit.remember("doubts", (plan.source, plan.target), lambda: spoilers.warnings(dataset.table, plan.target))
-    return found | spoilers_of(visit, dataset, plan.target)
-
-
-def target_has_classes(visit: Visit, dataset: Dataset, plan: Plan) -> bool:
-    """Raises for a target that cannot be used. For a measurement it shows the offer to cut it into classes."""
-    if plan.target_classes:
-        return True
-    try:
-        visit.remember("target check", (plan.source, plan.target), lambda: check_target(dataset.table[plan.target]))
-    except DataError as error:
-        if dataset.kinds[plan.target] == "category":
-            raise
-        st.error(literal(error), icon=":material/error:")
-        with st.container(horizontal=True):
-            st.button("Bin it into classes", on_click=lambda: setattr(visit, "target_classes", 3), type="primary")
-            st.button("Its numbers are class codes", on_click=visit.set_kind, args=(plan.target, "category"))
-        return False
-    return True
+    reasons = [f"{name} is left out. {why}" for name, why in pipeline.spoiling(visit).items() if name in left_out]
+    if reasons:
+        rest = ["The Data tab lists the rest."] * (len(reasons) > MOST_REMARKS)
+        st.caption("  \n".join([*map(literal, reasons[:MOST_REMARKS]), *rest]))

@@ -1,108 +1,92 @@
-"""Bins and pruning in front, and the other ways to grow folded away."""
-
-from typing import Any
+"""The method, and ID3's bins and two prunings."""
 
 import streamlit as st
 
-from id3app.controls import setting, setting_choice
+from id3app import files, interest, pipeline
+from id3app.choices import ID3_CONTROLS
+from id3app.controls import setting, setting_choice, setting_number
+from id3app.sidebar.titles import METHOD_LINES, TITLES
 from id3app.visit import Visit
 from id3core import Settings
-from id3core.wording import count
-
-TITLES: dict[str, dict[Any, str]] = {
-    "binning": {
-        "equal-count": "Bins of equal count",
-        "equal-width": "Bins of equal width",
-        "mdl": "Bins chosen by the classes (MDL)",
-        "threshold": "A two-way cut at each node",
-    },
-    "prune_rule": {
-        "pessimistic": "Pessimistic",
-        "error-based": "Error-based (C4.5)",
-        "reduced-error": "Reduced-error",
-        "cost-complexity": "Cost-complexity (CART)",
-    },
-    "criterion": {"gain": "Information gain", "gain-ratio": "Gain ratio", "gini": "Gini impurity"},
-    "category_splits": {"each": "A branch for each value", "groups": "Two groups of values"},
-    "missing": {"fill": "Fill with the mean or mode", "branch": "Treat as a value"},
-    "class_weight": {None: "Every row counts the same", "balanced": "Every class counts the same"},
-}
-CHOICES = {
-    "binning": ("Numbers", "How a numeric column becomes branches. Two-way cuts are often the most accurate."),
-    "category_splits": ("Categories", "Two groups keep a column with many values from shattering the tree."),
-    "criterion": ("Choose splits by", "Gain ratio holds back columns that win only by having many values."),
-    "missing": ("Missing values", "Treat them as a value when a gap itself tells you something."),
-    "prune_rule": ("Post-pruning rule", "What a leaf is charged when deciding whether a split is worth keeping."),
-    "class_weight": ("Rare classes", "Counting classes the same finds more of a rare class, at some cost in accuracy."),
-}
-LIMITS = {
-    "max_leaves": ("Most leaves", 1, "Keeps the splits that gain most, up to this many leaves."),
-    "max_depth": ("Greatest depth", 0, "The most questions on the way to an answer."),
-}
-BASIC = {"bins", "pre_prune", "significance", "post_prune", "seed", "cuts"}
+from id3core.explain.settings_text import NAMES
+from id3core.settings import METHODS
 
 
-def show(visit: Visit) -> None:
-    settings = visit.settings
-    st.subheader("Bins")
-    counted = settings.binning in ("equal-count", "equal-width")
-    setting(
-        visit,
-        st.slider,
-        "Bins for each numeric column",
-        "bins",
-        min_value=2,
-        max_value=max(20, settings.bins),
-        disabled=not counted,
-        help="Numbers are cut into this many ranges before the tree grows. Type your own cuts in the Bins tab.",
-    )
-    if not counted:
-        st.caption(f"Not used now. Numbers: {TITLES['binning'][settings.binning]}.")
-
-    st.subheader("Pruning")
-    hint = "Stop growing where a split could be chance, by the chi-squared test."
-    setting(visit, st.toggle, "Pre-prune (chi-squared)", "pre_prune", help=hint)
-    if settings.pre_prune:
-        hint = "A split is kept only if its p-value is at most this. Lower gives a smaller tree."
-        _fraction(visit, "Significance", "significance", 0.0, 1.0, 0.01, hint)
-    hint = "Grow the tree, then cut off the branches that do not pay for their leaves."
-    setting(visit, st.toggle, f"Post-prune ({settings.prune_rule})", "post_prune", help=hint)
-    with st.expander("More ways to grow"):
-        _show_more(visit)
+def show_method(visit: Visit) -> None:
+    names = NAMES["method"]
+    hint = "\n\n".join(f"**{names[method]}**: {line}" for method, line in METHOD_LINES.items())
+    how = {"options": list(METHODS), "format_func": names.get, "required": True, "width": "stretch"}
+    setting(visit, st.segmented_control, "Method", "method", help=f"It sets the controls below.\n\n{hint}", **how)
 
 
-def _fraction(visit: Visit, label: str, name: str, low: float, high: float | None, step: float, help: str) -> None:
-    setting(visit, st.number_input, label, name, min_value=low, max_value=high, step=step, format="%g", help=help)
+def show_bins_and_pruning(visit: Visit) -> None:
+    st.subheader("Bins and pruning", anchor=False)
+    for part in (_show_whether_chosen, _show_bins, _show_pre_pruning, _show_post_pruning, _show_validation):
+        with st.container():
+            part(visit)
 
 
-def _show_more(visit: Visit) -> None:
-    settings = visit.settings
-    for name, (label, hint) in CHOICES.items():
-        setting_choice(visit, label, name, TITLES[name], hint)
-        if name == "prune_rule" and settings.prune_rule == "error-based":
-            _fraction(visit, "Confidence", "confidence", 1e-9, 0.5, 0.01, "Lower prunes harder.")
-        if name == "prune_rule" and settings.prune_rule == "cost-complexity":
-            hint = "A leaf must save more than this many errors to be kept."
-            _fraction(visit, "Price of a leaf", "leaf_price", 0.0, None, 0.5, hint)
-    for name, (label, least, hint) in LIMITS.items():
-        setting(visit, st.number_input, label, name, min_value=least, value=None, placeholder="No limit", help=hint)
-    hint = "A column can split a node only if every branch gets this many training rows."
-    setting(visit, st.number_input, "Fewest rows in a leaf", "min_leaf", min_value=1, help=hint)
-    hint = (
-        "Made-up rows, mixed from similar training rows and labelled by a forest, steady the splits of a small table."
-    )
-    setting(visit, st.number_input, "Extra rows", "extra_rows", min_value=0, max_value=10**6, step=10_000, help=hint)
-    hint = "Give every known value a leaf, even one with no rows, as textbooks and Weka do. Predictions stay the same."
-    setting(visit, st.toggle, "Draw empty branches", "empty_branches", help=hint)
-    advanced = {name: getattr(Settings, name) for name in settings.changed() if name not in BASIC}
-    hint = "Put everything in this section back to its default."
-    st.button("Back to plain ID3", on_click=lambda: visit.change(**advanced), disabled=not advanced, help=hint)
+def show_tie_class(visit: Visit) -> None:
+    setting_choice(visit, "A tie goes to", "tie_class", interest.class_titles(visit, "The first class in order"))
 
 
-def describe(changes: dict[str, Any]) -> str:
-    """Settings as they would be typed, and a count of the edits by hand."""
-    parts = [
-        f"{count(len(value), 'edit')} by hand" if name == "edits" else f"{name}={value!r}"
-        for name, value in changes.items()
-    ]
-    return ", ".join(parts) or "the defaults"
+def _show_whether_chosen(visit: Visit) -> None:
+    def use_defaults() -> None:
+        visit.work.choices = visit.choices.with_settings(visit.settings.but(**defaults))
+
+    choices, defaults = visit.choices, {name: getattr(Settings, name) for name in ID3_CONTROLS}
+    chosen = [name for name in ID3_CONTROLS if name in choices.given and name not in choices.own]
+    if not (chosen and choices.chosen_on and visit.settings.method == "id3"):
+        return
+    which = "These were" if choices.own.keys().isdisjoint(ID3_CONTROLS) else "Those that you have not set were"
+    with st.container(key="chosen", gap=None):
+        st.caption(f"{which} chosen for this table, as they did best on folds of its training rows.")
+        hint = "4 bins, no pre-pruning, and post-pruning, as the library has them."
+        st.button("Use the defaults", on_click=use_defaults, type="tertiary", help=hint)
+
+
+def _show_bins(visit: Visit) -> None:
+    settings, kinds = visit.settings, pipeline.dataset_of(visit).kinds
+    is_counted = settings.binning in ("equal-count", "equal-width")
+    hint = "Numbers are cut into this many ranges before the tree grows. Type your own cuts under Data, in Bins."
+    how = {"min_value": 2, "max_value": max(20, settings.bins), "disabled": not is_counted, "help": hint}
+    setting(visit, st.slider, "Bins for each numeric column", "bins", **how)
+    if all(kinds[name] == "category" for name in pipeline.features(visit)):
+        st.caption("Not used, as no column is numeric.")
+    elif not is_counted:
+        st.caption(f"Not used. {TITLES['binning'][settings.binning]}.")
+
+
+def _show_pre_pruning(visit: Visit) -> None:
+    hint = "Refuse a split that fails a test, while the tree grows."
+    setting(visit, st.toggle, "Stop early (pre-prune)", "pre_prune", help=hint)
+    if not visit.settings.pre_prune:
+        return
+    with st.container(key="under-pre-prune"):
+        titles = TITLES["pre_prune_rule"]
+        setting_choice(visit, "Pre-pruning rule", "pre_prune_rule", titles, label_visibility="collapsed")
+        if visit.settings.pre_prune_rule == "chi-squared":
+            hint = "A split is kept only if its p-value is at most this. Lower gives a smaller tree."
+            setting_number(visit, "Significance", "significance", 0.01, hint)
+
+
+def _show_post_pruning(visit: Visit) -> None:
+    hint = "Grow the tree, and then cut off the branches that do not pay for their leaves."
+    setting(visit, st.toggle, "Cut back (post-prune)", "post_prune", help=hint)
+    if not visit.settings.post_prune:
+        return
+    with st.container(key="under-post-prune"):
+        setting_choice(visit, "Post-pruning rule", "prune_rule", TITLES["prune_rule"], label_visibility="collapsed")
+        if visit.settings.prune_rule in ("error-based", "c4.5"):
+            setting_number(visit, "Confidence", "confidence", 0.05)
+        if visit.settings.prune_rule == "cost-complexity":
+            setting_number(visit, "Price of a leaf", "leaf_price", 0.5)
+
+
+def _show_validation(visit: Visit) -> None:
+    if not visit.settings.needs_validation:
+        return
+    hint = "Rows that pruning counts its errors on. They are never reported as the test."
+    if files.second_file(visit, "validation_source", "Validation table", hint) is None:
+        st.caption("Without one, a third of the training rows is held back for pruning.")
+    show_tie_class(visit)

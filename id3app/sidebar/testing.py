@@ -1,56 +1,33 @@
 """Which rows the tree is tested on."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
-
 import streamlit as st
 
-from id3app.controls import bound, choice, file_box, setting
-from id3app.runs import TEST_METHODS
-from id3app.sidebar.data import show_delimiter_and_limit
-from id3app.sources import Source
-from id3app.text import literal
+from id3app import files, pipeline
+from id3app.choices import PERCENTS, WAYS_TO_TEST
+from id3app.controls import bound, choice, setting_number
 from id3app.visit import Visit
 
 
 def show(visit: Visit) -> None:
-    def change(**changes: Any) -> None:
-        visit.testing = replace(visit.testing, **changes)
-
-    testing = visit.testing
-    st.subheader("How to test")
-    choice(
-        "Test on",
-        "test_method",
-        TEST_METHODS,
-        testing.method,
-        lambda method: change(method=method),
-        "A hold-out keeps the shares of the classes. A balanced split takes equal rows of each class, trains on three "
-        "quarters and leaves the surplus out. The training rows flatter the tree.",
+    way = pipeline.plan_of(visit).way_to_test(len(pipeline.dataset_of(visit).table))
+    st.subheader("Testing", anchor=False)
+    hint = (
+        "Rows that are held out keep the shares of the classes. A balanced split takes equally many rows of each "
+        "class, and trains on three quarters of them. The training rows flatter the tree."
     )
-    if testing.method == "holdout":
+    choice("Test on", "test_method", WAYS_TO_TEST, way, lambda way: visit.choose(test=way), hint)
+    if way == "holdout":
         bound(
             st.slider,
             "Share held out",
             "test_percent",
-            testing.percent,
-            lambda percent: change(percent=percent),
-            min_value=5,
-            max_value=50,
+            visit.choices.percent,
+            lambda percent: visit.choose(percent=percent),
+            min_value=PERCENTS[0],
+            max_value=PERCENTS[-1],
             format="%d%%",
             help="The tree never sees these rows while it grows.",
         )
-    if testing.method == "file":
-        hint = "It is read with the training table's columns and kinds."
-        key = f"test upload {visit.uploads_cleared}"
-        file_box("Test file", key, lambda file: change(source=Source(file) if file else None), hint)
-        if source := testing.source:
-
-            def option(name: str) -> Callable[[Any], None]:
-                return lambda value: change(source=(own := visit.testing.source) and own.with_option(name, value))
-
-            st.caption(f"Testing on {literal(source.file.name)}")
-            show_delimiter_and_limit("test", source, option)
-    hint = "The same seed always picks the same rows."
-    setting(visit, st.number_input, "Seed", "seed", min_value=0, max_value=2**32 - 1, help=hint)
+    if way == "file":
+        files.second_file(visit, "test_source", "Test file", "It is read with the training table's columns and kinds.")
+    setting_number(visit, "Shuffle (seed)", "seed", hint="The same seed always picks the same rows.")

@@ -33,7 +33,7 @@ def show(visit: Visit, run: Run) -> None:
         if typed := [name for name, _ in visit.settings.cuts if name in numeric]:
             st.caption(literal(f"Your own cuts are set for: {', '.join(typed)}."))
     with drawing:
-        numbers = to_numbers(run.training.rows.train[column.name], column.kind)
+        numbers = to_numbers(run.training.parts.train[column.name], column.kind)
         chart(charts.histogram(run.model, column, numbers, run.training.on_training.actual), "histogram")
 
 

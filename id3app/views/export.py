@@ -66,16 +66,4 @@ def _show_code(run: Run) -> None:
 
 
 def _recipe(training: Training) -> str:
-    plan, second = training.plan, training.plan.testing.source
-    return code_for_run(
-        plan.source.file.name,
-        dict(plan.source.options),
-        plan.target,
-        training.model.settings,
-        plan.testing.method,
-        test_share=plan.testing.percent / 100,
-        test_file=second.file.name if second else None,
-        test_options=dict(second.options) if second else None,
-        names=plan.source.names.name if plan.source.names else None,
-        target_classes=plan.target_classes,
-    )
+    return code_for_run(training.settled, training.files)

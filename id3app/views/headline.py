@@ -1,66 +1,89 @@
-"""The top of the page: what is being predicted, and how well."""
+"""The top of the page: what is being predicted, how well, and whether to trust it."""
 
 import streamlit as st
 
-from id3app.pipeline import Dataset
 from id3app.runs import Run
 from id3app.samples import SAMPLES
-from id3app.text import duration, literal
+from id3app.text import duration, errors_shown, literal
 from id3app.visit import Visit
+from id3core.data.matching import is_unnamed
+from id3core.evaluate.notes import percent
+from id3core.evaluate.plan import FEWEST_TO_HOLD_OUT
 from id3core.learn.extra.rows import extra_rows_note
-from id3core.wording import count
+from id3core.wording import amount, count
+
+N_LEADING = 3  # figures that are set large
+VERDICT_MARKS = {"sound": ":green[:material/check_circle:]", "untested": ":gray[:material/info:]"}
+WARNING_MARK = ":orange[:material/warning:]"
 
 
-def show_title(visit: Visit, dataset: Dataset | None, up_to_date: bool) -> None:
-    run = visit.run if up_to_date else None
-    sample = SAMPLES.get(visit.sample or "")
+def show_title(visit: Visit) -> None:
+    run, sample = None if visit.stale else visit.run, SAMPLES.get(visit.sample or "")
     name = sample.title if sample else visit.source.file.name
-    st.title(literal(f"{name}: predicting {run.model.target}" if run else name), anchor=False)
-    if sample:
-        st.caption(f"A sample. {sample.shows}")
-    elif dataset:
-        changes = len(dataset.reading.notes)
-        more = f" The Data tab has {count(changes, 'note')} on what was skipped or changed." if changes else ""
-        if dataset.table.attrs.get("header") is False:
-            more += " To name the columns, add a names file under How to read it."
-        st.caption(literal(dataset.reading.summary) + more)
-    elif run:
-        st.caption("A saved model. It holds no rows, and is ready to explore, predict with and export.")
-    with st.container(key="narrow-hint"):
-        st.caption("Press » at the top left to upload your own table and change the settings.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(literal(f"{name}: predicting {run.model.target}" if run else name), anchor=False, width="content")
+        if visit.run and visit.run.model.settings.edits:
+            st.badge("Edited by hand", icon=":material/edit:", color="violet")
+    st.caption(f"A sample. {sample.shows}" if sample else literal(_about_file(visit)))
+
+
+def _about_file(visit: Visit) -> str:
+    if (dataset := visit.work.dataset) is None:
+        return "A saved model, ready to explore and predict with. Upload its table to bring back the whole run."
+    sentences = [dataset.reading.summary]
+    if notes := dataset.reading.notes:
+        sentences.append(f"The Data tab has {count(len(notes), 'note')} on what was skipped or changed.")
+    if is_unnamed(dataset.table.columns):
+        sentences.append("To name the columns, add a names file under How to read it.")
+    return " ".join(sentences)
 
 
 def figures(run: Run) -> list[tuple[str, str, str]]:
-    """Each headline figure's name, value and explanation."""
+    """Each headline figure's name, value and explanation, with the most telling first."""
     model, training = run.model, run.training
-    sizes = [
-        ("Nodes", f"{model.n_nodes:,}", "Splits plus leaves, the root included."),
-        ("Leaves", f"{model.n_leaves:,}", "Each leaf is one rule."),
-        ("Depth", f"{model.depth}", "The most questions on the way to an answer."),
-    ]
+    nodes = ("Nodes", f"{model.n_nodes:,}", "Splits plus leaves, the root included.")
+    leaves = ("Leaves", f"{model.n_leaves:,}", "Each leaf is one rule.")
+    depth = ("Depth", f"{model.depth}", "The most questions on the way to an answer.")
     if training is None:
-        return sizes
+        return [nodes, leaves, depth]
     test, own = training.on_test, training.on_training
-    low, high = test.interval
-    baseline = ("Majority guess", percent(test.baseline), "The accuracy of always guessing the commonest class.")
-    seen = ("Training accuracy", percent(own.accuracy), f"{own.right:,} of the {own.n:,} rows that the tree grew on.")
+    guess = "The accuracy of always guessing the commonest class."
+    baseline = ("Majority guess", percent(training.score.baseline), guess)
+    seen = ("Training accuracy", percent(own.accuracy), f"{amount(own.right)} of {count(own.n, 'training row')}.")
     time = ("Training time", duration(training.seconds), "Filling, binning, growing and pruning.")
-    if training.tested_on_training_rows:
-        return [seen, baseline, *sizes, time]
-    unseen = f"{test.right:,} of {test.n:,} rows that the tree never saw. 95% interval: {low:.1%} to {high:.1%}."
-    return [("Test accuracy", percent(test.accuracy), unseen), baseline, seen, *sizes, time]
+    if test is None:
+        return [seen, nodes, leaves, baseline, depth, time]
+    unseen = f"{amount(test.right)} of {count(test.n, 'row')} that the tree never saw."
+    interval = "95% interval: {:.1%} to {:.1%}.".format(*test.interval)
+    return [
+        ("Test accuracy", percent(test.accuracy), f"{unseen} {interval}"),
+        nodes,
+        leaves,
+        seen,
+        baseline,
+        depth,
+        time,
+    ]
 
 
-def percent(share: float) -> str:
-    """Never rounds to 100% while a row is wrong."""
-    return f"{min(share, 0.999) if share < 1 else share:.1%}"
-
-
-def show_figures(run: Run) -> None:
-    with st.container(horizontal=True, key="figures"):
-        for name, value, explanation in figures(run):
-            st.metric(name, value, help=explanation, width="content")
-    if run.training and run.training.tested_on_training_rows:
-        st.caption("Tested on the training rows. No row was held out, so this says little about new data.")
+def show(visit: Visit, run: Run) -> None:
+    shown = figures(run)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="figures"):
+        for group, some in (("leading", shown[:N_LEADING]), ("lesser", shown[N_LEADING:])):
+            with st.container(horizontal=True, width="content", key=f"{group}-figures"):
+                for name, value, explanation in some:
+                    st.metric(name, value, help=explanation, width="content")
     if note := extra_rows_note(run.model.settings):
         st.caption(note)
+    if run.training:
+        with errors_shown():
+            _show_verdict(visit, run)
+
+
+def _show_verdict(visit: Visit, run: Run) -> None:
+    assert run.training is not None and run.choices is not None
+    verdict, sentence = run.training.verdict, run.training.verdict.sentence
+    if run.training.on_test is None and run.choices.test is None:
+        sentence = f"A table under {FEWEST_TO_HOLD_OUT} rows is trained on whole, as in a textbook. {sentence}"
+    with st.container(key="verdict"):
+        st.markdown(f"{VERDICT_MARKS.get(verdict.kind, WARNING_MARK)} {literal(sentence)}")

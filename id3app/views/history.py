@@ -4,21 +4,23 @@ import pandas as pd
 import streamlit as st
 
 from id3app.controls import table_of_shares
-from id3app.runs import TEST_METHODS, Plan, Training
-from id3app.sidebar.growth import describe
+from id3app.runs import Training
 from id3app.visit import Visit
+from id3core.explain.settings_text import summary
 
 
 def show(visit: Visit, training: Training) -> None:
     st.caption(
         "Your runs on this table. Picking among many by test accuracy flatters the winner, so prefer validation."
     )
-    past = dict(reversed(list(enumerate(visit.history, 1))))
-    table = pd.DataFrame([{"Run": number} | run.figures | _described(run.plan) for number, run in past.items()])
+    past = {run.number: run for run in reversed(visit.work.history)}
+    table = pd.DataFrame(
+        [{"Run": number} | run.figures | {"Settings": summary(run.plan.settings)} for number, run in past.items()]
+    )
     table_of_shares(table.astype({"Test": float}))
     key = f"restore {hash(training.plan)}"
     titles = {
-        number: f"Run {number}: {describe(run.plan.settings.changed())}"
+        number: f"Run {number}: {summary(run.plan.settings)}"
         for number, run in past.items()
         if run.plan != training.plan
     }
@@ -28,16 +30,6 @@ def show(visit: Visit, training: Training) -> None:
         index=None,
         format_func=titles.__getitem__,
         key=key,
-        on_change=lambda: visit.restore(visit.history[st.session_state.pop(key) - 1].plan),
+        on_change=lambda: visit.restore(st.session_state.pop(key)),
         placeholder="Choose a run",
     )
-
-
-def _described(plan: Plan) -> dict[str, str]:
-    share = f" ({plan.testing.percent}%)" if plan.testing.method == "holdout" else ""
-    return {
-        "Settings": describe(plan.settings.changed()),
-        "Target": plan.target,
-        "Left out": ", ".join(plan.left_out),
-        "Tested on": TEST_METHODS[plan.testing.method] + share,
-    }

@@ -9,11 +9,11 @@ import streamlit as st
 from id3app import charts
 from id3app.controls import chart, progress_bar, table_of_shares
 from id3app.runs import Run, Training
-from id3app.sidebar.growth import describe
 from id3app.views import history
 from id3app.visit import Visit
 from id3core.evaluate import sweeps
 from id3core.evaluate.tuning import Tuning, search_settings
+from id3core.explain.settings_text import summary
 from id3core.wording import count
 
 QUICK_CELLS = 200_000
@@ -47,7 +47,7 @@ def show(visit: Visit, run: Run) -> None:
 def _compared(visit: Visit, training: Training, compare: Callable[..., Any], button: str, wait: bool = False) -> Any:
     """A comparison stays valid while only the settings that it varies change, as when one of its points is chosen."""
     plan, settings, slot = training.plan, training.model.settings, compare.__name__
-    rows_key = (plan.source, plan.target, plan.target_classes, plan.testing)
+    rows_key = (visit.source, plan.rows_key)
     if held := visit.recall(slot):
         (old_rows, old_settings), result = held
         points = result.candidates if isinstance(result, Tuning) else result
@@ -58,12 +58,12 @@ def _compared(visit: Visit, training: Training, compare: Callable[..., Any], but
         ):
             return result
     place = st.empty()
-    if (wait or training.rows.train.size > QUICK_CELLS) and not place.button(button, type="primary"):
+    if (wait or training.parts.train.size > QUICK_CELLS) and not place.button(button, type="primary"):
         return None
     place.empty()
     with progress_bar("Growing trees") as progress:
         return visit.remember(
-            slot, (rows_key, settings), lambda: compare(training.rows.train, plan.target, settings, progress)
+            slot, (rows_key, settings), lambda: compare(training.parts.train, plan.target, settings, progress)
         )
 
 
@@ -141,7 +141,7 @@ def _show_search(visit: Visit, training: Training) -> None:
             f"**{name}**  \n{point.validation:.1%} validation {tuning.measure}, {count(point.leaves, 'leaf')}"
         )
         column.code(
-            describe(training.model.settings.but(**point.changes | {"features": None, "edits": ()}).changed()),
+            summary(training.model.settings.but(**point.changes)),
             wrap_lines=True,
         )
         column.button(

@@ -17,7 +17,7 @@ def show_quick_download(run: Run) -> None:
 
 def show_options(visit: Visit, run: Run) -> None:
     model = run.model
-    node = visit.selected[1] if visit.selected[0] == model.fingerprint else 0
+    node = visit.selected if visit.selected < len(model.tree) else 0
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format = st.selectbox(
             "Format", FORMATS, format_func=str.upper, key="format", persist_state="session", width=110

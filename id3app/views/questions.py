@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.pipeline import Dataset
+from id3app.sources import Dataset
 from id3app.text import literal
 from id3app.visit import Visit
 

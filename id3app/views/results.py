@@ -21,16 +21,16 @@ FOLDS = 10
 def show(visit: Visit, run: Run) -> None:
     training = run.training
     assert training is not None
-    score, which = training.on_test, "training" if training.tested_on_training_rows else "test"
+    score, which = training.score, "training" if (training.on_test is None) else "test"
     # Rows that the tree has seen say nothing about how far its accuracy can be trusted.
-    unseen = not training.tested_on_training_rows
+    unseen = training.on_test is not None
     interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if unseen else ""
     st.markdown(
         f"**{score.right:,} right** and **{score.wrong:,} wrong** of {count(score.n, f'{which} row')}: "
         f"{percent(score.accuracy)}{interval}. Always guessing the majority gets "
         f"{percent(score.baseline)}. Balanced accuracy, the mean recall, is {percent(score.balanced_accuracy)}."
     )
-    if notes := [*training.rows.notes, *(score.notes if unseen else ())]:
+    if notes := [*training.parts.notes, *(score.notes if unseen else ())]:
         st.info("  \n".join(map(literal, dict.fromkeys(notes))), icon=":material/info:")
     left, right = st.columns(2, gap="medium") if len(score.confusion) <= 10 else (st.container(), st.container())
     with left:
@@ -86,7 +86,7 @@ def _show_cross_validation(visit: Visit, training: Training) -> None:
             "cross-validation",
             training.plan,
             lambda: cross_validate(
-                training.rows.train, model.target, folds, progress=progress, **model.settings.changed()
+                training.parts.train, model.target, folds, progress=progress, **model.settings.changed()
             ),
         )
     st.markdown(
@@ -100,7 +100,7 @@ def _show_cross_validation(visit: Visit, training: Training) -> None:
 
 def _show_rows(training: Training, which: str) -> None:
     st.subheader(f"Each {which} row", anchor=False)
-    score, rows = training.on_test, training.rows.test
+    score, rows = training.score, (training.parts.train if training.parts.test is None else training.parts.test)
     only_wrong = st.toggle("Only the wrong ones", key="only wrong", persist_state="session")
     positions = np.flatnonzero(score.predicted != score.actual) if only_wrong else np.arange(len(rows))
 

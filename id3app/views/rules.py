@@ -41,5 +41,5 @@ def show(visit: Visit, run: Run) -> None:
     with st.container(horizontal=True):
         download("Download the rules", "rules.csv", lambda: rules.rules_csv(model, table))
         if training and rule is not None and (nodes := list(rule["nodes"])):
-            download_table("Download this rule's rows", f"rule-{rule['rule']}", lambda: training.rows_at(nodes))
+            download_table("Download this rule's rows", f"rule-{rule['rule']}", lambda: run.rows_at(nodes[0]))
     st.caption(literal(" ".join(rules.notes(model))))

@@ -1,16 +1,11 @@
 """Scoring a file: first what differs from training, then every row with its answer."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import download_table, file_box, preview
-from id3app.pipeline import read_to_score
+from id3app.controls import download_table, preview
+from id3app.files import second_file
 from id3app.runs import Run
-from id3app.sidebar.data import show_delimiter_and_limit
-from id3app.sources import Source
 from id3app.text import literal
 from id3app.views.headline import percent
 from id3app.visit import Visit
@@ -21,26 +16,12 @@ from id3core.wording import count
 
 
 def show(visit: Visit, run: Run) -> None:
-    def store(source: Source | None) -> None:
-        visit.to_score = source
-
-    def option(name: str) -> Callable[[Any], None]:
-        return lambda value: store(visit.to_score and visit.to_score.with_option(name, value))
-
     model = run.model
     hint = "Columns are matched by name, in any order. The target may be left out."
-    file_box(
-        "File to score",
-        f"score upload {visit.uploads_cleared}",
-        lambda file: store(Source(file) if file else None),
-        hint,
-    )
-    if (source := visit.to_score) is None:
+    if (source := second_file(visit, "to_score", "File to score", hint)) is None:
         return
-    with st.expander("How to read it"):
-        show_delimiter_and_limit("score", source, option)
     with st.spinner("Reading the file"):
-        reading = visit.remember("to score", (source, run), lambda: read_to_score(source, run))
+        reading = visit.remember("to_score", (source, run), lambda: source.read(model))
         table = reading.table
         found = visit.remember("differences", (source, run), lambda: differences(model, table))
     st.caption(literal(f"{source.file.name}: {reading.summary}"))

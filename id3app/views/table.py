@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from id3app.controls import preview
-from id3app.pipeline import Dataset, dataset_of, plan_of
-from id3app.sidebar.columns import doubts_about
-from id3app.sources import File, Source
+from id3app.pipeline import left_out as columns_left_out
+from id3app.pipeline import plan_of
+from id3app.pipeline import remarks as remarks_on
+from id3app.sources import Dataset, File, Source
 from id3app.text import literal
 from id3app.visit import Visit
-from id3core import DataError
 from id3core.data.columns import Column
 from id3core.wording import count
 
@@ -21,7 +21,7 @@ def show(visit: Visit, dataset: Dataset) -> None:
     table, reading = dataset.table, dataset.reading
     st.markdown(f"**{count(len(table), 'row')}** and **{count(table.shape[1], 'column')}**.")
     notes = list(reading.notes[:MOST_NOTES])
-    if unlabelled := int(table[plan_of(visit, dataset).target].isna().sum()):
+    if unlabelled := int(table[plan_of(visit).target].isna().sum()):
         notes.append(f"Left out for having no class: {count(unlabelled, 'row')}.")
     if notes:
         st.info("  \n".join(map(literal, notes)), icon=":material/info:")
@@ -34,30 +34,30 @@ def show(visit: Visit, dataset: Dataset) -> None:
 
 
 def _show_columns(visit: Visit, dataset: Dataset) -> None:
-    plan, names = plan_of(visit, dataset), list(dataset.kinds)
+    plan, names = plan_of(visit), list(dataset.kinds)
     training = visit.run.training if visit.run else None
     learned = {column.name: column for column in training.model.columns} if training and training.plan == plan else {}
-    remarks = doubts_about(visit, dataset, plan) | {plan.target: "The target"}
+    remarks = remarks_on(visit) | {plan.target: "The target"}
     listing = pd.DataFrame(
         {
             "Column": names,
-            "Use": [name not in plan.left_out for name in names],
+            "Use": [name not in columns_left_out(visit) for name in names],
             "Kind": dataset.kinds.values(),
-            "Gaps": visit.remember("gaps", plan.source, lambda: dataset.table.isna().sum().tolist()),
+            "Gaps": visit.remember("gaps", dataset.source, lambda: dataset.table.isna().sum().tolist()),
             "Filled with": [learned[name].fill_text if name in learned else "" for name in names],
             "Cuts or values": [_values_text(learned.get(name)) for name in names],
             "Remark": [remarks.get(name, "") for name in names],
         }
     )
-    key, left_out = f"columns {hash(plan)} {visit.kinds_refused}", plan.left_out
+    key, left_out = f"columns {hash(plan)} {hash(dataset.source)} {id(visit.arrival)}", columns_left_out(visit)
 
     def edited() -> None:
         for row, change in st.session_state[key]["edited_rows"].items():
             name = names[int(row)]
             if "Kind" in change:
-                _try_kind(visit, name, change["Kind"])
+                visit.set_kind(name, change["Kind"])
             if "Use" in change:
-                visit.left_out = (*(other for other in left_out if other != name), *[name] * (not change["Use"]))
+                visit.leave_out((*(other for other in left_out if other != name), *[name] * (not change["Use"])))
 
     st.subheader("Columns", anchor=False)
     st.caption("Double-click a kind to change it, or a long cell to read it. Fills and cuts come from training rows.")
@@ -70,17 +70,6 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
         disabled=[name for name in listing if name not in ("Use", "Kind")],
         column_config={"Kind": kind, "Use": {"width": 60}, "Gaps": {"width": 60}, "Cuts or values": {"width": 260}},
     )
-
-
-def _try_kind(visit: Visit, column: str, kind: str) -> None:
-    """A kind that cannot be read is not kept, or this tab would go along with the table."""
-    before = visit.source
-    visit.set_kind(column, kind)
-    try:
-        dataset_of(visit)
-    except DataError as error:
-        visit.source, visit.kinds_refused = before, visit.kinds_refused + 1
-        st.toast(literal(f"The kind was not changed. {error}"), icon=":material/error:", duration="long")
 
 
 def _values_text(column: Column | None) -> str:
@@ -98,7 +87,7 @@ def _show_editor(visit: Visit, dataset: Dataset) -> None:
             return
     # A header or a names file may have declared kinds that the cells alone do not show.
     guessed = Dataset(unedited := _saved(dataset, cells), unedited.read()).kinds
-    visit.source, visit.sample = _saved(dataset, edited), None
+    visit.edit_cells(_saved(dataset, edited))
     for name, kind in dataset.kinds.items():
         if guessed.get(name, kind) != kind:
             visit.set_kind(name, kind)

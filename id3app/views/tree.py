@@ -1,81 +1,89 @@
-"""The explorer, the selected node and its working."""
+"""The explorer, and the selected node: its card, its working and its rows."""
 
 from html import escape
 
 import numpy as np
 import streamlit as st
 
-from id3app.controls import download, download_table
+from id3app.controls import download, download_table, preview
 from id3app.explorer import tree_explorer
-from id3app.runs import Run, Training
+from id3app.host import needs
+from id3app.runs import Run
 from id3app.text import errors_shown, literal
 from id3app.views import pictures
 from id3app.visit import Visit
 from id3core.draw.palette import class_colours
-from id3core.explain.conditions import rule_text
+from id3core.explain.answers import answer_note, rate_text
+from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
 from id3core.explain.reasons import leaf_reason
-from id3core.explain.working import Working
 from id3core.export.worked import node_html, worked_solution
+from id3core.wording import amount, count
 
-HEIGHT = 520
+HEIGHT = 430  # with the headline above it, this leaves the working's first lines in view on a screen 900 high
 CLASSES_IN_SIGHT = 7  # a longer list scrolls, so its largest classes come first
 
 
 @st.fragment
 def show(visit: Visit, run: Run) -> None:
-    model, training = run.model, run.training
-    if model.n_nodes == 1:
-        st.info(literal(f"The tree is a single leaf. {leaf_reason(model, 0)}"), icon=":material/info:")
-    drawing, panel = st.columns([7, 3])
+    if visit.train_now:  # an edit changes the figures outside this fragment
+        st.rerun()
+    model = run.model
+    with st.container():
+        if model.n_nodes == 1:
+            st.info(literal(f"The tree is a single leaf. {leaf_reason(model, 0)}"), icon=":material/info:")
+    with st.container(key="tree-and-card"):
+        drawing, panel = st.columns([7, 3])
     with drawing:
-        test_counts = training.test_counts if training else None
-        node = tree_explorer(model, key="tree", test_counts=test_counts, height=HEIGHT) or 0
-    visit.selected = (model.fingerprint, node)
-    with errors_shown():
-        working = training.workings.at(node) if training else None
-        with panel:
-            st.html(_card(run, node))
-            if training and working and not visit.stale:
-                _show_steering(visit, training, working)
-            _show_downloads(run, node)
-        if working:
-            st.subheader("The working at the root" if node == 0 else "The working at this node", anchor=False)
-            st.html(node_html(model, working))
+        node = tree_explorer(model, key="tree", family=visit.work.id, test_counts=run.test_counts, height=HEIGHT) or 0
+    visit.selected = node
+    with panel, st.container(height=HEIGHT, border=False, key="node-panel"), errors_shown():
+        st.html(_card(run, node))
+        if run.training and not visit.stale:
+            _show_steering(visit, run, node)
+        with st.container(horizontal=True, gap="xsmall"):
+            pictures.show_quick_download(run)
+            if visit.can_undo and run.training:
+                st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit.")
+    if run.training:
+        with errors_shown():
+            _show_details(visit, run, node)
 
 
 def _card(run: Run, node: int) -> str:
     model, tree = run.model, run.model.tree
-    tested = run.training.test_counts if run.training else None
-    columns = {"Training": tree.counts[node]} | ({} if tested is None else {"Test": tested[node]})
+    columns = {"Training": tree.counts[node]} | ({} if run.test_counts is None else {"Test": run.test_counts[node]})
     colours = class_colours(len(model.classes))
     present = np.flatnonzero(sum(columns.values()))
     if len(present) > CLASSES_IN_SIGHT:
-        present = present[np.argsort(-tree.counts[node][present], kind="stable")]
+        present = present[np.argsort(-columns["Training"][present], kind="stable")]
     rows = [
         f'<tr><td><span class="swatch" style="background:{colours[code]}"></span>'
         + f"{escape(str(model.classes[code]))}</td>"
-        + "".join(f"<td>{counts[code]:,}</td>" for counts in columns.values())
+        + "".join(f"<td>{amount(counts[code])}</td>" for counts in columns.values())
         + "</tr>"
         for code in present
     ]
     if tree.is_split[node]:
-        outcome = f"Asks about {model.column_at(node).name}. The majority here is {model.class_at(node)}."
+        outcome = f"Asks about {model.column_at(node).name}. As a leaf it would answer {model.class_at(node)}."
     else:
         outcome = f"Answers {model.class_at(node)}. {leaf_reason(model, node)}"
-    rule = f"If {rule_text(model, node)}" if node else "All rows"
-    hint = '<p class="quiet">Click any node to see its rule and its working.</p>' * (node == 0 and model.n_nodes > 1)
+    rule = f"If {rule_text(model, node, VALUES_ON_SCREEN)}" if node else "All rows"
+    hint = "Click any node to see its rule and its working." if model.n_nodes > 1 else ""
+    notes = [rate_text(model, node) if node else hint, answer_note(model, node)]
     head = "".join(f"<th>{name}</th>" for name in ["Class", *columns])
     return (
         f'<div class="working card"><p class="rule">{escape(rule)}</p><p>{escape(outcome)}</p>'
-        f'<div class="scroll"><table><tr>{head}</tr>{"".join(rows)}</table></div>{hint}</div>'
+        f'<div class="scroll"><table><tr>{head}</tr>{"".join(rows)}</table></div>'
+        + "".join(f'<p class="quiet">{escape(note)}</p>' for note in notes if note)
+        + "</div>"
     )
 
 
-def _show_steering(visit: Visit, training: Training, working: Working) -> None:
-    model, node = training.model, working.node
+def _show_steering(visit: Visit, run: Run, node: int) -> None:
+    assert run.training is not None
+    model, working = run.model, run.training.workings.at(node)
     is_split = bool(model.tree.is_split[node])
-    current = working.chosen if is_split else None
-    others = [candidate.column for candidate in working.candidates if candidate is not current]
+    others = [one.column for one in working.candidates if not is_split or one is not working.chosen]
     if others and model.tree.depths[node] != model.settings.max_depth:
         key = f"force {model.fingerprint} {node}"
         st.selectbox(
@@ -85,22 +93,37 @@ def _show_steering(visit: Visit, training: Training, working: Working) -> None:
             key=key,
             placeholder="Choose a column",
             on_change=lambda: visit.edit(node, st.session_state.pop(key)),
-            help="The subtree regrows from the column you choose, and pruning leaves your split standing.",
         )
-    with st.container(horizontal=True):
-        if is_split:
-            st.button("Make it a leaf", on_click=visit.edit, args=(node, None), icon=":material/content_cut:")
-        if len(visit.edit_stack(training.plan)) > 1:
-            st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit to this tree.")
-    if visit.train_now:  # an edit changes the figures outside this fragment
-        st.rerun()
+    st.button("Make it a leaf", on_click=visit.edit, args=(node, None), disabled=not is_split)
 
 
-def _show_downloads(run: Run, node: int) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        pictures.show_quick_download(run)
-        if training := run.training:
-            hint = "A worked solution for the whole tree, as one page to read or print."
-            download("Working", "worked-solution.html", lambda: worked_solution(training.workings), help=hint)
-            hint = "The training and test rows that reach this node, as CSV."
-            download_table("Rows", "rows", lambda: training.rows_at([node]), help=hint)
+def _show_details(visit: Visit, run: Run, node: int) -> None:
+    assert run.training is not None
+    titles = {"working": "The working", "rows": "The rows"}
+    with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
+        shown = st.segmented_control(
+            "About this node",
+            titles,
+            default="working",
+            required=True,
+            format_func=titles.__getitem__,
+            key="node details",
+            persist_state="session",
+            label_visibility="collapsed",
+        )
+        st.caption("at the selected node" if node else "at the root", width="content")
+    if shown == "rows":
+        _show_rows(visit, run, node)
+        return
+    workings = run.training.workings
+    st.html(node_html(run.model, workings.at(node)))
+    download("Working", "worked-solution.html", lambda: worked_solution(workings))
+
+
+def _show_rows(visit: Visit, run: Run, node: int) -> None:
+    rows = visit.remember("rows of a node", (run.model.fingerprint, run.asked, node), lambda: run.rows_at(node))
+    uses = ", ".join(f"{number:,} for {use}" for use, number in rows.iloc[:, 0].value_counts().items())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table("Download these rows", "rows", lambda: rows, needs=needs.rows_file(*rows.shape))
+        st.caption(f"{count(len(rows), 'row')}: {uses}." if len(rows) else "No row reaches it.", width="content")
+    preview(rows.head, *rows.shape)

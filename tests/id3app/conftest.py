@@ -13,11 +13,14 @@ def visitors(browser, dashboard_url):
     """Makes visitors, each with a browser profile of their own, and checks that none asks another host for anything."""
     contexts, requests = [], []
 
-    def arrive(query=""):
-        contexts.append(browser.new_context(viewport={"width": 1440, "height": 1100}))
+    def arrive(query="", width=1440, height=900, dark=False, delay=0):
+        contexts.append(
+            browser.new_context(viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light")
+        )
         page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
         page.on("request", lambda request: requests.append(request.url))
-        return Dashboard(page, dashboard_url).open(query)
+        return Dashboard(page, dashboard_url, delay).open(query)
 
     yield arrive
     for context in contexts:

@@ -1,0 +1,131 @@
+"""Bringing the tree on screen up to date with the visitor's choices."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+
+from id3app import pipeline
+from id3app.choices import ID3_CONTROLS
+from id3app.host import needs
+from id3app.host.admission import admitted
+from id3app.runs import PastRun, Run, Training
+from id3app.visit import Visit
+from id3core import DataError, Model, Settings
+from id3core.evaluate.parts import Parts
+from id3core.evaluate.plan import FEWEST_TO_HOLD_OUT, Plan
+from id3core.evaluate.ranking import answering
+from id3core.evaluate.tuning import best_settings
+from id3core.explain.conditions import rule_text
+from id3core.progress import Progress
+from id3core.run import run_on, same_tree
+
+LONGEST_HISTORY = 50
+
+
+def is_current(visit: Visit) -> bool:
+    """Whether the run on screen is the one that the sidebar asks for."""
+    run = visit.run
+    if run is None or run.choices is None:
+        return False
+    return run.choices.sources == visit.choices.sources and run.asked == pipeline.plan_of(visit)
+
+
+def answer_anew(visit: Visit) -> None:
+    """A class of interest or a cut-off needs no training, so a large table or a saved model follows at once."""
+    work, settings = visit.work, visit.settings
+    answers = {"positive": settings.positive, "cutoff": settings.cutoff}
+    if work.dataset is None and (saved := work.saved):
+        if work.run is None or work.run.model.settings != settings:
+            model = saved if saved.settings == settings else answering(saved, settings.positive, settings.cutoff)
+            work.run = Run(visit.source.file.name, model)
+    elif (run := work.run) and run.training and run.asked and run.choices and not is_current(visit):
+        asked = run.asked.but(settings=run.asked.settings.but(**answers))
+        if run.choices.sources == visit.choices.sources and asked == pipeline.plan_of(visit):
+            training = run.training.with_answers(settings.positive, settings.cutoff)
+            work.run = replace(run, model=training.model, training=training, choices=visit.choices, asked=asked)
+
+
+def needs_first_settings(visit: Visit) -> bool:
+    choices, n_rows = visit.choices, len(pipeline.dataset_of(visit).table)
+    is_wanted = choices.chosen_on is not None and n_rows >= FEWEST_TO_HOLD_OUT and choices.settings.method == "id3"
+    return is_wanted and choices.chosen_on != _training_rows_digest(visit)
+
+
+def choose_first_settings(visit: Visit, progress: Progress) -> None:
+    """ID3's bins and prunings that validate best on the training rows, and the rarer of two classes as the one to find.
+
+    They are chosen again when those rows change, or a row that is tested on could have had a say.
+    """
+    plan, rows, n_classes = pipeline.plan_of(visit), pipeline.parts_of(visit).train, pipeline.n_classes(visit)
+    own = visit.choices.own
+    unchosen = {name: getattr(Settings, name) for name in visit.choices.given if name not in own}
+    settings = plan.settings.but(**unchosen | {"edits": (), "cutoff": None})
+    with admitted(needs.search(rows, n_classes, settings)):
+        best = best_settings(rows, plan.target, settings, within_method=True, keep=own, progress=progress)
+    given = {name: getattr(best, name) for name in ID3_CONTROLS}
+    sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index(ascending=False)
+    if len(sizes) == 2:
+        given["positive"] = sizes.idxmin()
+    checked = Settings(**given)
+    visit.choose(given={name: getattr(checked, name) for name in given}, chosen_on=_training_rows_digest(visit))
+
+
+def train(visit: Visit, progress: Progress) -> None:
+    work, plan, parts = visit.work, pipeline.plan_of(visit), pipeline.parts_of(visit)
+    files = dict(zip(("table", "test", "validation"), visit.choices.sources, strict=True))
+    grow = partial(run_on, files={role: own.record for role, own in files.items() if own}, progress=progress)
+    with admitted(needs.training(parts.train, pipeline.n_classes(visit), plan.settings)):
+        training, why_unedited = _edited_if_possible(visit, plan, parts, grow)
+    work.run = Run(visit.source.file.name, training.model, training, visit.choices, plan, why_unedited)
+    _add_to_history(visit, training)
+    if saved := work.saved:
+        visit.notice, work.saved = _comparison(training.model, saved), None
+
+
+def _training_rows_digest(visit: Visit) -> str:
+    plan, source = pipeline.plan_of(visit), visit.source
+    rows = (source.file.identity, source.options, plan.rows_key, pipeline.left_out(visit), plan.settings.weights)
+    return sha256(repr(rows).encode()).hexdigest()[:16]
+
+
+def _edited_if_possible(
+    visit: Visit, plan: Plan, parts: Parts, grow: Callable[[Plan, Parts], Training]
+) -> tuple[Training, str]:
+    """An edit names its node by branch numbers, which lead elsewhere once the splits above it have changed."""
+    if not plan.settings.edits:
+        return grow(plan, parts), ""
+    try:
+        training = grow(plan, parts)
+        model = training.model
+        nodes = [model.tree.follow(wish.path) for wish in plan.settings.wishes]
+        rules = ["" if node is None else rule_text(model, node) for node in nodes]
+        if visit.work.edited_nodes.setdefault(plan.settings.edits, rules) == rules:
+            return training, ""
+        why = "With these settings the tree has other splits above the edited nodes."
+    except DataError as error:
+        why = str(error)
+    return grow(plan.but(settings=plan.settings.but(edits=())), parts), why
+
+
+def _add_to_history(visit: Visit, training: Training) -> None:
+    history, model = visit.work.history, training.model
+    if any(past.plan == training.plan and past.choices.sources == visit.choices.sources for past in history):
+        return
+    figures = {
+        "Test": training.on_test.accuracy if training.on_test else None,
+        "Training": training.on_training.accuracy,
+        "Nodes": model.n_nodes,
+        "Leaves": model.n_leaves,
+    }
+    history.append(PastRun(history[-1].number + 1 if history else 1, visit.choices, training.plan, figures))
+    del history[:-LONGEST_HISTORY]
+
+
+def _comparison(model: Model, saved: Model) -> str:
+    if same_tree(model, saved):
+        return "The saved run is back, with the same settings, test rows and tree."
+    return (
+        "The saved model's settings are back, but these rows give another tree, so they are not the rows that it was "
+        "trained on. To use the saved tree on them, open the model again and score the file under Predict."
+    )

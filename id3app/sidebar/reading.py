@@ -1,0 +1,33 @@
+"""How the open file is read, and closing it."""
+
+import streamlit as st
+
+from id3app import files, pipeline
+from id3app.controls import choice
+from id3app.visit import Visit
+
+
+def show(visit: Visit) -> None:
+    if visit.source.option("kinds"):
+        hint = "Undo your changes to which columns are numbers, categories or dates."
+        st.button("Guess the column kinds again", on_click=visit.set_option, args=("kinds", None), help=hint)
+    if visit.sample:
+        return
+    st.subheader("The file", anchor=False)
+    with st.expander("How to read it", key="how to read"):
+        files.reading_options(visit, "read", lambda: visit.source, visit.read_as, sheets=None)
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Start afresh", on_click=visit.start_afresh, help="Forget every choice that you made for this file.")
+        show_close(visit)
+
+
+def show_sheet(visit: Visit) -> None:
+    reading = pipeline.dataset_of(visit).reading
+    if len(reading.sheets) > 1:
+        titles, hint = {sheet: sheet for sheet in reading.sheets}, "The sheet with the largest table is opened first."
+        choice("Sheet", "read sheet", titles, reading.options.sheet, lambda name: visit.set_option("sheet", name), hint)
+
+
+def show_close(visit: Visit) -> None:
+    hint = "Frees it from the server's memory, and this tab forgets it. Your settings stay."
+    st.button("Close the file", "close", hint, visit.close_file)

@@ -1,0 +1,53 @@
+"""The tabs, and the views in each. Only the open view is computed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import streamlit as st
+
+from id3app.text import errors_shown
+from id3app.views import bins, export, improve, overview, predict, results, rules, table, tree
+from id3app.visit import Visit
+
+
+@dataclass(frozen=True)
+class View:
+    """`show` gets the visit, and then the dataset if it needs only a table, or else the run."""
+
+    show: Callable[[Visit, Any], None]
+    needs: Literal["table", "model", "training"] = "model"
+
+    def subject(self, visit: Visit) -> Any:
+        """None while the visit lacks what this view needs."""
+        if self.needs == "table":
+            return visit.work.dataset
+        return visit.run if visit.run and (visit.run.training or self.needs == "model") else None
+
+
+TABS = {
+    "Tree": {"Tree": View(tree.show)},
+    "Results": {"Accuracy": View(results.show, "training"), "Overview": View(overview.show)},
+    "Rules": {"Rules": View(rules.show)},
+    "Improve": {"Improve": View(improve.show, "training")},
+    "Predict": {"Predict": View(predict.show)},
+    "Data": {"Table": View(table.show, "table"), "Bins": View(bins.show, "training")},
+    "Export": {"Export": View(export.show)},
+}
+
+
+def show(visit: Visit) -> None:
+    ready = {tab: [name for name, view in views.items() if view.subject(visit)] for tab, views in TABS.items()}
+    tabs = [tab for tab, names in ready.items() if names]
+    for tab, place in zip(tabs, st.tabs(tabs, key="view", on_change="rerun"), strict=True):
+        if place.open:
+            with place, errors_shown():
+                view = TABS[tab][_chosen(tab, ready[tab])]
+                view.show(visit, view.subject(visit))
+
+
+def _chosen(tab: str, names: list[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    how: dict[str, Any] = {"required": True, "persist_state": "session", "label_visibility": "collapsed"}
+    return st.segmented_control(tab, names, default=names[0], key=f"part of {tab}", **how) or names[0]

@@ -1,0 +1,87 @@
+"""What the visitor should know or settle before they trust the figures, each with the button that deals with it."""
+
+import streamlit as st
+
+from id3app import pipeline
+from id3app.host.admission import NoRoom
+from id3app.text import literal, show_error
+from id3app.views import questions
+from id3app.visit import Visit
+from id3core.wording import count
+
+MOST_REMARKS = 3
+
+
+def show(visit: Visit, obstacle: Exception | None) -> None:
+    if visit.notice:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.info("  \n".join(map(literal, visit.notice.splitlines())), icon=":material/info:")
+            st.button("OK", "dismiss notice", on_click=setattr, args=(visit, "notice", ""))
+    if visit.work.dataset:
+        questions.show(visit, visit.work.dataset)
+    if obstacle:
+        _show_obstacle(visit, obstacle)
+    elif visit.stale:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _train_button(visit, "Train")
+            st.markdown("This table is large, so training waits until you have chosen your settings.")
+    if visit.stale and visit.run:
+        st.warning("The results below are stale: they are from your earlier settings.", icon=":material/history:")
+    elif visit.run and visit.run.why_unedited:
+        _show_edits_set_aside(visit, visit.run.why_unedited)
+    if visit.work.dataset and not obstacle:
+        _show_remarks(visit)
+
+
+def _train_button(visit: Visit, label: str) -> None:
+    def train() -> None:
+        visit.work.forget_errors()
+        visit.train_now = True
+
+    st.button(label, "train", on_click=train, type="primary")
+
+
+def _show_obstacle(visit: Visit, error: Exception) -> None:
+    if isinstance(error, pipeline.Unmet):
+        st.info(literal(error), icon=":material/upload_file:")
+        return
+    show_error(error)
+    with st.container(horizontal=True):
+        if isinstance(error, pipeline.MeasuredTarget):
+            target = pipeline.target_of(visit)
+            st.button("Bin it into classes", on_click=visit.predict, args=(target, 3), type="primary")
+            st.button("Its numbers are class codes", on_click=visit.set_kind, args=(target, "category"))
+        elif isinstance(error, NoRoom):
+            if rows := error.first_rows:
+                st.button(f"Use the first {rows:,} rows", on_click=visit.set_option, args=("max_rows", rows))
+            _train_button(visit, "Try again")
+        elif cuts := visit.settings.cuts:
+            st.button(f"Clear your own cuts for {count(len(cuts), 'column')}", on_click=lambda: visit.change(cuts=()))
+
+
+def _show_edits_set_aside(visit: Visit, why: str) -> None:
+    edits = count(len(visit.settings.edits), "edit")
+    text = f"This tree is without your {edits} by hand. {why} Change the settings back to use them again."
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.warning(literal(text), icon=":material/edit_off:")
+        st.button("Undo", "undo edits set aside", on_click=visit.undo, icon=":material/undo:")
+
+
+def _show_remarks(visit: Visit) -> None:
+    """Only about columns that the tree asks about, since the others do no harm. The Data tab lists them all."""
+    codes, left_out = pipeline.likely_codes(visit), pipeline.left_out(visit)
+    asked = {column.name for column in visit.run.model.used_columns} if visit.run and not visit.stale else None
+    settled = visit.work.kept.setdefault("remarks seen", set())
+    remarks = [
+        (name, remark)
+        for name, remark in pipeline.remarks(visit).items()
+        if name not in (*left_out, *settled) and (asked is None or name in asked or name in codes)
+    ]
+    for name, remark in remarks[:MOST_REMARKS]:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"remark-{hash(name)}"):
+            st.warning(literal(f"{name}: {remark}"))
+            if name in codes:
+                st.button("Treat as categories", f"codes {name}", on_click=visit.set_kind, args=(name, "category"))
+            else:
+                st.button("Leave it out", f"leave out {name}", on_click=visit.leave_out, args=([*left_out, name],))
+            st.button("Keep it so", f"keep {name}", on_click=settled.add, args=(name,))

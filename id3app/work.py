@@ -1,0 +1,55 @@
+"""One open table or saved model, with all that came of it. When another is opened, all of this goes."""
+
+from collections.abc import Callable, Hashable
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from id3app.choices import Choices
+from id3app.runs import PastRun, Run
+from id3app.sources import Dataset, Source
+from id3core import DataError, Model
+from id3core.settings import Edit
+
+Value = TypeVar("Value")
+
+
+@dataclass(eq=False)
+class Work:
+    choices: Choices
+    dataset: Dataset | None = None  # None for a saved model without its table
+    saved: Model | None = None  # that model, or the one that the next run should bring back
+    run: Run | None = None
+    history: list[PastRun] = field(default_factory=list)
+    earlier_edits: list[tuple[Edit, ...]] = field(default_factory=list)  # for Undo
+    edited_nodes: dict[Hashable, list[str]] = field(default_factory=dict)  # by edits, the rules of their nodes
+    to_score: Source | None = None
+    awaited: dict[str, Any] = field(default_factory=dict)  # reading options by name, for a resumed run's second files
+    kept: dict[str, Any] = field(default_factory=dict)  # the views' own state
+    id: str = field(default_factory=lambda: uuid4().hex[:8])
+    _results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def remember(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """The result for `key`, or its error. A slot holds one result, which bounds a visitor's memory."""
+        if slot not in self._results or self._results[slot][0] != key:
+            self._results.pop(slot, None)
+            try:
+                self._results[slot] = (key, compute())
+            except DataError as error:
+                self._results[slot] = (key, copy(error))  # without the traceback, which holds the failed work
+        result = self._results[slot][1]
+        if isinstance(result, DataError):
+            raise copy(result)
+        return result
+
+    def recall(self, slot: str) -> tuple[Any, Any] | None:
+        """A slot's key and result, if it has one."""
+        held = self._results.get(slot)
+        return None if held is None or isinstance(held[1], DataError) else held
+
+    def forget(self, slot: str) -> None:
+        self._results.pop(slot, None)
+
+    def forget_errors(self) -> None:
+        self._results = {slot: held for slot, held in self._results.items() if not isinstance(held[1], DataError)}

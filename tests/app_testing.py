@@ -1,0 +1,36 @@
+"""Running the dashboard's script without a browser."""
+
+import pandas as pd
+from dashboard import ROOT
+from streamlit.testing.v1 import AppTest
+
+
+def opened(**query):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app.query_params.update(query)
+    return checked(app.run())
+
+
+def checked(app):
+    assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
+    return app
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label.startswith(label))
+
+
+def upload(app, name, content, box="Upload a table"):
+    content = content.to_csv(index=False).encode() if isinstance(content, pd.DataFrame) else content
+    return checked(labelled(app.file_uploader, box).upload(name, content).run())
+
+
+def view(app, tab, part=None, **state):
+    """Run with this tab open, and with `state` as the values of widgets."""
+    for key, value in (state | {"view": tab} | ({f"part of {tab}": part} if part else {})).items():
+        app.session_state[key] = value
+    return checked(app.run())
+
+
+def figures(app):
+    return {metric.label: metric.value for metric in app.metric if metric.label != "Training time"}
