@@ -17,7 +17,7 @@ _SIGNS = {
     "hidden rows, which were read like the others": rb'<row [^>]*hidden="[1t]|-row [^>]*visibility="[cf]',
     "hidden columns, which were read like the others": rb'<col [^>]*hidden="[1t]|-column [^>]*visibility="[cf]',
     "formulas with no stored value, which are missing until a spreadsheet program saves the file": (
-        rb'(?<!"str")><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>|</c>)|-cell (?![^>]*value-type)[^>]*table:formula='
+        rb'(?<!"str")><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>|</c>)|-cell (?![^>]*value-type)[^>]*:formula=[^>]*/>'
     ),
 }
 
@@ -37,7 +37,7 @@ def survey(data: bytes) -> list[list[str]]:
                 "limit on size. Delete any stray cells far from the table, or save the table as CSV."
             )
         expect_memory(height * width * (_BYTES_PER_CELL + 16))
-        might = re.search(rb"hidden=|visibility=|<f[ >]|formula=", xml)
+        might = is_ods or b'hidden="' in xml or b"</f>" in xml  # far quicker than the search itself
         notes.append([f"The sheet has {what}." for what, sign in _SIGNS.items() if might and re.search(sign, xml)])
     return notes
 
@@ -54,9 +54,12 @@ def _xlsx_sheets(archive: zipfile.ZipFile) -> Iterator[bytes]:
 def _xlsx_span(xml: bytes) -> tuple[int, int]:
     """A cell that is only formatted closes its own tag, and does not count. A sheet's stated size may be wrong."""
     last = re.match(rb'(?s).* r="[A-Z]+(\d+)"[^>]*+(?<!/)>', xml)
-    letters = set(re.findall(rb' r="([A-Z]+)\d+"[^>]*+(?<!/)>', xml))
-    columns = (reduce(lambda number, letter: number * 26 + letter - 64, name, 0) for name in letters)
-    return int(last[1]) if last else 0, max(columns, default=0)
+    height = int(last[1]) if last else 0
+    # Passing over the columns A to Z is quicker, and is safe unless the sheet is very tall.
+    name = rb"[A-Z]+" if 26 * height > _CELLS_ALWAYS_READ else rb"[A-Z][A-Z]+"
+    names = set(re.findall(rb' r="(%s)\d+"[^>]*+(?<!/)>' % name, xml))
+    columns = (reduce(lambda number, letter: number * 26 + letter - 64, letters, 0) for letters in names)
+    return height, max(columns, default=1)
 
 
 def _ods_span(xml: bytes) -> tuple[int, int]:

@@ -15,8 +15,8 @@ from id3core.data.read.grid import Column, listed, shown
 def column_of(cells: Sequence[Any]) -> Column:
     """From Python's values, of which "" is a gap."""
     types = set(map(type, cells))
-    if types == {str}:
-        return pa.chunked_array([cells], pa.string())
+    if types in ({str}, {float}):
+        return pa.chunked_array([cells], pa.string() if str in types else pa.float64())
     if types <= {float, int, str} and not any(cell for cell in cells if type(cell) is str):
         numbers = [None if cell == "" else cell for cell in cells]
         if int not in types or all(abs(number) < 2**53 for number in numbers if type(number) is int):
