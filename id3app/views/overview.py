@@ -64,11 +64,11 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
         parent, branch = int(tree.parent[node]), Branch(node, wording.branches.runs[node])
         names.append(f"{model.column_at(parent).name}: {wording.label(parent, branch)}"[:60])
         conditions.append(wording.condition(parent, branch)[:200])
+    about = tree.answers[nodes].tolist() if figures.positive is None else [figures.positive] * len(nodes)
     if figures.scale:
-        about = [figures.positive] * len(nodes)
         colours = [tint(figures.scale.colour(figures.rates[node]), _STRONGEST_TINT) for node in nodes]
     else:
-        about, of_class = tree.answers[nodes].tolist(), class_colours(len(model.classes))
+        of_class = class_colours(len(model.classes))
         colours = [tint(of_class[tree.answers[node]], _STRONGEST_TINT * figures.rates[node] ** 2) for node in nodes]
     # A tile's size is what it does not hand on. Plotly draws nothing if fractions add up to a hair over their parent's.
     rows = figures.rows[nodes]

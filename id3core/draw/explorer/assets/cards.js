@@ -43,7 +43,8 @@ function classFace(node, asks, tree) {
   };
 }
 
-function rateFace(node, asks, { classes, interest }) {
+// An open split leaves its lift to its branches, which keeps more levels in view.
+function rateFace(node, asks, { classes, interest }, open) {
   const cases = countOf(node, interest.class);
   const rate = `${shareOf(node, interest.class)} ${classes[interest.class]}`;
   return {
@@ -51,7 +52,7 @@ function rateFace(node, asks, { classes, interest }) {
     title: asks ? node.column : rate,
     left: counted(node.rows, "row"),
     right: asks ? rate : node.lift,
-    notes: [node.probability, asks ? node.lift : `answers ${classes[node.best]}`],
+    notes: [node.probability, asks ? !open && node.lift : `answers ${classes[node.best]}`],
     bar: [
       [node.colour, cases],
       ["transparent", node.rows - cases],
@@ -92,7 +93,7 @@ function faceOf(box, outline) {
   const byErrors = outline.errors && !node.ghost;
   const byRate = outline.rates && node.rows > 0;
   const hidden = outline.stepping ? "" : `+${number(outline.nodesBelow(node))}`;
-  const face = (byErrors ? errorFace : byRate ? rateFace : classFace)(node, asks, outline.tree);
+  const face = (byErrors ? errorFace : byRate ? rateFace : classFace)(node, asks, outline.tree, box.open);
   const filled = (byErrors || byRate) && !box.open;
   return {
     title: asks ? node.column : outline.tree.classes[node.best],

@@ -4,6 +4,7 @@ const READABLE = 0.78; // The smallest scale at which the first view opens furth
 const WHOLE = 0.66; // The smallest at which it shows a whole tree, or all the root's branches from the top down.
 const LEGIBLE = 0.6; // The smallest to which the camera zooms out by itself.
 const SMALL_TREE = 80;
+const NARROW = 500;
 const GLIDE = { glide: true };
 
 class Framing {
@@ -21,7 +22,8 @@ class Framing {
     };
     explorer.legend.update(outline); // It takes its height from the stage.
     outline.openToDepth(Infinity);
-    if (outline.nodesBelow(tree.root) > SMALL_TREE || scale(true) < WHOLE) {
+    const isSmall = outline.nodesBelow(tree.root) <= SMALL_TREE;
+    if (!isSmall || (scale(true) < WHOLE && scale(false) < WHOLE)) {
       view.open = new Map([[tree.root.place, true]]);
       view.topDown = scale(true) >= Math.min(WHOLE, scale(false));
       const least = clamp(scale(), LEGIBLE, READABLE);
@@ -69,6 +71,8 @@ class Framing {
     const { boxes, camera, element } = this.explorer;
     const whole = frameOf(boxes);
     camera.centre(whole, Math.min(element.matches(":fullscreen") ? 2 : 1.25, camera.scaleToFit(whole)), how);
+    // On a phone only the top of the stage is on the first screen.
+    if (camera.width < NARROW) camera.panBy(0, camera.margin - camera.y - whole.top * camera.scale, how);
   }
 
   // Shows everything if that stays legible, and otherwise the surroundings of one box.

@@ -1,3 +1,15 @@
 // Starts the explorer in a page that holds its own data.
 
-new Explorer(document.getElementById("tree")).show(JSON.parse(document.getElementById("data").textContent), "page");
+const data = JSON.parse(document.getElementById("data").textContent);
+new Explorer(document.getElementById("tree")).show(data, "page");
+
+// Paper gets a view of its own, fitted to the page, whatever the reader has done to the one on screen.
+const paper = document.getElementById("printed-tree");
+let printed;
+addEventListener("beforeprint", () => {
+  if (paper) (printed ??= new Explorer(paper)).show(data, "paper");
+});
+addEventListener("afterprint", () => {
+  printed?.destroy();
+  printed = undefined;
+});

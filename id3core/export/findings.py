@@ -1,0 +1,105 @@
+"""What a tree found, in plain sentences for a reader who does not know trees."""
+
+import pandas as pd
+
+from id3core.evaluate import ranking
+from id3core.evaluate.notes import percent
+from id3core.evaluate.verdict import verdict
+from id3core.explain.conditions import Wording, rule_text
+from id3core.export.handover import TOP, Handover
+from id3core.wording import count, listed
+
+MOST_SEGMENTS = 3
+MOST_DRIVERS = 3
+LEAST_SIZE = 0.01  # of the training rows. A smaller segment's rate is mostly luck, and it holds few cases.
+_VALUES_IN_A_SENTENCE = 5
+
+
+def findings(handover: Handover) -> list[tuple[str, list[str]]]:
+    """Headings, each with its sentences."""
+    sections = [
+        ("Where to look first", _top_segments(handover)),
+        ("What drives it", _drivers(handover)),
+        ("How well it held", _how_well(handover)),
+    ]
+    return [(heading, sentences) for heading, sentences in sections if sentences]
+
+
+def _top_segments(handover: Handover) -> list[str]:
+    fitted, segments = handover.fitted, handover.training
+    sentences = [f"{percent(handover.overall_rate)} of the training rows have {handover.interest}."]
+    if fitted.tree.rule.positive is None and len(fitted.classes) > 2:
+        sentences[0] += f" Segments are ranked by this class, since it is the rarest of {len(fitted.classes):,}."
+    if len(segments) == 1:
+        return [*sentences, "The tree has one leaf, so it finds no segment with a higher rate."]
+    large = segments[segments["rows"] >= LEAST_SIZE * segments["rows"].sum()]
+    high, low = large[large["lift"] > 1].head(MOST_SEGMENTS), large[large["lift"] < 1].tail(1)
+    if high.empty:
+        sentences.append(f"No segment with at least {LEAST_SIZE:.0%} of the rows has a higher rate.")
+    sentences += [_segment(handover, segment) for _, segment in pd.concat([high, low]).iterrows()]
+    if len(high) and high.index[-1] >= len(high):
+        sentences.append(f"Segments with under {LEAST_SIZE:.0%} of the rows are left to the table of segments.")
+    return sentences
+
+
+def _segment(handover: Handover, segment: pd.Series) -> str:
+    rule = rule_text(handover.fitted, int(segment["node"]), _VALUES_IN_A_SENTENCE)
+    rate = f"{percent(segment['rate'])} of {count(segment['rows'], 'row')}"
+    if segment["lift"] > 1:
+        sentence = f"Where {rule}, it is {rate}, or {segment['lift']:.1f} times the overall rate."
+    else:
+        sentence = f"At the other end, where {rule}, it is only {rate}."
+    if (tested := handover.tested) is not None:
+        for own in tested[tested["node"] == segment["node"]].itertuples():
+            sentence += f" In the test it is {percent(own.rate)} of {count(own.rows, 'row')}."
+    return sentence
+
+
+def _drivers(handover: Handover) -> list[str]:
+    if not handover.fitted.used_columns:
+        return []
+    shares = handover.importances
+    named = [f"{name} ({share:.0%})" for name, share in shares.head(MOST_DRIVERS).items()]
+    rows = "training" if handover.score is None else "test"
+    ranked = f"No column helps on the {rows} rows."
+    if named:
+        ranked = f"On the {rows} rows, the column that matters most is {named[0]}"
+        ranked += f", followed by {listed(named[1:])}." if named[1:] else "."
+    return [ranked, *_first_question(handover), "These are patterns in the rows, and need not be causes."]
+
+
+def _first_question(handover: Handover) -> list[str]:
+    """Which way the root's column works, from its branches with the highest and the lowest rate."""
+    fitted = handover.fitted
+    counts, wording = fitted.tree.counts, Wording(fitted, _VALUES_IN_A_SENTENCE)
+    cases = counts.of_class(ranking.interest_number(fitted))
+    rates = {
+        branch: cases[branch.child] / counts.totals[branch.child]
+        for branch in wording.branches.at(0)
+        if branch.child is not None and counts.totals[branch.child] >= LEAST_SIZE * counts.totals[0]
+    }
+    if len(set(rates.values())) < 2:
+        return []
+    high, low = (
+        f"{percent(rates[branch])} where {wording.condition(0, branch)}"
+        for branch in (max(rates, key=rates.__getitem__), min(rates, key=rates.__getitem__))
+    )
+    return [f"The tree asks first about {fitted.column_at(0).name}. The rate is {high}, and {low}."]
+
+
+def _how_well(handover: Handover) -> list[str]:
+    score, in_training = handover.score, percent(ranking.found_in_top(handover.training, TOP))
+    cases = f"of those with {handover.interest}"
+    if score is None:
+        return [
+            "These figures come from the rows that the tree grew on. No test rows were given, so expect less on new rows.",
+            f"The top fifth of the training rows holds {in_training} {cases}.",
+        ]
+    if handover.tested is None:
+        gains = f"No test row has {handover.interest}, so the order of the segments could not be checked."
+    else:
+        gains = (
+            f"The top fifth of the test rows holds {percent(ranking.found_in_top(handover.tested, TOP))} {cases}, "
+            f"where a random fifth would hold {TOP:.0%}. In the training rows it holds {in_training}."
+        )
+    return [gains, verdict(handover.fitted, score).sentence]

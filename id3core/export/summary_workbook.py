@@ -1,0 +1,185 @@
+"""A formatted workbook to hand over: the findings, the picture, the segments, the rules and the settings."""
+
+import io
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.worksheet import Worksheet
+
+from id3core.draw.picture import render
+from id3core.errors import DataError, DataWarning
+from id3core.export.findings import findings
+from id3core.export.handover import Column, Handover, Listing
+from id3core.export.workbook import HEADING, workbook_bytes, write_cell
+from id3core.export.workbook_charts import add_charts
+from id3core.tree.fitted import FittedTree, Rows
+from id3core.tree.tree import Tree
+from id3core.writing import FilePath, write_whole
+
+MOST_LISTED = 5_000  # segments, and rules
+MOST_CARDS_ACROSS = 24  # A wider picture cannot be read on one page.
+_LONGEST_TEXT = 2_000  # characters. Excel shows no more in its tallest row.
+_SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 27, 70, 11  # widths, in characters
+_PICTURE_WIDTH = 1_800  # pixels on the sheet, at most
+
+_NAVY = HEADING["bg_color"]
+_TITLE = {"bold": True, "font_size": 20, "font_color": _NAVY}
+_SECTION = {"bold": True, "font_size": 13, "font_color": _NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
+_ASIDE = {"font_color": "#5b6372"}
+_TILE = {"bg_color": "#eef2f7", "align": "center", "left": 5, "right": 5, "border_color": "#ffffff"}
+_CELL = {"bottom": 1, "bottom_color": "#dfe2e8", "valign": "vcenter"}
+_PATTERNS = {"number": "0", "amount": "#,##0", "share": "0.0%", "ratio": "0.0"}
+
+
+def to_excel(fitted: FittedTree, path: FilePath, *, title: str | None = None, test: Rows | None = None) -> None:
+    write_whole(path, summary_workbook(fitted, title=title, test=test))
+
+
+def summary_workbook(fitted: FittedTree, *, title: str | None = None, test: Rows | None = None) -> bytes:
+    """`test` is rows that the tree did not grow on."""
+    handover = Handover(fitted, title, test)
+
+    def fill(book: Workbook) -> None:
+        summary = _Page(book, "Summary", [_SUMMARY_COLUMN] * 4)
+        _write_summary(summary, handover)
+        _add_picture(book, fitted)
+        _add_listing(book, "Segments", f"Segments, best first for {handover.interest}", handover.segments(MOST_LISTED))
+        _add_listing(book, "Rules", "Rules", handover.rules(MOST_LISTED))
+        _add_settings(book, handover)
+        add_charts(book, summary.sheet, summary.row + 1, handover)
+
+    return workbook_bytes(fill)
+
+
+class _Page:
+    """A sheet that is written from the top down, and prints one page wide."""
+
+    def __init__(self, book: Workbook, name: str, widths: list[int]) -> None:
+        self.book, self.widths, self.row = book, widths, 0
+        self.sheet: Worksheet = book.add_worksheet(name)
+        for column, width in enumerate(widths):
+            self.sheet.set_column(column, column, width)
+        self.sheet.hide_gridlines(2)
+        self.sheet.fit_to_pages(1, 0)
+        self.sheet.set_margins(0.5, 0.5, 0.6, 0.7)
+        self.sheet.set_footer("&L&A&RPage &P of &N")
+
+    def paragraph(self, text: str, style: dict[str, Any] | None = None) -> None:
+        """Text across all the columns."""
+        style = {"text_wrap": True, "valign": "vcenter"} | (style or {})
+        cell_format = self.book.add_format(style)
+        self.sheet.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", cell_format)
+        write_cell(self.sheet, self.row, 0, _shortened(text), cell_format)
+        self.next_row(_height(text, sum(self.widths), style.get("font_size", 11)))
+
+    def cells(self, texts: list[str], style: dict[str, Any]) -> None:
+        cell_format = self.book.add_format({"text_wrap": True, "valign": "vcenter"} | style)
+        for column, text in enumerate(texts):
+            write_cell(self.sheet, self.row, column, _shortened(text), cell_format)
+        size = style.get("font_size", 11)
+        self.next_row(max(_height(text, width, size) for text, width in zip(texts, self.widths, strict=True)))
+
+    def next_row(self, height: float) -> None:
+        self.sheet.set_row(self.row, height)
+        self.row += 1
+
+
+def _shortened(value: Any) -> Any:
+    return f"{value[:_LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > _LONGEST_TEXT else value
+
+
+def _height(text: str, width: float, font_size: float = 11) -> float:
+    """A row's height in points. No spreadsheet fits a row to merged cells by itself."""
+    per_line = width * 11 / font_size
+    lengths = (len(line) + sum(character > "\u2e7f" for character in line) for line in _shortened(text).split("\n"))
+    n_lines = sum(max(1, math.ceil(length / per_line)) for length in lengths)  # East Asian letters count twice.
+    return min(1.3 * font_size * n_lines + 5, 409)
+
+
+def _write_summary(page: _Page, handover: Handover) -> None:
+    page.paragraph(handover.title, _TITLE)
+    page.paragraph(handover.subtitle, _ASIDE)
+    page.next_row(8)
+    names, values = map(list, zip(*handover.figures(), strict=True))
+    page.cells(values, _TILE | _TITLE | {"valign": "bottom"})
+    page.cells(names, _TILE | _ASIDE | {"font_size": 10, "valign": "top"})
+    page.sheet.ignore_errors({"number_stored_as_text": "A1:D5"})
+    for heading, sentences in findings(handover):
+        page.next_row(10)
+        page.paragraph(heading, _SECTION)
+        for sentence in sentences:
+            page.paragraph(sentence)
+
+
+def _add_picture(book: Workbook, fitted: FittedTree) -> None:
+    page = _Page(book, "Tree", [_SUMMARY_COLUMN] * 4)
+    page.sheet.set_landscape()
+    page.sheet.fit_to_pages(1, 1)
+    page.paragraph("The tree", _TITLE)
+    try:
+        picture = render(fitted, "png", max_depth=_readable_depth(fitted.tree), node_size=130)
+    except DataError as error:  # The other sheets are still worth having.
+        page.paragraph(message := f"The workbook has no picture. {error}")
+        warnings.warn(message, DataWarning, stacklevel=2)
+        return
+    page.paragraph("Start at the top, and follow the branch that fits a row. Thicker branches have more rows.", _ASIDE)
+    scale = min(0.65, max(0.4, _PICTURE_WIDTH / Image.open(io.BytesIO(picture)).width))
+    options = {"image_data": io.BytesIO(picture), "x_scale": scale, "y_scale": scale, "description": "The tree"}
+    page.sheet.insert_image(page.row, 0, "tree.png", options)
+
+
+def _readable_depth(tree: Tree) -> int:
+    """The greatest depth at which the tree, cut off there, has few enough ends to fit across a page."""
+    depths = tree.depths[tree.live]
+    ends = np.bincount(depths, tree.is_leaf[tree.live]).cumsum() + np.bincount(depths, tree.is_split[tree.live])
+    return max(1, int(np.count_nonzero(ends <= MOST_CARDS_ACROSS)) - 1)
+
+
+def _add_listing(book: Workbook, name: str, title: str, listing: Listing) -> None:
+    page = _Page(book, name, [_width(column) for column in listing.columns])
+    sheet, n_rows = page.sheet, len(listing.columns[0].values)
+    sheet.set_landscape()
+    page.paragraph(title, _TITLE)
+    if listing.notes:
+        page.paragraph(" ".join(listing.notes), _ASIDE | {"font_size": 10})
+    top = page.row
+    for place, column in enumerate(listing.columns):
+        align = {"align": "left" if column.kind == "text" else "center", "text_wrap": True}
+        write_cell(sheet, top, place, _shortened(column.heading), book.add_format(HEADING | align | {"valign": "top"}))
+        cell_format = book.add_format(_CELL | _style(column))
+        for row, value in enumerate(column.values, top + 1):
+            write_cell(sheet, row, place, _shortened(value), cell_format)
+        if column.heading in ("Rate", "Test rate"):
+            bar = {"bar_color": "#f0b3ab", "bar_solid": True, "min_type": "num", "min_value": 0}
+            sheet.conditional_format(top + 1, place, top + n_rows, place, {"type": "data_bar"} | bar)
+    sheet.set_row(top, 46)  # two lines, and the filter's button under them
+    sheet.autofilter(top, 0, top + n_rows, len(listing.columns) - 1)
+    sheet.ignore_errors({"number_stored_as_text": f"A1:{xl_rowcol_to_cell(top + n_rows, len(listing.columns))}"})
+    sheet.freeze_panes(top + 1, 0)
+    sheet.repeat_rows(top)
+
+
+def _width(column: Column) -> int:
+    if column.kind != "text":
+        return 7 if column.kind == "number" else _NUMBER_COLUMN
+    return min(max(len(str(value)) for value in [column.heading * 2, *column.values]) + 2, _RULE_COLUMN)
+
+
+def _style(column: Column) -> dict[str, Any]:
+    if column.kind == "text":
+        return {"text_wrap": True, "align": "left"}
+    has_fractions = column.kind == "amount" and any(value % 1 for value in column.values)
+    align = {"align": "center"} if column.kind == "number" else {"align": "right", "indent": 1}
+    return align | {"num_format": "#,##0.00" if has_fractions else _PATTERNS[column.kind]}
+
+
+def _add_settings(book: Workbook, handover: Handover) -> None:
+    page = _Page(book, "Settings", [_SUMMARY_COLUMN, 3 * _SUMMARY_COLUMN])
+    page.paragraph("How the tree was grown", _TITLE)
+    for topic, sentence in handover.settings():
+        page.cells([topic, sentence], _CELL)
