@@ -92,7 +92,7 @@ def _how_well(handover: Handover) -> list[str]:
     cases = f"of those with {handover.interest}"
     if score is None:
         return [
-            "These figures come from the rows that the tree grew on. No test rows were given, so expect less on new rows.",
+            "No test rows were given. These figures come from the training rows, so expect less on new ones.",
             f"The top fifth of the training rows holds {in_training} {cases}.",
         ]
     if handover.tested is None:

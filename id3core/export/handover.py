@@ -12,7 +12,7 @@ from id3core.evaluate.metrics import Score, score
 from id3core.evaluate.notes import percent
 from id3core.explain.answers import probability_note
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_texts
-from id3core.explain.importance import importance, importances
+from id3core.explain.importance import importances
 from id3core.explain.settings_text import describe
 from id3core.export import rules
 from id3core.tree.fitted import FittedTree, Rows
@@ -88,7 +88,7 @@ class Handover:
     @cached_property
     def importances(self) -> pd.Series:
         """The columns that count for something, largest first."""
-        shares = importance(self.fitted) if self.test is None else importances(self.fitted, self.test)
+        shares = importances(self.fitted, self.test)
         return shares[shares >= 0.0005]
 
     def figures(self) -> list[tuple[str, str]]:

@@ -47,8 +47,9 @@ def _text(x: float, y: float, text: str, anchor: str) -> str:
 
 
 def importance_chart(shares: pd.Series) -> str:
-    rows = (
-        f'<span>{escape(str(name))}</span><span><i style="width:{78 * share / shares.max():.1f}%"></i>{share:.1%}</span>'
+    bars = [
+        f'<span>{escape(str(name))}</span><span><i style="width:{78 * share / shares.max():.1f}%"></i>'
+        f"{share:.1%}</span>"
         for name, share in shares.head(MOST_BARS).items()
-    )
-    return f'<div class="bars">{"".join(rows)}</div>'
+    ]
+    return f'<div class="bars">{"".join(bars)}</div>'

@@ -28,6 +28,7 @@ _SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 27, 70, 11  # widths, in charact
 _PICTURE_WIDTH = 1_800  # pixels on the sheet, at most
 
 _NAVY = HEADING["bg_color"]
+_WRAPPED: dict[str, Any] = {"text_wrap": True, "valign": "vcenter"}
 _TITLE = {"bold": True, "font_size": 20, "font_color": _NAVY}
 _SECTION = {"bold": True, "font_size": 13, "font_color": _NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
 _ASIDE = {"font_color": "#5b6372"}
@@ -69,16 +70,15 @@ class _Page:
         self.sheet.set_margins(0.5, 0.5, 0.6, 0.7)
         self.sheet.set_footer("&L&A&RPage &P of &N")
 
-    def paragraph(self, text: str, style: dict[str, Any] | None = None) -> None:
+    def paragraph(self, text: str, style: dict[str, Any]) -> None:
         """Text across all the columns."""
-        style = {"text_wrap": True, "valign": "vcenter"} | (style or {})
-        cell_format = self.book.add_format(style)
+        cell_format = self.book.add_format(_WRAPPED | style)
         self.sheet.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", cell_format)
         write_cell(self.sheet, self.row, 0, _shortened(text), cell_format)
         self.next_row(_height(text, sum(self.widths), style.get("font_size", 11)))
 
     def cells(self, texts: list[str], style: dict[str, Any]) -> None:
-        cell_format = self.book.add_format({"text_wrap": True, "valign": "vcenter"} | style)
+        cell_format = self.book.add_format(_WRAPPED | style)
         for column, text in enumerate(texts):
             write_cell(self.sheet, self.row, column, _shortened(text), cell_format)
         size = style.get("font_size", 11)
@@ -113,7 +113,7 @@ def _write_summary(page: _Page, handover: Handover) -> None:
         page.next_row(10)
         page.paragraph(heading, _SECTION)
         for sentence in sentences:
-            page.paragraph(sentence)
+            page.paragraph(sentence, {})
 
 
 def _add_picture(book: Workbook, fitted: FittedTree) -> None:
@@ -124,7 +124,7 @@ def _add_picture(book: Workbook, fitted: FittedTree) -> None:
     try:
         picture = render(fitted, "png", max_depth=_readable_depth(fitted.tree), node_size=130)
     except DataError as error:  # The other sheets are still worth having.
-        page.paragraph(message := f"The workbook has no picture. {error}")
+        page.paragraph(message := f"The workbook has no picture. {error}", {})
         warnings.warn(message, DataWarning, stacklevel=2)
         return
     page.paragraph("Start at the top, and follow the branch that fits a row. Thicker branches have more rows.", _ASIDE)

@@ -66,7 +66,9 @@ def _importance_chart(book: Workbook, n_bars: int) -> Chart:
     chart = _chart(book, "Which columns matter", type="bar")
     names, shares = ([_DATA, 1, column, n_bars, column] for column in (_BARS_COLUMN, _BARS_COLUMN + 1))
     labels = {"value": True, "num_format": "0%"}
-    chart.add_series({"categories": names, "values": shares, "fill": {"color": _MAIN}, "gap": 50, "data_labels": labels})
+    chart.add_series(
+        {"categories": names, "values": shares, "fill": {"color": _MAIN}, "gap": 50, "data_labels": labels}
+    )
     chart.set_x_axis({"visible": False, "major_gridlines": {"visible": False}, "min": 0})
     chart.set_y_axis({"reverse": True})
     chart.set_legend({"none": True})
