@@ -27,9 +27,10 @@ def findings(handover: Handover) -> list[tuple[str, list[str]]]:
 
 def _top_segments(handover: Handover) -> list[str]:
     fitted, segments = handover.fitted, handover.training
-    sentences = [f"{percent(handover.overall_rate)} of the training rows have {handover.interest}."]
-    if fitted.tree.rule.positive is None and len(fitted.classes) > 2:
-        sentences[0] += f" Segments are ranked by this class, since it is the rarest of {len(fitted.classes):,}."
+    sentences = [f"Overall, {percent(handover.overall_rate)} of the training rows have {handover.interest}."]
+    is_unchosen = fitted.tree.rule.positive is None and len(fitted.classes) > 2
+    why = f", since no class of interest was chosen and it is the rarest of {len(fitted.classes):,}" * is_unchosen
+    sentences[0] += f" These are the cases to find{why}."
     if len(segments) == 1:
         return [*sentences, "The tree has one leaf, so it finds no segment with a higher rate."]
     large = segments[segments["rows"] >= LEAST_SIZE * segments["rows"].sum()]
@@ -44,14 +45,14 @@ def _top_segments(handover: Handover) -> list[str]:
 
 def _segment(handover: Handover, segment: pd.Series) -> str:
     rule = rule_text(handover.fitted, int(segment["node"]), _VALUES_IN_A_SENTENCE)
-    rate = f"{percent(segment['rate'])} of {count(segment['rows'], 'row')}"
+    rate, rows = percent(segment["rate"]), count(segment["rows"], "row")
     if segment["lift"] > 1:
-        sentence = f"Where {rule}, it is {rate}, or {segment['lift']:.1f} times the overall rate."
+        sentence = f"The rate is {rate} where {rule}. That is {segment['lift']:.1f} times the overall rate, in {rows}."
     else:
-        sentence = f"At the other end, where {rule}, it is only {rate}."
+        sentence = f"At the other end, it is only {rate} where {rule} ({rows})."
     if (tested := handover.tested) is not None:
         for own in tested[tested["node"] == segment["node"]].itertuples():
-            sentence += f" In the test it is {percent(own.rate)} of {count(own.rows, 'row')}."
+            sentence += f" It is {percent(own.rate)} in the {count(own.rows, 'test row')} there."
     return sentence
 
 

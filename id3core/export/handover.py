@@ -97,7 +97,7 @@ class Handover:
         accuracy = ("test", self.score.accuracy) if self.score else ("training", self.training_accuracy)
         return [
             (f"Overall rate of {self.interest}", percent(self.overall_rate)),
-            (f"Cases in the top fifth of {rows} rows", percent(ranking.found_in_top(segments, TOP))),
+            (f"Found in the top fifth of {rows} rows", percent(ranking.found_in_top(segments, TOP))),
             (f"Accuracy on {accuracy[0]} rows", percent(accuracy[1])),
             (f"Leaves, of {count(self.fitted.n_nodes, 'node')}", f"{self.fitted.n_leaves:,}"),
         ]
@@ -143,7 +143,8 @@ class Handover:
             f"These are the best {most:,} of {len(self.training):,} segments." * (len(top) < len(self.training)),
             f"A case is a row with {self.interest}. The rate is the share of a segment's rows that are cases, and the "
             "lift is that rate divided by the overall rate.",
-            f"“So far” adds up the {rows} rows from the first segment down. The order owes nothing to test rows.",
+            f"“So far” adds up the {rows} rows from the first segment down.",
+            "Test rows play no part in the order." * (self.tested is not None),
             probability_note(self.fitted),
         ]
         return Listing(columns, list(filter(None, notes)))

@@ -15,7 +15,7 @@ from id3core.draw.picture import render
 from id3core.errors import DataError, DataWarning
 from id3core.export.findings import findings
 from id3core.export.handover import Column, Handover, Listing
-from id3core.export.workbook import HEADING, workbook_bytes, write_cell
+from id3core.export.workbook import FONT, HEADING, workbook_bytes, write_cell
 from id3core.export.workbook_charts import add_charts
 from id3core.tree.fitted import FittedTree, Rows
 from id3core.tree.tree import Tree
@@ -24,13 +24,13 @@ from id3core.writing import FilePath, write_whole
 MOST_LISTED = 5_000  # segments, and rules
 MOST_CARDS_ACROSS = 24  # A wider picture cannot be read on one page.
 _LONGEST_TEXT = 2_000  # characters. Excel shows no more in its tallest row.
-_SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 27, 70, 11  # widths, in characters
+_SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 25, 62, 11  # widths, in characters
 _PICTURE_WIDTH = 1_800  # pixels on the sheet, at most
 
 _NAVY = HEADING["bg_color"]
 _WRAPPED: dict[str, Any] = {"text_wrap": True, "valign": "vcenter"}
-_TITLE = {"bold": True, "font_size": 20, "font_color": _NAVY}
-_SECTION = {"bold": True, "font_size": 13, "font_color": _NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
+_TITLE = {"bold": True, "font_size": 18, "font_color": _NAVY}
+_SECTION = {"bold": True, "font_size": 12, "font_color": _NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
 _ASIDE = {"font_color": "#5b6372"}
 _TILE = {"bg_color": "#eef2f7", "align": "center", "left": 5, "right": 5, "border_color": "#ffffff"}
 _CELL = {"bottom": 1, "bottom_color": "#dfe2e8", "valign": "vcenter"}
@@ -75,13 +75,13 @@ class _Page:
         cell_format = self.book.add_format(_WRAPPED | style)
         self.sheet.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", cell_format)
         write_cell(self.sheet, self.row, 0, _shortened(text), cell_format)
-        self.next_row(_height(text, sum(self.widths), style.get("font_size", 11)))
+        self.next_row(_height(text, sum(self.widths), (FONT | style)["font_size"]))
 
     def cells(self, texts: list[str], style: dict[str, Any]) -> None:
         cell_format = self.book.add_format(_WRAPPED | style)
         for column, text in enumerate(texts):
             write_cell(self.sheet, self.row, column, _shortened(text), cell_format)
-        size = style.get("font_size", 11)
+        size = (FONT | style)["font_size"]
         self.next_row(max(_height(text, width, size) for text, width in zip(texts, self.widths, strict=True)))
 
     def next_row(self, height: float) -> None:
@@ -93,21 +93,22 @@ def _shortened(value: Any) -> Any:
     return f"{value[:_LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > _LONGEST_TEXT else value
 
 
-def _height(text: str, width: float, font_size: float = 11) -> float:
-    """A row's height in points. No spreadsheet fits a row to merged cells by itself."""
-    per_line = width * 11 / font_size
+def _height(text: str, width: float, font_size: float = FONT["font_size"]) -> float:
+    """A row's height in points. Spreadsheets do not all fit a row to its text by themselves."""
+    per_line = 1.12 * width * FONT["font_size"] / font_size
     lengths = (len(line) + sum(character > "\u2e7f" for character in line) for line in _shortened(text).split("\n"))
     n_lines = sum(max(1, math.ceil(length / per_line)) for length in lengths)  # East Asian letters count twice.
-    return min(1.3 * font_size * n_lines + 5, 409)
+    return min(1.3 * font_size * n_lines + 6, 409)
 
 
 def _write_summary(page: _Page, handover: Handover) -> None:
+    page.sheet.fit_to_pages(1, 1)
     page.paragraph(handover.title, _TITLE)
     page.paragraph(handover.subtitle, _ASIDE)
     page.next_row(8)
     names, values = map(list, zip(*handover.figures(), strict=True))
     page.cells(values, _TILE | _TITLE | {"valign": "bottom"})
-    page.cells(names, _TILE | _ASIDE | {"font_size": 10, "valign": "top"})
+    page.cells(names, _TILE | _ASIDE | {"font_size": 9, "valign": "top"})
     page.sheet.ignore_errors({"number_stored_as_text": "A1:D5"})
     for heading, sentences in findings(handover):
         page.next_row(10)
@@ -146,18 +147,20 @@ def _add_listing(book: Workbook, name: str, title: str, listing: Listing) -> Non
     sheet.set_landscape()
     page.paragraph(title, _TITLE)
     if listing.notes:
-        page.paragraph(" ".join(listing.notes), _ASIDE | {"font_size": 10})
+        page.paragraph(" ".join(listing.notes), _ASIDE | {"font_size": 9})
     top = page.row
     for place, column in enumerate(listing.columns):
-        align = {"align": "left" if column.kind == "text" else "center", "text_wrap": True}
-        write_cell(sheet, top, place, _shortened(column.heading), book.add_format(HEADING | align | {"valign": "top"}))
+        align = _style(column) | {"text_wrap": True, "valign": "top"}
+        write_cell(sheet, top, place, _shortened(column.heading), book.add_format(HEADING | align))
         cell_format = book.add_format(_CELL | _style(column))
         for row, value in enumerate(column.values, top + 1):
             write_cell(sheet, row, place, _shortened(value), cell_format)
         if column.heading in ("Rate", "Test rate"):
-            bar = {"bar_color": "#f0b3ab", "bar_solid": True, "min_type": "num", "min_value": 0}
+            bar = {"bar_color": "#f5c6c0", "bar_solid": True, "min_type": "num", "max_type": "num", "max_value": 1}
             sheet.conditional_format(top + 1, place, top + n_rows, place, {"type": "data_bar"} | bar)
-    sheet.set_row(top, 46)  # two lines, and the filter's button under them
+    page.next_row(44)  # two lines, and the filter's button under them
+    for text in listing.columns[1].values:  # the rule in words, which is by far the longest
+        page.next_row(_height(text, page.widths[1]))
     sheet.autofilter(top, 0, top + n_rows, len(listing.columns) - 1)
     sheet.ignore_errors({"number_stored_as_text": f"A1:{xl_rowcol_to_cell(top + n_rows, len(listing.columns))}"})
     sheet.freeze_panes(top + 1, 0)
@@ -174,12 +177,13 @@ def _style(column: Column) -> dict[str, Any]:
     if column.kind == "text":
         return {"text_wrap": True, "align": "left"}
     has_fractions = column.kind == "amount" and any(value % 1 for value in column.values)
-    align = {"align": "center"} if column.kind == "number" else {"align": "right", "indent": 1}
+    align = {"align": "center"} if column.kind == "number" else {"align": "right"}
     return align | {"num_format": "#,##0.00" if has_fractions else _PATTERNS[column.kind]}
 
 
 def _add_settings(book: Workbook, handover: Handover) -> None:
     page = _Page(book, "Settings", [_SUMMARY_COLUMN, 3 * _SUMMARY_COLUMN])
     page.paragraph("How the tree was grown", _TITLE)
+    page.next_row(8)
     for topic, sentence in handover.settings():
         page.cells([topic, sentence], _CELL)

@@ -19,6 +19,8 @@ MAX_ROWS = 1_048_575  # Excel's limit, less the heading
 MAX_CELLS = 3_000_000  # The whole sheet is held in memory, at about 200 bytes a cell.
 MAX_TEXT = 32_767  # Excel's limit on one cell
 EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number.
+# Every system has Arial or its twin. A font that is swapped for another changes the widths, and stretches pictures.
+FONT: dict[str, Any] = {"font_name": "Arial", "font_size": 10}
 HEADING = {"bold": True, "font_color": "#ffffff", "bg_color": "#24415f", "valign": "vcenter"}
 _FIRST_MONTH = (1900, 3)  # Spreadsheets disagree about earlier days, or have none.
 _CELLS_THAT_SET_A_WIDTH = 200
@@ -37,7 +39,8 @@ def to_xlsx(frame: pd.DataFrame, sheet_name: str = "Rows") -> bytes:
 def workbook_bytes(fill: Callable[[Workbook], None]) -> bytes:
     """The file of a new workbook, once `fill` has added its sheets."""
     file = io.BytesIO()
-    book = Workbook(file, {"in_memory": True})  # By default, the rows would pass through temporary files.
+    # Without `in_memory`, the rows would pass through temporary files.
+    book = Workbook(file, {"in_memory": True, "default_format_properties": FONT})
     fill(book)
     book.close()
     return file.getvalue()

@@ -8,11 +8,12 @@ from xlsxwriter.chart import Chart
 from xlsxwriter.worksheet import Worksheet
 
 from id3core.export.handover import MOST_BARS, Handover
-from id3core.export.workbook import HEADING, write_cell
+from id3core.export.workbook import FONT, HEADING, write_cell
 
 _DATA = "Chart data"
 _MAIN, _OTHER = "#1a8a7a", "#8b8f98"
-_SIZE = {"width": 385, "height": 290}
+_FONT = {"name": FONT["font_name"], "size": 8, "bold": False}
+_SIZE = {"width": 355, "height": 310}
 _GRID = {"visible": True, "line": {"color": "#e6e8ec"}}
 _BARS_COLUMN = 5  # where the importances stand on the sheet of data, beside the curves
 
@@ -42,7 +43,7 @@ def _write_shares(book: Workbook, sheet: Worksheet, first_column: int, table: pd
 def _chart(book: Workbook, title: str, **kind: str) -> Chart:
     """A title must never be users' text, since one that starts with = is taken for a formula."""
     chart = book.add_chart(kind)
-    chart.set_title({"name": title, "name_font": {"size": 12, "color": HEADING["bg_color"]}})
+    chart.set_title({"name": title, "name_font": _FONT | {"size": 12, "bold": True, "color": HEADING["bg_color"]}})
     chart.set_chartarea({"border": {"none": True}})
     chart.set_size(_SIZE)
     return chart
@@ -55,21 +56,21 @@ def _gains_chart(book: Workbook, curves: pd.DataFrame) -> Chart:
     for column, line in enumerate(lines, 1):
         cells = {"categories": [_DATA, 1, 0, len(curves), 0], "values": [_DATA, 1, column, len(curves), column]}
         chart.add_series(cells | {"name": [_DATA, 0, column], "line": line})
-    axis = {"min": 0, "max": 1, "major_unit": 0.2, "num_format": "0%", "name_font": {"bold": False, "size": 9}}
+    axis = {"min": 0, "max": 1, "major_unit": 0.2, "num_format": "0%", "name_font": _FONT, "num_font": _FONT}
     chart.set_x_axis(axis | {"name": "Rows picked, best segments first"})
     chart.set_y_axis(axis | {"name": "Cases found", "major_gridlines": _GRID})
-    chart.set_legend({"position": "bottom", "font": {"size": 9}})
+    chart.set_legend({"position": "bottom", "font": _FONT})
     return chart
 
 
 def _importance_chart(book: Workbook, n_bars: int) -> Chart:
     chart = _chart(book, "Which columns matter", type="bar")
     names, shares = ([_DATA, 1, column, n_bars, column] for column in (_BARS_COLUMN, _BARS_COLUMN + 1))
-    labels = {"value": True, "num_format": "0%"}
+    labels = {"value": True, "num_format": "0.0%", "font": _FONT}
     chart.add_series(
         {"categories": names, "values": shares, "fill": {"color": _MAIN}, "gap": 50, "data_labels": labels}
     )
     chart.set_x_axis({"visible": False, "major_gridlines": {"visible": False}, "min": 0})
-    chart.set_y_axis({"reverse": True})
+    chart.set_y_axis({"reverse": True, "num_font": _FONT})
     chart.set_legend({"none": True})
     return chart

@@ -18,10 +18,10 @@ import id3core
 from id3app.explorer import tree_explorer
 
 @st.cache_resource
-def trained(post_prune):
-    return id3core.train(noise(8000), "y", post_prune=post_prune)
+def trained(post_prune, edited):
+    return id3core.train(noise(8000), "y", post_prune=post_prune, edits=[((0,), None)] * edited)
 
-model, rows = trained(st.checkbox("Prune")), noise(500, seed=1)
+model, rows = trained(st.checkbox("Prune"), st.checkbox("Edit")), noise(500, seed=1)
 lit = int(model.tree.is_split.nonzero()[0][-1]) if st.checkbox("Light") else None
 tree_tab, _ = st.tabs(["Tree", "Other"], on_change="rerun")
 if tree_tab.open:
@@ -86,6 +86,26 @@ def test_the_view_outlasts_a_tab_and_the_choices_outlast_a_tree(page):
     page.get_by_text("Selected None.").wait_for()
     expect(chosen).to_have_attribute("aria-selected", "false")
     expect(page.get_by_label("Left-to-right layout")).to_have_attribute("aria-pressed", "true")
+
+
+def test_an_edit_keeps_the_view_and_the_selection_although_nodes_are_renumbered(page):
+    page.get_by_label("Show one level more").click()
+    page.get_by_label("Fit to view").click()
+    page.locator('[data-node="9"]').click()
+    page.get_by_text("Selected 9.").wait_for()
+    chosen = page.locator('[aria-selected="true"].node')
+    place, words = chosen.bounding_box(), chosen.get_attribute("aria-label")
+    status = page.locator(".status").inner_text()
+
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_text("Selected 5.").wait_for()
+    expect(chosen).to_have_attribute("data-node", "5")
+    expect(chosen).to_have_attribute("aria-label", words)
+    assert chosen.bounding_box() == pytest.approx(place, abs=1)
+
+    page.get_by_text("Edit", exact=True).click()
+    expect(chosen).to_have_attribute("data-node", "9")
+    expect(page.locator(".status")).to_have_text(status)
 
 
 def test_only_opening_a_node_that_was_not_sent_calls_the_server(page, messages):

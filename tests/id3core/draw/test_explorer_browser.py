@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from explorer_cases import AWKWARD_COLUMN, AWKWARD_VALUES, awkward_model, noise, wide_model
+from explorer_cases import AWKWARD_COLUMN, AWKWARD_VALUES, awkward_model, noise, risk_model, risk_table, wide_model
 from playwright.sync_api import expect
 
 import id3core
@@ -29,6 +29,7 @@ def show(browser):
         page.on("request", lambda request: faults.append(request.url))
         page.set_viewport_size({"width": width, "height": 900})
         page.set_content(html)
+        page.evaluate("document.getElementById('tree')?.scrollIntoView({block: 'center'})")
         return page
 
     yield open_page
@@ -85,8 +86,9 @@ def test_zoom_pan_and_fit(page):
 def test_the_wheel_scrolls_the_page_and_zooms_only_with_control(page):
     width = node(page, 0).bounding_box()["width"]
     node(page, 2).hover()
+    before = page.evaluate("scrollY")
     page.mouse.wheel(0, 60)
-    page.wait_for_function("() => scrollY > 0")
+    page.wait_for_function("before => scrollY > before", arg=before)
     assert node(page, 0).bounding_box()["width"] == pytest.approx(width)
     page.keyboard.down("Control")
     page.mouse.wheel(0, -100)
@@ -158,12 +160,16 @@ def test_any_of_700_branches_can_be_found(show):
 
 
 def test_users_text_stays_text(show):
-    rules = pd.DataFrame({"<u>rule": AWKWARD_VALUES})
-    page = show(report.to_html(awkward_model(), figures={"<b>name": "<i>1"}, rules=rules))
+    page = show(report.to_html(awkward_model(), title="</title><i>Mine"))
     expect(page.locator(".label")).to_have_text(sorted(AWKWARD_VALUES))
     expect(node(page, 0).locator(".title")).to_have_text(AWKWARD_COLUMN)
-    expect(page.locator("h1, dt, dd")).to_have_text(["Decision tree for <i>y", "<b>name", "<i>1"])
-    expect(page.locator(".listing").first.locator("th, td")).to_have_text(["<u>rule", *AWKWARD_VALUES])
+    expect(page.locator("h1")).to_have_text("</title><i>Mine")
+    expect(page).to_have_title("</title><i>Mine")
+    expect(page.locator(".rules td:nth-child(2)")).to_have_text(
+        [f"{AWKWARD_COLUMN} = {value}" for value in sorted(AWKWARD_VALUES)]
+    )
+    expect(page.locator("dt").first).to_contain_text("<i>y = ")
+    expect(page.locator(".findings li").first).to_contain_text("<i>y = ")
 
 
 def test_a_shortened_label_can_be_read_whole(show):
@@ -172,6 +178,42 @@ def test_a_shortened_label_can_be_read_whole(show):
     page = show(report.to_html(model))
     node(page, 1).hover()
     expect(page.get_by_role("tooltip")).to_contain_text(long)
+
+
+def test_rates_replace_answers_until_they_are_switched_off(show):
+    page = show(report.to_html(risk_model(positive="Yes", shrinkage=200)))
+    expect(page.locator(".leaf .title")).to_have_text(["47% Yes", "3% Yes"])
+    expect(node(page, 1)).to_contain_text("lift 1.9probability 36%answers No")
+    expect(page.get_by_label("Legend")).to_have_text("left = Yes0%25% overall75% or more")
+    fills = "cards => new Set(cards.map(card => getComputedStyle(card).backgroundColor)).size"
+    assert page.locator(".leaf .card").evaluate_all(fills) == 2
+    node(page, 1).click()
+    expect(page.get_by_label("Node details")).to_contain_text("shrinkage")
+    press(page, "Colour by the rate of the class of interest")
+    expect(page.locator(".leaf .title")).to_have_text(["No", "No"])
+    assert page.locator(".leaf .card").evaluate_all(fills) == 1
+
+
+def test_fractions_of_rows_and_edits_show(show):
+    table = pd.DataFrame({"x": ["a", "b"], "y": ["p", "q"], "w": [15.2727, 0.5]})
+    page = show(report.to_html(id3core.train(table, "y", features=["x"], weights="w", edits=[((), "x")])))
+    expect(node(page, 0)).to_contain_text("set by hand")
+    expect(node(page, 1)).to_contain_text("15.27 rows")
+    bar = node(page, 2).locator(".bar")
+    assert bar.locator("i").bounding_box()["width"] == pytest.approx(bar.bounding_box()["width"], abs=1)
+
+
+def test_paper_gets_the_whole_tree_whatever_the_screen_shows(page):
+    press(page, "Show one level less")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    expect(page.locator(".node:visible")).to_have_count(8)
+    expect(page.locator(".toolbar:visible")).to_have_count(0)
+
+
+def test_on_a_phone_the_root_is_at_the_top_under_one_line_of_buttons(show):
+    page = show(report.to_html(risk_model(positive="Yes"), test=risk_table()), 400)
+    assert node(page, 0).bounding_box()["y"] - page.locator("#tree").bounding_box()["y"] < 70
 
 
 def test_a_report_holds_nothing_that_was_pruned_or_left_out():
@@ -184,7 +226,7 @@ def test_a_report_holds_nothing_that_was_pruned_or_left_out():
 def test_a_report_lists_the_largest_rules_without_a_column_for_each_of_many_classes(show, monkeypatch):
     monkeypatch.setattr(report, "REPORT_RULES", 5)
     model = id3core.train(noise(200, n_classes=30), "y", max_depth=2, post_prune=False)
-    listing = show(model.to_html()).locator(".listing").first
-    largest = model.rules()["rows"].nlargest(5)
+    listing = show(model.to_html()).locator(".rules")
+    largest = model.rules()["rows"].nlargest(5).sort_index()
     expect(listing.locator("td:nth-child(4)")).to_have_text([str(rows) for rows in largest])
     expect(listing).not_to_contain_text("share of")

@@ -2,11 +2,12 @@ import json
 
 import numpy as np
 import pytest
-from explorer_cases import noise, wide_model
+from explorer_cases import many_class_model, noise, postcode_model, wide_model
 
 import id3core
 from id3core.draw.explorer.data import MAX_BRANCHES, explorer_json
-from id3core.draw.palette import class_colours
+from id3core.draw.nodes import MOST_CLASSES
+from id3core.draw.palette import RATE_COLOURS, RateScale, class_colours
 from id3core.explain.conditions import rule_text
 
 
@@ -27,7 +28,16 @@ def test_steps_end_with_the_whole_tree(tennis):
     assert [nodes[node]["mended"] for node in data["steps"]] == [1, 2, 2]
 
 
-@pytest.mark.parametrize("settings", [{}, {"pre_prune": True}, {"empty_branches": True}, {"max_leaves": 9}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"pre_prune": True},
+        {"empty_branches": True},
+        {"max_leaves": 9},
+        *({"method": name} for name in ("c4.5", "cart", "chaid")),
+    ],
+)
 def test_records_match_the_tree(settings):
     model = id3core.train(noise(300, 3), "y", **settings)
     data, nodes = sent(model, with_rules=True)
@@ -69,3 +79,24 @@ def test_very_many_branches_are_bounded_but_the_lit_one_is_sent():
     last = len(model.tree) - 1
     assert len(sent(model)[1]) == MAX_BRANCHES + 1
     assert last in sent(model, lit=last)[1]
+
+
+def test_very_many_empty_branches_are_sent_as_one():
+    model = postcode_model()
+    _, nodes = sent(model, budget=20_000)
+    assert len(nodes) == len(model.tree) + 40 < model.n_nodes / 30
+    assert sum(record.get("empty", 1) for record in nodes.values()) == model.n_nodes
+
+
+def test_of_very_many_classes_a_node_sends_the_largest_and_its_answer():
+    _, nodes = sent(many_class_model())
+    assert len(nodes[0]["counts"]) == MOST_CLASSES
+    assert nodes[0]["rows"] == 3_000
+    assert all(record["best"] in dict(record["counts"]) for record in nodes.values())
+
+
+@pytest.mark.parametrize("overall", [0.01, 0.27, 0.9, 1])
+def test_the_scale_of_rates_is_centred_on_the_overall_rate(overall):
+    scale = RateScale(overall)
+    assert (scale.colour(0), scale.colour(overall)) == RATE_COLOURS[:2]
+    assert scale.colour(1) == RATE_COLOURS[1 if overall == 1 else 2]

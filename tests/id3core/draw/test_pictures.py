@@ -7,7 +7,16 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from explorer_cases import AWKWARD_COLUMN, AWKWARD_VALUES, awkward_model, noise, wide_model
+from explorer_cases import (
+    AWKWARD_COLUMN,
+    AWKWARD_VALUES,
+    awkward_model,
+    many_class_model,
+    noise,
+    postcode_model,
+    risk_model,
+    wide_model,
+)
 from PIL import Image
 
 import id3core
@@ -88,6 +97,29 @@ def test_a_large_tree_is_drawn_to_a_stated_depth():
 
 def test_a_root_with_700_branches_shows_the_largest():
     assert {"v0", "680 more branches"} <= set(texts(wide_model()))
+
+
+def test_very_many_classes_or_empty_branches_give_a_small_picture():
+    drawn = texts(many_class_model())
+    assert "970 more classes" in drawn
+    assert len(drawn) < 600
+    assert to_dot(postcode_model()).count("any of 1,950 other values") == 40
+
+
+def test_a_class_of_interest_is_drawn_by_its_rate_and_lift():
+    assert {"47% Yes", "100 rows · lift 1.9", "3% Yes", "answers No", "25% overall"} <= set(
+        texts(risk_model(positive="Yes"))
+    )
+    assert "probability 36% · answers No" in texts(risk_model(positive="Yes", shrinkage=200))
+    for settings, n_fills in [({}, 1), ({"positive": "Yes"}, 2)]:
+        graph = pygraphviz.AGraph(string=to_dot(risk_model(**settings)))
+        assert len({graph.get_node(leaf).attr["fillcolor"] for leaf in (1, 2)}) == n_fills
+
+
+def test_fractions_of_rows_and_edits_are_drawn():
+    table = pd.DataFrame({"x": ["a", "b"], "y": ["p", "q"], "w": [15.2727, 0.5]})
+    drawn = texts(id3core.train(table, "y", features=["x"], weights="w", edits=[((), "x")]))
+    assert {"15.27 rows · 100%", "✎ x?", "✎ marks a node that was set by hand."} <= set(drawn)
 
 
 @pytest.mark.parametrize("n_rows", [8, 200])

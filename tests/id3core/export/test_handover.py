@@ -1,0 +1,134 @@
+"""The findings, and the workbook that carries them. The report's page is tested in a browser, with the explorer."""
+
+import io
+import shutil
+import subprocess
+import sys
+import zipfile
+from html import escape
+
+import openpyxl
+import pandas as pd
+import pytest
+from explorer_cases import HOSTILE_TEXTS, many_class_model, noise, postcode_model, risk_model, risk_table
+
+import id3core
+from id3core.draw import picture_fonts
+from id3core.export.findings import findings
+from id3core.export.handover import Handover
+from id3core.export.report import to_html
+from id3core.export.summary_workbook import summary_workbook
+
+
+def sentences(model, test=None):
+    return [sentence for _, own in findings(Handover(model, test=test)) for sentence in own]
+
+
+def opened(model, **options):
+    return openpyxl.load_workbook(io.BytesIO(summary_workbook(model, **options)))
+
+
+def texts(sheet):
+    return [cell.value for row in sheet for cell in row if isinstance(cell.value, str)]
+
+
+def test_the_findings_have_the_figures_of_the_training_and_the_test_rows():
+    found = " ".join(sentences(risk_model(), risk_table(monthly=40, yearly=10)))
+    assert "25.0% of the training rows have left = Yes" in found
+    assert (
+        "47.0% where plan = monthly. That is 1.9 times the overall rate, in 100 rows. It is 40.0% in the 100" in found
+    )
+    assert "only 3.0% where plan = yearly (100 rows). It is 10.0%" in found
+    assert "On the test rows, the column that matters most is plan (100%)." in found
+    # A fifth of the rows is 40 of the 100 monthly ones, which hold 40 of 50 cases, and in training 47 of 50.
+    assert "top fifth of the test rows holds 32.0%" in found
+    assert "In the training rows it holds 37.6%" in found
+
+
+def test_without_test_rows_nothing_is_claimed_of_them():
+    found = sentences(risk_model())
+    assert [sentence for sentence in found if "test" in sentence] == [
+        "No test rows were given. These figures come from the training rows, so expect less on new ones."
+    ]
+
+
+def test_test_rows_do_not_change_the_order_of_the_segments():
+    listing = Handover(risk_model(), test=risk_table(monthly=10, yearly=30)).segments(10)
+    columns = {column.heading: column.values for column in listing.columns}
+    assert columns["Segment"] == ["plan = monthly", "plan = yearly"]
+    assert (columns["Test rate"], columns["Cases so far"]) == ([0.1, 0.3], [0.25, 1])
+
+
+def test_a_tiny_pure_leaf_is_not_a_finding():
+    table = pd.concat([risk_table(), pd.DataFrame({"plan": ["trial"], "shoe": ["a"], "left": ["Yes"]})])
+    found = " ".join(sentences(id3core.train(table, "left", max_depth=1, post_prune=False)))
+    assert "trial" not in found
+    assert "Segments with under 1% of the rows" in found
+
+
+CASES = {
+    "one leaf": lambda: (id3core.train(risk_table(), "left", max_depth=0), risk_table()),
+    "one class": lambda: (id3core.train(risk_table(0, 0), "left"), risk_table(0, 0)),
+    "no test case": lambda: (risk_model(), risk_table(0, 0)),
+    "new values": lambda: (risk_model(), risk_table().assign(plan="other")),
+    "one against the rest": lambda: (id3core.train(noise(300, 4), "y", positive="class 2"), noise(99, 4, seed=1)),
+    "postcodes": lambda: (postcode_model(), None),
+    "many classes": lambda: (many_class_model(), None),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_report_and_the_workbook_say_the_same(case):
+    model, test = CASES[case]()
+    found, page = sentences(model, test), to_html(model, test=test)
+    assert "nan" not in " ".join(found)
+    assert all(escape(sentence) in page for sentence in found)
+    assert set(found) <= set(texts(opened(model, test=test)["Summary"]))
+    assert page.index(escape(found[0])) < page.index("Gains chart") < page.index("How the tree was grown")
+    assert len(page) < 2_000_000
+
+
+def test_to_excel_needs_only_a_path(tmp_path):
+    risk_model().to_excel(tmp_path / "tree.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "tree.xlsx")
+    assert book.sheetnames == ["Summary", "Tree", "Segments", "Rules", "Settings", "Chart data"]
+    assert (len(book["Tree"]._images), len(book["Summary"]._charts)) == (1, 2)
+    assert list(book["Segments"].values)[3][:5] == (1, "plan = monthly", 100, 0.47, 1.88)
+
+
+def hostile_workbook():
+    plain = [text for text in HOSTILE_TEXTS if text.isascii()]  # which need no font
+    table = pd.DataFrame({"=2+2": plain, "=3+3": plain})
+    model = id3core.train(table, "=3+3", features=["=2+2"], post_prune=False, positive="=1+1")
+    return summary_workbook(model, title="=4+4", test=table)
+
+
+def test_users_text_stays_text():
+    content = hostile_workbook()
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    cells = [cell for sheet in book for row in sheet for cell in row]
+    assert not [cell for cell in cells if cell.data_type in "fe" or cell.hyperlink]
+    assert book["Summary"]["A1"].value == "=4+4"
+    assert {"=1+1", "{=A1}", "007", "#N/A", "<r><t>x</t></r>"} <= set(texts(book["Rules"]))
+    with zipfile.ZipFile(io.BytesIO(content)) as parts:
+        charts = b"".join(parts.read(name) for name in parts.namelist() if "/charts/" in name)
+    assert charts.count(b"<c:f>") == charts.count(b"<c:f>'Chart data'!") > 0
+
+
+@pytest.mark.skipif(not shutil.which("libreoffice"), reason="needs LibreOffice")
+def test_libreoffice_runs_none_of_it(tmp_path):
+    (tmp_path / "tree.xlsx").write_bytes(hostile_workbook())
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["libreoffice", profile, "--headless", "--convert-to", "html", "tree.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+    shown = (tmp_path / "tree.html").read_text(encoding="utf-8")
+    assert all(f">{text}<" in shown for text in ("=4+4", "=1+1", "=2+2 = 007", "007"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Graphviz uses the system's own fonts")
+def test_a_picture_that_cannot_be_drawn_is_explained_in_its_place(monkeypatch):
+    monkeypatch.setattr(picture_fonts, "SYSTEM_FONTS", ())
+    with pytest.warns(id3core.DataWarning, match="Noto Sans Thai"):
+        book = opened(id3core.train(risk_table().replace("monthly", "เดือน"), "left", post_prune=False))
+    assert "Noto Sans Thai" in texts(book["Tree"])[1]
+    assert "plan = เดือน" in " ".join(texts(book["Rules"]))
