@@ -34,6 +34,7 @@ _REMEDIES = {
     "time": "must hold times, but has {!r}. Write times as 09:30 or 1:05:20.",
 }
 _BLOCK = 16_384
+_POWERS_OF_TEN = 10.0 ** np.arange(23)  # the exact ones
 
 
 def kind_of(series: pd.Series) -> Kind:
@@ -73,8 +74,7 @@ def _typed_numbers(series: pd.Series, field: Field) -> np.ndarray:
         dtype = np.dtype(NUMPY_TYPES[str(field.kind)])
         moments = series.to_numpy(dtype=dtype, na_value=dtype.type("NaT", "us"))
         return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
-    dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
-    if dtype == np.float32:
+    if is_float32(series.dtype):
         numbers = widened(series.to_numpy(np.float32, na_value=np.nan))
     elif isinstance(series.dtype, np.dtype):
         numbers = np.asarray(series.to_numpy(), dtype=np.float64)
@@ -83,6 +83,10 @@ def _typed_numbers(series: pd.Series, field: Field) -> np.ndarray:
     if field.markers and (gaps := field.quantities.gap_numbers):
         return np.where(np.isin(numbers, list(gaps)), np.nan, numbers)
     return numbers
+
+
+def is_float32(dtype: Any) -> bool:
+    return dtype.kind == "f" and dtype.itemsize == 4
 
 
 def widened(narrow: np.ndarray) -> np.ndarray:
@@ -100,9 +104,6 @@ def widened(narrow: np.ndarray) -> np.ndarray:
                 best[:] = np.where(rounded.astype(np.float32) == own, rounded, best)
             best[far] = own[far].astype(str)  # where a power of ten is not exact
     return wide
-
-
-_POWERS_OF_TEN = 10.0 ** np.arange(23)
 
 
 def to_number(cell: Any, field: Field) -> float:
@@ -148,7 +149,7 @@ def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Index]:
         codes, values = factorize(series)
     except (TypeError, NotImplementedError) as error:
         raise DataError(f"The column {series.name!r} holds lists or other nested values. Leave it out.") from error
-    if getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32:
+    if is_float32(values.dtype):
         return codes, pd.Index(widened(np.asarray(values, np.float32)))
     return codes, pd.Index(values, dtype=object if values.dtype == object else None, copy=False)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from id3core import limits
 from id3core.data.cells import as_integers, to_numbers, to_sorted_codes
-from id3core.data.frames import as_frame, schema_of, typed, without_attrs
+from id3core.data.frames import as_frame, attached, schema_of, typed, without_attrs
 from id3core.data.labels import classes_in
 from id3core.data.matching import match_labels, name_key
 from id3core.data.schema import Field, Kind, Schema, Value
@@ -94,6 +94,8 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
         (name,) = _find([settings.weights], layout, "weights")
         weights = row_weights(held[label_of[name]], schema[name])
     labels, classes = classes_in(as_given[label_of[target_name]], None if weights is None else weights > 0)
+    if float not in map(type, whole := as_integers(classes)) and (attached(table) or labels.min() < 0):
+        classes = whole  # they were floats only to make room for a gap
 
     names, reasons = _chosen(held, label_of, replace(schema, target=target_name), settings, weights)
     columns = [(schema[name], (as_given if name in as_codes else held)[label_of[name]]) for name in names]

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
+from id3core.data.cells import NUMPY_TYPES, is_float32, kind_of, to_numbers, to_sorted_codes
 from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
+
+ZONED_FORM = "1111-11-11 11:11:11+11:11"
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -73,6 +75,13 @@ def schema_of(table: pd.DataFrame) -> Schema:
 
 
 def _field(name: str, cells: pd.Series, read: Schema | None) -> Field:
+    field = _rule(name, cells, read)
+    if field.kind == "date" and getattr(getattr(cells.dtype, "pyarrow_dtype", cells.dtype), "tz", None):
+        return replace(field, forms=(*field.forms, ZONED_FORM))
+    return replace(field, is_float32=True) if is_float32(cells.dtype) else field
+
+
+def _rule(name: str, cells: pd.Series, read: Schema | None) -> Field:
     kind, field = kind_of(cells), read.by_name.get(name) if read else None
     ordered = isinstance(cells.dtype, pd.CategoricalDtype) and bool(cells.dtype.ordered)
     if field is None or (field.kind not in (None, kind) and not field.cuts):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.cells import as_integers, to_codes, to_numbers, to_sorted_codes
+from id3core.data.cells import to_codes, to_numbers, to_sorted_codes
 from id3core.data.matching import match_values
 from id3core.data.schema import Field, Value
 from id3core.data.target_bins import bin_codes, class_names
@@ -31,9 +31,7 @@ def classes_in(series: pd.Series, counted: np.ndarray | None) -> tuple[np.ndarra
         )
     if not used.all():
         labels = np.append(used.cumsum() - 1, NO_LABEL).astype(labels.dtype)[labels]
-    classes = tuple(value for value, is_used in zip(values, used, strict=True) if is_used)
-    whole = as_integers(classes)
-    return labels, classes if float in map(type, whole) else whole
+    return labels, tuple(value for value, is_used in zip(values, used, strict=True) if is_used)
 
 
 def label_codes(series: pd.Series, target: Field, classes: tuple[Value, ...]) -> np.ndarray:

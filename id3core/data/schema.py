@@ -32,6 +32,8 @@ class Field:
     decimal: str = "."
     unit: str | None = ""  # what stands around the digits, without spaces; None where that is not known
     largest: float | None = None  # the size of the largest training percentage, which tells 12 from 0.12
+    forms: tuple[str, ...] = ()  # how training wrote them, with 1 for each digit, as in $1,111. The SQL reads these
+    is_float32: bool = False
     day_first: bool | None = None
     last_year: int = 2049  # the latest year that two digits can mean
     date_format: str | None = None  # a declared one, for strptime

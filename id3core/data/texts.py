@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from id3core.data.schema import Field
 from id3core.data.written.dates import DAY_AND_TIME
 
 FEW = 50  # below this many texts, Arrow's set-up costs more than it saves
+MOST_SHAPES, MOST_FORMS = 2_000, 40
 
 
 def read_texts(field: Field, texts: pa.Array) -> np.ndarray:
@@ -64,6 +66,17 @@ def _usual_dates(field: Field, texts: pa.Array) -> np.ndarray:
     parts = pc.extract_regex(texts.fill_null(""), DAY_AND_TIME)
     days = _each_distinct(parts.field("day"), lambda text: written.date(text, field.day_first, field.last_year))
     return days + _each_distinct(parts.field("time"), lambda text: written.time(text) if text else 0)
+
+
+def with_forms(field: Field, texts: pa.Array) -> Field:
+    """The field with one example of each way in which these texts, which it has read, are written."""
+    shapes = pc.replace_substring_regex(pc.utf8_trim(texts.drop_null(), " "), "[0-9]", "1").unique()
+    examples: dict[object, str] = {}
+    for shape in sorted(shapes[:MOST_SHAPES].to_pylist()):
+        if "1" in shape and (field.kind != "number" or written.number(shape, field.decimal, field.unit) is not None):
+            # Lengths matter only where three digits may be thousands, or four a year.
+            examples.setdefault(re.sub("1{5,}|(?<!1)11?(?!1)|^111(?!1)", "1", shape), shape)
+    return replace(field, forms=tuple(examples.values())[:MOST_FORMS])
 
 
 def in_training_units(numbers: np.ndarray, own: Field, known: Field) -> np.ndarray:

@@ -132,7 +132,9 @@ class FittedTree:
 
     def known_schema(self) -> Schema:
         """With the known categories and classes, for reading a second file."""
-        fields = [with_values(c.field, c.values, is_target=False) for c in self.columns if c.kind == "category"]
+        fields = [
+            with_values(self.schema[c.name], c.values, is_target=False) for c in self.columns if c.kind == "category"
+        ]
         return self.schema.with_fields(*fields, with_values(self.schema[self.target], self.classes, is_target=True))
 
     def find_columns(self, rows: pd.DataFrame) -> dict[str, Any]:

@@ -31,6 +31,12 @@ def as_flag(text: str) -> str:
     return {"true": "1", "false": "0"}.get(text.lower(), text)
 
 
+def _after(steps: Sequence[Callable[[str], str]], text: str) -> str:
+    for step in steps:
+        text = step(text)
+    return text
+
+
 class Categories:
     """`markers` are the column's own gaps, and `spellings` are pairs of a written text and the value that it means."""
 
@@ -38,7 +44,8 @@ class Categories:
         self._known = known
         exact = {str(value): index for index, value in enumerate(known)}
         merged = {written: exact[value] for written, value in spellings if value in exact}
-        self.exact = dict.fromkeys((*GAPS, *markers), GAP) | merged | exact
+        self._others = dict.fromkeys((*GAPS, *markers), GAP) | merged
+        self.exact = self._others | exact
 
     @cached_property
     def forgiven(self) -> tuple[list[Callable[[str], str]], dict[str, int]]:
@@ -52,7 +59,8 @@ class Categories:
             if len(set(looser := list(map(step, keys)))) == len(keys):
                 steps.append(step)
                 keys = looser
-        return steps, {key: index for index, key in enumerate(keys)}
+        others = {_after(steps, text): index for text, index in self._others.items()}
+        return steps, others | {key: index for index, key in enumerate(keys)}
 
     def index_of(self, cell: Any) -> int:
         """An index into the known values, or UNSEEN, or GAP."""
@@ -62,9 +70,7 @@ class Categories:
         if (index := self.exact.get(text)) is not None or (index := self.exact.get(text.strip())) is not None:
             return index
         steps, keys = self.forgiven
-        for step in steps:
-            text = step(text)
-        return keys.get(text, UNSEEN)
+        return keys.get(_after(steps, text), UNSEEN)
 
     def read(self, cell: Any) -> Any:
         """The known value, or None for a gap. Any other cell is given back as text."""

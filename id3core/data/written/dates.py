@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -106,4 +106,6 @@ def _year(ending: int, last_year: int) -> int:
 
 
 def _since_1970(moment: datetime) -> float:
-    return float((moment - datetime(1970, 1, 1, tzinfo=moment.tzinfo and UTC)) // timedelta(microseconds=1))
+    return float(
+        (moment - datetime(1970, 1, 1, tzinfo=moment.tzinfo and timezone(timedelta(0)))) // timedelta(microseconds=1)
+    )

@@ -26,7 +26,7 @@ class Quantities:
         """NaN for a gap. Text that fits no rule raises a ValueError."""
         if isinstance(cell, Number) and self._parse is number:
             # By way of its text, a float32 0.3 is 0.3 and not 0.30000001.
-            value = float(cell if isinstance(cell, int | float) else str(cell))
+            value = float(cell if isinstance(cell, (int, float)) else str(cell))
         elif is_empty(cell):
             return math.nan
         else:
