@@ -1,109 +1,152 @@
-"""Thirty visitors on a local server, each changing settings every few seconds, alone and then beside a heavy job.
+"""Thirty visitors on a local server that is held to 1 GB: alone, then while one more uploads each heavy file in turn.
 
-They speak Streamlit's own protocol, since thirty browsers would measure this machine and not the server.
+It takes about eight minutes, five of which pass after they have left. `--help` lists ways to shorten it.
 """
 
+import argparse
 import asyncio
+import os
 import random
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.Common_pb2 import DoubleArray
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.asyncio.client import connect
 
-from benchmarks.common import noisy_table
+from benchmarks.heavy_files import heavy_files
+from benchmarks.visitor import Visitor, arriving
+from id3app.host.memory import LIMIT_VARIABLE, MB, resident_bytes
 from id3app.samples import SAMPLES
-from tests.dashboard import Dashboard, chromium, serving
+from tests.dashboard import serving
 
-VISITORS, SECONDS = 30, 60
-VIEWS = ["Tree"] * 5 + ["Overview", "Results", "Improve", "Rules"]
+VIEWS = ["Tree"] * 5 + ["Results", "Rules", "Improve", "Data"]
+LONGEST_CROWD = 150  # seconds
 
 
 @dataclass
 class Tally:
     waits: list[float] = field(default_factory=list)
-    errors: int = 0
+    errors: list[str] = field(default_factory=list)
     memory: int = 0
 
 
-async def rerun(socket: Any, query: str, states: dict[str, WidgetState], ids: dict[str, str], tally: Tally) -> None:
-    request = BackMsg()
-    request.rerun_script.query_string = query
-    request.rerun_script.widget_states.widgets.extend(states.values())
-    await socket.send(request.SerializeToString())
-    while (message := ForwardMsg.FromString(await socket.recv())).WhichOneof("type") != "script_finished":
-        element = message.delta.new_element
-        kind = element.WhichOneof("type")
-        tally.errors += kind == "exception" or (kind == "alert" and element.alert.format == element.alert.ERROR)
-        tabs = message.delta.add_block.tab_container
-        if widget_id := getattr(getattr(element, kind) if kind else tabs, "id", ""):
-            ids[widget_id.split("-", 2)[-1]] = widget_id
+@contextmanager
+def held_to(megabytes: int) -> Iterator[dict[str, Any]]:
+    """Arguments for starting the server: in a control group of its own where one can be made, or else told the limit."""
+    try:
+        own = next(line for line in Path("/proc/self/cgroup").read_text().splitlines() if ":memory:" in line)
+        group = Path("/sys/fs/cgroup/memory", own.split(":")[2].lstrip("/"), f"id3-load-{os.getpid()}")
+        group.mkdir()
+    except (OSError, StopIteration):
+        print(f"The server is told that it has {megabytes:,} MB, but nothing enforces it.")
+        yield {"env": os.environ | {LIMIT_VARIABLE: str(megabytes)}}
+        return
+    try:
+        (group / "memory.limit_in_bytes").write_text(str(megabytes * MB))
+        print(f"A control group holds the server and its workers to {megabytes:,} MB.")
+        yield {"preexec_fn": lambda: (group / "cgroup.procs").write_text("0")}
+        print(f"Processes ended for lack of memory: {(group / 'memory.oom_control').read_text().split()[-1]}")
+    finally:
+        deadline = time.monotonic() + 20
+        while (group / "cgroup.procs").read_text() and time.monotonic() < deadline:
+            time.sleep(0.1)  # The workers end once the server has.
+        group.rmdir()
 
 
-async def visit(url: str, number: int, tally: Tally) -> None:
-    chance, query = random.Random(number), f"sample={list(SAMPLES)[number % len(SAMPLES)]}"
-    states: dict[str, WidgetState] = {}
-    ids: dict[str, str] = {}
+def memory_of(server: psutil.Process) -> int:
+    """With its workers. Libraries that they share count once for each."""
+    return sum(map(resident_bytes, [server, *server.children(recursive=True)]))
+
+
+async def browse(url: str, number: int, tally: Tally) -> None:
+    chance = random.Random(number)
     await asyncio.sleep(chance.uniform(0, 5))
-    async with connect(url.replace("http", "ws") + "_stcore/stream", max_size=None, proxy=None) as socket:
-        leaving = time.monotonic() + SECONDS
-        while time.monotonic() < leaving:
+    async with arriving(url, f"sample={list(SAMPLES)[number % len(SAMPLES)]}") as visitor:
+        while True:
             start = time.perf_counter()
-            await rerun(socket, query, states, ids, tally)
+            await visitor.answer()
             tally.waits.append(time.perf_counter() - start)
+            tally.errors += visitor.errors
             await asyncio.sleep(chance.uniform(2, 5))
-            states["bins"] = WidgetState(id=ids["bins"], double_array_value=DoubleArray(data=[chance.randint(2, 12)]))
-            states["view"] = WidgetState(id=ids["view"], string_value=chance.choice(VIEWS))
+            visitor.set("bins", double_array_value={"data": [chance.randint(2, 12)]})
+            visitor.set("view", string_value=chance.choice(VIEWS))
             for switch in ("pre_prune", "post_prune"):
-                states[switch] = WidgetState(id=ids[switch], bool_value=chance.random() < 0.5)
+                visitor.set(switch, bool_value=chance.random() < 0.5)
 
 
-async def crowd(url: str, server: psutil.Process) -> Tally:
+async def crowd(name: str, url: str, server: psutil.Process, size: int, meanwhile: Awaitable[None]) -> None:
     tally = Tally()
-    everyone = asyncio.gather(*(visit(url, number, tally) for number in range(VISITORS)))
-    while not everyone.done():
-        tally.memory = max(tally.memory, server.memory_info().rss)
+    visits = [asyncio.create_task(browse(url, number, tally)) for number in range(size)]
+    other = asyncio.ensure_future(asyncio.wait_for(meanwhile, LONGEST_CROWD))
+    while not other.done():
+        tally.memory = max(tally.memory, memory_of(server))
         await asyncio.sleep(0.2)
-    await everyone
-    return tally
-
-
-def heavy_job(url: str, content: bytes) -> None:
-    with chromium() as browser:
-        app = Dashboard(browser.new_page(viewport={"width": 1440, "height": 1100}), url).open()
-        app.page.set_default_timeout(300_000)
-        app.upload("Upload a table", ("large.csv", content))
-        app.download("PNG")
-        app.tab("Rules")
-        app.tab("Improve")
-        app.click("Find the best tree")
-        app.page.get_by_test_id("stButton").filter(has_text="Find the best tree").locator("button").click()
-        app.settle()
-
-
-def report(name: str, tally: Tally) -> None:
-    half, most, worst = np.percentile(tally.waits, [50, 95, 100])
+    tally.errors += [repr(visit.exception()) for visit in visits if not visit.cancel()]
+    await asyncio.gather(*visits, return_exceptions=True)
+    half, most, worst = np.percentile(tally.waits or [np.nan], [50, 95, 100])
     print(
-        f"{name}: {len(tally.waits)} answers, {tally.errors} errors; median {half:.2f} s, 95% within {most:.2f} s, "
-        f"worst {worst:.2f} s; peak memory {tally.memory / 2**20:.0f} MB"
+        f"{name}: {len(tally.waits)} answers, {len(tally.errors)} errors; median {half:.2f} s, 95% within {most:.2f} s, "
+        f"worst {worst:.2f} s; peak memory {tally.memory / MB:.0f} MB",
+        *sorted(set(tally.errors)),
+        sep="\n",
     )
+    await other
+
+
+async def upload_in_turn(url: str, files: dict[str, bytes]) -> None:
+    """Where a refusal offers the first rows, the visitor takes them."""
+    await asyncio.sleep(6)
+    async with arriving(url) as visitor:
+        await visitor.answer()
+        for name, content in files.items():
+            if name == "postcodes.csv":
+                visitor.set("empty_branches", bool_value=True)
+            await outcome(name, visitor, visitor.upload(name, content))
+            for _ in range(2):
+                if label := next((own for own in visitor.buttons if own.startswith("Use the first")), None):
+                    await outcome(f"  {label}", visitor, visitor.press(label))
+        visitor.set("view", string_value="Rules")
+        await outcome("  Its rules", visitor, visitor.answer())
+
+
+async def outcome(name: str, visitor: Visitor, step: Awaitable[None]) -> None:
+    start = time.perf_counter()
+    await step
+    if "Train" in visitor.buttons and not visitor.errors:
+        await visitor.press("Train")
+    figures = ", ".join(f"{metric.label} {metric.body}" for metric in visitor.shown("metric"))
+    result = f"refused: {visitor.errors[0]}" if visitor.errors else f"a tree: {figures}" if figures else "NOTHING"
+    print(f"  {name}: {time.perf_counter() - start:.1f} s, {result}", flush=True)
+
+
+async def measure(url: str, server: psutil.Process, files: dict[str, bytes], options: argparse.Namespace) -> None:
+    async with arriving(url) as visitor:
+        await visitor.answer()
+        await asyncio.sleep(4)  # for the worker to start
+        print(f"Idle, after one page: {(idle := memory_of(server)) / MB:.0f} MB")
+    size = options.visitors
+    await crowd(f"{size} visitors", url, server, size, asyncio.sleep(options.alone))
+    await crowd(f"{size} visitors, beside those uploads", url, server, size, upload_in_turn(url, files))
+    await asyncio.sleep(options.after)
+    left = memory_of(server)
+    print(f"{options.after:.0f} s after they left: {left / MB:.0f} MB, or {(left - idle) / MB:+.0f} MB on idle")
 
 
 def main() -> None:
-    content = noisy_table(200_000).round(3).to_csv(index=False).encode()
-    with serving() as (url, process), ThreadPoolExecutor(1) as pool:
-        server = psutil.Process(process.pid)
-        report(f"{VISITORS} visitors", asyncio.run(crowd(url, server)))
-        heavy = pool.submit(heavy_job, url, content)
-        report("The same, while another works on 200,000 rows", asyncio.run(crowd(url, server)))
-        heavy.result()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--visitors", type=int, default=30)
+    parser.add_argument("--memory", type=int, default=1024, help="the limit, in MB")
+    parser.add_argument("--alone", type=float, default=30, help="seconds before the uploads")
+    parser.add_argument("--after", type=float, default=300, help="seconds to wait once they have left")
+    options, files = parser.parse_args(), heavy_files()
+    grace = f"--server.disconnectedSessionTTL={int(options.after / 3)}"
+    flags = [grace] if options.after < parser.get_default("after") else []
+    with held_to(options.memory) as how, serving("app.py", *flags, **how) as (url, process):
+        asyncio.run(measure(url, psutil.Process(process.pid), files, options))
 
 
 if __name__ == "__main__":

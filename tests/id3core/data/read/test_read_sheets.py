@@ -11,34 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from saved_files import contents, reading, saved, values, workbook
+from saved_ods import ods, ods_row
 
 from id3core.data.read import read
 from id3core.data.read.formats import parquet, sizes
 from id3core.errors import DataError
 
 ROWS = [["size", "kind"], [1, "a"], [2, "b"], [3, "a"]]
-
-
-def ods(*rows, columns=""):
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
-    )
-    sheet = f'<table:table table:name="S">{columns}{"".join(rows)}</table:table>'
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        body = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
-        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
-    return buffer.getvalue()
-
-
-def ods_row(*texts, how="", gap=0):
-    cells = [
-        f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>' for text in texts
-    ]
-    before = f'<table:table-cell table:number-columns-repeated="{gap}"/>' * bool(gap)
-    return f"<table:table-row{how}>{before}{''.join(cells)}</table:table-row>"
 
 
 ODS_ROWS = [ods_row(*row) for row in ROWS]
