@@ -4,6 +4,8 @@ import pandas as pd
 from dashboard import ROOT
 from streamlit.testing.v1 import AppTest
 
+from id3app.tabs import TABS
+
 
 def opened(**query):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
@@ -34,3 +36,8 @@ def view(app, tab, part=None, **state):
 
 def figures(app):
     return {metric.label: metric.value for metric in app.metric if metric.label != "Training time"}
+
+
+def visit_every_view(app):
+    """Gives the errors that the views show."""
+    return [error.value for tab, views in TABS.items() for part in views for error in view(app, tab, part).error]

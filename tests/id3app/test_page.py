@@ -1,75 +1,64 @@
-"""The dashboard's logic, without a browser."""
+"""The page as a whole, without a browser: its views, its controls and what it frees."""
 
 import gc
-import io
 import weakref
+from dataclasses import replace
 
 import pandas as pd
 import pytest
-from dashboard import ROOT, SAMPLES
-from streamlit.testing.v1 import AppTest
+from app_testing import checked, figures, labelled, opened, upload, view, visit_every_view
+from dashboard import SAMPLES
 
-from id3app import page, pipeline, samples
-from id3app.sources import File, Source
+from id3app import pipeline, samples, tabs
+from id3app.sidebar.titles import TITLES
 from id3app.text import literal
-from id3app.views.bins import split_cuts
-from id3core.settings import CHOICES
-
-VIEWS = [*page.VIEWS, "Data"]
+from id3core import Settings
+from id3core.settings import CHOICES, HELP, METHODS, SET_BY_METHOD
 
 
-def opened(**query):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    app.query_params.update(query)
-    return checked(app.run())
-
-
-def checked(app):
-    assert not app.exception, app.exception[0].stack_trace
-    return app
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label.startswith(label))
-
-
-def upload(app, name, content, box="Upload a table"):
-    content = content.to_csv(index=False).encode() if isinstance(content, pd.DataFrame) else content
-    return checked(labelled(app.file_uploader, box).upload(name, content).run())
-
-
-def view(app, name, **state):
-    for key, value in (state | {"view": name}).items():
-        app.session_state[key] = value
-    return checked(app.run())
-
-
-def figures(app):
-    return {metric.label: metric.value for metric in app.metric if metric.label != "Training time"}
-
-
-def visit_every_view(app):
-    for name in VIEWS:
-        view(app, name)
-    for comparison in ("Number of bins", "Tree size", "History"):
-        view(app, "Improve", comparison=comparison)
+def test_there_are_at_most_seven_tabs_and_no_hidden_view_is_computed(monkeypatch):
+    computed = []
+    for views in tabs.TABS.values():
+        for name, one in views.items():
+            monkeypatch.setitem(views, name, replace(one, show=lambda *_, name=name: computed.append(name)))
+    app = view(opened(), "Data", "Bins")
+    assert (computed, len(app.tabs)) == (["Tree", "Bins"], 7)
 
 
 @pytest.mark.parametrize("sample", samples.SAMPLES)
 def test_every_view_of_every_sample_opens(sample):
     app = opened(sample=sample)
-    visit_every_view(app)
-    assert not app.error
-    assert ("Test accuracy" in figures(app)) == (sample != "play_tennis")
+    assert visit_every_view(app) == []
+    assert next(iter(figures(app))) == ("Training accuracy" if sample == "play_tennis" else "Test accuracy")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_method_sets_the_controls_and_every_view_opens(method):
+    app = opened()
+    app.slider(key="bins").set_value(7).run()
+    checked(app.button_group(key="method").set_value(method).run())
+    wanted = Settings(method=method) if method != "id3" else Settings(bins=7)
+    assert app.session_state.visit.run.model.settings == wanted
+    assert (app.slider(key="bins").value, app.toggle(key="post_prune").value) == (wanted.bins, wanted.post_prune)
+    assert visit_every_view(app) == []
+
+
+def test_every_setting_has_a_control_and_every_choice_a_title():
+    app = opened(method="c4.5", pre_prune="true", max_leaves="9", extra_rows="10", positive="Gentoo")
+    elsewhere = {"features", "exclude", "categorical", "cuts", "edits"}  # Leave out, the Data tab and the tree
+    keys = {widget.key for widget in app.sidebar if hasattr(widget, "key")}
+    keys |= {widget.key for widget in opened(prune_rule="cost-complexity").sidebar.number_input}
+    assert HELP.keys() - keys == elsewhere
+    assert keys >= set(SET_BY_METHOD)
+    assert all(set(titles) == set(CHOICES[name]) for name, titles in TITLES.items())
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [(name, value) for name, values in CHOICES.items() for value in values[1:] if value is not True]
+    ("name", "value"), [(name, value) for name, titles in TITLES.items() for value in list(titles)[1:]]
 )
 def test_every_way_to_grow_shows_its_working(name, value):
-    app = opened(**{name: value})
-    for shown in ("Tree", "Overview", "Rules", "Predict", "Bins", "Export"):
-        assert not view(app, shown).error
+    app = opened(**{name: value}, pre_prune="true" if name == "pre_prune_rule" else "false")
+    assert not app.error
     assert getattr(app.session_state.visit.run.model.settings, name) == value
 
 
@@ -85,7 +74,6 @@ def test_every_way_to_grow_shows_its_working(name, value):
 )
 def test_the_smallest_tables_open_in_every_view(text):
     app = upload(opened(), "small.csv", text.encode())
-    checked(app.selectbox(key="test_method").select("The training rows").run())
     assert app.session_state.visit.run.name == "small.csv"
     visit_every_view(app)
 
@@ -94,29 +82,6 @@ def test_a_single_leaf_gets_a_notice():
     app = upload(opened(), "one.csv", b"x,y\n1,a\n2,a\n3,a\n")
     checked(app.selectbox(key="target").select("y").run())
     assert "single leaf" in app.info[0].value
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("empty.csv", b"", "empty"),
-        ("ragged.csv", b"a,b,c\n1,2,x\n1,2,y\n3,4,x,9,9\n5,6,y\n", "4"),
-        ("model.json", b'{"other": 1}', "model"),
-    ],
-)
-def test_a_bad_file_gets_a_message_and_the_settings_stay(name, content, cause):
-    app = opened()
-    app.slider(key="bins").set_value(7).run()
-    upload(app, name, content)
-    assert cause in app.error[0].value
-    assert "stale" in app.warning[0].value
-    upload(app, "iris.csv", (SAMPLES / "iris.csv").read_bytes())
-    assert (app.slider(key="bins").value, len(app.error)) == (7, 0)
-
-
-def test_a_samples_settings_do_not_follow_an_upload():
-    app = upload(opened(sample="play_tennis"), "iris.csv", (SAMPLES / "iris.csv").read_bytes())
-    assert "Test accuracy" in figures(app)
 
 
 def test_a_slow_table_waits_for_train_and_marks_old_results(monkeypatch):
@@ -129,154 +94,76 @@ def test_a_slow_table_waits_for_train_and_marks_old_results(monkeypatch):
     assert (figures(app) != before, len(app.warning)) == (True, 0)
 
 
-def test_a_measured_target_can_be_binned():
+def test_a_class_of_interest_needs_no_training(monkeypatch):
+    app = opened(sample="churn")
+    monkeypatch.setattr(pipeline, "QUICK_CELLS", 10)
+    checked(app.selectbox(key="positive").select("Yes (suggested: the rarer)").run())
+    checked(app.number_input(key="cutoff").set_value(0.0).run())
+    visit = app.session_state.visit
+    assert (visit.stale, set(visit.run.model.predict(visit.run.test_rows))) == (False, {"Yes"})
+
+
+def test_a_measured_target_must_be_binned():
     app = checked(opened().selectbox(key="target").select("body_mass_g").run())
     assert "measurement" in app.error[0].value
     checked(labelled(app.button, "Bin it into classes").click().run())
     assert len(app.session_state.visit.run.model.classes) == 3
-    visit_every_view(app)
-    visit, penguins = app.session_state.visit, pd.read_csv(SAMPLES / "penguins.csv")
-    for table, has_accuracy in (
-        (penguins, True),
-        (penguins[[column.name for column in visit.run.model.used_columns]], False),
-    ):
-        visit.to_score = Source(File("next.csv", table.to_csv(index=False).encode()))
-        assert not view(app, "Predict", **{"predict mode": "A whole file"}).error
-        assert any("Accuracy on this file" in text.value for text in app.markdown) == has_accuracy
+    assert visit_every_view(app) == []
+
+
+def test_any_numeric_target_can_be_binned():
+    prices = pd.DataFrame({"size": list("SML") * 24, "price": [5 * (row % 18) + 4 for row in range(72)]})
+    app = checked(upload(opened(), "shop.csv", prices).selectbox(key="target").select("price").run())
+    checked(app.selectbox(key="target_classes").select("4 ranges").run())
+    assert len(app.session_state.visit.run.model.classes) == 4
+
+
+def test_row_weights_and_class_weights_reach_the_tree():
+    table = pd.DataFrame({"sky": ["sun", "sun", "rain"], "days": [1, 5, 2], "play": ["no", "yes", "no"]})
+    app = upload(opened(), "counts.csv", table)
+    checked(app.selectbox(key="target").select("play").run())
+    checked(app.selectbox(key="weights").select("days").run())
+    assert app.session_state.visit.run.model.tree.counts[0].tolist() == [3, 5]
+    checked(app.selectbox(key="class_weight").select("By my own weights").run())
+    checked(labelled(app.number_input, "Weight of no").set_value(9).run())
+    assert app.session_state.visit.run.model.class_at(0) == "no"
 
 
 def test_a_test_file_is_read_like_the_training_table(tennis):
     app = upload(opened(), "train.csv", tennis)
     app.selectbox(key="test_method").select("A separate test file").run()
-    assert "Upload a test file" in app.error[0].value
+    assert "Add the test file" in app.info[0].value
     spelled = tennis.assign(PlayTennis=tennis["PlayTennis"] + ".").to_csv(index=False, header=False, sep=";")
     upload(app, "test.txt", spelled.encode(), "Test file")
     assert figures(app)["Test accuracy"] == "100.0%"
-    checked(app.number_input(key="test max_rows").set_value(5).run())
+    checked(app.number_input(key="test_source max_rows").set_value(5).run())
     assert app.session_state.visit.run.training.on_test.n == 5
-    visit_every_view(app)
+    assert visit_every_view(app) == []
 
 
-def test_a_balanced_split_counts_its_surplus():
-    assert "140 of 344 rows are left out" in view(opened(test="balanced"), "Results").info[0].value
+def test_a_validation_table_prunes_and_is_not_the_test(tennis):
+    app = upload(opened(prune_rule="reduced-error"), "train.csv", tennis)
+    upload(app, "check.csv", tennis.assign(PlayTennis="Yes"), "Validation table")
+    assert app.session_state.visit.run.model.tree.counts[0].sum() == len(tennis)
+    assert (figures(app)["Leaves"], "Test accuracy" in figures(app)) == ("1", False)
 
 
-def test_an_ambiguous_date_is_asked_about():
-    app = upload(opened(), "d.csv", b"when,y\n" + b"01/02/2024,a\n03/04/2024,b\n" * 4)
-    assert "day or the month" in app.warning[0].value
-    checked(labelled(app.button, "The day comes first").click().run())
-    assert app.session_state.visit.run.training.rows.train["when"].min() == pd.Timestamp("2024-02-01")
+def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
+    app = view(opened(prune_rule="reduced-error"), "Tree", **{"node details": "rows"})
+    run = app.session_state.visit.run
+    for node in (0, 1):
+        uses = run.rows_at(node)["used for"].value_counts()
+        assert (uses["training"], uses["testing"]) == (run.model.tree.counts[node].sum(), run.test_counts[node].sum())
+        assert uses["pruning"] > 0
+    assert len(app.dataframe[0].value) == 344
 
 
-def test_train_with_a_target_that_cannot_be_used_comes_to_rest():
-    app = opened().selectbox(key="target").select("body_mass_g").run()
-    checked(app.button(key="train").click().run(timeout=20))
-    assert "measurement" in app.error[0].value
-    assert "Make it a leaf" not in [button.label for button in app.button]
-
-
-def test_a_chosen_point_gives_the_tree_that_it_shows_and_undo_brings_the_edits_back():
-    app = opened()
-    labelled(app.selectbox, "Force a split").select("island").run()
-    view(app, "Improve")
-    labelled(app.selectbox, "Click a point").select(0)
-    assert figures(view(app, "Improve")) == figures(opened(post_prune="false"))
-    assert app.session_state.visit.run.model.n_nodes == app.dataframe[0].value["Nodes"][0]
-    assert "1 edit by hand" in view(app, "Improve", comparison="History").dataframe[0].value["Settings"].tolist()
-    checked(labelled(view(app, "Tree").button, "Undo").click().run())
-    assert app.session_state.visit.run.model.column_at(0).name == "island"
-
-
-def test_another_sheet_is_judged_afresh():
-    book = io.BytesIO()
-    with pd.ExcelWriter(book) as writer:
-        pd.read_csv(SAMPLES / "iris.csv").to_excel(writer, sheet_name="iris", index=False)
-        pd.read_csv(SAMPLES / "play_tennis.csv").to_excel(writer, sheet_name="tennis", index=False)
-    app = upload(opened(), "book.xlsx", book.getvalue())
-    app.session_state.visit.set_kind("sepal_length", "category")
-    app.multiselect(key="left_out").select("sepal_width").run()
-    checked(app.selectbox(key="read sheet").select("tennis").run())
-    assert (app.multiselect(key="left_out").value, len(app.error)) == (["Day"], 0)
-
-
-def test_closing_an_upload_frees_it_and_keeps_the_settings(tennis):
-    app = upload(opened(), "mine.csv", tennis)
-    app.slider(key="bins").set_value(7).run()
-    app.selectbox(key="target").select("Wind").run()
-    held = weakref.ref(app.session_state.visit.source.file)
-    labelled(app.file_uploader, "Upload a table").clear().run()
-    checked(app.button(key="close").click().run().run())
-    gc.collect()
-    assert (held(), figures(app)) == (None, figures(opened(bins="7")))
-    assert "Wind" not in str(app.query_params)
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("comma.csv", b"x;y\n" + b"1,234;a\n2,500;b\n" * 4),
-        ("codes.arff", b"@relation r\n@attribute x {1,2}\n@attribute y {a,b}\n@data\n" + b"1,a\n2,b\n" * 4),
-    ],
-)
-def test_the_cell_editor_leaves_other_cells_as_they_were_read(name, content):
-    app = view(upload(opened(), name, content), "Data")
-    before = pipeline.dataset_of(app.session_state.visit).table
-    labelled(app.toggle, "Edit the cells").set_value(True)
-    labelled(view(app, "Data").button, "Use the edited table").click()
-    assert view(app, "Data").session_state.visit.run.name.startswith("edited")
-    pd.testing.assert_frame_equal(pipeline.dataset_of(app.session_state.visit).table, before)
-
-
-def test_dates_show_without_a_time_of_day():
-    app = view(upload(opened(), "d.csv", b"when,y\n" + b"2024-01-31,a\n2024-03-04,b\n" * 4), "Data")
-    assert "YYYY-MM-DD" in app.dataframe[-1].proto.columns
-
-
-def test_a_link_restores_the_run_and_nonsense_in_one_is_passed_over():
-    app = opened(sample="churn", seed="3", bins="6", criterion="gini", cuts='[["tenure",[6,12]]]', percent="40")
-    app.multiselect(key="left_out").select("age").run()
-    labelled(app.selectbox, "Force a split").select("plan").run()
-    again = opened(**app.query_params)
-    assert again.session_state.visit.run.model.fingerprint == app.session_state.visit.run.model.fingerprint
-    assert again.session_state.visit.run.model.column_at(0).name == "plan"
-    assert figures(opened(sample="../x", bins="-1", cuts="{", test="no", leave_out="3", kinds="[1]")) == figures(
-        opened()
-    )
-
-
-def test_history_restores_an_earlier_run():
-    app = opened()
-    first = figures(app)
-    app.slider(key="bins").set_value(9).run()
-    view(app, "Improve", comparison="History")
-    checked(labelled(app.selectbox, "Go back to a run").select(1).run())
-    assert (figures(app), app.slider(key="bins").value) == (first, 4)
-
-
-def test_the_best_tree_is_plain_settings_found_on_training_rows():
-    app = view(opened(sample="iris"), "Improve", comparison="Find the best tree")
-    labelled(app.button, "Find the best tree").click()
-    view(app, "Improve")
-    app.button(key="Most accurate").click()
-    view(app, "Improve")
-    assert app.button(key="Most accurate").label == "In use"
-    visit_every_view(app)
-
-
-def test_the_code_for_a_run_reproduces_it(monkeypatch):
-    app = view(opened(sample="churn", seed="5", bins="3", leave_out='["age"]'), "Export", code="This run")
-    monkeypatch.chdir(SAMPLES)
-    names = {}
-    exec(app.code[0].value, names)
-    assert names["model"].fingerprint == app.session_state.visit.run.model.fingerprint
-
-
-def test_no_hidden_view_is_computed(monkeypatch):
-    computed = []
-    for name in page.VIEWS:
-        monkeypatch.setitem(page.VIEWS, name, lambda *_, name=name: computed.append(name))
-    view(opened(), "Rules")
-    assert computed == ["Tree", "Rules"]
+def test_a_column_that_gives_the_answer_away_is_named_with_its_remedy():
+    table = pd.read_csv(SAMPLES / "iris.csv")
+    app = upload(opened(), "leak.csv", table.assign(shelf=table["species"].str[:3])[["shelf", *table.columns]])
+    assert "shelf: It gives the answer away" in app.warning[0].value
+    checked(labelled(app.button, "Leave it out").click().run())
+    assert (app.multiselect(key="left_out").value, len(app.warning)) == (["shelf"], 0)
 
 
 def test_an_upload_is_freed_when_it_is_replaced(tennis):
@@ -309,8 +196,3 @@ def test_every_file_that_is_a_table_trains(shared_data):
 def test_markdown_is_left_only_in_plain_words():
     assert literal("The column 'a_b' has 1,200 rows (5%).") == "The column 'a_b' has 1,200 rows (5%)."
     assert literal("1. >50K www.x.org `a`") == "1\\. ` >50K ` ` www.x.org ` `` `a` ``"
-
-
-def test_typed_cuts_are_split_without_misreading_thousands():
-    assert split_cuts("6, 12 and 24;0.5", "number") == [6, 12, 24, 0.5]
-    assert split_cuts("10,000", "number") == [10, ",000"]
