@@ -54,7 +54,8 @@ def second_file(visit: Visit, role: str, label: str, help: str) -> Source | None
             visit.choose(**{role: source})
 
     def take(file: File) -> None:
-        store(Source(file).with_options(visit.work.awaited.get(file.name, {})))
+        awaited = visit.work.awaited.pop(role, None)
+        store(Source(file).with_options(awaited.options if awaited and awaited.name == file.name else {}))
 
     source = fetch()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"file-box-{role}"):

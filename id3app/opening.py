@@ -102,7 +102,7 @@ def _resumed(model: Model, file: File) -> Work | None:
         return None
     if not {plan.target, *(column.name for column in model.columns)} <= dataset.kinds.keys():
         return None
-    awaited = {second.name: second.options for role, second in files.items() if role != "table"}
+    awaited = {f"{role}_source": second for role, second in files.items() if role != "table"}
     percent = min(max(round(plan.test_share * 100), PERCENTS[0]), PERCENTS[-1])
     choices = Choices(source, plan.target, plan.target_classes, test=plan.test, percent=percent)
     return Work(choices.with_settings(plan.settings), dataset, saved=model, awaited=awaited)

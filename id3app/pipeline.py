@@ -98,7 +98,8 @@ def is_quick(visit: Visit) -> bool:
 def parts_of(visit: Visit) -> Parts:
     """The rows to train, prune and test on."""
     plan = _rows_plan(visit)
-    return visit.remember("parts", (visit.choices.sources, plan.rows_key), lambda: _divided(visit, plan))
+    key = (visit.choices.sources, visit.settings.needs_validation, plan.rows_key)
+    return visit.remember("parts", key, lambda: _divided(visit, plan))
 
 
 def second_reading(visit: Visit, role: str) -> Reading:
@@ -122,9 +123,13 @@ def _divided(visit: Visit, plan: Plan) -> Parts:
     dataset = dataset_of(visit)
     if not plan.target_classes:
         _check_target(dataset, plan.target)
-    _, test, validation = visit.choices.sources
+    (_, test, validation), awaited = visit.choices.sources, visit.work.awaited
     if plan.test == "file" and test is None:
-        raise Unmet("Add the test file in the sidebar, under Testing, or choose another way to test.")
+        name = f", {awaited['test_source'].name}," if "test_source" in awaited else ""
+        raise Unmet(f"Add the test file{name} in the sidebar, under Testing, or choose another way to test.")
+    if visit.settings.needs_validation and validation is None and "validation_source" in awaited:
+        name = awaited["validation_source"].name
+        raise Unmet(f"Add the validation table, {name}, in the sidebar, or choose another pruning rule.")
 
     def table_of(role: str, source: Source | None) -> pd.DataFrame | None:
         return None if source is None else second_reading(visit, role).table

@@ -7,6 +7,7 @@ from typing import Any
 from id3app.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
 from id3app.sources import File, Source
 from id3core import DataError, Settings
+from id3core.evaluate.plan import FileRecord
 
 LARGEST_KEPT_FILE = 256_000
 _PLAIN = ("target", "target_classes", "left_out", "test", "percent", "chosen_on")
@@ -38,9 +39,10 @@ def holds_table(record: dict[str, Any]) -> bool:
     return "content" in record["source"]["file"]
 
 
-def awaited_files(record: dict[str, Any]) -> dict[str, Any]:
-    """The reading options of the test file and the validation table, by the name of each."""
-    return {second["file"]["name"]: second["options"] for role in _SOURCES[1:] if (second := record.get(role))}
+def awaited_files(record: dict[str, Any]) -> dict[str, FileRecord]:
+    """The test file and the validation table, by their names in `Choices`."""
+    seconds = {role: record[role] for role in _SOURCES[1:] if role in record}
+    return {role: FileRecord(second["file"]["name"], second["options"]) for role, second in seconds.items()}
 
 
 def _is_in_range(choices: Choices) -> bool:

@@ -10,6 +10,7 @@ from id3app.choices import Choices
 from id3app.runs import PastRun, Run
 from id3app.sources import Dataset, Source
 from id3core import DataError, Model
+from id3core.evaluate.plan import FileRecord
 from id3core.settings import Edit
 
 Value = TypeVar("Value")
@@ -25,7 +26,7 @@ class Work:
     earlier_edits: list[tuple[Edit, ...]] = field(default_factory=list)  # for Undo
     edited_nodes: dict[Hashable, list[str]] = field(default_factory=dict)  # by edits, the rules of their nodes
     to_score: Source | None = None
-    awaited: dict[str, Any] = field(default_factory=dict)  # reading options by name, for a resumed run's second files
+    awaited: dict[str, FileRecord] = field(default_factory=dict)  # by role, a resumed run's second files
     kept: dict[str, Any] = field(default_factory=dict)  # the views' own state
     id: str = field(default_factory=lambda: uuid4().hex[:8])
     _results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)

@@ -41,13 +41,16 @@ _SETTLED = """() => {
 
 
 @contextmanager
-def serving(script="app.py", *options):
+def serving(script="app.py", *options, **popen):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     server = subprocess.Popen(
-        [sys.executable, "-m", "streamlit", "run", script, *flags, *options], cwd=ROOT, stdout=subprocess.DEVNULL
+        [sys.executable, "-m", "streamlit", "run", script, *flags, *options],
+        cwd=ROOT,
+        stdout=subprocess.DEVNULL,
+        **popen,
     )
     try:
         for _ in range(1200):
