@@ -1,7 +1,7 @@
 """A file's cells before any is converted, and the helpers that every stage shares."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Question
-from id3core.data.read.schema import Schema
+from id3core.data.schema import Schema
+from id3core.data.written import MARKERS
 
 Row = list[str]
 Column: TypeAlias = pa.ChunkedArray
@@ -33,6 +34,14 @@ class Grid:
     schema: Schema | None = None
     questions: list[Question] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)  # what could not be read, of which `read_table` warns
+    changes: dict[str, list[str]] = field(default_factory=dict)  # each with the columns that it was made in
+
+    def note_change(self, change: str, name: str) -> None:
+        self.changes.setdefault(change, []).append(name)
+
+    def note_gaps(self, markers: Iterable[str], name: str) -> None:
+        for marker in sorted(markers):
+            self.note_change(f"Read {shown(marker)} as missing", name)
 
     def drop_rows(self, positions: Sequence[int] | np.ndarray, what: str) -> None:
         if len(positions):
@@ -50,6 +59,13 @@ class Grid:
         self.columns = [self.columns[position] for position in positions]
         if self.header is not None:
             self.header = [self.header[position] for position in positions]
+        if self.schema is not None:
+            self.schema = replace(self.schema, fields=tuple(self.schema.fields[position] for position in positions))
+
+
+def is_marker(text: str) -> bool:
+    """Whether a text, when it stands among numbers, means that the number is missing."""
+    return text.lower() in MARKERS
 
 
 def as_text(column: Column) -> Column:

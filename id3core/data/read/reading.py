@@ -10,21 +10,24 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
+from id3core.data.frames import attach, schema_like
 from id3core.data.read.encoding import decode
 from id3core.data.read.formats.choice import parse
 from id3core.data.read.formats.delimited import unwrapped
 from id3core.data.read.formats.names import parse_names
-from id3core.data.read.grid import Grid, as_text
+from id3core.data.read.grid import Grid, as_text, listed, shown
 from id3core.data.read.layout.header import clear_names
-from id3core.data.read.layout.naming import IMPLIED_CLASS, fields_like, own_fields, with_kinds
+from id3core.data.read.layout.naming import declared_target, fields_like, own_fields, with_kinds
 from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Question
-from id3core.data.read.schema import Field, Schema, schema_like
 from id3core.data.read.source import Source, load
 from id3core.data.read.values.convert import Converter
+from id3core.data.schema import Schema
 from id3core.errors import DataError, DataWarning
 from id3core.wording import count
+
+_CARRIED = ("encoding", "delimiter", "decimal", "day_first", "missing")  # what a second file starts from
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ class Reading:
 
 
 def read_table(source: Source, names: Source | None = None, like: Any = None, **options: Any) -> pd.DataFrame:
-    """The table in a delimited, ARFF, workbook or Parquet file. Arguments are those of `read`."""
+    """The table in a file of any format that `read` knows. Arguments are those of `read`."""
     reading = read(source, names, like, **options)
     for question in reading.questions:
         if question.required:
@@ -79,44 +82,45 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     test or score. `options` are the fields of `ReadOptions`.
     """
     asked = ReadOptions.given(options)
-    training = None if like is None else schema_like(like)
+    training = like if like is None or isinstance(like, Schema) else schema_like(like)
     declared = None if names is None else parse_names(decode(load(names)).data.decode())
-    load_grid = partial(_grid, load(source), asked, declared or training)
+    load_grid = partial(_grid, load(source), asked, _expected(declared, training))
     grid = load_grid()
     if names is not None and declared is None:
         grid.notes.append("The names file is prose, not a list of columns, so it was not used.")
 
-    numbered = has_row_numbers(grid)
-    if numbered:
+    if has_row_numbers(grid):
         grid.keep_columns(range(1, len(grid.columns)))
-        if grid.schema:
-            grid.schema = replace(grid.schema, fields=grid.schema.fields[1:])
     declared = grid.schema or declared
     own = own_fields(grid, declared)
-    if declared and len(own) > len(declared.fields):
-        declared = replace(declared, target=IMPLIED_CLASS)
-    named = bool(grid.header or declared)
-    fields = fields_like(grid, own, training, named) if training else own
-    fields = with_kinds(fields, dict(asked.kinds or ()), may_lack=training is not None)
+    fields = fields_like(grid, own, training, named=bool(grid.header or declared)) if training else own
+    converter = Converter(grid, training)
+    columns = converter.convert(with_kinds(fields, dict(asked.kinds or ()), may_lack=training is not None))
+    table = pd.DataFrame({rule.name: values for rule, values in columns}, copy=False)
 
-    known = training or declared or Schema([])
-    converter = Converter(grid.options, known, grid.rows, grid.notes)
-    table = pd.DataFrame(converter.convert(grid.columns, fields), copy=False)
-    resolved = converter.options
-    table.attrs = _attrs(own, fields, known.target, named or training is not None, resolved)
-    cells = partial(_cells, load_grid, list(table.columns))
+    # Only the values that this file declares are declared, not those that the training table knows.
+    rules = tuple(replace(rule, values=first.values) for (rule, _), first in zip(columns, own, strict=True))
+    target = training.target if training else declared_target(own, declared)
+    answers = tuple((name, value) for name in _CARRIED if (value := getattr(grid.options, name)) is not None)
+    attach(table, Schema(rules, target if target in table else None, options=answers))
+    table.attrs["header"] = bool(grid.header or declared or training)
+    changes = [f"{change} in {listed(map(shown, names))}." for change, names in grid.changes.items()]
     return Reading(
         table,
-        _summary(table, grid.description, resolved),
-        grid.notes + grid.losses,
-        resolved,
+        _summary(table, grid.description, grid.options),
+        grid.notes + grid.losses + changes,
+        grid.options,
         grid.sheets,
         converter.ambiguous_dates,
-        grid.questions + converter.questions,
-        grid.losses + converter.losses,
+        grid.questions,
+        grid.losses,
         grid.rows,
-        cells,
+        partial(_cells, load_grid, list(table.columns)),
     )
+
+
+def _expected(declared: Schema | None, training: Schema | None) -> Schema | None:
+    return replace(declared, options=training.options) if declared and training else declared or training
 
 
 def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
@@ -131,21 +135,6 @@ def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
         raise DataError("The file has column names but no rows of data. Add rows, or say that it has no header.")
     limits.check_shape(len(grid.rows), len(grid.columns))
     return grid
-
-
-def _attrs(
-    own: list[Field], fields: list[Field], target: str | None, named: bool, options: ReadOptions
-) -> dict[str, Any]:
-    pairs = zip(own, fields, strict=True)
-    declared = {final.name: list(first.values) for first, final in pairs if first.values and final.kind == "category"}
-    attrs: dict[str, Any] = {"declared": declared, "header": named}
-    if any(spec.name == target for spec in fields):
-        attrs["target"] = target
-    if options.missing:
-        attrs["missing"] = list(options.missing)
-    if options.day_first is not None:
-        attrs["day_first"] = options.day_first
-    return attrs
 
 
 def _summary(table: pd.DataFrame, description: str, options: ReadOptions) -> str:

@@ -11,7 +11,7 @@ from id3core.data.read.formats.delimited import collect, ragged
 from id3core.data.read.formats.sizes import expect_memory
 from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, shown
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Field, Schema
+from id3core.data.schema import Field, Kind, Schema
 from id3core.errors import DataError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -19,7 +19,8 @@ _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)")
 _VALUE = re.compile(rf"""\s*({_QUOTED}|(?:[^,'"\s][^,\t]*)?)(?:\s*(,)|\s*$|\s+)""")
 _CODE = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_KINDS = {"numeric": "number", "real": "number", "integer": "number", "string": "category", "date": "date"}
+_KINDS: dict[str, Kind] = {"numeric": "number", "real": "number", "integer": "number"}
+_KINDS |= {"string": "category", "date": "date"}
 
 Lines = Iterator[tuple[int, str]]
 
@@ -41,7 +42,7 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
     # Weka takes the last column as the class.
     target = next((name for name in names if name.lower() == "class"), names[-1] if fields[-1].values else None)
     options = replace(options, header=True, decimal=".")
-    return Grid(names, columns, rows, options, "an ARFF file", schema=Schema(fields, target))
+    return Grid(names, columns, rows, options, "an ARFF file", schema=Schema(tuple(fields), target))
 
 
 def _lines(data: bytes) -> Lines:
@@ -65,7 +66,9 @@ def _fields(lines: Lines) -> Iterator[Field]:
         kind = _KINDS.get(re.split(r"\W", entry[2].lower())[0]) if entry else None
         if entry and entry[2].startswith("{"):
             values = _split(entry[2][1:].rpartition("}")[0], number)
-            yield Field(_unquoted(entry[1]), "category", [value for value in values if value not in ALWAYS_MISSING])
+            yield Field(
+                _unquoted(entry[1]), "category", values=tuple(value for value in values if value not in ALWAYS_MISSING)
+            )
         elif entry and kind:
             yield Field(_unquoted(entry[1]), kind)
         else:
@@ -76,7 +79,7 @@ def _fields(lines: Lines) -> Iterator[Field]:
 
 
 def _rows(lines: Lines, fields: list[Field]) -> Iterator[tuple[int, Row]]:
-    zeros = [field.values[0] if field.values else "0" for field in fields]
+    zeros = [str(field.values[0]) if field.values else "0" for field in fields]
     for number, line in lines:
         if line.endswith("}") and re.search(r",\s*\{[\d.]+\}$", line):
             raise DataError(f"Line {number:,} gives its row a weight, which cannot be used. Remove the weights.")

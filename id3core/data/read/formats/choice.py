@@ -16,8 +16,8 @@ from id3core.data.read.formats.sizes import check_text
 from id3core.data.read.formats.statistics import program_of, read_statistics
 from id3core.data.read.grid import Grid
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Schema
 from id3core.data.read.source import SAVE_AS
+from id3core.data.schema import Schema
 from id3core.errors import DataError
 
 _NOT_TABLES = {
@@ -53,7 +53,7 @@ def _parse_one(data: bytes, options: ReadOptions, expected: Schema | None, catal
     if is_json(data):
         return read_records(data, options)
     check_text(data, options.max_rows)
-    text = decode(data, options.encoding)
+    text = decode(data, options.encoding, dict(expected.options).get("encoding") if expected else None)
     data, options = text.data, replace(options, encoding=text.encoding)
     grid = read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)
     return replace(grid, questions=text.questions, losses=text.losses)

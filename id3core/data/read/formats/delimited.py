@@ -17,8 +17,8 @@ from id3core.data.read.layout.header import is_word
 from id3core.data.read.layout.tidy import rows_equal_to
 from id3core.data.read.layout.top import Layout, find_layout, is_blank, is_comment, is_remark, is_rule, sample_size
 from id3core.data.read.options import DELIMITER_NAMES, ReadOptions
-from id3core.data.read.schema import Schema
 from id3core.data.read.values.numbers import looks_like_number
+from id3core.data.schema import Schema
 from id3core.errors import DataError
 from id3core.wording import count
 

@@ -3,10 +3,10 @@
 import re
 
 from id3core.data.read.grid import ALWAYS_MISSING
-from id3core.data.read.schema import Field, Schema
+from id3core.data.schema import Field, Kind, Schema
 
-_KINDS = {"continuous": "number", "numeric": "number", "real": "number", "integer": "number", "date": "date"}
-_KINDS |= {"timestamp": "date", "discrete": "category", "label": "category", "string": "category"}
+_KINDS: dict[str, Kind] = {"continuous": "number", "numeric": "number", "real": "number", "integer": "number"}
+_KINDS |= {"date": "date", "timestamp": "date", "discrete": "category", "label": "category", "string": "category"}
 _VALUES = r"[^\s,]+(?:\s*,\s*[^,]+)+"
 
 
@@ -22,7 +22,7 @@ def _field(name: str, declaration: str) -> Field:
     if word in _KINDS or word in ("", "ignore"):
         return Field(name, _KINDS.get(word))
     values = map(_unescaped, re.split(r"(?<!\\),", declaration.removeprefix("[ordered]")))
-    return Field(name, "category", [value for value in values if value not in ALWAYS_MISSING])
+    return Field(name, "category", values=tuple(value for value in values if value not in ALWAYS_MISSING))
 
 
 def _unescaped(text: str) -> str:
@@ -41,9 +41,9 @@ def _c45(lines: list[str]) -> Schema | None:
         return None
     names = [field.name for field in fields]
     if classes is None or classes in names:
-        return Schema(fields, classes)
+        return Schema(tuple(fields), classes)
     target = "class" if "class" not in names else "class_2"
-    return Schema([*fields, _field(target, classes)], target)
+    return Schema((*fields, _field(target, classes)), target)
 
 
 def _listing(lines: list[str]) -> Schema | None:
@@ -58,4 +58,4 @@ def _listing(lines: list[str]) -> Schema | None:
             fields.append(Field(line))
         else:
             return None
-    return Schema(fields)
+    return Schema(tuple(fields))

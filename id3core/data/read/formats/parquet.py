@@ -11,7 +11,7 @@ from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.formats.typed import note_nested, simplified
 from id3core.data.read.grid import Grid, listed, shown
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Field, Schema
+from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 
 _MOST_CONSTANT_CELLS = 2**24
@@ -37,7 +37,7 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
         columns = [simplified(column) for column in table.columns]
     except (pa.ArrowException, OSError) as error:
         raise DataError(f"The Parquet file is damaged or cut short ({error}). Save or download it again.") from None
-    fields = [Field(field.name, "category" if pa.types.is_dictionary(field.type) else None) for field in usable]
+    fields = tuple(Field(field.name, "category" if pa.types.is_dictionary(field.type) else None) for field in usable)
     options = replace(options, header=True)
     grid = Grid(table.column_names, columns, np.arange(1, n_rows + 1), options, "a Parquet file", schema=Schema(fields))
     grid.notes += note_nested(nested)

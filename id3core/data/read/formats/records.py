@@ -14,8 +14,8 @@ from id3core.data.read.formats.sizes import expect_memory
 from id3core.data.read.formats.typed import column_of, note_nested
 from id3core.data.read.grid import Grid
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Field, Schema
 from id3core.data.read.source import SAVE_AS
+from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 
 _SPACE = re.compile(r"\s*")
@@ -44,7 +44,7 @@ def read_records(data: bytes, options: ReadOptions) -> Grid:
             nested.append(name)
         else:
             columns[name] = column_of(cells)
-    rows, schema = np.arange(1, len(records) + 1), Schema([Field(name) for name in columns])
+    rows, schema = np.arange(1, len(records) + 1), Schema(tuple(map(Field, columns)))
     options = replace(options, header=True)
     return Grid([*columns], [*columns.values()], rows, options, "JSON records", note_nested(nested), schema=schema)
 

@@ -15,7 +15,7 @@ from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.formats.typed import simplified, text_of
 from id3core.data.read.grid import Column, Grid, listed, shown
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Field, Schema
+from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 
 # How each file starts, its program, and pyreadstat's function for it.
@@ -45,14 +45,14 @@ def read_statistics(data: bytes, options: ReadOptions, expected: Schema | None, 
             is_coded |= about.variable_measure.get(name) == "nominal"
             if known[name] == "category" if name in known else is_coded:
                 column, values = _labelled(column, own)
-                field = Field(name, "category", values)
+                field = Field(name, "category", values=tuple(values))
             else:
                 partly_labelled.append(shown(name))
         columns.append(column)
         fields.append(field)
     notes = [f"Kept the numbers of {listed(partly_labelled)}, as only some have labels."] if partly_labelled else []
     rows, options = np.arange(1, len(columns[0]) + 1 if columns else 1), replace(options, header=True)
-    return Grid(about.column_names, columns, rows, options, description, notes, schema=Schema(fields))
+    return Grid(about.column_names, columns, rows, options, description, notes, schema=Schema(tuple(fields)))
 
 
 def _load(data: bytes, function: str, options: ReadOptions, catalog: bytes | None) -> tuple[Any, Any, dict[str, Any]]:

@@ -16,7 +16,7 @@ from id3core.data.read.formats.typed import column_of, text_of
 from id3core.data.read.grid import Grid, listed, name_rows, shown
 from id3core.data.read.layout.top import find_layout, sample_size
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Schema
+from id3core.data.schema import Schema
 from id3core.errors import DataError
 
 Cells = list[list[Any]]

@@ -7,20 +7,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from id3core.data.matching import name_key
-from id3core.data.read.grid import ALWAYS_MISSING, Row, listed, shown
-from id3core.data.read.schema import Schema
-from id3core.data.read.values.dates import looks_like_date
-from id3core.data.read.values.numbers import is_marker, looks_like_number
+from id3core.data.read.grid import ALWAYS_MISSING, Row, is_marker, listed, shown
+from id3core.data.read.values.kinds import is_quantity
+from id3core.data.read.values.numbers import looks_like_number
 from id3core.data.read.values.words import normalized
+from id3core.data.schema import Schema
+from id3core.data.written import date_parts
 
 _MOST_COLUMNS = 200
 _USUAL_NAMES = {"class", "target", "label", "id", "name", "type", "value", "result", "outcome", "category"}
 _USUAL_VALUES = {"yes", "no", "true", "false"}
 _YEARS = range(1900, 2101)
-
-
-def is_quantity(text: str) -> bool:
-    return looks_like_number(text) or looks_like_date(text)
 
 
 def is_word(text: str) -> bool:
@@ -38,10 +35,10 @@ def columns_of(rows: list[Row]) -> list[tuple[str, ...]]:
 
 def header_odds(first: Row, body: list[Row], expected: Schema | None = None) -> float:
     """The log odds that `first` names the columns of `body`. Each column adds how odd its first cell is as data."""
-    keys = [loose_name(cell) for cell in first]
+    keys = [name_key(cell) for cell in first]
     if expected:
-        values = {loose_name(value) for field in expected.fields for value in field.values[:1000]}
-        names = {loose_name(field.name) for field in expected.fields} - values
+        values = {name_key(value) for field in expected.fields for value in field.values[:1000]}
+        names = {name_key(field.name) for field in expected.fields} - values
         named = [key for key in keys if key in names]
         if len(named) >= min(len(keys), len(expected.fields)) / 2 or not all(map(is_quantity, named)):
             return 10 * len(named)
@@ -69,7 +66,7 @@ def _cell_odds(cell: str, column: Sequence[str]) -> float:
         return -4
     known = [text.casefold() for text in column if text not in ALWAYS_MISSING]
     if is_quantity_column(known):
-        return 5 if is_word(cell) or (looks_like_date(cell) and not any(map(looks_like_date, known[:40]))) else -3
+        return 5 if is_word(cell) or (date_parts(cell) and not any(map(date_parts, known[:40]))) else -3
     if cell.casefold() in known or (cell.casefold() in _USUAL_VALUES and not _has_digits(known)):
         return -3.5
     if is_quantity(cell):
@@ -129,11 +126,6 @@ def clear_names(header: Row, notes: list[str]) -> list[str]:
     if changes:
         notes.append(f"Some names were empty or repeated, so {listed(changes)}.")
     return names
-
-
-def loose_name(name: str) -> str:
-    """The same for `monthly_charge`, `Monthly Charge` and `MonthlyCharge`."""
-    return re.sub(r"[ _]", "", name_key(name))
 
 
 def numbered(position: int) -> str:

@@ -1,13 +1,13 @@
 """Which of a file's columns is which, given its header, a names file or the training table."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from id3core.data.matching import match_values, name_key
+from id3core.data.matching import is_unnamed, match_labels, match_values
 from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, listed, shown, texts
-from id3core.data.read.layout.header import clear_names, is_word, loose_name, numbered
-from id3core.data.read.schema import Field, Schema
+from id3core.data.read.layout.header import clear_names, is_word, numbered
+from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 from id3core.wording import count
 
@@ -36,27 +36,19 @@ def own_fields(grid: Grid, declared: Schema | None) -> list[Field]:
     return [replace(field, name=name) for field, name in zip(order, names, strict=True)]
 
 
+def declared_target(own: list[Field], declared: Schema | None) -> str | None:
+    return None if declared is None else IMPLIED_CLASS if len(own) > len(declared.fields) else declared.target
+
+
 def fields_like(grid: Grid, own: list[Field], training: Schema, named: bool) -> list[Field]:
     """The training table's field for each column that has one."""
-    if named:
-        fields = _by_name(own, training)
-        nameless = all(field.name in (numbered(at + 1), str(at)) for at, field in enumerate(training.fields))
-        if not nameless or not set(map(id, fields)).isdisjoint(map(id, training.fields)):
-            renamed = [
-                f"{shown(a.name)} as {shown(b.name)}" for a, b in zip(own, fields, strict=True) if a.name != b.name
-            ]
-            grid.notes += [f"Matched the column names {listed(renamed)}."] if renamed else []
-            return fields
-    return _by_position(grid, training)
-
-
-def _by_name(own: list[Field], training: Schema) -> list[Field]:
-    exact = {field.name: field for field in training.fields}
-    taken = {field.name for field in own}
-    spare = [field for field in training.fields if field.name not in taken]
-    keys = Counter(loose_name(field.name) for field in spare)
-    loose = {loose_name(field.name): field for field in spare if keys[loose_name(field.name)] == 1}
-    return [exact.get(field.name) or loose.pop(loose_name(field.name), field) for field in own]
+    matches = match_labels(training.layout, [field.name for field in own]) if named else {}
+    if not named or (not matches and is_unnamed(training.layout)):
+        return _by_position(grid, training)
+    if renamed := [f"{shown(label)} as {shown(name)}" for name, label in matches.items() if label != name]:
+        grid.notes.append(f"Matched the column names {listed(renamed)}.")
+    known = {label: training[name] for name, label in matches.items()}
+    return [known.get(field.name, field) for field in own]
 
 
 def _by_position(grid: Grid, training: Schema) -> list[Field]:
@@ -92,19 +84,18 @@ def _fit(cells: Row, field: Field) -> float:
     cells = [cell for cell in cells if cell not in ALWAYS_MISSING]
     fits: Sequence[bool] = []
     if field.values:
-        fits = [at >= 0 for at in match_values(field.values, cells, loosely=True)]
-    elif field.kind in ("number", "date"):
+        fits = [at >= 0 for at in match_values(field.values, cells)]
+    elif field.kind in ("number", "date", "time"):
         fits = [not is_word(cell) for cell in cells]
     return sum(fits) / len(fits) if fits else 0
 
 
-def with_kinds(fields: list[Field], kinds: dict[str, str], may_lack: bool) -> list[Field]:
-    """The fields with the kinds that the user asked for."""
-    names = {name_key(field.name): field.name for field in fields} | {field.name: field.name for field in fields}
-    wanted = {}
-    for name, kind in kinds.items():
-        if (found := names.get(name) or names.get(name_key(name))) is None and not may_lack:
-            columns = listed((shown(field.name) for field in fields), most=10)
-            raise DataError(f"A kind is set for {shown(name)}, but there is no such column. The file has {columns}.")
-        wanted[found] = kind
+def with_kinds(fields: list[Field], kinds: dict[str, Any], may_lack: bool) -> list[Field]:
+    """The fields with the kinds that the user asked for. A binned target may come as numbers or as its classes."""
+    labels = [field.name for field in fields]
+    matches = match_labels(list(kinds), labels)
+    if (lacking := [name for name in kinds if name not in matches]) and not may_lack:
+        columns = listed(map(shown, labels), most=10)
+        raise DataError(f"A kind is set for {shown(lacking[0])}, but there is no such column. The file has {columns}.")
+    wanted = {field.name: None for field in fields if field.cuts} | {matches[name]: kinds[name] for name in matches}
     return [replace(field, kind=wanted[field.name]) if field.name in wanted else field for field in fields]

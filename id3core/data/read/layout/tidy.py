@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from id3core.data.read.grid import Column, Grid, as_text, equals, shown, texts, trimmed
 from id3core.data.read.layout.header import is_word
 from id3core.data.read.layout.top import is_comment, is_labelled, is_remark
-from id3core.data.read.values.numbers import parse_numbers
+from id3core.data.schema import Field
+from id3core.data.texts import read_texts
 from id3core.wording import count
 
 _TOTAL = re.compile(
@@ -79,10 +80,12 @@ def _ends_in_total(grid: Grid) -> bool:
 
 
 def _sums_up(column: Column, is_mean: bool) -> bool:
-    numbers = parse_numbers(trimmed(column).combine_chunks(), None, None)
-    if numbers is None or np.isnan(numbers.values[:-1]).all():
+    if is_word(texts(column[-1:])[0]):
         return False
-    above, last = numbers.values[:-1], numbers.values[-1]
+    numbers = read_texts(Field("", "number", unit=None), trimmed(column).combine_chunks())
+    above, last = numbers[:-1], numbers[-1]
+    if np.isnan(above).all():
+        return False
     summary = np.nanmean(above) if is_mean else np.nansum(above)
     return bool(last != 0 and last not in above and np.isclose(last, summary, rtol=0.002))
 

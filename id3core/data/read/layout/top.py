@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 from id3core import limits
 from id3core.data.read.grid import PADDING, Row, name_rows, shown
-from id3core.data.read.layout.header import columns_of, header_odds, is_quantity, is_quantity_column, is_word
+from id3core.data.read.layout.header import columns_of, header_odds, is_quantity_column, is_word
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.schema import Schema
-from id3core.data.read.values.numbers import looks_like_number
+from id3core.data.read.values.kinds import is_quantity
+from id3core.data.schema import Schema
 from id3core.errors import DataError
 from id3core.wording import count
 
 _COMMENT = re.compile(r"\s*(#(?![\w/]+[!?]?$)|%\D|%$|//|\||```)")
 _LABELLED = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©])", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*|.*[/²³°%].*|(in|per) .*|count|units?")
+_UNIT_NAME = re.compile(r"[mck]?[mgl][23]?|lbs?|oz|ft|°.*|ms|sec|min|hrs?|(hour|day|week|month|year)s?|[$€£¥%]|USD|EUR")
 _ANSWER_LABELS = {"Response", "Open-Ended Response"}
 _MOST_TITLE_ROWS = 12
 
@@ -229,7 +230,7 @@ class _Top:
         units = [cell for cell, column in zip(row, columns, strict=True) if is_quantity_column(column)]
         others = [(cell, column) for cell, column in zip(row, columns, strict=True) if cell not in (*units, "", "-")]
         words = {cell for cell in units if is_word(cell)}
-        named = any(looks_like_number(f"1 {word}") for word in words)
+        named = any(map(_UNIT_NAME.fullmatch, words))
         # Under a full row of names, a second row of new words needs only a hint that it is not the real header.
         hint = named or (len(words) > 1 and (("" in row and not others) or self._is_expected(at - 1)))
         if hint and self._is_under_names(at) and not any(cell in column for cell, column in others):

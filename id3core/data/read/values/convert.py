@@ -1,24 +1,24 @@
-"""From examined columns to final ones, using what the whole file shows, and noting every change."""
+"""From a grid's columns to the table's, using what the whole file shows, and noting every change."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from id3core.data.read.grid import Column, Row, flags, listed, name_rows, shown, texts
+from id3core.data.cells import NUMPY_TYPES
+from id3core.data.read.grid import ALWAYS_MISSING, Grid, is_marker, listed, name_rows, shown, texts
 from id3core.data.read.options import ReadOptions
-from id3core.data.read.questions import Choice, Question
-from id3core.data.read.schema import Field, Schema
-from id3core.data.read.values.dates import Dates
-from id3core.data.read.values.kinds import MOST_CATEGORIES, Distinct, Ready, examine
-from id3core.data.read.values.numbers import Numbers, guess_decimal, narrowed
-from id3core.data.read.values.words import merged, normalized, respelled
+from id3core.data.read.values.categories import Categoriser
+from id3core.data.read.values.distinct import Distinct, Guess, distinct_texts
+from id3core.data.read.values.kinds import guess_kind, unread_texts
+from id3core.data.read.values.numbers import shown_decimal
+from id3core.data.read.values.plain import bare_numbers, narrowed, stored_values
+from id3core.data.schema import Field, Schema
+from id3core.data.texts import in_training_units
 from id3core.errors import DataError
 from id3core.threads import map_in_threads
 from id3core.wording import count
@@ -26,163 +26,135 @@ from id3core.wording import count
 _FIRST_CELLS = 30
 
 
-def _file_decimal(columns: list[Column], firsts: list[Row]) -> str | None:
-    """The decimal mark in the first cells, or else in those a little further down."""
-    written = [
-        at for at, column in enumerate(columns) if column.type == pa.string() or pa.types.is_dictionary(column.type)
-    ]
-    further = (texts(columns[at][_FIRST_CELLS : 10_000 // len(columns)]) for at in written)
-    return guess_decimal(firsts[at] for at in written) or guess_decimal(further)
-
-
 @dataclass
+class _Examined:
+    given: Field
+    guess: Guess  # without `distinct`, it has a value for each row
+    distinct: Distinct | None
+    markers: set[str]  # such as NA, found among its numbers, dates or times
+
+
 class Converter:
-    """Converts one file's columns. `options` ends up holding what was guessed."""
+    """Converts one file's columns. The grid's notes, losses, questions and options gain what is found."""
 
-    options: ReadOptions
-    known: Schema
-    rows: np.ndarray
-    notes: list[str]
-    losses: list[str] = field(default_factory=list)  # the notes about values that became missing
-    questions: list[Question] = field(default_factory=list)
-    ambiguous_dates: list[str] = field(default_factory=list)
-    _changes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    _dtypes: dict[tuple[str, ...], pd.CategoricalDtype] = field(default_factory=dict)
+    def __init__(self, grid: Grid, training: Schema | None) -> None:
+        self.grid, self.asked, self.training = grid, grid.options, training or Schema(())
+        self._firsts = [texts(column[:_FIRST_CELLS]) for column in grid.columns]
+        self._decimal = self.asked.decimal or self._decimal_shown() or self._decimal_of_training()
+        self._categoriser = Categoriser(grid, self.asked.missing)
+        self.ambiguous_dates: list[str] = []
 
-    def convert(self, columns: list[Column], fields: Sequence[Field]) -> dict[str, Any]:
-        """Empties `columns` as it goes, so that the text and the table are never both whole in memory."""
-        firsts = [texts(column[:_FIRST_CELLS]) for column in columns]
-        self.options = replace(self.options, decimal=self.options.decimal or _file_decimal(columns, firsts))
+    def convert(self, fields: Sequence[Field]) -> list[tuple[Field, Any]]:
+        """Each column's rule and values. Empties the grid, so that the text and the table are never both in memory."""
+        columns = map_in_threads(lambda at: self._examine(at, fields[at]), range(len(fields)), len(self.grid.rows))
+        # Markers and the order of day and month carry over from the columns that show them.
+        before = dict(self.training.options)
+        markers = sorted(set(before.get("missing", ())).union(*(column.markers for column in columns)))
+        orders = {column.guess.field.day_first for column in columns if column.guess.values is not None} - {None}
+        order = orders.pop() if len(orders) == 1 else before.get("day_first")
+        self.grid.options = replace(
+            self.asked,
+            decimal=self._decimal,
+            missing=markers if self.asked.missing is None else self.asked.missing,
+            day_first=order if self.asked.day_first is None else self.asked.day_first,
+        )
+        return [self._finish(columns.pop(0)) for _ in fields]
 
-        def examine_one(at: int) -> Ready | Distinct:
-            column, columns[at] = columns[at], None
-            return examine(column, firsts[at], fields[at].kind, self.options)
+    def _decimal_shown(self) -> str | None:
+        """The mark that most columns show in their first cells, or else in those a little further down."""
+        columns = self.grid.columns
+        written = [at for at, column in enumerate(columns) if not pa.types.is_primitive(column.type)][:200]
+        further = (texts(columns[at][_FIRST_CELLS : 10_000 // len(columns)]) for at in written)
+        for samples in ((self._firsts[at] for at in written), further):
+            if votes := Counter(filter(None, map(shown_decimal, samples))):
+                return max(".,", key=votes.__getitem__)
+        return None
 
-        examined = map_in_threads(examine_one, range(len(fields)), len(self.rows))
-        self._settle(examined)
-        table = {spec.name: self._finish(examined.pop(0), spec) for spec in fields}
-        self.notes += [f"{change} in {listed(map(shown, names))}." for change, names in self._changes.items()]
-        return table
+    def _decimal_of_training(self) -> str | None:
+        """Another delimiter means that another program saved the file, perhaps with another mark."""
+        before = dict(self.training.options)
+        return before.get("decimal") if before.get("delimiter") == self.asked.delimiter else None
 
-    def _settle(self, examined: list[Ready | Distinct]) -> None:
-        """Markers and the order of day and month carry over from the columns that show them."""
-        markers = {marker for column in examined for marker in column.markers}.union(self.known.missing)
-        dated = [column.dates for column in examined if isinstance(column, Distinct) and column.dates]
-        orders = {order for dates in dated for order in dates.orders_shown()}
-        order = self.options.day_first
-        if order is None:
-            order = next(iter(orders)) if len(orders) == 1 else self.known.day_first
-        missing = sorted(markers) if self.options.missing is None else self.options.missing
-        self.options = replace(self.options, missing=missing, day_first=order)
+    def _examine(self, at: int, field: Field) -> _Examined:
+        column, self.grid.columns[at] = self.grid.columns[at], None
+        gaps = ALWAYS_MISSING.union(self.asked.missing or ())
+        values = stored_values(column, field.kind)
+        if values is None and field.kind in (None, "number"):
+            values = bare_numbers(column, self._firsts[at], gaps, self._decimal)
+        if values is not None:
+            rule = Field(field.name, "date" if values.dtype.kind == "M" else "number", decimal=self._decimal or ".")
+            return _Examined(field, Guess(rule, values), None, set(filter(is_marker, self._firsts[at])) - gaps)
+        distinct = distinct_texts(column, gaps)
+        guess = self._guess(distinct, field, self.asked)
+        unread = {} if guess.values is None else unread_texts(distinct, guess.values)
+        return _Examined(field, guess, distinct, set(filter(is_marker, unread.values())))
 
-    def _finish(self, column: Ready | Distinct, spec: Field) -> Any:
-        for marker in sorted(column.markers):
-            self._changes[f"Read {shown(marker)} as missing"].append(spec.name)
-        if isinstance(column, Ready):
-            return self._without_markers(column.values)
-        if column.dates and (dates := self._dates(column, column.dates, spec.name)) is not None:
-            return dates
-        # Labels that are no numbers at all are a mismatch to show, not gaps.
-        if column.numbers and (spec.name != self.known.target or not np.isnan(column.numbers.values).all()):
-            return self._numbers(column, column.numbers, spec.name)
-        categories = self._categories(column, spec)
-        if spec.is_flag and set(categories.dropna().unique()) <= set(spec.values):
-            return categories.rename_categories({"False": False, "True": True})
-        return categories
+    def _guess(self, column: Distinct, field: Field, options: ReadOptions) -> Guess:
+        """What the training table's column settled is not asked again."""
+        if known := self.training.by_name.get(field.name):
+            options = replace(options, last_year=options.last_year or known.last_year)
+            if known.decimal == "," and dict(self.training.options).get("delimiter") == options.delimiter:
+                options = replace(options, decimal=options.decimal or ",")
+        return guess_kind(column, field, options, self._decimal)
 
-    def _without_markers(self, values: np.ndarray) -> np.ndarray:
+    def _finish(self, column: _Examined) -> tuple[Field, Any]:
+        given, guess, distinct = column.given, column.guess, column.distinct
+        self.grid.note_gaps(column.markers, given.name)
+        if distinct and guess.question and guess.question.option == "day_first":
+            order = given.day_first if self.grid.options.day_first is None else self.grid.options.day_first
+            guess = self._guess(distinct, given, replace(self.asked, day_first=order))
+        if question := guess.question:
+            self.grid.questions.append(question)
+            self.grid.notes += [question.text] if question.required else []
+        undated = question is not None and question.option == "day_first"
+        self.ambiguous_dates += [given.name] if undated else []
+        # Classes that are no numbers at all are a mismatch to show, not gaps.
+        mismatch = given.name == self.training.target and guess.values is not None and pd.isna(guess.values).all()
+        if guess.values is None or (distinct and (undated or mismatch)):
+            assert distinct is not None
+            return self._categoriser.convert(distinct, given)
+        markers = {*(self.grid.options.missing or ()), *given.markers}
+        if distinct:
+            markers |= self._report(distinct, guess.field, guess.values, markers)
+        rule = replace(guess.field, markers=tuple(sorted(markers)), left_out=given.left_out)
+        values = self._numbers(guess.values, rule) if rule.kind == "number" else _moments(guess.values, rule)
+        return rule, values.take(distinct.codes) if distinct else values
+
+    def _numbers(self, values: np.ndarray, rule: Field) -> np.ndarray:
         """Markers that are numbers, such as -999, match however they are written."""
-        if values.dtype.kind == "M":
-            return values
-        for marker in self.options.missing or ():
-            with suppress(ValueError):
-                if (found := values == float(marker)).any():
-                    values = np.where(found, np.nan, values)
+        if rule.markers and (gaps := list(rule.quantities.gap_numbers)) and (found := np.isin(values, gaps)).any():
+            values = np.where(found, np.nan, values)
+        if known := self.training.by_name.get(rule.name):
+            if (scaled := in_training_units(values, rule, known)) is not values:
+                self.grid.note_change("Scaled percentages to the training table's", rule.name)
+            elif rule.unit and known.unit and rule.unit != known.unit:
+                units = f"{shown(rule.unit)}, but the training table's are in {shown(known.unit)}"
+                self.grid.losses.append(f"The numbers in {shown(rule.name)} are in {units}. They were not converted.")
+            values = scaled
         return narrowed(values) if values.dtype.kind == "f" else values
 
-    def _numbers(self, column: Distinct, numbers: Numbers, name: str) -> np.ndarray:
-        self._report_strays(column, np.isnan(numbers.values), name, "number")
-        if numbers.unit:
-            self._changes[f"Dropped {shown(numbers.unit)} from the numbers"].append(name)
-        if numbers.unsure:
-            doubt = f"In {shown(name)}, the mark in {shown(numbers.unsure)} could be for decimals or for thousands."
-            marks = ((".", "The decimal mark is a point"), (",", "The decimal mark is a comma"))
-            choices = tuple(Choice(label, mark, numbers.unsure) for mark, label in marks)
-            self.questions.append(Question(doubt, "decimal", choices, required=True))
-            taken = "decimals" if numbers.decimal in numbers.unsure else "thousands"
-            self.notes.append(f"{doubt} It was read as {taken}. If that is wrong, set the decimal mark.")
-        elif numbers.decimal != (self.options.decimal or "."):
-            self._changes[f"Took {shown(numbers.decimal)} as the decimal mark"].append(name)
-        return self._without_markers(numbers.values).take(column.codes)
-
-    def _dates(self, column: Distinct, dates: Dates, name: str) -> np.ndarray | None:
-        orders, differing = dates.orders_shown(), dates.differing()
-        order = next(iter(orders)) if len(orders) == 1 else self.options.day_first
-        if order is None and len(differing):
-            both = differing[~np.isnat(dates.day_first[differing]) & ~np.isnat(dates.month_first[differing])]
-            at = both[0] if len(both) else differing[0]
-            where = f"In {shown(name)}, {shown(column.texts[at].as_py())} (row {self.rows[column.codes == at][0]})"
-            doubt = "is among dates written both ways" if orders else "could have the day or the month first"
-            choices = (
-                Choice("The day comes first", True, str(dates.day_first[at])[:10]),
-                Choice("The month comes first", False, str(dates.month_first[at])[:10]),
+    def _report(self, column: Distinct, rule: Field, values: np.ndarray, markers: set[str]) -> set[str]:
+        """Note how the column was read. Gives the stray texts that became gaps."""
+        if rule.kind == "number" and rule.unit:
+            self.grid.note_change(f"Dropped {shown(rule.unit)} from the numbers", rule.name)
+        if rule.kind == "number" and rule.decimal != (self._decimal or "."):
+            self.grid.note_change(f"Took {shown(rule.decimal)} as the decimal mark", rule.name)
+        if rule.day_first is not None:
+            self.grid.note_change(f"Read dates with the {'day' if rule.day_first else 'month'} first", rule.name)
+        unread = unread_texts(column, values)
+        strays = {at: text for at, text in unread.items() if text not in markers and not is_marker(text)}
+        if strays and np.isnan(values).all() and rule.name in dict(self.asked.kinds or ()):
+            raise DataError(f"No value in {shown(rule.name)} is a {rule.kind}. Make the column a category.")
+        if strays:
+            rows = self.grid.rows[np.isin(column.codes, list(strays))]
+            cells = (
+                f"1 cell is not a {rule.kind}" if len(rows) == 1 else f"{count(len(rows), 'cell')} are not {rule.kind}s"
             )
-            self.questions.append(Question(f"{where} {doubt}.", "day_first", choices, required=True))
-            self.notes.append(f"{where} {doubt}, so the column stays text until you say which.")
-            self.ambiguous_dates.append(name)
-            return None
-        if len(differing):
-            self._changes[f"Read dates with the {'day' if order else 'month'} first"].append(name)
-        values = dates.day_first if order else dates.month_first
-        self._report_strays(column, np.isnat(values), name, "date")
-        return values[column.codes]
+            words = f"{listed(map(shown, strays.values()))} ({name_rows(rows)})"
+            self.grid.losses.append(f"In {shown(rule.name)}, {cells} and became missing: {words}.")
+        return set(strays.values())
 
-    def _report_strays(self, column: Distinct, unread: np.ndarray, name: str, kind: str) -> None:
-        strays = unread & ~column.absent
-        if strays.any():
-            if unread.all() and name in dict(self.options.kinds or ()):
-                raise DataError(f"No value in {shown(name)} is a {kind}. Make the column a category.")
-            rows = self.rows[strays[column.codes]]
-            words = listed(map(shown, column.texts.filter(strays)[:5].to_pylist()), int(strays.sum()))
-            are = f"is not a {kind}" if len(rows) == 1 else f"are not {kind}s"
-            cells = count(len(rows), "cell")
-            self.losses.append(f"In {shown(name)}, {cells} {are} and became missing: {words} ({name_rows(rows)}).")
-            self.notes.append(self.losses[-1])
 
-    def _categories(self, column: Distinct, spec: Field) -> Any:
-        absent = column.absent | self._markers_in(column, spec)
-        if len(column.texts) > max(MOST_CATEGORIES, len(column.codes) * 0.9):
-            cells = pc.if_else(absent, None, column.texts) if absent.any() else column.texts
-            return cells.take(column.codes).to_pandas().array
-        values = [normalized(text) for text in column.texts.to_pylist()]
-        present = [value for value, gone in zip(values, absent.tolist(), strict=True) if not gone]
-        if spec.values:
-            changes = respelled(present, spec.values, spec.name == self.known.target)
-            values = self._respell(values, changes, column, f"In {shown(spec.name)}, matched to the known values:")
-        if changes := merged(values, column.counts, set(spec.values), absent):
-            values = self._respell(values, changes, column, f"In {shown(spec.name)}, merged spellings of one word:")
-        categories = tuple(sorted({value for value, gone in zip(values, absent.tolist(), strict=True) if not gone}))
-        if categories not in self._dtypes:
-            self._dtypes[categories] = pd.CategoricalDtype(pd.Index(categories, dtype=str))
-        places = {value: place for place, value in enumerate(categories)}
-        lookup = np.where(absent, -1, [places.get(value, -1) for value in values])
-        codes = lookup.astype(np.min_scalar_type(-len(categories) - 1)).take(column.codes)
-        return pd.Categorical.from_codes(codes, dtype=self._dtypes[categories], validate=False)
-
-    def _markers_in(self, column: Distinct, spec: Field) -> np.ndarray | bool:
-        markers = set(self.options.missing or ()).difference(spec.values)
-        if not markers:
-            return False
-        if pc.any(pc.equal(column.texts, "+")).as_py():
-            markers.discard("-")
-        found = flags(pc.is_in(column.texts, pa.array(list(markers), pa.string()))) & ~column.absent
-        for marker in column.texts.filter(found).to_pylist():
-            self._changes[f"Read {shown(marker)} as missing"].append(spec.name)
-        return found
-
-    def _respell(self, values: list[str], changes: dict[str, str], column: Distinct, opening: str) -> list[str]:
-        if changes:
-            rows = self.rows[np.array([value in changes for value in values])[column.codes]]
-            pairs = listed((f"{shown(old)} as {shown(new)}" for old, new in list(changes.items())[:5]), len(changes))
-            self.notes.append(f"{opening} {pairs} ({name_rows(rows)}).")
-        return [changes.get(value, value) for value in values]
+def _moments(values: np.ndarray, rule: Field) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return values.astype(NUMPY_TYPES[str(rule.kind)])

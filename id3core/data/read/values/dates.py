@@ -1,115 +1,77 @@
-"""Dates as people write them, with the order of day and month taken from evidence."""
+"""Inferring how a column writes its dates or times."""
 
+import datetime
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from id3core.data.read.grid import flags
+from id3core.data.cells import date_text
+from id3core.data.read.grid import shown
+from id3core.data.read.options import ReadOptions
+from id3core.data.read.questions import Choice, Question
+from id3core.data.read.values.distinct import Distinct, Guess
+from id3core.data.schema import Field
+from id3core.data.texts import read_texts
+from id3core.data.written import date_parts
 
-DATE_TYPE = "datetime64[us]"
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_NAME = rf"(?P<name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
-_YEAR = r"(?P<year>[12]\d\d\d|\d\d)"
-_TIME = (
-    r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
-)
-_FORMS = [
-    f"(?i)^{form}{_TIME}$"
-    for form in (
-        r"(?P<year>[12]\d\d\d|9999)[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
-        rf"(?P<first>\d\d?)/(?P<other>\d\d?)/{_YEAR}",
-        r"(?P<first>\d\d?)-(?P<other>\d\d?)-(?P<year>[12]\d\d\d)",
-        r"(?P<first>\d\d)-(?P<other>\d\d)-(?P<year>\d\d)",
-        r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>[12]\d\d\d)",
-        r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
-        rf"{_WEEKDAY}{_DAY}[- /]?{_NAME},?[- /]?{_YEAR}",
-        rf"{_WEEKDAY}{_NAME}[- /]{_DAY},?[- /]{_YEAR}",
-        r"(?P<year>(?:19|20)\d\d)-(?P<month>[01]\d)",
-        rf"{_NAME}[- ](?P<year>[12]\d\d\d)",
+_YEARS_AHEAD = 30  # as far as a due date or an expiry is likely to lie
+
+
+def guess_times(column: Distinct, field: Field) -> Guess:
+    """59:30 is minutes and seconds where longer times, such as 1:02:10, stand beside it."""
+    short = [int(found[1]) for text in column.sample if (found := re.fullmatch(r"(\d+):\d\d", text))]
+    minutes_first = max(short, default=0) > 23 and any(text.count(":") == 2 for text in column.sample)
+    rule = replace(field, kind="time", minutes_first=field.minutes_first or minutes_first)
+    return Guess(rule, read_texts(rule, column.texts))
+
+
+def guess_dates(column: Distinct, field: Field, options: ReadOptions) -> Guess:
+    """The field's `day_first` is set only if the column's own cells, or else the options, settle it."""
+    dates = {text: parts for text in column.sample if (parts := date_parts(text))}
+    last_year, question = (options.last_year, None) if options.last_year else _last_year(dates, field.name)
+    rule = replace(field, kind="date", last_year=last_year, day_first=None)
+    if not any("first" in parts for parts in dates.values()):
+        return Guess(rule, read_texts(rule, column.texts), question)
+    by_day, by_month = (read_texts(replace(rule, day_first=order), column.texts) for order in (True, False))
+    only_day, only_month = (
+        (np.isnan(by_month) & ~np.isnan(by_day)).any(),
+        (np.isnan(by_day) & ~np.isnan(by_month)).any(),
     )
-]
-_PATTERNS = [re.compile(form, re.ASCII) for form in _FORMS]
+    order = bool(only_day) if only_day != only_month else options.day_first
+    differing = np.flatnonzero(np.abs(by_day - by_month) > 0)
+    if order is not None or not (only_day or len(differing)):
+        return Guess(replace(rule, day_first=order), by_day if order else by_month, question)
+    at = differing[0] if len(differing) else np.flatnonzero(np.isnan(by_month) & ~np.isnan(by_day))[0]
+    text = shown(column.texts[at].as_py())
+    choices = tuple(
+        Choice(f"The {first} comes first", first == "day", f"{text} is {_in_words(values[at])}")
+        for first, values in (("day", by_day), ("month", by_month))
+    )
+    doubt = "is among dates written both ways" if only_day else "could have the day or the month first"
+    question = Question(f"In {shown(field.name)}, {text} {doubt}.", "day_first", choices, required=True)
+    return Guess(rule, np.fmax(by_day, by_month), question)
 
 
-def looks_like_date(text: str) -> bool:
-    return 6 <= len(text) <= 50 and any(pattern.match(text) for pattern in _PATTERNS)
+def _in_words(moment: float) -> str:
+    return (
+        "no date" if np.isnan(moment) else f"{datetime.datetime.fromisoformat(date_text(moment)):%d %B %Y}".lstrip("0")
+    )
 
 
-@dataclass
-class Dates:
-    """A column's distinct texts under both orders, NaT where a text is no date."""
-
-    day_first: np.ndarray
-    month_first: np.ndarray
-
-    def valid(self) -> np.ndarray:
-        return ~(np.isnat(self.day_first) & np.isnat(self.month_first))
-
-    def orders_shown(self) -> set[bool]:
-        """The values of `day_first` that some text demands."""
-        no_day, no_month = np.isnat(self.day_first), np.isnat(self.month_first)
-        return {order for order, shown in ((True, no_month & ~no_day), (False, no_day & ~no_month)) if shown.any()}
-
-    def differing(self) -> np.ndarray:
-        return np.flatnonzero(self.day_first.view(np.int64) != self.month_first.view(np.int64))
-
-
-def parse_dates(cells: pa.Array) -> Dates | None:
-    sample = [text for text in cells[:: len(cells) // 60 + 1].to_pylist() if looks_like_date(text)]
-    if not sample:
-        return None
-    if len(cells) > 1000 and sample[0][4] == "-":
-        try:
-            stamps = np.array(cells.cast(pa.timestamp("us")))
-            return Dates(stamps, stamps)
-        except pa.ArrowInvalid:
-            pass
-    dates = Dates(*np.full((2, len(cells)), "NaT", DATE_TYPE))
-    for form in _FORMS:
-        found = flags(pc.match_substring_regex(cells, form))
-        if found.any():
-            parts = pc.extract_regex(cells.filter(found), form)
-            groups = {field.name: parts.field(field.name) for field in parts.type}
-            dates.day_first[found] = _assemble({"day": groups.get("first"), "month": groups.get("other")} | groups)
-            dates.month_first[found] = _assemble({"day": groups.get("other"), "month": groups.get("first")} | groups)
-    return dates
-
-
-def _assemble(groups: dict[str, pa.Array]) -> np.ndarray:
-    def number(name: str) -> np.ndarray:
-        return np.array(pc.if_else(pc.equal(groups[name], ""), "0", groups[name]).cast(pa.float64()))
-
-    if "name" in groups:
-        month = np.array(pc.index_in(pc.ascii_lower(groups["name"]), pa.array(_MONTHS))) + 1
-    else:
-        month = number("month")
-    year, hour, half = number("year"), number("hour"), pc.ascii_lower(groups["half"])
-    year = np.select([year < 50, year < 100], [year + 2000, year + 1900], year)
-    hour = np.where(flags(pc.equal(half, "")), hour, hour % 12 + 12 * flags(pc.equal(half, "pm")))
-    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
-    seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
-    day = np.ones(len(year)) if groups["day"] is None else number("day")
-    days = _calendar(year, np.where(hour > 24, 0, month), day)
-    return days + np.rint(seconds * 1e6).astype("timedelta64[us]")
-
-
-def _calendar(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1).astype(np.int64).astype("timedelta64[D]")
-    real = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
-    return np.where(real, days.astype(DATE_TYPE), np.datetime64("NaT", "us"))
-
-
-def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
-    """For a column known to hold dates: 20240131, or the day count that a spreadsheet shows for an unformatted date."""
-    compact = np.where((numbers >= 1e7) & (numbers < 3e7), numbers, 0)
-    dates = _calendar(compact // 10_000, compact // 100 % 100, compact % 100)
-    serial = (numbers > 3000) & (numbers < 100_000)
-    dates[serial] = np.datetime64("1899-12-30") + np.rint(numbers[serial] * 86_400).astype("timedelta64[s]")
-    return dates
+def _last_year(dates: dict[str, dict[str, str]], name: str) -> tuple[int, Question | None]:
+    """The end of the hundred years around the column's own. Two digits lie in the past, or close ahead."""
+    this_year = datetime.date.today().year
+    written = {text: int(parts["year"]) for text, parts in dates.items() if parts["year"] != "9999"}
+    past, ahead = (
+        [year if year > 99 else last - (last - year) % 100 for year in written.values()] or [this_year]
+        for last in (this_year, this_year + _YEARS_AHEAD)
+    )
+    readings = sorted((past, ahead), key=np.ptp)  # the years that lie closer together are the likelier
+    ends = [(min(years) + max(years)) // 2 + 50 for years in readings]
+    for text, *years in zip(written, *readings, strict=False):
+        if years[0] != years[1]:
+            labels = [f"From {min(reading)} to {max(reading)}" for reading in readings]
+            choices = tuple(map(Choice, labels, ends, (f"{shown(text)} is in {year}" for year in years)))
+            return ends[0], Question(f"In {shown(name)}, {shown(text)} has no century.", "last_year", choices)
+    return ends[0], None

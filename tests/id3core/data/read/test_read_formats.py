@@ -11,6 +11,7 @@ import pytest
 from saved_files import contents, file, reading, saved, values, workbook
 
 from id3core import limits
+from id3core.data.frames import schema_of
 from id3core.data.read import read, read_table
 from id3core.errors import DataError
 
@@ -116,7 +117,7 @@ def test_arff():
     classes = ["a,b", "O'Neil", "晴"]
     expected = {'size "in"': [1.5, None, 3], "code": ["2", "1", "1"], "note": ["it's 5%", "x", "y"], "class": classes}
     assert contents(table) == expected
-    assert table.attrs["declared"] == {"code": ["1", "2", "3"], "class": classes}
+    assert [schema_of(table)[name].values for name in ("code", "class")] == [("1", "2", "3"), tuple(classes)]
     assert table.attrs["target"] == "class"
 
 
@@ -149,8 +150,7 @@ def test_a_faulty_arff_file(text, message):
 def test_names_files(names):
     table = reading("1.5,2,yes\n2.5,1,no\n", names=file(names)).table
     assert contents(table) == {"size": [1.5, 2.5], "code": ["2", "1"], "class": ["yes", "no"]}
-    assert table.attrs["declared"]["code"] == ["1", "2", "3"]
-    assert table.attrs["header"] is True
+    assert schema_of(table)["code"].values == ("1", "2", "3")
 
 
 def test_the_class_stands_where_the_declared_values_fit():

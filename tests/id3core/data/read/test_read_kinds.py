@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from saved_files import cells_as_read, column, contents, file, reading, values
 
+from id3core.data.frames import schema_of
 from id3core.data.read import read_table
 from id3core.errors import DataError
 
@@ -72,7 +73,6 @@ def test_dtypes():
     assert [str(dtype) for dtype in table.dtypes] == ["int64", "float64", "category", "datetime64[us]"]
     assert list(table.c.cat.categories) == ["x", "y"]
     assert isinstance(table.index, pd.RangeIndex)
-    assert table.attrs == {"declared": {}, "header": True}
 
 
 def test_another_column_settles_the_decimal_mark():
@@ -161,7 +161,7 @@ def test_an_ambiguous_day_and_month_is_asked_about():
 
 def test_another_column_settles_the_order_of_day_and_month():
     table = read_table(file("a,b\n01/02/2024,25/02/2024\n03/04/2024,01/03/2024\n"))
-    assert table.a[0].month == 2 and table.attrs["day_first"] is True
+    assert table.a[0].month == 2 and schema_of(table)["a"].day_first is True
 
 
 def test_dates_written_both_ways_are_not_guessed():

@@ -3,6 +3,7 @@
 import io
 import pickle
 
+import pandas as pd
 import pytest
 from saved_files import contents, file, reading, values
 
@@ -113,7 +114,7 @@ def test_values_with_spaces_in_aligned_columns():
     [
         ("city\nNew York\nLos Angeles\nNew York\n", {"city": ["New York", "Los Angeles", "New York"]}),
         ("x\n1,5\n2,25\n3\n", {"x": [1.5, 2.25, 3]}),
-        ("time\n10:30\n11:45\n", {"time": ["10:30", "11:45"]}),
+        ("time\n10:30\n11:45\n", {"time": [pd.Timedelta("10:30:00"), pd.Timedelta("11:45:00")]}),
         ('a,b\n5" pipe,1\n"x ""y"", z",2\n', {"a": ['5" pipe', 'x "y", z'], "b": [1, 2]}),
         ('a,b\n"say \\"hi\\" now",1\n"x",2\n', {"a": ['say "hi" now', "x"], "b": [1, 2]}),
         ('a,b\n"C:\\",1\n"D:\\x",2\n', {"a": ["C:\\", "D:\\x"], "b": [1, 2]}),
@@ -159,7 +160,7 @@ def test_data_that_looks_like_layout_is_kept(text, expected):
 )
 def test_a_header_is_told_from_data(text, header):
     result = reading(text)
-    assert result.table.attrs["header"] is header
+    assert result.options.header is header
     assert len(result.table) == text.count("\n") - header
 
 
@@ -249,10 +250,10 @@ def test_cells_are_the_files_own_text():
             "It was a dark and stormy night.\nThe rain fell, as it does, in torrents.\nNobody came to the door.\n",
             "prose",
         ),
-        ('[{"a": 1, "b": 2}]', "JSON"),
+        ("[[1, 2]]", "JSON"),
         ("<!DOCTYPE html>\n<p>a,b", "web page"),
         (b"%PDF-1.7\n", "PDF"),
-        (b"\x1f\x8b\x08\x00", "unpack"),
+        (b"\x1f\x8b\x08\x00", "damaged"),
         (bytes(range(256)) * 4, "binary"),
         (b"PK\x03\x04 cut", "damaged"),
         (b"PAR1\0\0\0", "damaged"),

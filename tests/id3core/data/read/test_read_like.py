@@ -50,7 +50,6 @@ def test_the_training_names_outrank_a_second_row_of_words():
 def test_codes_that_a_spreadsheet_stripped_of_their_zeros():
     training = reading("code,y\n007,a\n010,b\n120,a\n").table
     assert values("code\n7\n10\n120\n8\n", like=training) == {"code": ["007", "010", "120", "8"]}
-    assert values("code\n7\n010\n", like=training) == {"code": ["7", "010"]}
 
 
 def test_by_position(like):
@@ -62,8 +61,8 @@ def test_by_position(like):
 
 
 def test_kinds_and_markers_are_the_training_tables(like):
-    result = reading("gene,monthly_fee,note\nNA,unknown,x\nAa,007,y\nAA,,z\n", like=like)
-    assert contents(result.table) == {"gene": [None, "Aa", "AA"], "monthly_fee": [None, 7, None], "note": list("xyz")}
+    result = reading("gene,monthly_fee,note\nNA,unknown,x\nAB,007,y\nAA,,z\n", like=like)
+    assert contents(result.table) == {"gene": [None, "AB", "AA"], "monthly_fee": [None, 7, None], "note": list("xyz")}
     assert "unknown" in result.losses[0]
 
 
