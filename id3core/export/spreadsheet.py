@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from id3core.data.cells import time_text, to_numbers
+from id3core.data.frames import as_frame, without_attrs
 from id3core.threads import map_in_threads
 
 ROWS_AT_ONCE = 100_000
@@ -19,9 +21,9 @@ QUOTED = '"\r\n,;\t'
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8, without the index. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    plain = pd.DataFrame(frame, copy=False)  # without attrs, which pandas would copy for each column
+    frame = without_attrs(as_frame(frame))
     header = _safe(pa.array(map(str, frame.columns), pa.large_string()))
-    columns = [_as_arrow(series) for _, series in plain.items()]
+    columns = [_as_arrow(series) for _, series in frame.items()]
     starts = range(0, len(frame) if columns else 0, ROWS_AT_ONCE)
     pieces = map_in_threads(
         lambda start: _lines([column.slice(start, ROWS_AT_ONCE) for column in columns]), starts, len(frame)
@@ -40,6 +42,8 @@ def _as_arrow(series: pd.Series) -> pa.Array:
     if series.dtype == object:  # by way of text, since 1, 1.0 and True would count as one value
         return pa.array(series.astype(str).to_numpy(object), pa.large_string(), mask=series.isna().to_numpy())
     codes, values = series.factorize()
+    if series.dtype.kind == "m":
+        values = pd.Index([time_text(number, always_seconds=True) for number in to_numbers(pd.Series(values), "time")])
     values = pd.Index(np.asarray(values)) if isinstance(series.dtype, pd.CategoricalDtype) else values
     texts = _safe(pa.array(values.astype(str).to_numpy(object), pa.large_string()))
     return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts)

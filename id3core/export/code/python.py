@@ -1,29 +1,35 @@
 """The tree as a Python module that needs only the standard library."""
 
+import ast
+import inspect
 import math
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from types import ModuleType
+from typing import Any
 
-import numpy as np
-
-from id3core.data.cells import Value
 from id3core.data.columns import Column
 from id3core.data.matching import name_key
-from id3core.explain.conditions import runs
-from id3core.export.code.branching import Block, Codes, confidences, nested_cases, rule_numbers
+from id3core.data.schema import PARSERS
+from id3core.data.written import categories, dates, numbers, quantities, text
+from id3core.export.code.branching import Block, nested_cases
+from id3core.tree.branches import Runs, below, codes_in, holds, rule_numbers
 from id3core.tree.fitted import FittedTree
 
 HEAD = '''"""A decision tree. predict(row) gives the class for one row, a dict from column name to value.
 
-answer(row) also gives the probability, the rule's number, and whether the answer is a fallback: the most common class
-of the last node reached, given where the tree has no branch for a value. None, NaN and "" are empty cells.
+answer(row) also gives the probability, the rule's number, and whether the answer is a fallback: the class of the last
+node reached, given where the tree has no branch for a value.{positive}
+
+A value may be typed, or text as in the training file. None, NaN, "" and "?" are empty cells.
 """
+
+from __future__ import annotations
 
 {imports}
 
 TARGET = {target}
-Answer = namedtuple("Answer", "prediction probability rule fallback", defaults=(None, False))
+Answer = namedtuple("Answer", "prediction probability rule fallback{more}")
 
 
 def predict(row: dict):
@@ -37,97 +43,94 @@ def answer(row: dict):
 READ = '''
 
 def _read(row):
-    """The cells that the tree asks about, with empty ones filled. Names may differ in letter case and padding."""
-    cells = {str(name): cell for name, cell in row.items()}
-    found = {}
-    for name, (read, fill, *known) in COLUMNS.items():
-        close = [name] if name in cells else [other for other in cells if _key(other) == _key(name)]
-        close = [other for other in close if other == name or other not in LOOK_ALIKES]
-        if not close:
+    """The cells that the tree asks about, with empty ones filled."""
+    cells = dict(row.items())
+    labels, found = match_names([*COLUMNS, *LOOK_ALIKES], list(cells)), {}
+    for name, (reader, fill) in COLUMNS.items():
+        if name not in labels:
             raise ValueError(f"The row lacks {name!r}. Add it; its value may be None.")
-        cell = cells[close[-1]]
-        is_empty = cell is None or (not isinstance(cell, str) and str(cell) in ("nan", "NaN", "NaT", "<NA>"))
-        value = None if is_empty else read(cell, *known)
-        found[name] = fill if value is None else value
+        try:
+            value = reader.read(cells[labels[name]])
+        except ValueError as error:
+            raise ValueError(f"In {name!r}, {error}.") from None
+        found[name] = fill if value is None or value != value else value
     return found
 
 
-def _key(name):
-    return " ".join(name.split()).casefold()
+# From here on: how cells are read. It is the code that the model itself uses.
 '''
 
-READERS = {
-    "number": """
-
-def _number(cell):
-    number = float(cell.strip() or "nan") if isinstance(cell, str) else float(cell)
-    return number if number == number else None
-""",
-    "date": '''
-
-def _date(cell):
-    """As ISO text in UTC, which sorts as time does."""
-    if not str(cell).strip():
-        return None
-    moment = datetime.fromisoformat(str(cell).strip())
-    return str(moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment)
-''',
-    "category": '''
-
-def _category(cell, known):
-    """As text, spelled as in training: 1, 1.0 and "1" are one value."""
-    text = str(cell)
-    if text in known:
-        return text
-    same = [value for value in known if _whole(value) == _whole(text)]
-    return same[0] if len(same) == 1 else text or None
-
-
-def _whole(text):
-    return text.partition(".")[0] if re.fullmatch(r"-?[0-9]+\\.0+", text) else text
-''',
-}
-IMPORTS = {"category": "import re", "any": "from collections import namedtuple"}
-IMPORTS["date"] = "from datetime import datetime, timezone"
+# The modules whose source reads each kind of column.
+READERS: dict[str, tuple[ModuleType, ...]] = {"category": (categories,), "number": (numbers, quantities)}
+READERS |= dict.fromkeys(("date", "time"), (numbers, quantities, dates))
 
 
 def to_python(fitted: FittedTree) -> str:
-    kinds = {"any", *(column.kind for column in fitted.used_columns)}
-    imports = "\n".join(line for kind, line in IMPORTS.items() if kind in kinds)
-    head = HEAD.format(imports=imports, target=_literal(fitted.target))
-    readers = "".join(code for kind, code in READERS.items() if kind in kinds)
-    return head + "\n".join(_body(fitted)) + "\n" + READ + readers + _column_table(fitted)
+    modules = dict.fromkeys([text, *(module for column in fitted.used_columns for module in READERS[column.kind])])
+    imports, bodies = zip(*map(_source, modules), strict=True)
+    positive = fitted.tree.rule.positive is not None
+    head = HEAD.format(
+        imports=_joined_imports({("collections", "namedtuple")}.union(*imports)),
+        target=_literal(fitted.target),
+        positive=" positive_probability is the probability of the class POSITIVE." * positive,
+        more=" positive_probability" * positive,
+    )
+    return head + "\n".join(_body(fitted)) + "\n" + READ + "\n\n".join(bodies) + _column_table(fitted)
+
+
+@cache
+def _source(module: ModuleType) -> tuple[set[tuple[str, str]], str]:
+    """What a module imports from the standard library, as (module, name or ""), and its code after that."""
+    source = inspect.getsource(module)
+    statements = [node for node in ast.parse(source).body if isinstance(node, ast.Import | ast.ImportFrom)]
+    imports = {
+        (str(node.module).replace("collections.abc", "typing"), alias.name)
+        if isinstance(node, ast.ImportFrom)
+        else (alias.name, "")
+        for node in statements
+        for alias in node.names
+    }
+    code = "".join(source.splitlines(keepends=True)[statements[-1].end_lineno :]).lstrip("\n")
+    return {pair for pair in imports if not pair[0].startswith("id3core")}, code
+
+
+def _joined_imports(imports: set[tuple[str, str]]) -> str:
+    names: dict[str, list[str]] = {}
+    for module, name in sorted(imports, key=lambda pair: (bool(pair[1]), pair)):
+        names.setdefault(module, []).append(name)
+    return "\n".join(f"from {at} import {', '.join(own)}" if own[0] else f"import {at}" for at, own in names.items())
 
 
 def _body(fitted: FittedTree) -> Iterator[str]:
-    tree = fitted.tree
-    probabilities, numbers = confidences(tree).tolist(), rule_numbers(tree).tolist()
-    labels, majority, is_split = list(map(_literal, fitted.classes)), tree.answers.tolist(), tree.is_split.tolist()
-    condition = cache(lambda index, codes: _condition(fitted.columns[index], codes))
+    tree, labels = fitted.tree, list(map(_literal, fitted.classes))
+    probabilities, rules = tree.share_of(tree.answers).tolist(), rule_numbers(tree).tolist()
+    answers, is_split = tree.answers.tolist(), tree.is_split.tolist()
+    rates = None if tree.rule.positive is None else tree.share_of(tree.rule.positive).tolist()
+    condition = cache(lambda index, runs: _condition(fitted.columns[index], runs))
 
     def lines(block: Block | int, indent: str) -> Iterator[str]:
         if not isinstance(block, Block):
-            mark = "fallback=True" if is_split[block] else f"rule={numbers[block]}"
-            yield f"{indent}return Answer({labels[majority[block]]}, {probabilities[block]!r}, {mark})"
+            mark = "rule=None, fallback=True" if is_split[block] else f"rule={rules[block]}, fallback=False"
+            rate = f", positive_probability={rates[block]!r}" if rates else ""
+            yield f"{indent}return Answer({labels[answers[block]]}, {probabilities[block]!r}, {mark}{rate})"
             return
-        for index, codes, negated, then in block.cases:
-            yield (
-                f"{indent}if not ({condition(index, codes)}):" if negated else f"{indent}if {condition(index, codes)}:"
-            )
+        for index, runs, negated, then in block.cases:
+            yield f"{indent}if not ({condition(index, runs)}):" if negated else f"{indent}if {condition(index, runs)}:"
             yield from lines(then, indent + "    ")
         yield from lines(block.otherwise, indent)
 
     return lines(nested_cases(fitted), "    ")
 
 
-def _condition(column: Column, codes: Codes) -> str:
-    cell, known = f"row[{_literal(column.name)}]", [code for code in codes if code < column.missing_code]
-    if column.kind == "category":
-        values = [_cell_literal(column, column.values[code]) for code in known]
-        parts = [f"{cell} == {values[0]}" if len(values) == 1 else f"{cell} in {{{', '.join(values)}}}"] * bool(values)
+def _condition(column: Column, runs: Runs) -> str:
+    cell, known = f"row[{_literal(column.name)}]", below(runs, column.missing_code)
+    if column.kind != "category":
+        parts = [_between(column, cell, first, last) for first, last in known]
+    elif values := [_cell_literal(column, column.values[code]) for code in codes_in(known)]:
+        parts = [f"{cell} == {values[0]}" if len(values) == 1 else f"{cell} in {{{', '.join(values)}}}"]
     else:
-        parts = [_between(column, cell, first, last) for first, last in runs(known)]
-    if column.fill is None and column.missing_code in codes:
+        parts = []
+    if column.fill is None and holds(runs, column.missing_code):
         parts.insert(0, f"{cell} is None")
     elif column.fill is None and column.kind != "category":
         return f"{cell} is not None and " + (parts[0] if len(parts) == 1 else f"({' or '.join(parts)})")
@@ -143,32 +146,39 @@ def _between(column: Column, cell: str, first: int, last: int) -> str:
 
 
 def _column_table(fitted: FittedTree) -> str:
-    lines = [
-        "",
-        "",
-        "# How each column is read, what fills an empty cell, and the categories seen in training.",
-        "COLUMNS = {",
-    ]
+    lines = ["", "", "# How each column is read, and what fills an empty cell.", "COLUMNS = {"]
     for column in fitted.used_columns:
         fill = "None" if column.fill is None else _cell_literal(column, column.fill)
-        known = ", ".join(_cell_literal(column, value) for value in column.values)
-        known = f", {{{known}}}" if column.kind == "category" else ""
-        lines.append(f"    {_literal(column.name)}: (_{column.kind}, {fill}{known}),")
-    used = {name_key(column.name) for column in fitted.used_columns}
-    alike = Counter(map(name_key, fitted.schema.layout))
-    look_alikes = [name for name in fitted.schema.layout if name_key(name) in used and alike[name_key(name)] > 1]
-    comment = "# Columns that only letter case or padding tells apart."
-    return "\n".join([*lines, "}", comment, f"LOOK_ALIKES = [{', '.join(map(_literal, look_alikes))}]", ""])
+        lines.append(f"    {_literal(column.name)}: ({_reader(column)}, {fill}),")
+    used = {column.name for column in fitted.used_columns}
+    keys = set(map(name_key, used))
+    look_alikes = [name for name in fitted.schema.layout if name not in used and name_key(name) in keys]
+    lines += ["}", "# Other columns of the training table that could be taken for those."]
+    lines.append(f"LOOK_ALIKES = {_literal(look_alikes)}")
+    if (positive := fitted.tree.rule.positive) is not None:
+        lines.append(f"POSITIVE = {_literal(fitted.classes[positive])}")
+    return "\n".join([*lines, ""])
 
 
-def _cell_literal(column: Column, value: Value) -> str:
-    if column.kind == "date":
-        return _literal(str(np.datetime64(math.floor(float(value)), "us").item()))
+def _reader(column: Column) -> str:
+    if column.kind == "category":
+        opening, parts = f"Categories({_literal(list(map(str, column.values)))}", ["markers", "spellings"]
+    else:
+        opening, parts = f"Quantities({column.kind}", ["markers", *PARSERS[column.kind][1]]
+    rule = column.field.record()
+    return opening + "".join(f", {part}={_literal(rule[part])}" for part in parts if part in rule) + ")"
+
+
+def _cell_literal(column: Column, value: Any) -> str:
+    if column.kind in ("date", "time"):
+        return f"{column.kind}({_literal(column.text(math.floor(value)))})"
     return _literal(str(value) if column.kind == "category" else float(value))
 
 
-def _literal(value: Value) -> str:
+def _literal(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, float) and math.isinf(value):
         return f'float("{value}")'
-    text = repr(value)
-    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+    written = repr(value)
+    return f'"{written[1:-1]}"' if isinstance(value, str) and '"' not in value else written

@@ -1,95 +1,99 @@
 """A branch as an SQL condition that holds for exactly the cells that the model sends that way."""
 
-import math
 import re
-from bisect import bisect_left
-from collections.abc import Callable
+import string
+from collections.abc import Iterator
 
-import numpy as np
-
-from id3core.data.cells import Value
 from id3core.data.columns import Column
-from id3core.data.matching import match_values
-from id3core.data.written.categories import as_whole
-from id3core.explain.conditions import runs
-from id3core.export.code.branching import Codes
+from id3core.data.written.categories import GAP, as_number, as_whole, without_period
+from id3core.data.written.text import tidy
+from id3core.export.code.sql_cells import Cell
 from id3core.export.code.sql_dialect import Dialect
+from id3core.tree.branches import Runs, below, codes_in, holds
 
-ALIAS = "t"  # without one, SQLite takes a lacking column's name for text
+ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
-class ColumnTests:
+def tests_for(column: Column, dialect: Dialect) -> "QuantityTests | CategoryTests":
+    """Each database writes fractions in its own way, so codes that have them are compared as numbers."""
+    are_numbers = {*map(type, column.values)} in ({float}, {int, float})
+    return (
+        CategoryTests(column, dialect)
+        if column.kind == "category" and not are_numbers
+        else QuantityTests(column, dialect)
+    )
+
+
+class QuantityTests:
     def __init__(self, column: Column, dialect: Dialect) -> None:
-        self._column, self._dialect = column, dialect
-        self._cell = f"{ALIAS}.{dialect.identifier(column.name)}"
-        self._as_number, self._as_text = dialect.cast(self._cell, "FLOAT8"), dialect.cast(self._cell, "TEXT")
-        writers = {"number": self._number_tests, "date": self._date_tests, "category": self._category_tests}
-        self._tests = writers[column.kind]()
+        cell = Cell(column.field, dialect)
+        value, self._literal, self.limit = cell.quantity()
+        self.column, self._is_gap = column, cell.gap_test()
+        fill = "NULL" if column.fill is None else self._literal(float(column.fill))
+        self._value = f"CASE WHEN {self._is_gap} THEN {fill} ELSE {value} END"
 
-    def condition(self, codes: Codes) -> str:
-        column = self._column
-        parts = self._tests([code for code in codes if code < column.missing_code])
-        return " OR ".join(parts + [self._gap_test()] * (column.gap_code in codes)) or "FALSE"
-
-    def _gap_test(self) -> str:
-        column = self._column
-        if "" in column.values:
-            return f"{self._cell} IS NULL"
-        if column.kind == "number" or _are_numbers(column.values):
-            return f"COALESCE({self._as_text}, '') = ''" + f" OR {self._as_number} = 'NaN'" * self._dialect.has_nan
-        return f"COALESCE({self._dialect.exact(self._as_text)}, '') = ''"
-
-    def _number_tests(self) -> Callable[[list[int]], list[str]]:
-        """The cast makes every engine compare doubles, as the model does. Where NaN exists, it is above all numbers."""
-        number, cuts = self._as_number, list(map(self._dialect.literal, self._column.cuts))
-        known = f"{number} <> 'NaN'" if self._dialect.has_nan else f"{self._cell} IS NOT NULL"
-        above = [[], *([f"{number} > {cut}"] for cut in cuts)]
-        below = [*([f"{number} <= {cut}"] for cut in cuts), [known]]
-        # SQLite imports an empty CSV cell as empty text, which it casts to 0.
-        zero, not_empty = bisect_left(self._column.cuts, 0), [f"{self._as_text} <> ''"]
-        return lambda codes: [
-            " AND ".join(above[first] + below[last] + not_empty * (first <= zero <= last))
-            for first, last in runs(codes)
-        ]
-
-    def _date_tests(self) -> Callable[[list[int]], list[str]]:
-        """SQLite has no dates, so ISO text is compared. Ending just after a cut takes in every way to write the cut."""
-        text = f"REPLACE(REPLACE({self._as_text}, 'T', ' '), 'Z', '')"
-        ends = [str(np.datetime64(math.floor(cut) + 1, "us")).replace("T", " ") for cut in self._column.cuts]
-        above = [[f"{text} <> ''"], *([f"{text} >= '{end}'"] for end in ends)]
-        below = [*([f"{text} < '{end}'"] for end in ends), []]
-        return lambda codes: [" AND ".join(above[first] + below[last]) for first, last in runs(codes)]
-
-    def _category_tests(self) -> Callable[[list[int]], list[str]]:
-        values, spellings = self._column.values, _spellings(self._column.values)
-        if _are_numbers(values):
-            subject = self._as_number if any(isinstance(value, float) for value in values) else self._cell
+    def condition(self, runs: Runs) -> str:
+        column, known = self.column, below(runs, self.column.missing_code)
+        if column.kind == "category":
+            parts = [f"{self._value} = {self._literal(float(column.values[code]))}" for code in codes_in(known)]
         else:
-            subject = self._dialect.exact(self._as_text if any(len(own) > 1 for own in spellings) else self._cell)
+            parts = [self._between(first, last) for first, last in known]
+        return " OR ".join(parts + [self._is_gap] * (column.fill is None and holds(runs, column.gap_code))) or "FALSE"
 
-        def tests(codes: list[int]) -> list[str]:
-            listed = [self._dialect.literal(value) for code in codes for value in spellings[code]]
-            if len(listed) > 1:
-                return [f"{subject} IN ({', '.join(listed)})"]
-            return [f"{subject} = {value}" for value in listed]
-
-        return tests
-
-
-def _are_numbers(values: tuple[Value, ...]) -> bool:
-    return bool(values) and not any(isinstance(value, str | bool) for value in values)
+    def _between(self, first: int, last: int) -> str:
+        cuts = self.column.cuts
+        ends = [f"> {self._literal(cuts[first - 1])}"] if first else []
+        ends += [f"<= {self._literal(cuts[last])}"] if last < len(cuts) else []
+        return " AND ".join(f"{self._value} {end}" for end in ends or ["IS NOT NULL"])
 
 
-def _spellings(values: tuple[Value, ...]) -> list[list[Value]]:
-    """What a database may hold for each value: the text 1 may have become 1.0, and True may have become 1."""
-    if _are_numbers(values):
-        return [[value] for value in values]
-    if all(isinstance(value, bool) for value in values):
-        return [[str(value), str(value).lower(), str(int(value))] for value in values]
-    spellings: list[list[Value]] = [[str(value)] for value in values]
-    wholes = [whole for whole in map(as_whole, map(str, values)) if re.fullmatch("-?[0-9]+", whole)]
-    others = [whole + zeros for whole in wholes for zeros in ("", ".0", ".00")]
-    for other, code in zip(others, match_values(values, others), strict=True):
-        if code >= 0 and other not in spellings[code]:
-            spellings[code].append(other)
-    return spellings
+class CategoryTests:
+    """SQL forgives padding, a final period and letter case where the model does. Other spellings are listed."""
+
+    limit = ""
+
+    def __init__(self, column: Column, dialect: Dialect) -> None:
+        cell, categories = Cell(column.field, dialect), column.categories
+        self.column, self._dialect, self._cell = column, dialect, cell.raw
+        texts = [text for known in categories.exact for text in _ways_to_write(known)]
+        codes = {text: code for text in texts if (code := categories.index_of(text)) >= 0 or code == GAP}
+        if all(re.fullmatch(r"-?[\d.]+", str(value)) for value in column.values):
+            codes |= {"nan": GAP, "NaN": GAP}  # in a typed column
+        subject = f"COALESCE({cell.text}, '')" if "" not in column.values else cell.text
+        for step, sql, in_sql in (
+            (tidy, "TRIM({})", lambda text: text.strip(" ")),
+            (without_period, dialect.stripped("{}", ".", "TRAILING"), lambda text: text.rstrip(".")),
+            (str.casefold, "LOWER({})", lambda text: text.translate(ASCII_LOWER)),
+        ):
+            looser = {(in_sql(text), code) for text, code in codes.items()}
+            if step in categories.forgiven[0] and len(dict(looser)) == len(looser):
+                subject, codes = sql.format(subject), {in_sql(text): code for text, code in codes.items()}
+        self._subject = dialect.exact(subject)
+        self._texts: dict[int, list[str]] = {}
+        for text, code in codes.items():
+            self._texts.setdefault(column.gap_code if code == GAP else code, []).append(text)
+
+    def condition(self, runs: Runs) -> str:
+        listed = [self._dialect.literal(text) for code in codes_in(runs) for text in self._texts.get(code, ())]
+        parts = (
+            [f"{self._subject} IN ({', '.join(listed)})"]
+            if len(listed) > 1
+            else [f"{self._subject} = {text}" for text in listed]
+        )
+        if "" in self.column.values and holds(runs, self.column.gap_code):
+            parts.append(f"{self._cell} IS NULL")
+        return " OR ".join(parts) or "FALSE"
+
+
+def _ways_to_write(text: str) -> Iterator[str]:
+    """What a database may hold in place of a text. The model says which of them still mean the same."""
+    yield text
+    if not text.isascii():  # which not every database can put in lower case
+        yield from (text.lower(), text.upper(), text.title())
+    if text.startswith(tuple("=+-@")):
+        yield f"'{text}"
+    if (flag := {"true": "1", "false": "0", "1": "true", "0": "false"}.get(text.lower())) is not None:
+        yield flag
+    if re.fullmatch(r"[-+]?[\d.]+", text):
+        number = as_number(as_whole(text))
+        yield from (number, f"{number}.0", f"{number}.00")

@@ -1,11 +1,14 @@
 """Names, values and casts as each database writes them. The rest of the statement is the same everywhere."""
 
 import math
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from id3core.data.cells import Value, number_text
+from id3core.data.cells import number_text
+from id3core.data.schema import Value
 from id3core.errors import DataError
 
 PORTABLE = ("sqlite", "duckdb", "postgres", "postgresql")
@@ -23,16 +26,29 @@ class Dialect:
             raise DataError(f"There is no SQL dialect {name!r}. Use one of: {', '.join(PORTABLE + TRANSLATED)}.")
         return cls(key if key in TRANSLATED else None)
 
-    @property
-    def has_nan(self) -> bool:
-        return self.name != "mysql"
-
     def identifier(self, name: str) -> str:
         return self._translated(_quoted(name, '"'))
 
     def cast(self, column: str, to: str) -> str:
-        """`to` is FLOAT8 or TEXT."""
+        """`to` is FLOAT8, INT or TEXT."""
         return self._translated(f"CAST(x AS {to})").replace("x", column, 1)
+
+    def joined(self, *texts: str) -> str:
+        return f"CONCAT({', '.join(texts)})" if self.name == "mysql" else f"({' || '.join(texts)})"
+
+    def stripped(self, text: str, characters: str, side: str) -> str:
+        """Without any of these characters on its LEADING or TRAILING side."""
+        if self.name == "mysql" and len(characters) > 1:
+            run = f"[{re.escape(characters)}]+"
+            return f"REGEXP_REPLACE({text}, {self.literal(f'^{run}' if side == 'LEADING' else f'{run}$')}, '')"
+        if self.name:
+            return f"TRIM({side} {self.literal(characters)} FROM {text})"
+        return f"{'LTRIM' if side == 'LEADING' else 'RTRIM'}({text}, {self.literal(characters)})"
+
+    def replaced(self, text: str, changes: Mapping[str, str]) -> str:
+        for old, new in changes.items():
+            text = f"REPLACE({text}, {self.literal(old)}, {self.literal(new)})"
+        return text
 
     def exact(self, text: str) -> str:
         """MySQL would ignore letter case, accents and padding when it compares text."""
