@@ -36,7 +36,7 @@ class Tally:
 
 @contextmanager
 def held_to(megabytes: int) -> Iterator[dict[str, Any]]:
-    """Arguments for starting the server: in a control group of its own where one can be made, or else told the limit."""
+    """How to start the server: in a control group of its own where one can be made, or else told the limit."""
     try:
         own = next(line for line in Path("/proc/self/cgroup").read_text().splitlines() if ":memory:" in line)
         group = Path("/sys/fs/cgroup/memory", own.split(":")[2].lstrip("/"), f"id3-load-{os.getpid()}")
@@ -89,8 +89,8 @@ async def crowd(name: str, url: str, server: psutil.Process, size: int, meanwhil
     await asyncio.gather(*visits, return_exceptions=True)
     half, most, worst = np.percentile(tally.waits or [np.nan], [50, 95, 100])
     print(
-        f"{name}: {len(tally.waits)} answers, {len(tally.errors)} errors; median {half:.2f} s, 95% within {most:.2f} s, "
-        f"worst {worst:.2f} s; peak memory {tally.memory / MB:.0f} MB",
+        f"{name}: {len(tally.waits)} answers, {len(tally.errors)} errors; median {half:.2f} s, "
+        f"95% within {most:.2f} s, worst {worst:.2f} s; peak memory {tally.memory / MB:.0f} MB",
         *sorted(set(tally.errors)),
         sep="\n",
     )

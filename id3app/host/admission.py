@@ -27,6 +27,10 @@ class Work:
     n_bytes: int
     n_rows: int | None = None
 
+    @property
+    def is_small(self) -> bool:
+        return self.n_bytes <= SMALL_BYTES
+
 
 class NoRoom(DataError):
     """The work does not fit at present. `first_rows` is a number of rows that would, if one is known."""
@@ -68,14 +72,11 @@ def make_room() -> None:
 @contextmanager
 def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
     """Run the block with the work's memory set aside, or raise `NoRoom` before it starts."""
-    if work.n_bytes <= SMALL_BYTES and work.n_bytes <= room(small=True).free:
-        yield
-        return
+    deadline = time.monotonic() + wait
     if not _set_aside(work):
         make_room()
-        deadline = time.monotonic() + wait
         while not _set_aside(work):
-            others, now = sum(_promised), room()
+            others, now = sum(_promised), room(work.is_small)
             # The others' bytes count twice: once as promised, and once as far as they are in use.
             if work.n_bytes > now.free + 2 * others or time.monotonic() >= deadline:
                 raise now.refusal(work)
@@ -83,12 +84,14 @@ def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
     try:
         yield
     finally:
-        _promised.remove(work.n_bytes)
+        if not work.is_small:
+            _promised.remove(work.n_bytes)
 
 
 def _set_aside(work: Work) -> bool:
     with _lock:
-        if fits := work.n_bytes <= room().free:
+        fits = work.n_bytes <= room(work.is_small).free
+        if fits and not work.is_small:
             _promised.append(work.n_bytes)
         return fits
 

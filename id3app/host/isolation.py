@@ -35,8 +35,10 @@ class _Worker:
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "ARROW_DEFAULT_MEMORY_POOL": "system"}
         command = [sys.executable, "-P", "-m", "id3app.host.worker"]
         self.process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self.is_used = False
 
     def outcome_of(self, call: Callable[[], Any]) -> Any:
+        self.is_used = True
         try:
             pickle.dump(call, self.process.stdin, protocol=5)
             self.process.stdin.flush()
@@ -59,10 +61,10 @@ _waiting: list[_Worker] = []
 _lock = threading.Lock()
 
 
-def keep_one_worker() -> None:
+def keep_one_worker(unused: bool = False) -> None:
     """One waits with its libraries loaded, so that the next upload is read at once."""
     with _lock:
-        while len(_waiting) > 1:
+        while len(_waiting) > 1 or (unused and _waiting and _waiting[0].is_used):
             _waiting.pop().stop()
         if not _waiting:
             _waiting.append(_Worker())

@@ -14,7 +14,7 @@ import psutil
 import pyarrow as pa
 
 MB = 2**20
-LIMIT_VARIABLE = "ID3_MEMORY_MB"  # for a host that enforces a limit which a process cannot see
+LIMIT_VARIABLE = "ID3_MEMORY_MB"  # for a limit that a process cannot see, or a machine that may swap
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,14 @@ class ControlGroup:
 
 
 def host_memory() -> Memory:
-    """Of the machine, its containers and the stated limit, the one with least memory free."""
-    machine = psutil.virtual_memory()
-    found = [Memory(machine.total, machine.total - machine.available)]
-    found += [group.memory() for group in limiting_groups()]
+    """Of the machine and its containers, the one with least memory free. A stated limit stands in for the machine."""
     if stated := os.environ.get(LIMIT_VARIABLE):
         server = psutil.Process()
-        found.append(Memory(int(stated) * MB, sum(map(resident_bytes, [server, *server.children()]))))
-    return min(found, key=lambda memory: memory.free)
+        own = Memory(int(stated) * MB, sum(map(resident_bytes, [server, *server.children()])))
+    else:
+        machine = psutil.virtual_memory()
+        own = Memory(machine.total, machine.total - machine.available)
+    return min([own, *(group.memory() for group in limiting_groups())], key=lambda memory: memory.free)
 
 
 def resident_bytes(process: psutil.Process) -> int:

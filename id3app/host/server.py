@@ -44,7 +44,7 @@ def _start() -> Any:
 def _sweep(manager: Any) -> None:
     time.sleep(FIRST_PAGE_SECONDS)
     while True:
-        keep_one_worker()
+        keep_one_worker(unused=not _sessions)
         time.sleep(SWEEP_SECONDS)
         _free_departed(manager)
         give_back()  # instead of Streamlit's own collection after every run, which stalls all visitors

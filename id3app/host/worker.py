@@ -6,9 +6,11 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from id3core.data.read import read
 from id3core.errors import DataError
 
 
@@ -21,6 +23,7 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must not write the upload to disk
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # out of memory, Linux ends this process first
+    read(BytesIO(b"size,kind\n1.5,\xc3\xa9\n2,b\n"))  # to load the libraries before anyone waits
     while calls.peek(1):  # empty once the server has gone
         pickle.dump(_outcome(pickle.load(calls)), outcomes, protocol=5)
         outcomes.flush()
