@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from id3core.limits import MAX_BINS
+
 GRID_CELLS = 32_768
 ROWS_AT_ONCE = 65_536
 
 
 def bin_numbers(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
-    """As uint8. A number equal to a cut is in the lower bin, and what a NaN gets is undefined."""
-    if len(numbers) < 2_000:
-        return cuts.searchsorted(numbers).astype(np.uint8)
-    if len(cuts) > 100 and len(numbers) > GRID_CELLS and 1e-300 < float(cuts[-1]) - float(cuts[0]) < 1e300:
+    """A number equal to a cut is in the lower bin, and what a NaN gets is undefined."""
+    if len(numbers) < 2_000 or len(cuts) >= MAX_BINS:
+        return cuts.searchsorted(numbers).astype(np.min_scalar_type(len(cuts) + 1))
+    if len(cuts) > 50 and len(numbers) > GRID_CELLS / 4 and 1e-300 < float(cuts[-1]) - float(cuts[0]) < 1e300:
         return _by_grid(numbers, cuts)
     return _by_comparing(numbers, cuts)
 

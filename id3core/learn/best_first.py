@@ -1,38 +1,43 @@
-"""Ordering a tree's splits by how much each one gains."""
+"""Taking splits in the order of how much each one gains."""
 
 import heapq
 from collections.abc import Iterator, Sequence
+from math import inf
 
 import numpy as np
 
-from id3core.learn.measures import impurity_mass
-from id3core.tree.tree import Reason, Tree
+from id3core.learn.measures import node_masses
+from id3core.tree.tree import Tree
+
+
+def best_first(
+    root: int, split_at: Sequence[int], gains: Sequence[float], first_child: Sequence[int], max_leaves: float = inf
+) -> Iterator[int]:
+    """Always next the split that gains most, then the highest, then the leftmost. One that would not fit is skipped.
+
+    `split_at` gives each node's split, or -1. `gains` and `first_child` are by split.
+    """
+    waiting: list[tuple[float, int, tuple[int, ...], int]] = [(0.0, 0, (), split_at[root])] * (split_at[root] >= 0)
+    n_leaves = 1
+    while waiting and n_leaves < max_leaves:
+        _, depth, path, split = heapq.heappop(waiting)
+        start, stop = first_child[split], first_child[split + 1]
+        if n_leaves + stop - start - 1 > max_leaves:
+            continue
+        n_leaves += stop - start - 1
+        yield split
+        for child in range(start, stop):
+            if (below := split_at[child]) >= 0:
+                heapq.heappush(waiting, (-gains[below], depth + 1, (*path, child), below))
 
 
 def split_gains(tree: Tree, criterion: str) -> np.ndarray:
     """(nodes,) Rows times gain for each node with children."""
-    mass = impurity_mass(tree.weighted_counts.T, criterion)
+    mass = node_masses(tree.weighted_counts, criterion)
     return (mass - np.bincount(tree.parent[1:], mass[1:], len(tree))).round(7)
 
 
-def split_order(tree: Tree, criterion: str, max_leaves: int | None = None, first: Sequence[int] = ()) -> Iterator[int]:
-    """The live splits, always taking next the one that gains most. One that would exceed `max_leaves` is skipped."""
-    gains = split_gains(tree, criterion)
-    gains[list(first)] = np.inf
-    waiting, n_leaves = [(0.0, 0)] if tree.is_split[0] else [], 1
-    while waiting:
-        _, node = heapq.heappop(waiting)
-        children = tree.children(node)
-        if max_leaves is not None and n_leaves + len(children) - 1 > max_leaves:
-            continue
-        n_leaves += len(children) - 1
-        yield node
-        for child in children:
-            if tree.is_split[child]:
-                heapq.heappush(waiting, (-gains[child], child))
-
-
-def limit_leaves(tree: Tree, criterion: str, max_leaves: int, protected: Sequence[int]) -> Tree:
-    kept = np.zeros(len(tree), bool)
-    kept[list(split_order(tree, criterion, max_leaves, protected))] = True
-    return tree.cut(tree.is_split & ~kept & np.append(True, kept[tree.parent[1:]]), Reason.MAX_LEAVES)
+def split_order(tree: Tree, criterion: str) -> Iterator[int]:
+    """A tree's live splits, best first."""
+    split_at = np.where(tree.is_split, np.arange(len(tree)), -1).tolist()
+    return best_first(0, split_at, split_gains(tree, criterion).tolist(), tree.first_child.tolist())

@@ -1,115 +1,133 @@
 """Learning each column's fill, cuts and values from the training rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from id3core.data import bins
-from id3core.data.cells import DAY, SECOND, Kind, to_numbers
+from id3core.data.cells import to_numbers
 from id3core.data.columns import Column, SplitStyle
 from id3core.data.examples import Examples, Feature
 from id3core.data.matching import match_values
+from id3core.data.schema import Kind
 from id3core.errors import DataError
+from id3core.learn.coded import Coded, Encoded
 from id3core.learn.mdl import mdl_positions
 from id3core.limits import MAX_BINS
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
+from id3core.tree.counts import first_of_each
 
-
-@dataclass(frozen=True)
-class Encoded:
-    columns: tuple[Column, ...]
-    codes: list[np.ndarray]  # one array of small integers per column
-    labels: np.ndarray
-    n_classes: int
-    n_extra: int = 0  # how many rows, at the end, are made up; see extra_rows.py
-
-    @property
-    def n_own(self) -> int:
-        """How many rows, at the start, are the user's own."""
-        return len(self.labels) - self.n_extra
-
-    def row_hashes(self, random: np.random.Generator) -> np.ndarray:
-        """Equal for rows with equal codes. Sorting by them gives an order that does not depend on the table's."""
-        hashes = np.zeros(len(self.labels), np.uint64)
-        for column, codes in zip(self.columns, self.codes, strict=True):
-            hashes += random.integers(2**63, size=column.unseen_code, dtype=np.uint64)[codes]
-        return hashes
-
-    def take(self, rows: np.ndarray) -> "Encoded":
-        """Some of the user's own rows."""
-        return replace(self, codes=[codes[rows] for codes in self.codes], labels=self.labels[rows], n_extra=0)
+# The settings that `encode` reads.
+ENCODING_SETTINGS = ("bins", "binning", "cut_at", "cuts", "missing", "category_splits", "empty_branches")
 
 
 def encode(examples: Examples, settings: Settings) -> Encoded:
-    def learn(feature: Feature) -> tuple[Column, np.ndarray]:
+    def learn(feature: Feature) -> Coded:
         if feature.kind == "category":
-            column = _category_column(feature, settings)
-        else:
-            column = _number_column(feature, examples, settings)
-        return column, encode_feature(column, feature)
+            return _categories(feature, examples.weights, settings)
+        return _numbers(feature, examples, settings)
 
-    learned = map_in_threads(learn, examples.features, len(examples))
-    columns = tuple(column for column, _ in learned)
-    return Encoded(columns, [codes for _, codes in learned], examples.labels, len(examples.classes))
+    coded = map_in_threads(learn, examples.features, len(examples))
+    return Encoded(tuple(coded), examples.labels, len(examples.classes))
 
 
 def encode_feature(column: Column, feature: Feature) -> np.ndarray:
-    if column.kind == "category":
-        return column.recode(feature.cells, match_values(column.values, feature.values))
-    return column.encode_numbers(feature.cells)
+    if column.kind != "category":
+        return column.encode_numbers(feature.cells)
+    if column.values == feature.values:
+        return column.recode(feature.cells, list(range(len(column.values))))
+    code_of = {value: code for code, value in enumerate(column.values)}
+    return column.recode(feature.cells, [code_of.get(value, -1) for value in feature.values])
 
 
 def _is_filled(gaps: int, settings: Settings) -> bool:
-    """A column without gaps in training can teach nothing about them, so a later gap is always filled."""
-    return settings.missing == "fill" or not gaps
+    """A column without gaps in training can teach nothing about a branch for them, so a later gap is filled."""
+    return settings.missing == "fill" or (settings.missing == "branch" and not gaps)
 
 
-def _category_style(n_values: int, settings: Settings) -> SplitStyle:
-    return "groups" if settings.category_splits == "groups" and n_values > 2 else "each"
+def _style(n_values: int, gaps: int, settings: Settings) -> str:
+    """Two values can be divided in only one way."""
+    return settings.category_splits if n_values + (gaps > 0 and settings.missing == "branch") > 2 else "each"
 
 
-def _category_column(feature: Feature, settings: Settings) -> Column:
+def _coded(column: Column, style: str, feature: Feature) -> Coded:
+    shown: SplitStyle = "each" if style == "each" else "threshold" if style == "threshold" else "groups"
+    column = replace(column, style=shown)
+    return Coded(column, style, encode_feature(column, feature))
+
+
+def _categories(feature: Feature, weights: np.ndarray | None, settings: Settings) -> Coded:
     if feature.name in dict(settings.cuts):
         raise DataError(
             f"Cuts were given for {feature.name!r}, which holds categories. Give cuts for numbers or dates."
         )
-    counts = np.bincount(feature.cells + 1, minlength=len(feature.values) + 1)
-    gaps, counts = int(counts[0]), counts[1:]
+    counts = np.bincount(np.add(feature.cells, 1, dtype=np.intp), weights, len(feature.values) + 1)
+    gaps, counts = int(np.count_nonzero(feature.cells < 0)), counts[1:]
     values = [feature.values[code] for code in np.flatnonzero(counts)]
     fill = feature.values[counts.argmax()] if values and _is_filled(gaps, settings) else None
-    style = _category_style(len(values) + (fill is None and gaps > 0), settings)
+    style = _style(len(values), gaps, settings)
+    if feature.ordered and style in ("groups", "subsets"):
+        style = "threshold"
     if settings.empty_branches and values:
-        matches = match_values(values, feature.declared, loosely=True)
+        matches = match_values(values, feature.declared)
         values += [value for value, at in zip(feature.declared, matches, strict=True) if at < 0]
-        values = sorted(set(values), key=lambda value: (isinstance(value, str), value))
-    return Column(feature.name, "category", style, fill, gaps, values=tuple(values))
+        rank = {value: at for at, value in enumerate(feature.values)} if feature.ordered else {}
+        values = sorted(set(values), key=lambda value: (rank.get(value, len(rank)), isinstance(value, str), value))
+    column = Column(feature.name, "category", "each", fill, gaps, values=tuple(values), field=feature.field)
+    return _coded(column, style, feature)
 
 
-def _number_column(feature: Feature, examples: Examples, settings: Settings) -> Column:
-    everything = np.sort(feature.cells)
-    gaps = len(everything) - int(everything.searchsorted(np.nan))
+def _numbers(feature: Feature, examples: Examples, settings: Settings) -> Coded:
+    typed = dict(settings.cuts).get(feature.name)
+    is_exact = settings.binning == "exact" and typed is None
+    # Sorting the numbers alone is several times quicker than finding their order.
+    needs_order = is_exact or examples.weights is not None or settings.binning == "mdl"
+    order = feature.cells.argsort() if needs_order else np.empty(0, np.intp)
+    everything = feature.cells.take(order) if needs_order else np.sort(feature.cells)
+    n_known = int(everything.searchsorted(np.nan))
+    gaps = len(everything) - n_known
     # Infinities land in the outer bins, and take no part in the mean or the cuts.
-    ordered = everything[everything.searchsorted(-np.inf, "right") : everything.searchsorted(np.inf)]
+    finite = slice(everything.searchsorted(-np.inf, "right"), everything.searchsorted(np.inf))
+    ordered, rows = everything[finite], order[finite]
+    column = Column(feature.name, feature.kind, "each", None, gaps, field=feature.field)
     if not len(ordered):
-        return Column(feature.name, feature.kind, "each", 0.0 if _is_filled(gaps, settings) else None, gaps)
-    fill = _mean(ordered, feature.kind) if _is_filled(gaps, settings) else None
-    if fill is not None and gaps:
-        ordered = np.insert(ordered, ordered.searchsorted(fill), np.full(gaps, fill))
-    cuts = _cuts(feature, ordered, fill, examples, settings)
-    n_values = len(cuts) + 1 + (fill is None and gaps > 0)
-    style = "threshold" if settings.binning == "threshold" else _category_style(n_values, settings)
-    span = (float(ordered[0]), float(ordered[-1]))
-    return Column(feature.name, feature.kind, style, fill, gaps, cuts=tuple(cuts.tolist()), span=span)
+        return _coded(replace(column, fill=0.0 if _is_filled(gaps, settings) else None), "each", feature)
+
+    column = replace(column, span=(float(ordered[0]) + 0.0, float(ordered[-1]) + 0.0))  # adding 0.0 turns -0.0 into 0.0
+    if _is_filled(gaps, settings):
+        fill = _mean(ordered, None if examples.weights is None else examples.weights.take(rows), feature.kind) + 0.0
+        column, place = replace(column, fill=fill), ordered.searchsorted(fill)
+        if gaps:
+            ordered = np.insert(ordered, place, np.full(gaps, fill))
+            rows = np.insert(rows, place, order[n_known:]) if needs_order else rows
+    if is_exact:
+        return _exact(replace(column, style="threshold"), feature.cells, ordered, rows)
+    cuts = _cuts(feature.kind, ordered, rows, examples, settings) if typed is None else typed_cuts(feature, typed)
+    style = "threshold" if settings.binning in ("threshold", "exact") else _style(len(cuts) + 1, gaps, settings)
+    return _coded(replace(column, cuts=tuple(cuts.tolist())), style, feature)
 
 
-def _mean(ordered: np.ndarray, kind: Kind) -> float:
+def _exact(column: Column, cells: np.ndarray, ordered: np.ndarray, rows: np.ndarray) -> Coded:
+    is_first = first_of_each(ordered)
+    numbers = ordered.compress(is_first)
+    codes = np.full(len(cells), len(numbers), np.min_scalar_type(len(numbers)))
+    codes[rows] = is_first.cumsum() - 1
+    if len(rows) < len(cells):
+        codes[cells == -np.inf], codes[cells == np.inf] = 0, len(numbers) - 1
+    return Coded(column, "threshold", codes, numbers)
+
+
+def _mean(ordered: np.ndarray, weights: np.ndarray | None, kind: Kind) -> float:
     """Summed in sorted order, so that the order of rows cannot change the last digit."""
     largest = max(abs(ordered[0]), abs(ordered[-1]))
-    mean = float(ordered.mean() if largest < 1e290 else (ordered / len(ordered)).sum())
-    if kind == "date":
-        unit = SECOND if (ordered % DAY).any() else DAY
+    if weights is not None:
+        mean = float((ordered * (weights / weights.sum())).sum())
+    else:
+        mean = float(ordered.mean() if largest < 1e290 else (ordered / len(ordered)).sum())
+    if kind != "number":
+        unit = bins.finest_unit(ordered, kind)
         return float(np.clip(round(mean / unit) * unit, ordered[0], ordered[-1]))
     # The mean of 0.1, 0.2 and 0.3 must be the value 0.2, and not a new value beside it.
     noise = 4 * np.spacing(largest)
@@ -117,31 +135,28 @@ def _mean(ordered: np.ndarray, kind: Kind) -> float:
     return float(near) if abs(near - mean) <= noise else mean
 
 
-def _cuts(
-    feature: Feature, ordered: np.ndarray, fill: float | None, examples: Examples, settings: Settings
-) -> np.ndarray:
-    if (typed := dict(settings.cuts).get(feature.name)) is not None:
-        return _typed_cuts(feature, typed)
+def _cuts(kind: Kind, ordered: np.ndarray, rows: np.ndarray, examples: Examples, settings: Settings) -> np.ndarray:
+    """`rows` are those of the `ordered` numbers, where weights or classes are needed."""
+    weights = None if examples.weights is None else examples.weights.take(rows)
     if settings.binning == "equal-width":
-        return bins.equal_width_cuts(ordered, settings.bins, feature.kind)
+        return bins.equal_width_cuts(ordered, settings.bins, kind)
     if settings.binning == "mdl":
-        filled = feature.cells if fill is None else np.where(np.isnan(feature.cells), fill, feature.cells)
-        known = np.isfinite(filled)
-        positions = mdl_positions(ordered, examples.labels[known][filled[known].argsort()], len(examples.classes))
+        positions = mdl_positions(ordered, examples.labels.take(rows), weights, len(examples.classes))
     elif settings.binning == "threshold":
-        positions = bins.equal_count_positions(ordered, MAX_BINS, exact=False)
+        positions = bins.equal_count_positions(ordered, MAX_BINS, weights, exact=False)
     else:
-        positions = bins.equal_count_positions(ordered, settings.bins)
-    return bins.cuts_at(ordered, positions, feature.kind)
+        positions = bins.equal_count_positions(ordered, settings.bins, weights)
+    return bins.cuts_at(ordered, positions, kind, settings.cut_at)
 
 
-def _typed_cuts(feature: Feature, typed: tuple[float | str, ...]) -> np.ndarray:
+def typed_cuts(feature: Feature, typed: tuple[float | str, ...]) -> np.ndarray:
+    examples = {"date": "dates, written as 2024-01-31", "time": "times, such as 09:30"}
     problem = DataError(
         f"The cuts for {feature.name!r} must be at most {MAX_BINS - 1} "
-        + ("dates, written as 2024-01-31." if feature.kind == "date" else "numbers, such as 6, 12, 24.")
+        f"{examples.get(feature.kind, 'numbers, such as 6, 12, 24')}."
     )
     try:
-        cuts = np.unique(to_numbers(pd.Series(typed, dtype=object), feature.kind))
+        cuts = np.unique(to_numbers(pd.Series(typed, dtype=object), replace(feature.field, decimal=".")))
     except DataError:
         raise problem from None
     if len(cuts) >= MAX_BINS or not np.isfinite(cuts).all():

@@ -1,37 +1,30 @@
-"""From labelled rows to a finished tree: encode, grow, limit, prune."""
+"""From labelled rows to a finished tree: encode, grow, prune."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from id3core.data.examples import Examples
-from id3core.learn.best_first import limit_leaves
-from id3core.learn.encode import Encoded, encode, encode_feature
-from id3core.learn.extra.rows import with_extra_rows
+from id3core.errors import DataError
+from id3core.learn.best_first import best_first
+from id3core.learn.encode import encode_feature
 from id3core.learn.grow import grow
-from id3core.learn.prune import post_prune
-from id3core.learn.steering import protected_nodes
+from id3core.learn.growth import Growth
+from id3core.learn.prune import post_prune, pre_prune_on
+from id3core.learn.settling import settled
+from id3core.learn.steering import Steering
+from id3core.learn.training_rows import Part, TrainingRows, preparation, prepare
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
-from id3core.tree.fitted import FittedTree
+from id3core.tree.answering import Answering
+from id3core.tree.counts import NodeCounts
+from id3core.tree.fitted import FittedTree, as_table
+from id3core.tree.tree import Reason
 
-
-@dataclass(frozen=True)
-class Material:
-    """What growth and pruning work from. A node's working is redone from the same value."""
-
-    growing: Encoded
-    held_back: Encoded | None  # for reduced-error pruning
-    class_weights: np.ndarray | None
-
-
-def prepare(examples: Examples, settings: Settings, progress: Progress | None = None) -> Material:
-    data = encode(examples, settings)
-    weights, held, held_back = class_weights(data.labels, data.n_classes, settings), held_out_rows(data, settings), None
-    if held is not None:
-        data, held_back = data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held))
-    return Material(with_extra_rows(data, settings, weights, progress), held_back, weights)
+# These act only after growth, unless they hold rows back from it.
+AFTER_GROWTH = ("post_prune", "prune_rule", "confidence", "leaf_price")
 
 
 @dataclass(frozen=True)
@@ -39,86 +32,100 @@ class Grown:
     """A tree before post-pruning. Settings with the same `growth_settings` can all be finished from it."""
 
     fitted: FittedTree
-    judging: np.ndarray | None  # see `post_prune`
+    judged: NodeCounts | None  # the rows that pruning counts errors on, where those are not the tree's own
+    gains: np.ndarray  # (nodes,) rows times gain, for each node's best split
 
     def finished(self, settings: Settings) -> FittedTree:
-        tree = post_prune(self.fitted.tree, settings, self.judging) if settings.post_prune else self.fitted.tree
-        return replace(self.fitted, settings=settings, tree=tree.answering(settings, self.fitted.classes))
+        tree = self.fitted.tree.answering(settings, self.fitted.classes)
+        tree = post_prune(tree, settings, self.judged) if settings.post_prune else tree
+        return replace(self.fitted, settings=settings, tree=tree)
+
+    def limited(self, max_leaves: int) -> "Grown":
+        """Cut back to the splits that gain most, as growing under that lower limit would have."""
+        tree = self.fitted.tree
+        split_at = np.where(tree.is_split, np.arange(len(tree)), -1).tolist()
+        dropped = tree.is_split.copy()
+        dropped[list(best_first(0, split_at, self.gains.tolist(), tree.first_child.tolist(), max_leaves))] = False
+        return replace(self, fitted=replace(self.fitted, tree=tree.cut(dropped, Reason.MAX_LEAVES)))
 
 
-def fit(examples: Examples, settings: Settings, progress: Progress | None = None) -> FittedTree:
-    return grow_unpruned(examples, settings, progress).finished(settings)
+def fit(examples: Examples, settings: Settings, progress: Progress | None = None, validation: Any = None) -> FittedTree:
+    """`validation` is a table for reduced-error pruning to judge on, in place of a third of the training rows."""
+    if validation is not None and not settings.needs_validation:
+        raise DataError(
+            "A validation table is only used for reduced-error pruning, which is off. Turn it on with "
+            "post_prune=True and prune_rule='reduced-error', or with pre_prune=True and pre_prune_rule='reduced-error'."
+        )
+    return grow_unpruned(examples, settings, progress, validation).finished(settings)
 
 
-def grow_unpruned(examples: Examples, settings: Settings, progress: Progress | None = None) -> Grown:
-    return next(grow_each(examples, [settings], progress))
+def grow_unpruned(examples: Examples, settings: Settings, progress: Progress | None = None, validation: Any = None) -> Grown:
+    return next(grow_each(examples, [settings], progress, validation))
 
 
-def grow_each(examples: Examples, variants: Sequence[Settings], progress: Progress | None = None) -> Iterator[Grown]:
-    """Neighbours in `variants` that differ only in criterion or pre-pruning share their material."""
+def grow_each(
+    examples: Examples, variants: Sequence[Settings], progress: Progress | None = None, validation: Any = None
+) -> Iterator[Grown]:
+    """Neighbours in `variants` share their encoding and extra rows where they can."""
     steps = parts_of(progress, [cost for one in variants for cost in ((4, 3) if one.extra_rows else (0, 1))])
     prepared_for = None
     for settings in variants:
-        preparing, key = next(steps), vars(settings) | {"criterion": None, "pre_prune": None}
-        if key != prepared_for:
-            material, prepared_for = prepare(examples, settings, preparing), key
-        yield _grow_from(examples, material, settings, next(steps))
+        Answering.of(settings, examples.classes)  # a misspelt class should not have to wait for growth
+        preparing = next(steps)
+        if preparation(settings) != prepared_for:
+            prepared = prepare(examples, settings, preparing, has_validation=validation is not None)
+            prepared_for = preparation(settings)
+        yield from grow_parts(prepared, settings, [prepared.growing], next(steps), validation)
 
 
-def _grow_from(examples: Examples, material: Material, settings: Settings, progress: Progress | None) -> Grown:
-    data, judging = material.growing, None
-    tree = grow(data, settings, material.class_weights, progress)
-    if settings.max_leaves is not None:
-        tree = limit_leaves(tree, settings.criterion, settings.max_leaves, protected_nodes(tree, settings))
-    fitted = FittedTree(examples.source, data.columns, examples.classes, settings, tree)
-    if data.n_extra:
-        # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.
-        judging = tree.counts[:] * (data.n_own / len(data.labels))
-        fitted = replace(fitted, tree=replace(tree, counts=_own_counts(fitted, data)))
-    if (held := material.held_back) is not None:
-        judging = fitted.counts_through(route_encoded(fitted, held), held.labels)
-    return Grown(fitted, judging)
+def grow_parts(
+    prepared: TrainingRows, settings: Settings, parts: list[Part], progress: Progress | None = None, validation: Any = None
+) -> list[Grown]:
+    """A tree from each part of the rows. They grow together, which on a small table takes little longer than one."""
+    # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
+    np.empty(2**25 - 2**13, np.uint8)
+    examples, splitter = prepared.examples, prepared.splitter(settings)
+    steering = Steering(splitter, examples.features)
+    growth = Growth(splitter, steering, prepared.roots(parts), progress)
+    kept, found = grow(growth, prepared.class_weights), []
+    gains = np.append(growth.gain, 0).take(growth.best)
+    for tree, nodes in growth.trees(kept):
+        tree, columns = settled(tree, prepared.data.coded, steering.hand_columns, settings.cut_at)
+        tree = replace(tree, counts=tree.counts.whole_if_possible(), class_weights=prepared.class_weights)
+        fitted = FittedTree(examples.schema, columns, examples.classes, settings, tree.answering(settings, examples.classes))
+        judged = None
+        if prepared.data.evidence is not None:
+            # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.
+            judged = growth.counts()[1].take(nodes)
+            judged = replace(judged, amounts=judged.amounts * (tree.counts.totals[0] / judged.totals[0]))
+        if settings.needs_validation:
+            held = validation_counts(fitted, prepared, validation)
+            judged = held if settings.prune_rule == "reduced-error" else judged
+            if settings.pre_prune and settings.pre_prune_rule == "reduced-error":
+                fitted = replace(fitted, tree=pre_prune_on(fitted.tree, settings, held))
+        found.append(Grown(fitted, judged, gains.take(nodes)))
+    return found
 
 
-def _own_counts(fitted: FittedTree, data: Encoded) -> np.ndarray:
-    """Ghosts included."""
-    tree, own = fitted.tree, data.take(np.arange(data.n_own))
-    return fitted.counts_through(route_encoded(fitted.uncut(), own), own.labels).astype(tree.counts.dtype)
+def validation_counts(fitted: FittedTree, prepared: TrainingRows, validation: Any) -> NodeCounts:
+    """The validation rows that pass through each node: those of the table, or else the ones held back."""
+    if prepared.held_back is not None:
+        held = prepared.examples.take(prepared.held_back.rows)
+        return fitted.tree.counted(route_examples(fitted, held), held.labels, prepared.held_back.weights)
+    try:
+        table = as_table(validation)
+        return fitted.tree.counted(fitted.route(table), fitted.label_codes(table), fitted.row_weights(table))
+    except DataError as error:
+        raise DataError(f"In the validation table: {error}") from error
 
 
 def growth_settings(settings: Settings) -> Settings:
     """The settings without those that act only after growth."""
-    if settings.post_prune and settings.prune_rule == "reduced-error":
+    if settings.needs_validation:
         return settings
-    plain = {name: getattr(Settings, name) for name in ("prune_rule", "confidence", "leaf_price")}
-    return replace(settings, post_prune=False, **plain)
-
-
-def route_encoded(fitted: FittedTree, data: Encoded) -> np.ndarray:
-    return fitted.router.route(data.codes.__getitem__, len(data.labels))
+    return settings.but(**{name: getattr(Settings, name) for name in AFTER_GROWTH} | {"post_prune": False})
 
 
 def route_examples(fitted: FittedTree, examples: Examples) -> np.ndarray:
     """Where each row stops, for rows taken from the same `Examples` as the tree's own."""
     return fitted.router.route(lambda at: encode_feature(fitted.columns[at], examples.features[at]), len(examples))
-
-
-def class_weights(labels: np.ndarray, n_classes: int, settings: Settings) -> np.ndarray | None:
-    """Balanced weights give every class the same total, and keep the total of all rows."""
-    if settings.class_weight is None:
-        return None
-    counts = np.bincount(labels, minlength=n_classes)
-    return counts.sum() / np.count_nonzero(counts) / np.maximum(counts, 1)
-
-
-def held_out_rows(data: Encoded, settings: Settings) -> np.ndarray | None:
-    """A mask of the third of each class that reduced-error pruning keeps from growth.
-
-    Rows are shuffled by a seeded hash of their codes, so their order in the table does not matter.
-    """
-    if not (settings.post_prune and settings.prune_rule == "reduced-error"):
-        return None
-    hashes = data.row_hashes(np.random.default_rng(settings.seed))
-    held = np.zeros(len(hashes), bool)
-    held[np.lexsort((hashes, data.labels))[2::3]] = True
-    return held

@@ -1,14 +1,19 @@
-"""Measures on tables of class counts. Classes run along the first axis, and logarithms are base 2."""
-
-from dataclasses import dataclass
+"""Impurity, the one measure that every criterion starts from. Classes run along the first axis; logarithms are base 2."""
 
 import numpy as np
 
+from id3core.tree.counts import NodeCounts
+
 TIE = 1e-9
+# C4.5 compares more loosely. So does every limit on size, as a sum of fractions can fall just short of a whole number.
+LOOSE_TIE = 1e-6
 
 
 def _n_log_n(counts: np.ndarray) -> np.ndarray:
-    return counts * np.log2(np.maximum(counts, 1e-300))
+    terms = np.maximum(counts, 1e-30)
+    np.log2(terms, out=terms)
+    terms *= counts
+    return terms
 
 
 _SMALL_N_LOG_N = _n_log_n(np.arange(2**16))
@@ -24,34 +29,28 @@ def n_log_n(counts: np.ndarray) -> np.ndarray:
 
 
 def impurity_mass(counts: np.ndarray, criterion: str, sizes: np.ndarray | None = None) -> np.ndarray:
-    """Rows times impurity. Unlike impurity itself, this adds up over branches."""
+    """Rows times impurity. Unlike impurity itself, this adds up over branches. It is entropy unless another is named."""
     if sizes is None:
         sizes = counts.sum(axis=0)
     if criterion == "gini":
-        return sizes - np.square(counts, dtype=np.float64).sum(axis=0) / np.maximum(sizes, 1e-300)
+        return sizes - np.einsum("k...,k...->...", counts, counts) / np.maximum(sizes, 1e-30)
+    if criterion == "majority-error":
+        return (sizes - counts.max(axis=0)).astype(np.float64)
     return n_log_n(sizes) - n_log_n(counts).sum(axis=0)
 
 
 def impurity(counts: np.ndarray, criterion: str = "gain") -> np.ndarray:
+    """Of each column of (classes, tables) counts."""
     return np.maximum(impurity_mass(counts, criterion) / counts.sum(axis=0), 0)
 
 
-@dataclass(frozen=True)
-class ChiSquared:
-    expected: np.ndarray  # (classes, branches)
-    statistic: np.ndarray  # this and the rest: one per split
-    freedom: np.ndarray
-    p: np.ndarray
-
-
-def chi_squared(counts: np.ndarray, starts: np.ndarray) -> ChiSquared:
-    """Pearson's test without Yates' correction. `counts` is (classes, branches); each split's begin at `starts`."""
-    from scipy.special import chdtrc
-
-    n_branches = np.diff(starts, append=counts.shape[1])
-    totals = np.add.reduceat(counts, starts, axis=1)
-    expected = np.repeat(totals / totals.sum(axis=0), n_branches, axis=1) * counts.sum(axis=0)
-    terms = np.divide((counts - expected) ** 2, expected, out=np.zeros(expected.shape), where=expected > 0)
-    statistic = np.add.reduceat(terms.sum(axis=0), starts)
-    freedom = (n_branches - 1) * (np.count_nonzero(totals, axis=0) - 1)
-    return ChiSquared(expected, statistic, freedom, np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), 1))
+def node_masses(counts: NodeCounts, criterion: str) -> np.ndarray:
+    """(nodes,) `impurity_mass` of each node. Nodes with many classes are taken apart, as they need a taller table."""
+    masses, n_present = np.zeros(len(counts)), np.diff(counts.starts)
+    bands = np.log2(np.maximum(n_present, 1)).astype(np.intp) // 2
+    for band in np.unique(bands):
+        some = counts.take(bands == band)
+        table = np.zeros((n_present[bands == band].max(initial=1), len(some)), counts.amounts.dtype)
+        table[some.places, some.nodes] = some.amounts
+        masses[bands == band] = impurity_mass(table, criterion)
+    return masses

@@ -1,207 +1,162 @@
-"""Scoring every column at a block of nodes, choosing one for each, and dividing the rows on it."""
+"""Scoring every column at a block of nodes, by the criterion."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from id3core.learn.encode import Encoded
-from id3core.learn.measures import TIE, impurity_mass, n_log_n
-from id3core.learn.splits import Divider
-from id3core.learn.tally import LARGEST_DENSE_TABLE, Block, ColumnGroup, Tally, count_sorted
+from id3core.learn.block import Block
+from id3core.learn.coded import Encoded
+from id3core.learn.counting import ColumnGroup, Weighed
+from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
+from id3core.learn.significance import chi_squared, log_ways
+from id3core.learn.splits import Divider, Division
+from id3core.learn.tally import Tally
 from id3core.settings import Settings
-from id3core.tree.routing import ranges
+from id3core.threads import map_in_threads
 
-# Columns with few values are counted apart from the rest, as a dense table suits them for longer.
-FEW_VALUES = 24
-COUNTS_WORTH_BANDS = 20_000  # classes times nodes times columns
-STYLES = ("each", "threshold", "groups")
+RATIOS = ("gain-ratio", "c4.5")
+# C4.5 lets a gain fall this far short of the average, and keeps categories with this many values a row out of it.
+AVERAGE_SLACK, MANY_VALUES = 1e-3, 0.3
+# Without a limit from the user, a leaf needs this share of the rows but never over this many. A split needs twice that.
+LEAF_SHARE, LARGEST_LEAF_LIMIT = 0.05, 50
+
+# A dense count of each of some column groups, by the group's number.
+Tables = Mapping[int, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Scores:
-    """Each array is (nodes, columns). The last two are for gain ratio."""
+    """Arrays are (nodes, columns), unless they say otherwise."""
 
-    gain: np.ndarray  # minus infinity where the column is no candidate
-    merit: np.ndarray  # what the choice goes by
-    penalty: np.ndarray | None = None
-    split_information: np.ndarray | None = None
+    gain: np.ndarray  # minus infinity where the column cannot divide the node
+    merit: np.ndarray  # what the choice goes by; minus infinity where the column cannot be chosen
+    tie: float
+    sizes: np.ndarray  # (nodes,) the weight that the gains are shares of
+    tallies: list[Tally]  # by column group
+    figures: dict[str, np.ndarray] = field(default_factory=dict)  # what else the criterion worked out
 
     def tied_for_best(self) -> np.ndarray:
-        return (self.merit >= self.merit.max(axis=1, keepdims=True) - TIE) & (self.merit > -np.inf)
+        return (self.merit >= self.merit.max(axis=1, keepdims=True) - self.tie) & (self.merit > -np.inf)
 
-    def choice(self) -> np.ndarray:
-        """The leftmost of the best columns at each node, or -1."""
-        best = self.tied_for_best()
-        return np.where(best.any(axis=1), best.argmax(axis=1), -1)
-
-
-@dataclass(frozen=True)
-class Children:
-    """What comes of dividing a block. Children are numbered from 0, in the order of their parents."""
-
-    parent: np.ndarray  # (children,) the node's place in the block
-    counts: np.ndarray  # (classes, children)
-    spans: np.ndarray  # (3, spans) as in Tree
-    rows: np.ndarray  # one child after another
+    def ranked(self, most: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The node, column and rank of the best columns, up to `most` at each node. The leftmost wins a tie."""
+        merit, found = self.merit, []
+        for rank in range(most.max()):
+            highest = merit.max(axis=1)
+            nodes = np.flatnonzero((highest > -np.inf) & (most > rank))
+            columns = (merit >= highest[:, None] - self.tie).argmax(axis=1).take(nodes)
+            found.append((nodes, columns, np.full(len(nodes), rank)))
+            if most.max() > 1:
+                merit = merit.copy()
+                merit[nodes, columns] = -np.inf
+        nodes, columns, ranks = map(np.concatenate, zip(*found, strict=True))
+        return nodes, columns, ranks
 
 
 class Search:
-    def __init__(self, data: Encoded, settings: Settings, class_weights: np.ndarray | None) -> None:
-        self.data, self.settings = data, settings
-        self.divider = Divider(settings.criterion, settings.min_leaf, settings.max_leaves, class_weights)
-        self.groups = list(_column_groups(data))
-        self.style = np.array([STYLES.index(column.style) for column in data.columns])
-        self.missing_code = np.array([column.missing_code for column in data.columns])
-        self.keeps_gaps = np.array([column.fill is None for column in data.columns])
-        self.group_of, self.place_in_group = np.zeros((2, len(data.columns)), np.intp)
-        for number, group in enumerate(self.groups):
+    def __init__(
+        self,
+        data: Encoded,
+        groups: Sequence[ColumnGroup],
+        settings: Settings,
+        class_weights: np.ndarray | None,
+        n_rows: float,
+    ) -> None:
+        """`n_rows` is the weight of all the training rows."""
+        self.data, self.groups, self.settings, self.n_rows = data, groups, settings, n_rows
+        # A test of significance is about the rows that there are, whatever their classes are worth.
+        self.class_weights = None if settings.criterion == "chi-squared" else class_weights
+        scaled = int(min(max(n_rows * LEAF_SHARE, 1), LARGEST_LEAF_LIMIT))
+        self.min_leaf, self.min_split = settings.min_leaf or scaled, settings.min_split or 2 * scaled
+        self.divider = Divider(data, settings, self.min_leaf)
+        self.group_of, self.place_in_group = np.zeros((2, len(data.coded)), np.intp)
+        for number, group in enumerate(groups):
             self.group_of[group.indexes], self.place_in_group[group.indexes] = number, range(len(group.indexes))
+        many = np.array([len(column.column.values) > MANY_VALUES * n_rows - LOOSE_TIE for column in data.coded], bool)
+        self._in_average = ~many | many.all()
 
-    def block(self, rows: np.ndarray, counts: np.ndarray) -> Block:
-        own = np.flatnonzero(rows < self.data.n_own) if self.data.n_extra else None
-        return Block(rows, self.data.labels.take(rows), counts, counts.sum(axis=0), own)
+    def score(self, block: Block, counted: Tables | None = None, alone: bool = False) -> Scores:
+        """`counted` holds any counts made earlier. A block that is `alone` may use all the threads."""
+        weighed, criterion = self._weighed(block, compact=not counted), self.settings.criterion
 
-    def part_of(self, block: Block, nodes: np.ndarray) -> Block:
-        """`nodes` is a mask."""
-        return self.block(block.rows[np.repeat(nodes, block.sizes)], block.counts[:, nodes])
+        def score_group(number: int) -> tuple[Tally, dict[str, np.ndarray]]:
+            tally = self.groups[number].tally(weighed, counted.get(number) if counted else None)
+            if self.settings.missing == "share":
+                tally = tally.without_gaps(self.divider.gap_codes)
+            return tally, self._figures(self.groups[number].style, tally)
 
-    def score(self, block: Block) -> Scores:
-        """Work grows with the most classes at any one node, so nodes with many are scored apart from those with few."""
-        if len(block.counts) < 8 or block.counts.size * len(self.data.columns) < COUNTS_WORTH_BANDS:
-            return self._score_together(block)
-        bands = np.ceil(np.log2(np.count_nonzero(block.counts, axis=0)))
-        parts = [vars(self._score_together(self.part_of(block, bands == band))) for band in np.unique(bands)]
-        place = bands.argsort(kind="stable").argsort()
-        filled = [name for name, figures in parts[0].items() if figures is not None]
-        return Scores(**{name: np.concatenate([part[name] for part in parts])[place] for name in filled})
+        scored = map_in_threads(score_group, range(len(self.groups)), len(block.rows) * alone)
+        figures = {name: np.empty((len(block), len(self.data.coded))) for name in scored[0][1]}
+        for group, (_, own) in zip(self.groups, scored, strict=True):
+            for name, values in own.items():
+                figures[name][:, group.indexes] = values.reshape(len(block), -1)
+        size = weighed.totals.sum(axis=0)[:, None]
+        before = figures.pop("before") if "before" in figures else impurity_mass(weighed.totals, criterion)[:, None]
+        merit = gain = (before - figures.pop("after")) / size
+        if criterion in RATIOS:
+            merit = self._gain_ratios(gain, size, block.counts().totals[:, None], figures)
+        elif criterion == "chi-squared":
+            merit = np.where(gain > -np.inf, -figures["log_p"] - figures["log_adjustment"], -np.inf)
+        return Scores(gain, merit, self.divider.tie, size[:, 0], [tally for tally, _ in scored], figures)
 
-    def _score_together(self, block: Block) -> Scores:
-        block = self._with_present_classes_only(block)
-        weighted = self.divider.weighted(block.counts)
-        size = weighted.sum(axis=0)[:, None]
-        by_ratio = self.settings.criterion == "gain-ratio"
-        mass, size_mass, penalty = np.zeros((3, len(size), len(self.data.columns)))
-        for group in self.groups:
-            totals = np.repeat(block.counts, len(group.indexes), axis=1)
-            division = self.divider.divide(group.style, group.tally(block), totals, detail=by_ratio)
-            mass[:, group.indexes] = division.mass.reshape(len(size), -1)
-            if division.size_mass is not None:
-                size_mass[:, group.indexes] = division.size_mass.reshape(len(size), -1)
-            if division.cuts_tried is not None and group.style == "threshold":
-                penalty[:, group.indexes] = np.log2(np.maximum(division.cuts_tried, 1)).reshape(len(size), -1)
-        gain = (impurity_mass(weighted, self.settings.criterion)[:, None] - mass) / size
-        if not by_ratio:
-            return Scores(gain, gain)
-        penalty /= block.sizes[:, None]
-        split_information = (n_log_n(size) - size_mass) / size
-        return Scores(gain, _gain_ratios(gain - penalty, split_information), penalty, split_information)
+    def _weighed(self, block: Block, compact: bool) -> Weighed:
+        runs, weights, support = block.runs, block.weights, None
+        if self.data.evidence is not None:
+            support = self.data.evidence.take(block.rows) * block.each_weight
+        elif self.class_weights is not None and self.divider.has_limits:
+            support = block.each_weight
+        amounts = block.counts().amounts
+        if self.class_weights is not None:
+            worth = self.class_weights.take(runs.classes)
+            weights, amounts = block.per_row(worth) * block.each_weight, amounts * worth
+        labels, n_classes = runs.classes.astype(np.intp), self.data.n_classes
+        if compact and n_classes > 3:  # deep nodes hold few of many classes, and no score depends on which they are
+            labels = runs.places
+            n_classes = int(labels.max()) + 1
+        totals = np.zeros((n_classes, len(block)), amounts.dtype)
+        totals[labels, runs.nodes] = amounts
+        return Weighed(block, labels, totals, weights, support)
 
-    def _with_present_classes_only(self, block: Block) -> Block:
-        """Deep nodes hold few of many classes, and no score depends on which they are."""
-        if len(block.counts) < 4 or self.divider.class_weights is not None:
-            return block
-        present = block.counts > 0
-        rank = present.cumsum(axis=0) - 1
-        counts = np.zeros((rank.max() + 1, len(block.sizes)), block.counts.dtype)
-        counts[rank[present], present.nonzero()[1]] = block.counts[present]
-        return replace(block, labels=rank[block.labels, block.node_of_row], counts=counts)
+    def _figures(self, style: str, tally: Tally) -> dict[str, np.ndarray]:
+        """(segments,) What the criterion needs to know of each column's best division."""
+        criterion = self.settings.criterion
+        division = self.divider.divide(style, tally, detail=criterion in (*RATIOS, "chi-squared"))
+        figures = {"after": division.mass}
+        if self.settings.missing == "share":  # only the known rows can gain
+            figures["before"] = impurity_mass(tally.totals, criterion)
+        if criterion in RATIOS and division.size_mass is not None:
+            paid = division.cuts_tried if style == "threshold" and division.cuts_tried is not None else 0
+            figures |= {"size_mass": division.size_mass, "known": tally.totals.sum(axis=0)}
+            figures |= {"cuts_tried": paid + np.zeros(len(tally))}
+        return figures | self._tests(style, tally, division) if criterion == "chi-squared" else figures
 
-    def divide(self, block: Block, columns: np.ndarray) -> Children:
-        """Split each node of the block on its own column."""
-        code_bits, row_bits = int(self.missing_code[columns].max()).bit_length(), len(self.data.labels).bit_length()
-        keys = ((block.node_of_row << code_bits) + self._codes(block, columns) << row_bits) + block.rows
-        keys.sort()
-        rows = keys & (1 << row_bits) - 1
-        keys >>= row_bits
-        slots, counts = count_sorted(keys, self.data.labels.take(rows), self.data.n_classes)
-        node, code = slots >> code_bits, slots & (1 << code_bits) - 1
-        if not self.style[columns].any():
-            return Children(node, counts, np.array([np.arange(len(node)), code, code]), rows)
-
-        own = None if block.own is None else np.add.reduceat(rows < self.data.n_own, keys.searchsorted(slots))
-        tally = Tally(counts, node.searchsorted(np.arange(len(columns))), own=own)
-        branch = self._branches(tally, code, block.counts, columns)
-        n_branches = np.maximum.reduceat(branch, tally.starts) + 1
-        child = (n_branches.cumsum() - n_branches)[node] + branch
-        order = child.argsort(kind="stable")
-        child_counts = np.add.reduceat(counts[:, order], child[order].searchsorted(np.arange(n_branches.sum())), axis=1)
-        sizes = counts.sum(axis=0)
-        rows = rows.take(ranges((sizes.cumsum() - sizes)[order], sizes[order]))
-        spans = self._spans(node, code, child, columns, child_counts.sum(axis=0))
-        return Children(np.repeat(np.arange(len(columns)), n_branches), child_counts, spans, rows)
-
-    def _codes(self, block: Block, columns: np.ndarray) -> np.ndarray:
-        """Each row's code in the column of its node."""
-        codes = np.empty(len(block.rows), np.int32)
-        groups, places = self.group_of[columns], self.place_in_group[columns]
-        for number in (numbers := set(groups.tolist())):
-            group = self.groups[number]
-            own = slice(None) if len(numbers) == 1 else np.flatnonzero(np.repeat(groups == number, block.sizes))
-            place = np.repeat(places, block.sizes)[own]
-            cells = group.cells.matrix.ravel().take(block.rows[own] * np.intp(len(group.indexes)) + place)
-            codes[own] = cells - group.cells.offsets.take(place)
-        return codes
-
-    def _branches(self, tally: Tally, code: np.ndarray, totals: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """The branch of each entry, found by the same search that scored the column."""
-        branch = np.arange(len(code)) - tally.spread(tally.starts)
-        styles = self.style[columns]
-        for style in set(styles.tolist()) - {STYLES.index("each")}:
-            nodes = np.flatnonzero(styles == style)
-            lengths = tally.lengths[nodes]
-            entries, ends = ranges(tally.starts[nodes], lengths), lengths.cumsum()
-            has_gap = code[entries[ends - 1]] == self.missing_code[columns[nodes]]
-            own = None if tally.own is None else tally.own.take(entries)
-            part = Tally(tally.counts.take(entries, axis=1), ends - lengths, has_gap, own)
-            branch[entries] = self.divider.divide(STYLES[style], part, totals[:, nodes], detail=True).branch
-        return branch
-
-    def _spans(
-        self, node: np.ndarray, code: np.ndarray, child: np.ndarray, columns: np.ndarray, child_sizes: np.ndarray
+    def _gain_ratios(
+        self, gain: np.ndarray, size: np.ndarray, rows: np.ndarray, figures: dict[str, np.ndarray]
     ) -> np.ndarray:
-        """A category leads to a child only if it was present. A threshold gives every code a side."""
-        by_threshold = self.style[columns] == STYLES.index("threshold")
-        as_is = ~by_threshold[node]
-        spans = [np.array([child[as_is], code[as_is], code[as_is]])]
-        nodes = np.flatnonzero(by_threshold)
-        if len(nodes):
-            first, last = node.searchsorted(nodes), node.searchsorted(nodes, "right") - 1
-            lower, missing = child[first], self.missing_code[columns[nodes]]
-            upper_entries = np.flatnonzero(child != child[node.searchsorted(node)])
-            step = upper_entries[upper_entries.searchsorted(first)]
-            only_gaps = code[step] == missing
-            # Of the candidate cuts that divide these rows alike, take the middle one.
-            cut = np.where(only_gaps, missing - 1, (code[step - 1] + code[step] - 1) // 2)
-            spans += [np.array([lower, 0 * cut, cut]), np.array([lower + 1, cut + 1, missing - 1])[:, ~only_gaps]]
-            larger = lower + (child_sizes[lower + 1] > child_sizes[lower])
-            for_gaps = np.array([np.where(code[last] == missing, child[last], larger), missing, missing])
-            spans.append(for_gaps[:, self.keeps_gaps[columns[nodes]]])
-        joined = np.concatenate(spans, axis=1)
-        parent_of_child = np.empty(len(child_sizes), np.intp)
-        parent_of_child[child] = node
-        return joined[:, np.lexsort((joined[1], parent_of_child[joined[0]]))]
+        """Also adds the steps of the calculation to `figures`."""
+        size_mass = figures.pop("size_mass")
+        if self.settings.missing == "share":  # the gaps count as one more branch
+            size_mass = size_mass + n_log_n(np.maximum(size - figures["known"], 0))
+        information = np.maximum((n_log_n(size) - size_mass) / size, 1e-300)
+        penalty = np.log2(np.maximum(figures["cuts_tried"], 1)) / rows
+        net = gain - penalty
+        averaged, slack = net > -np.inf, TIE
+        if is_c45 := self.settings.criterion == "c4.5":
+            net[(figures["cuts_tried"] > 0) & (net < LOOSE_TIE)] = -np.inf
+            averaged, slack = (net > -np.inf) & self._in_average, AVERAGE_SLACK
+        n_averaged = averaged.sum(axis=1, keepdims=True)
+        average = net.sum(axis=1, where=averaged, keepdims=True) / np.maximum(n_averaged, 1)
+        eligible, ratio = (net >= average - slack) & (n_averaged > 0), net / information
+        figures |= {"penalty": penalty, "split_information": information, "average": average, "eligible": eligible}
+        return np.where(eligible & (ratio > LOOSE_TIE) if is_c45 else eligible, ratio, -np.inf)
 
-
-def _gain_ratios(gain: np.ndarray, split_information: np.ndarray) -> np.ndarray:
-    candidate = gain > -np.inf
-    average = gain.sum(axis=1, where=candidate) / np.maximum(candidate.sum(axis=1), 1)
-    eligible = gain >= average[:, None] - TIE
-    return np.divide(gain, split_information, out=np.full(gain.shape, -np.inf), where=eligible)
-
-
-def _column_groups(data: Encoded) -> Iterator[ColumnGroup]:
-    batches: dict[tuple[str, bool], list[list[int]]] = {}
-    room: dict[tuple[str, bool], int] = {}
-    for index, column in enumerate(data.columns):
-        key = (column.style, column.style == "each" and column.n_known_codes > FEW_VALUES)
-        if room.get(key, 0) < column.n_known_codes:
-            batches.setdefault(key, []).append([])
-            room[key] = LARGEST_DENSE_TABLE // 4 // data.n_classes
-        batches[key][-1].append(index)
-        room[key] -= column.n_known_codes
-    for (style, _), batch in batches.items():
-        for indexes in batch:
-            widths = [data.columns[index].n_known_codes for index in indexes]
-            gaps = [data.columns[index].n_known_codes > data.columns[index].missing_code for index in indexes]
-            yield ColumnGroup(indexes, style, [data.codes[index] for index in indexes], widths, gaps)
+    def _tests(self, style: str, tally: Tally, division: Division) -> dict[str, np.ndarray]:
+        assert division.branch is not None
+        merged = tally.by_branch(np.where(tally.sizes > 0, division.branch, 0).astype(np.intp))
+        test = chi_squared(merged.counts, merged.starts)
+        n_values = merged.lengths if style == "each" else tally.lengths
+        ordered = self.divider.ordered[tally.columns] & (style in ("merged", "threshold"))
+        shapes = (n_values, merged.lengths, ordered, self.divider.gapped(tally))
+        adjustment = np.array(list(map(log_ways, *(shape.tolist() for shape in shapes))))
+        return {"log_p": test.log_p, "log_adjustment": adjustment}

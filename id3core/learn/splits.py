@@ -1,15 +1,21 @@
-"""The best way to divide each segment of a tally: a branch per value, a threshold, or two groups of values."""
+"""The best way to divide each segment of a tally: a branch per value, a threshold, two groups, or merged values."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from id3core.learn.measures import TIE, impurity_mass, n_log_n
+from id3core.learn.coded import Encoded
+from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
+from id3core.learn.merging import merged_branches
+from id3core.learn.scans import MOST_SUBSET_VALUES, Scan, group_scans, subsets, threshold_scans
 from id3core.learn.tally import Tally
+from id3core.settings import Settings
 
-# Groups are searched in one order per class, for at most this many of a node's commonest classes.
-MOST_ORDERS = 32
+SUBSETS_AT_ONCE = 2**19
+CLOSEST_NUMBERS = 1e-5  # C4.5 never cuts between two that are this near
+MOST_CASES = 25
 
 
 @dataclass(frozen=True)
@@ -19,120 +25,152 @@ class Division:
     mass: np.ndarray  # rows times impurity after the split; infinite where no split is allowed
     size_mass: np.ndarray | None = None  # the sum of n log n over the sizes of the branches
     cuts_tried: np.ndarray | None = None
-    branch: np.ndarray | None = None  # per entry
+    branch: np.ndarray | None = None  # per entry; numbered from 0 in the order of the codes
 
 
-@dataclass(frozen=True)
 class Divider:
-    criterion: str
-    min_leaf: int
-    max_branches: int | None
-    class_weights: np.ndarray | None
+    def __init__(self, data: Encoded, settings: Settings, min_leaf: float) -> None:
+        self._data, self._settings = data, settings
+        self.gap_codes = np.array([column.gap_code for column in data.coded])
+        self.ordered = np.array([column.is_ordered for column in data.coded])
+        self._has_gaps = any(column.width > column.gap_code for column in data.coded)
+        # A limit of one row asks only that no branch is empty, so that rows may weigh less than 1.
+        self.least = min_leaf - LOOSE_TIE if min_leaf > 1 else TIE
+        self.tie = LOOSE_TIE if settings.criterion == "c4.5" else TIE
+        self.has_limits = min_leaf > 1 or settings.min_cases > 0
 
-    def divide(self, style: str, tally: Tally, totals: np.ndarray, detail: bool) -> Division:
-        """`totals` is (classes, segments)."""
+    def divide(self, style: str, tally: Tally, detail: bool) -> Division:
         if style == "each":
-            return self._each(tally, totals, detail)
-        scans = self._threshold_scans(tally, totals) if style == "threshold" else self._group_scans(tally, totals)
-        return self._best_of(scans, tally, totals, detail)
+            return self._each(tally, detail)
+        if style == "merged":
+            ordered, level = self.ordered[tally.columns], self._settings.significance
+            branch = merged_branches(tally, ordered, self.gapped(tally), level, self.least)
+            division = self._each(tally.by_branch(branch), detail)
+            return Division(division.mass, division.size_mass, branch=branch)
+        division = self._best_cuts(style, tally, detail)
+        return self._best_subsets(tally, division) if style == "subsets" else division
 
-    def weighted(self, counts: np.ndarray) -> np.ndarray:
-        return counts if self.class_weights is None else counts * self.class_weights[:, None]
+    def gapped(self, tally: Tally) -> np.ndarray:
+        """(segments,) Whether the last entry is a gap."""
+        return tally.ends_with(self.gap_codes) if self._has_gaps else np.zeros(len(tally), bool)
 
-    def _mass(self, counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        return impurity_mass(self.weighted(counts), self.criterion, sizes if self.class_weights is None else None)
-
-    def _each(self, tally: Tally, totals: np.ndarray, detail: bool) -> Division:
-        sizes = tally.counts.sum(axis=0)
-        mass = tally.summed(self._mass(tally.counts, sizes))
-        n_branches = tally.summed(np.minimum(sizes, 1))
-        mass[n_branches < 2] = np.inf
-        if self.max_branches is not None:
-            mass[n_branches > self.max_branches] = np.inf
-        if self.min_leaf > 1 or tally.own is not None:
-            too_few = (sizes if tally.own is None else tally.own) < self.min_leaf
-            mass[np.logical_or.reduceat((sizes > 0) & too_few, tally.starts)] = np.inf
+    def _each(self, tally: Tally, detail: bool) -> Division:
+        sizes, settings = tally.sizes, self._settings
+        mass = tally.summed(impurity_mass(tally.counts, settings.criterion, sizes))
+        filled = sizes > 0
+        n_branches = np.add.reduceat(filled, tally.starts, dtype=np.intp)
+        refused = n_branches < 2
+        if settings.max_leaves is not None:
+            refused |= n_branches > settings.max_leaves
+        if self.least > 1 or tally.support is not None:
+            refused |= np.logical_or.reduceat(filled & (tally.evidence < self.least), tally.starts)
+        if settings.min_cases:
+            refused |= np.add.reduceat(tally.evidence > settings.min_cases - LOOSE_TIE, tally.starts, dtype=np.intp) < 2
+        mass[refused] = np.inf
         if not detail:
             return Division(mass)
-        return Division(mass, tally.summed(n_log_n(self.weighted(tally.counts).sum(axis=0))))
+        before = filled.cumsum() - filled
+        return Division(mass, tally.summed(n_log_n(sizes)), branch=before - tally.spread(before.take(tally.starts)))
 
-    def _threshold_scans(self, tally: Tally, totals: np.ndarray) -> Iterator["Scan"]:
-        yield Scan(None, _running_totals(tally.counts, tally, totals))
-        if tally.ends_with_gap is not None and tally.ends_with_gap.any():
-            # The same cuts again, with the missing value moved from the end of the order to its start.
-            moved = tally.spread(tally.ends_with_gap)
-            order = np.arange(len(moved)) - moved
-            order[tally.starts] += tally.ends_with_gap * tally.lengths
-            moved[tally.starts] = False  # missing against all the rest was the first scan's last cut
-            yield Scan(order, _running_totals(tally.counts.take(order, axis=1), tally, totals), moved)
-
-    def _group_scans(self, tally: Tally, totals: np.ndarray) -> Iterator["Scan"]:
-        counts = self.weighted(tally.counts)
-        sizes, entries = counts.sum(axis=0), np.arange(counts.shape[1])
-        segment = tally.spread(np.arange(len(tally.starts)))
-        n_present = np.count_nonzero(totals, axis=0)
-        n_orders = np.where(n_present > 2, np.minimum(n_present, MOST_ORDERS), 1)
-        for rank, leader in enumerate(np.argsort(-totals, axis=0, kind="stable")[: n_orders.max()]):
-            shares = counts[tally.spread(leader), entries] / sizes
-            order = np.argsort(segment * 2**32 + (shares * 2**31).round().astype(np.int64), kind="stable")
-            left = _running_totals(tally.counts.take(order, axis=1), tally, totals)
-            yield Scan(order, left, tally.spread(n_orders > rank) if rank else None)
-
-    def _best_of(self, scans: Iterator["Scan"], tally: Tally, totals: np.ndarray, detail: bool) -> Division:
-        """The lowest cut wins a tie within a scan, and the earlier scan wins a tie between two."""
-        n_segments, n_entries = len(tally.starts), tally.counts.shape[1]
-        whole = tally.spread(totals)
-        total_size = self.weighted(totals).sum(axis=0)
-        slack = TIE * total_size
-        best, left_size = np.full(n_segments, np.inf), np.zeros(n_segments)
-        branch, cuts_tried = np.zeros(n_entries if detail else 0, bool), None
-        for scan in scans:
-            right = whole - scan.left
-            n_left, n_right = scan.left.sum(axis=0), right.sum(axis=0)
-            mass = self._mass(scan.left, n_left) + self._mass(right, n_right)
-            if tally.own is not None:
-                n_left, n_right = _own_sides(tally.own if scan.order is None else tally.own.take(scan.order), tally)
-            allowed = n_right >= self.min_leaf
-            if self.min_leaf > 1 or tally.own is not None:
-                allowed &= n_left >= self.min_leaf
+    def scanned(self, style: str, tally: Tally) -> Iterator[tuple[Scan, np.ndarray, np.ndarray]]:
+        """Each scan, the (classes, entries) rows up to each of its cuts, and each cut's mass, or infinity."""
+        criterion, whole = self._settings.criterion, tally.spread(tally.totals)
+        for scan in threshold_scans(tally, self.gapped(tally)) if style == "threshold" else group_scans(tally):
+            left = tally.running(scan.arranged(tally.counts), tally.totals)
+            right = whole - left
+            n_left, n_right = left.sum(axis=0), right.sum(axis=0)
+            mass = impurity_mass(left, criterion, n_left)
+            mass += impurity_mass(right, criterion, n_right)
+            mass[tally.lasts] = np.inf
+            if tally.support is not None:
+                supports = tally.summed(tally.support)
+                n_left = tally.running(scan.arranged(tally.support), supports)
+                n_right = tally.spread(supports) - n_left
+            if self.has_limits or tally.support is not None:
+                np.putmask(mass, np.minimum(n_left, n_right) < self._least_side(style, n_left + n_right), np.inf)
             if scan.allowed is not None:
-                allowed &= scan.allowed
-            mass = np.where(allowed, mass, np.inf)
+                np.putmask(mass, ~scan.allowed, np.inf)
+            if style == "threshold" and self._numbers is not None:
+                np.putmask(mass[:-1], self._too_close(tally, scan), np.inf)
+            yield scan, left, mass
+
+    def _least_side(self, style: str, known: np.ndarray) -> np.ndarray | float:
+        """Under `min_cases`, a threshold needs a tenth of the rows that an average class has, up to a point."""
+        cases = self._settings.min_cases
+        if not cases or style != "threshold":
+            return max(self.least, cases - LOOSE_TIE)
+        share = np.minimum(known * (0.1 / self._data.n_classes), MOST_CASES)
+        return np.maximum(share - LOOSE_TIE, max(self.least, cases - LOOSE_TIE))
+
+    @cached_property
+    def _numbers(self) -> np.ndarray | None:
+        """Each code's number, one column after another. None unless some of them are too close for C4.5."""
+        exact = [column.numbers for column in self._data.coded if column.numbers is not None]
+        if self._settings.criterion != "c4.5" or not any((np.diff(own) <= 2 * CLOSEST_NUMBERS).any() for own in exact):
+            return None
+        numbers = np.full((self.gap_codes + 1).sum(), np.nan)
+        for start, column in zip(self._first_numbers, self._data.coded, strict=True):
+            numbers[start : start + column.gap_code] = np.nan if column.numbers is None else column.numbers
+        return numbers
+
+    @cached_property
+    def _first_numbers(self) -> np.ndarray:
+        return (self.gap_codes + 1).cumsum() - self.gap_codes - 1
+
+    def _too_close(self, tally: Tally, scan: Scan) -> np.ndarray:
+        numbers = scan.arranged(np.take(self._numbers, tally.spread(self._first_numbers[tally.columns]) + tally.codes))  # type: ignore[arg-type]
+        return numbers[:-1] + CLOSEST_NUMBERS >= numbers[1:]
+
+    def _best_cuts(self, style: str, tally: Tally, detail: bool) -> Division:
+        """The lowest cut wins a tie within a scan, and the earlier scan wins a tie between two."""
+        size = tally.totals.sum(axis=0)
+        slack = self.tie * size
+        best, left_size, cuts_tried = np.full(len(tally), np.inf), np.zeros(len(tally)), None
+        branch = np.zeros(len(tally.slots) if detail else 0, bool)
+        for scan, left, mass in self.scanned(style, tally):
             lowest = np.minimum.reduceat(mass, tally.starts)
             better = lowest < best - slack
-            best = np.where(better, lowest, best)
-            if detail:
-                near_best = np.flatnonzero(mass <= tally.spread(lowest + slack))
-                cut = near_best[near_best.searchsorted(tally.starts)]
-                left_size = np.where(better, self.weighted(scan.left[:, cut]).sum(axis=0), left_size)
-                goes_right = np.empty(n_entries, bool)
-                goes_right[slice(None) if scan.order is None else scan.order] = np.arange(n_entries) > tally.spread(cut)
-                branch = np.where(tally.spread(better), goes_right, branch)
-                cuts_tried = tally.summed(allowed.astype(np.intp)) if cuts_tried is None else cuts_tried
+            np.copyto(best, lowest, where=better)
+            if not detail:
+                continue
+            near_best = np.flatnonzero(mass <= tally.spread(lowest + slack))
+            cut = near_best.take(near_best.searchsorted(tally.starts))
+            np.copyto(left_size, left.take(cut, axis=1).sum(axis=0), where=better)
+            goes_right = np.arange(len(mass)) > tally.spread(cut)
+            if scan.order is not None:
+                goes_right[scan.order] = goes_right.copy()
+            branch ^= (branch ^ goes_right) & tally.spread(better)
+            if cuts_tried is None:
+                cuts_tried = np.add.reduceat(mass < np.inf, tally.starts, dtype=np.intp)
         if not detail:
             return Division(best)
-        size_mass = n_log_n(left_size) + n_log_n(total_size - left_size)
-        return Division(best, size_mass, cuts_tried, branch ^ tally.spread(branch[tally.starts]))
+        branch ^= tally.spread(branch.take(tally.starts))
+        return Division(best, n_log_n(left_size) + n_log_n(size - left_size), cuts_tried, branch.view(np.int8))
 
+    def subsets_tried(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
+        """For segments of equal length: the (classes, segments, groupings) second groups, and each grouping's mass."""
+        masks, criterion = subsets(int(tally.lengths[0])), self._settings.criterion
+        second = tally.counts.reshape(-1, len(tally), len(masks)) @ masks
+        mass = impurity_mass(second, criterion) + impurity_mass(tally.totals[:, :, None] - second, criterion)
+        evidence = tally.evidence.reshape(len(tally), -1)
+        smaller = np.minimum(evidence @ masks, evidence @ (1 - masks))
+        np.putmask(mass, smaller < self._least_side("subsets", smaller), np.inf)
+        return second, mass
 
-@dataclass(frozen=True)
-class Scan:
-    """Each segment's entries in some order, with a cut after each one."""
-
-    order: np.ndarray | None  # None for the order of the codes
-    left: np.ndarray  # (classes, entries) the rows up to each cut
-    allowed: np.ndarray | None = None
-
-
-def _own_sides(own: np.ndarray, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-    """How many of the user's own rows lie on each side of each cut. Extra rows do not count towards `min_leaf`."""
-    totals = tally.summed(own)
-    left = _running_totals(own[None], tally, totals[None])[0]
-    return left, tally.spread(totals) - left
-
-
-def _running_totals(counts: np.ndarray, tally: Tally, totals: np.ndarray) -> np.ndarray:
-    """A cumulative sum that starts again in each segment."""
-    steps = counts.copy()
-    steps[:, tally.starts[1:]] -= totals[:, :-1]
-    return steps.cumsum(axis=1, out=steps)
+    def _best_subsets(self, tally: Tally, found: Division) -> Division:
+        """Improves on the scans in place, where they can miss the best grouping."""
+        unsure = (np.count_nonzero(tally.totals, axis=0) > 2) | (self.has_limits or tally.support is not None)
+        lengths = tally.lengths * unsure
+        for length in np.unique(lengths[(lengths > 2) & (lengths <= MOST_SUBSET_VALUES)]).tolist():
+            alike, step = np.flatnonzero(lengths == length), SUBSETS_AT_ONCE // (len(tally.counts) << length) + 1
+            for segments in np.split(alike, range(step, len(alike), step)):
+                second, mass = self.subsets_tried(tally.take(segments))
+                size, lowest = tally.totals[:, segments].sum(axis=0), mass.min(axis=1)
+                better = np.flatnonzero(lowest < found.mass[segments] - self.tie * size)
+                grouping = (mass <= (lowest + self.tie * size)[:, None]).argmax(axis=1)[better]
+                found.mass[segments[better]] = lowest[better]
+                if found.branch is not None and found.size_mass is not None:
+                    side = second[:, better, grouping].sum(axis=0)
+                    found.size_mass[segments[better]] = n_log_n(side) + n_log_n(size[better] - side)
+                    found.branch[tally.starts[segments[better], None] + np.arange(length)] = subsets(length).T[grouping]
+        return found

@@ -81,12 +81,23 @@ class NodeCounts:
     @cached_property
     def starts(self) -> np.ndarray:
         """(nodes + 1,) A node's items end where the next node's begin."""
-        return np.append(0, np.bincount(self.nodes, minlength=len(self)).cumsum())
+        starts = np.zeros(len(self) + 1, np.intp)
+        np.bincount(self.nodes, minlength=len(self)).cumsum(out=starts[1:])
+        return starts
 
     @cached_property
     def totals(self) -> np.ndarray:
         """(nodes,) All classes together."""
         return self.per_node(self.amounts).astype(self.amounts.dtype)
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """(items,) Each item's place among those of its node."""
+        return np.arange(len(self.nodes)) - self.starts.take(self.nodes)
+
+    def whole_if_possible(self) -> Self:
+        is_whole = self.amounts.dtype.kind == "f" and not (self.amounts % 1).any() and self.amounts.max() < 2**53
+        return replace(self, amounts=self.amounts.astype(np.int64)) if is_whole else self
 
     def per_node(self, per_item: np.ndarray) -> np.ndarray:
         return np.bincount(self.nodes, per_item, len(self))

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3core.data.columns import Column
 from id3core.errors import DataError
-from id3core.learn.encode import Encoded
+from id3core.learn.coded import Encoded
 from id3core.learn.extra.forest import Forest, Sample, grow_forest
 from id3core.limits import MAX_CELLS
 from id3core.progress import Progress
@@ -17,35 +16,42 @@ VOTERS = 11  # the trees that are asked about each row; a few leave some doubt i
 MOST_FOREST_ROWS = 20_000
 MOST_FOREST_CELLS = 1_000_000
 CELLS_AT_ONCE = 2**19
+MOST_COPIES = 5_000_000
 
 
 def with_extra_rows(
-    data: Encoded, settings: Settings, class_weights: np.ndarray | None, progress: Progress | None = None
+    data: Encoded,
+    rows: np.ndarray,
+    weights: np.ndarray | None,
+    settings: Settings,
+    class_weights: np.ndarray | None,
+    progress: Progress | None = None,
 ) -> Encoded:
-    """The training rows, followed by `settings.extra_rows` more."""
-    if not (settings.extra_rows and data.columns):
+    """The same rows, followed by `settings.extra_rows` more that are made from `rows`. The new ones are no evidence."""
+    if not (settings.extra_rows and data.coded):
         return data
-    if settings.extra_rows * len(data.columns) > MAX_CELLS:
-        most = MAX_CELLS // len(data.columns)
+    if settings.extra_rows * len(data.coded) > MAX_CELLS:
+        most = MAX_CELLS // len(data.coded)
         raise DataError(f"With this many columns the limit for extra_rows is {most:,}. Use fewer.")
     random = np.random.default_rng(settings.seed)
-    sample = _sample(data, random)
+    sample = _sample(data, rows, weights, random)
     forest = grow_forest(sample, N_TREES, random)
     neighbours, codes, labels = Neighbours(forest), [], []
-    step = CELLS_AT_ONCE // max(len(data.columns), data.n_classes)
+    highest = np.array([column.gap_code - 1 for column in data.coded])
+    n_voters = VOTERS if settings.extra_labels == "vote" else 1
+    step = CELLS_AT_ONCE // max(len(data.coded), data.n_classes)
     for start in range(0, settings.extra_rows, step):
         if progress:
             progress(start / settings.extra_rows)
-        rows = np.arange(start, min(start + step, settings.extra_rows)) % len(sample.labels)
-        codes.append(_mixed(sample, data.columns, rows, neighbours.of(rows, random), random))
-        labels.append(_voted(forest, codes[-1], data.n_classes, class_weights, random))
-    columns = zip(data.codes, np.concatenate(codes).T, strict=True)
-    return replace(
-        data,
-        codes=[np.concatenate([own, extra.astype(own.dtype)]) for own, extra in columns],
-        labels=np.concatenate([data.labels, *labels]).astype(data.labels.dtype),
-        n_extra=settings.extra_rows,
+        own = np.arange(start, min(start + step, settings.extra_rows)) % len(sample.labels)
+        codes.append(_mixed(sample, highest, own, neighbours.of(own, random), random))
+        labels.append(_voted(forest, codes[-1], n_voters, data.n_classes, class_weights, random))
+    coded = tuple(
+        replace(column, codes=np.concatenate([column.codes, extra.astype(column.codes.dtype)]))
+        for column, extra in zip(data.coded, np.concatenate(codes).T, strict=True)
     )
+    all_labels = np.concatenate([data.labels, *labels]).astype(data.labels.dtype)
+    return Encoded(coded, all_labels, data.n_classes, evidence=np.arange(len(all_labels)) < len(data.labels))
 
 
 def extra_rows_note(settings: Settings) -> str:
@@ -58,13 +64,17 @@ def extra_rows_note(settings: Settings) -> str:
     )
 
 
-def _sample(data: Encoded, random: np.random.Generator) -> Sample:
+def _sample(data: Encoded, rows: np.ndarray, weights: np.ndarray | None, random: np.random.Generator) -> Sample:
     """The rows that the forest learns from, in an order that does not depend on the table's."""
     hashes = data.row_hashes(random)
-    most = min(MOST_FOREST_ROWS, MOST_FOREST_CELLS // len(data.columns))
-    rows = np.lexsort((data.labels, hashes))[random.permutation(len(hashes))[:most]]
-    ordered = np.array([column.kind != "category" for column in data.columns])
-    return Sample(np.column_stack(data.take(rows).codes), data.labels[rows], hashes[rows], ordered)
+    order = np.lexsort((data.labels[rows], hashes[rows]))
+    # Rows are drawn at even steps along their running weight. With whole weights, that draws each copy once.
+    running = np.arange(1, len(rows) + 1) if weights is None else weights[order].cumsum()
+    n_steps = len(rows) if (running % 1).any() or running[-1] > MOST_COPIES else int(running[-1])
+    drawn = random.permutation(n_steps)[: min(MOST_FOREST_ROWS, MOST_FOREST_CELLS // len(data.coded))]
+    rows = rows[order[running.searchsorted((drawn + 0.5) * (running[-1] / n_steps))]]
+    matrix = np.column_stack([column.codes[rows] for column in data.coded])
+    return Sample(matrix, data.labels[rows], hashes[rows], np.array([column.is_ordered for column in data.coded]))
 
 
 class Neighbours:
@@ -83,24 +93,25 @@ class Neighbours:
 
 
 def _mixed(
-    sample: Sample, columns: tuple[Column, ...], rows: np.ndarray, partners: np.ndarray, random: np.random.Generator
+    sample: Sample, highest: np.ndarray, rows: np.ndarray, partners: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
     """Each cell comes from one of the two rows. A number then moves up or down, further the more the two differ."""
     own, other = sample.matrix.take(rows, axis=0), sample.matrix.take(partners, axis=0)
     mixed = own + (other - own) * random.integers(2, size=own.shape, dtype=bool)
     numbers = np.flatnonzero(sample.ordered)
-    highest = np.array([columns[index].missing_code - 1 for index in numbers], np.int16)
-    own, other, cells = (codes.take(numbers, axis=1).astype(np.int16) for codes in (own, other, mixed))
+    wide_enough = np.int16 if sample.matrix.dtype == np.uint8 else np.int64
+    highest = highest[numbers].astype(wide_enough)
+    own, other, cells = (codes.take(numbers, axis=1).astype(wide_enough) for codes in (own, other, mixed))
     shift = (random.integers(-112, 113, size=own.shape, dtype=np.int16) * (own - other) + 64) >> 7
     mixed[:, numbers] = np.where(np.maximum(own, other) > highest, cells, np.clip(cells + shift, 0, highest))
     return mixed
 
 
 def _voted(
-    forest: Forest, matrix: np.ndarray, n_classes: int, class_weights: np.ndarray | None, random: np.random.Generator
+    forest: Forest, matrix: np.ndarray, n_voters: int, n_classes: int, class_weights: np.ndarray | None, random: np.random.Generator
 ) -> np.ndarray:
     votes = random.random((len(matrix), n_classes)) * 1e-9  # breaks ties
     first_tree, row_starts = random.integers(N_TREES, size=len(matrix)), np.arange(len(matrix)) * n_classes
-    for voter in range(VOTERS):
+    for voter in range(n_voters):
         votes.ravel()[row_starts + forest.answers(matrix, (first_tree + voter) % N_TREES)] += 1
     return (votes if class_weights is None else votes * class_weights).argmax(axis=1)

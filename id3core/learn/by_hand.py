@@ -1,0 +1,54 @@
+"""A cut or a grouping that the user chose, as a column that has just those values."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from id3core.data.examples import Feature
+from id3core.data.matching import match_values
+from id3core.errors import DataError
+from id3core.learn.coded import Coded
+from id3core.learn.encode import typed_cuts
+from id3core.settings.edits import Wish
+
+
+@dataclass(frozen=True)
+class HandColumn:
+    coded: Coded
+    source: int  # the table's column that it is made from
+    group_of: np.ndarray | None = None  # for a grouping, the code here of each code there
+
+
+def hand_column(wish: Wish, index: int, source: Coded, feature: Feature) -> HandColumn:
+    if (source.column.kind == "category") != (wish.cut is None):
+        holds = "categories. Give groups" if wish.cut is not None else "no categories. Give a cut"
+        raise DataError(f"An edit does not suit {wish.column!r}, which holds {holds} for it.")
+    if wish.cut is not None:
+        return HandColumn(_cut(source, feature, float(typed_cuts(feature, (wish.cut,))[0])), index)
+    group_of = _group_of(wish, source)
+    column = replace(source.column, values=tuple(range(group_of[-1])))
+    return HandColumn(Coded(column, "each", group_of.take(source.codes)), index, group_of)
+
+
+def _cut(source: Coded, feature: Feature, cut: float) -> Coded:
+    column = replace(source.column, style="threshold", cuts=(cut,))
+    # Rows that are not in the table have no number, so they go by their code.
+    tops = np.append(source.column.cuts, np.inf) if source.numbers is None else source.numbers
+    highest_below = tops.searchsorted(cut) if source.numbers is None else tops.searchsorted(cut, "right") - 1
+    others = source.codes[len(feature.cells) :]
+    sides = np.where(others == source.gap_code, column.missing_code, others > highest_below).astype(np.uint8)
+    return Coded(column, "threshold", np.concatenate([column.encode_numbers(feature.cells), sides]))
+
+
+def _group_of(wish: Wish, source: Coded) -> np.ndarray:
+    """Groups are numbered in the order of their first values, and a gap comes after them all."""
+    values, groups = source.column.values, wish.groups or ()
+    named = np.full(len(values), len(groups))
+    for number, group in enumerate(groups):
+        for value, code in zip(group, match_values(values, group), strict=True):
+            if code < 0 or named[code] < number:
+                problem = "is not one of its values" if code < 0 else "is in two groups"
+                raise DataError(f"In the groups for {wish.column!r}, {value!r} {problem}. Correct that edit.")
+            named[code] = number
+    _, first_values, which = np.unique(named, return_index=True, return_inverse=True)
+    return np.append(first_values.argsort().argsort()[which], len(first_values))

@@ -1,0 +1,122 @@
+"""What growth and pruning work from: encoded rows, their weights, and those that are held back."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from id3core.data.examples import Examples
+from id3core.learn.block import Block
+from id3core.learn.coded import Encoded
+from id3core.learn.counting import ColumnGroup, column_groups
+from id3core.learn.encode import ENCODING_SETTINGS, encode
+from id3core.learn.extra.rows import with_extra_rows
+from id3core.learn.families import Splitter
+from id3core.learn.search import Search
+from id3core.progress import Progress
+from id3core.settings import Settings
+from id3core.tree.answering import class_number
+
+
+class Part(NamedTuple):
+    """Some rows, by position."""
+
+    rows: np.ndarray
+    weights: np.ndarray | None
+
+    def total(self) -> float:
+        return len(self.rows) if self.weights is None else float(self.weights.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingRows:
+    """Settings with the same `preparation` can all grow from one of these. A node's working is redone from it too."""
+
+    examples: Examples
+    data: Encoded  # the examples' rows, and then any extra rows
+    growing: Part
+    held_back: Part | None  # for reduced-error pruning without a validation table
+    class_weights: np.ndarray | None
+
+    @cached_property
+    def groups(self) -> list[ColumnGroup]:
+        return list(column_groups(self.data.coded, self.data.n_classes))
+
+    def splitter(self, settings: Settings) -> Splitter:
+        weights = self.examples.weights
+        n_rows, lightest = (len(self.examples), 1.0) if weights is None else (weights.sum(), weights.min())
+        search = Search(self.data, self.groups, settings, self.class_weights, n_rows)
+        fewest = max(search.min_split, 2 * settings.min_cases)
+        if fewest > 1:
+            return Splitter(search, fewest)
+        # Parts of shared rows keep a node impure, and it would go on being divided without a limit of two rows.
+        return Splitter(search, 2 * min(lightest, 1) if settings.missing == "share" else 0)
+
+    def roots(self, parts: list[Part]) -> Block:
+        """A node for each part."""
+        shape = (1, self.data.n_classes)
+        blocks = [
+            Block.sorted_from(rows, weights, np.zeros(len(rows), np.uint8), self.data.labels.take(rows), shape)
+            for rows, weights in parts
+        ]
+        return replace(Block.joined(blocks), nodes=np.arange(len(parts)))
+
+    def part(self, rows: np.ndarray) -> Part:
+        weights = self.examples.weights
+        return Part(rows.astype(np.int32), None if weights is None else weights.take(rows))
+
+    def with_extra_rows(self, settings: Settings, progress: Progress | None) -> Self:
+        data = with_extra_rows(self.data, *self.growing, settings, self.class_weights, progress)
+        if data is self.data:
+            return self
+        extra, (rows, weights) = np.arange(len(self.examples), len(data.labels), dtype=np.int32), self.growing
+        growing = Part(np.append(rows, extra), None if weights is None else np.append(weights, np.ones(len(extra))))
+        return replace(self, data=data, growing=growing)
+
+
+def preparation(settings: Settings) -> tuple[object, ...]:
+    """All that `prepare` reads of the settings."""
+    names = (*ENCODING_SETTINGS, "class_weight", "needs_validation", "extra_rows", "extra_labels", "seed")
+    return tuple(getattr(settings, name) for name in names)
+
+
+def prepare(
+    examples: Examples, settings: Settings, progress: Progress | None = None, has_validation: bool = False
+) -> TrainingRows:
+    data = encode(examples, settings)
+    growing, held_back = Part(np.arange(len(examples), dtype=np.int32), examples.weights), None
+    if settings.needs_validation and not has_validation:
+        growing, held_back = _thirds(data, examples.weights, settings.seed)
+    prepared = TrainingRows(examples, data, growing, held_back, class_weights(examples, settings))
+    return prepared.with_extra_rows(settings, progress)
+
+
+def class_weights(examples: Examples, settings: Settings) -> np.ndarray | None:
+    """What each class's rows are worth. They are scaled to keep the total of all rows, as pruning counts in rows."""
+    if settings.class_weight is None:
+        return None
+    counts = np.bincount(examples.labels, examples.weights, len(examples.classes))
+    if isinstance(settings.class_weight, str):
+        return counts.sum() / np.count_nonzero(counts) / np.where(counts > 0, counts, 1)
+    weights = np.ones(len(counts))
+    for label, weight in settings.class_weight:
+        weights[class_number(label, examples.classes, "class_weight")] = weight
+    return np.maximum(weights * counts.sum() / (weights @ counts), 1e-6)
+
+
+def _thirds(data: Encoded, weights: np.ndarray | None, seed: int) -> tuple[Part, Part]:
+    """Two thirds of each class to grow on, and one to hold back.
+
+    Rows are shuffled by a seeded hash of their codes, so their order in the table does not matter. Every third is held
+    back, and a row with a whole weight is that many rows.
+    """
+    order = np.lexsort((data.row_hashes(np.random.default_rng(seed)), data.labels)).astype(np.int32)
+    copies = np.ones(len(order)) if weights is None or (weights % 1).any() else weights.take(order)
+    held = np.diff(copies.cumsum() // 3, prepend=0)
+
+    def part(own: np.ndarray) -> Part:
+        rows = order[own > 0]
+        return Part(rows, None if weights is None else weights.take(rows) / copies[own > 0] * own[own > 0])
+
+    return part(copies - held), part(held)
