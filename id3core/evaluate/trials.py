@@ -8,8 +8,8 @@ import numpy as np
 from id3core.data.examples import Examples
 from id3core.evaluate.folds import Fold, inner_folds
 from id3core.learn.fit import Grown, grow_each, growth_settings, route_examples
-from id3core.learn.measures import chi_squared
 from id3core.learn.prune import prunings
+from id3core.learn.significance import chi_squared
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 from id3core.tree.tree import Reason
@@ -103,7 +103,7 @@ def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) ->
     tree = grown.fitted.tree
     splits = np.repeat(tree.is_split[:, None], len(variants), axis=1)
     if pruned := [index for index, settings in enumerate(variants) if settings.post_prune]:
-        splits[:, pruned] &= ~prunings(tree, [variants[index] for index in pruned], grown.judging)[0]
+        splits[:, pruned] &= ~prunings(tree, [variants[index] for index in pruned], grown.judged)[0]
     for level in tree.levels[1:]:
         splits[level] &= splits[tree.parent[level]]
     # A split hands rows to its children, who answer them in its place.

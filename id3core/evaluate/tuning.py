@@ -12,7 +12,7 @@ from id3core.errors import DataError
 from id3core.evaluate import choice
 from id3core.evaluate.candidates import label_of, ladders, method_ladders
 from id3core.evaluate.trials import validate
-from id3core.learn.fit import class_weights
+from id3core.learn.training_rows import class_weights
 from id3core.progress import Progress
 from id3core.settings import Settings
 
@@ -71,7 +71,7 @@ def search_settings(
     growers = (method_ladders if within_method else ladders)(examples, settings, keep)
     changes = [point for ladder in growers for point in ladder]
     variants = [settings.but(**point).but(cutoff=None) for point in changes]
-    weights = class_weights(examples.labels, len(examples.classes), settings)
+    weights = class_weights(examples, settings)
     whole, inner = validate(examples, variants, progress, weights)
     grower = np.repeat(np.arange(len(growers)), list(map(len, growers)))
     width = 0.7 if within_method and settings.method in ("id3", "chaid") else choice.SMOOTHING

@@ -1,61 +1,25 @@
 """The arithmetic behind each node, redone by the functions that made the decision."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from id3core.data.examples import examples_from
 from id3core.errors import DataError
-from id3core.explain.conditions import branch_label, rule_text
+from id3core.explain.candidates import BranchWorking, Candidate
+from id3core.explain.conditions import child_labelled, rule_text
+from id3core.explain.pruning_sums import LeafCost, PruningSums
 from id3core.explain.reasons import leaf_reason, split_test
-from id3core.learn.fit import prepare, route_encoded
-from id3core.learn.measures import ChiSquared, impurity
-from id3core.learn.prune import post_prune
-from id3core.learn.search import Search
-from id3core.learn.tally import Block
+from id3core.explain.replay import Replay
+from id3core.learn.block import Block
+from id3core.learn.measures import LOOSE_TIE, TIE, impurity
+from id3core.learn.search import AVERAGE_SLACK, Scores
+from id3core.learn.significance import ChiSquared
 from id3core.tree.fitted import FittedTree
-from id3core.tree.tree import Reason
 
-
-@dataclass(frozen=True)
-class BranchWorking:
-    label: str
-    counts: np.ndarray  # rows of each class
-    size: float  # rows, or their weight when classes are weighted
-    weight: float  # its share of the node
-    impurity: float
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A column that could split the node. `penalty`, `split_information` and `ratio` are for gain ratio."""
-
-    column: str
-    gain: float
-    penalty: float | None
-    split_information: float | None
-    ratio: float | None  # None also when the gain is below average
-    tied_for_best: bool
-    _index: int = field(repr=False)
-    _search: Search = field(repr=False)
-    _block: Block = field(repr=False)
-
-    @cached_property
-    def branches(self) -> list[BranchWorking]:
-        search = self._search
-        children = search.divide(self._block, np.array([self._index]))
-        codes: list[list[int]] = [[] for _ in children.parent]
-        for child, low, high in children.spans.T.tolist():
-            codes[child].extend(range(low, high + 1))
-        weighted = search.divider.weighted(children.counts)
-        sizes, impurities = weighted.sum(axis=0), impurity(weighted, search.settings.criterion)
-        column, total = search.data.columns[self._index], sizes.sum()
-        return [
-            BranchWorking(branch_label(column, own), counts, float(size), float(size / total), float(mixed))
-            for own, counts, size, mixed in zip(codes, children.counts.T, sizes, impurities, strict=True)
-        ]
+__all__ = ["BranchWorking", "Candidate", "Working", "Workings"]
 
 
 @dataclass(frozen=True)
@@ -64,13 +28,15 @@ class Working:
     rule: str
     counts: np.ndarray  # rows of each class, with any extra rows that growth used
     weighted_counts: np.ndarray
-    impurity: float  # entropy, or Gini impurity under that criterion
+    impurity: float  # entropy, unless the criterion is Gini impurity or majority error
     candidates: list[Candidate]  # best first
+    ruled_out: dict[str, str]  # for each column that cannot be chosen: "one value", "too few rows" or "penalty"
+    average_gain: float | None  # under a gain ratio
     chosen: Candidate | None  # the split that was made, even if pruning then cut it
     forced: bool
     chi_squared: ChiSquared | None
-    costs: tuple[float, float] | None  # as a leaf and with the split, whether or not post-pruning is on
     leaf_reason: str
+    _sums: PruningSums = field(repr=False)
 
     @property
     def gains(self) -> pd.Series:
@@ -82,82 +48,140 @@ class Working:
         best = [candidate.column for candidate in self.candidates if candidate.tied_for_best]
         return best if len(best) > 1 else []
 
+    @property
+    def looked_ahead(self) -> bool:
+        """Whether the split beat a better-scoring one because of what grew below it."""
+        return self.chosen is not None and not self.forced and self.chosen is not self.candidates[0]
+
+    @property
+    def costs(self) -> tuple[float, float] | None:
+        """As a leaf and with the split, whether or not post-pruning is on."""
+        return self._sums.costs(self.node)
+
+    @property
+    def leaf_errors(self) -> tuple[float, float] | None:
+        """The rows and errors that the first of the costs came from."""
+        return self._sums.leaf_errors(self.node)
+
+    @cached_property
+    def subtree_leaves(self) -> list[LeafCost]:
+        """The leaves that the second of the costs adds up."""
+        return self._sums.leaves_below(self.node)
+
+    @property
+    def subtree_errors(self) -> float:
+        """The training errors of all that grew below, which is what C4.5's collapse goes by."""
+        return sum(leaf.errors for leaf in self._sums.leaves_below(self.node, unpruned=True))
+
+    @property
+    def held_back(self) -> np.ndarray | None:
+        """The validation rows of each class that reach the node."""
+        return None if self._sums.validation is None else self._sums.validation[self.node]
+
+    @property
+    def validation(self) -> tuple[float, float, float] | None:
+        """How many validation rows reach the node, and are right as a leaf and with the split."""
+        return self._sums.on_validation(self.node)
+
 
 class Workings:
-    """The working at every node. A model holds no rows, so `table` must be the rows that it was trained on."""
+    """The working at every node. A model holds no rows, so `table` must be the rows that it was trained on.
 
-    def __init__(self, model: FittedTree, table: pd.DataFrame) -> None:
-        self.model = model
-        settings = model.settings.but(features=[column.name for column in model.columns])
-        material = prepare(examples_from(table, model.target, settings, check=False), settings)
-        data = material.growing
-        alike = data.columns == model.columns and data.n_classes == len(model.classes)
-        self._stops = route_encoded(model.uncut(), data) if alike else np.empty(0, np.intp)
-        own = slice(data.n_own)
-        if not (alike and np.array_equal(model.counts_through(self._stops[own], data.labels[own]), model.tree.counts)):
-            raise DataError("These are not the rows that the tree was trained on. Pass the training table.")
-        self._search = Search(data, settings, material.class_weights)
-        self._costs = model.tree.costs
-        if self._costs is None and settings.prune_rule != "reduced-error" and not settings.extra_rows:
-            self._costs = post_prune(model.tree, settings).costs
+    Give `validation` too if the tree was pruned on such a table.
+    """
+
+    def __init__(self, model: FittedTree, table: Any, validation: Any = None) -> None:
+        self.model, self._replay = model, Replay(model, table)
+        self._sums = PruningSums(model, self._replay.prepared, validation)
+
+    @property
+    def validation_totals(self) -> tuple[float, float, float] | None:
+        """How many validation rows there are, and are right before pruning and after it."""
+        return self._sums.validation_totals
 
     def at(self, node: int = 0) -> Working:
         """Nodes are numbered breadth first from the root, 0. `node_at` finds one by its branches."""
-        model, tree = self.model, self.model.tree
+        model, tree, search = self.model, self.model.tree, self._replay.search
         if not 0 <= node < len(tree):
             raise DataError(f"There is no node {node}. The tree's nodes run from 0 to {len(tree) - 1}.")
-        rows = np.flatnonzero(tree.below(node)[self._stops])
-        counts = np.bincount(self._search.data.labels[rows], minlength=len(model.classes))
-        weighted = self._search.divider.weighted(counts[:, None])[:, 0]
-        candidates = self._candidates(rows, counts) if np.count_nonzero(tree.counts[node]) > 1 else []
-        split_on = model.column_at(node).name if tree.column[node] >= 0 else None
-        was_weighed = tree.reason[node] in (Reason.SPLIT, Reason.POST_PRUNED)
+        block = self._replay.block_at(node)
+        counts = block.counts().whole_if_possible()[0]
+        weighted = counts if search.class_weights is None else counts * search.class_weights
+        is_mixed = np.count_nonzero(tree.counts[node]) > 1 and len(model.columns) > 0
+        scores = search.score(block, alone=True) if is_mixed else None
+        candidates = [] if scores is None else self._candidates(node, block, scores)
+        split_on = int(tree.column[node])
         return Working(
             node=node,
             rule=rule_text(model, node),
             counts=counts,
             weighted_counts=weighted,
-            impurity=float(impurity(weighted, model.settings.criterion)),
+            impurity=float(impurity(weighted[:, None], model.settings.criterion)[0]),
             candidates=candidates,
-            chosen=next((candidate for candidate in candidates if candidate.column == split_on), None),
-            forced=split_on is not None and tree.branch_numbers(node) in dict(model.settings.edits),
+            ruled_out={} if scores is None else self._ruled_out(scores, candidates),
+            average_gain=None if scores is None else _figure(scores, "average", 0),
+            chosen=next((candidate for candidate in candidates if candidate.index == split_on), None),
+            forced=split_on >= 0 and any(wish.path == tree.branch_numbers(node) for wish in model.settings.wishes),
             chi_squared=split_test(model, node),
-            costs=tuple(self._costs[:, node].tolist()) if self._costs is not None and was_weighed else None,
             leaf_reason=leaf_reason(model, node),
+            _sums=self._sums,
         )
 
     def node_at(self, *labels: str) -> int:
         """The node reached from the root by the branches with these labels, such as `node_at("Sunny", "High")`."""
         node = 0
         for label in labels:
-            branches = [branch for branch in self.model.branches(node) if branch.child is not None]
-            children = {branch_label(self.model.column_at(node), codes): child for child, codes in branches}
-            if (child := children.get(label)) is None:
-                raise DataError(f"Node {node} has no branch {label!r}. It has: {', '.join(children) or 'none'}.")
-            node = child
+            node = child_labelled(self.model, node, label)
         return node
 
-    def _candidates(self, rows: np.ndarray, counts: np.ndarray) -> list[Candidate]:
-        search = self._search
-        if not search.data.columns:
-            return []
-        block = search.block(rows, counts[:, None])
-        scores = search.score(block)
+    def _candidates(self, node: int, block: Block, scores: Scores) -> list[Candidate]:
         gain, merit, best = scores.gain[0], scores.merit[0], scores.tied_for_best()[0]
-        by_ratio = scores.split_information is not None
         ranked = np.lexsort((np.where(best, 0, -gain.round(9)), np.where(best, -np.inf, -merit.round(9))))
+        # A cut or a grouping made by hand takes the place of its column's best.
+        split_on, path = int(self.model.tree.column[node]), self.model.tree.branch_numbers(node)
+        by_hand = split_on if any(wish.path == path and wish.is_exact for wish in self.model.settings.wishes) else -1
         return [
-            Candidate(
-                search.data.columns[index].name,
-                max(float(gain[index]), 0.0),
-                None if scores.penalty is None else float(scores.penalty[0, index]),
-                None if scores.split_information is None else float(scores.split_information[0, index]),
-                float(merit[index]) if by_ratio and merit[index] > -np.inf else None,
-                bool(best[index]),
-                index,
-                search,
-                block,
-            )
+            self._candidate(node, block, index, self._replay.split(node, index, block).scores, 0, False)
+            if index == by_hand
+            else self._candidate(node, block, index, scores, index, bool(best[index]))
             for index in ranked.tolist()
-            if gain[index] > -np.inf
+            if gain[index] > -np.inf or index == by_hand
         ]
+
+    def _candidate(self, node: int, block: Block, index: int, scores: Scores, place: int, is_best: bool) -> Candidate:
+        """`place` is the column's in `scores`."""
+        gain, figure = max(float(scores.gain[0, place]), 0.0), partial(_figure, scores, place=place)
+        penalty, information, n_tried = figure("penalty"), figure("split_information"), figure("cuts_tried")
+        ratio, below_average, is_c45 = None, False, self.model.settings.criterion == "c4.5"
+        if penalty is not None and information and not (is_c45 and n_tried and gain - penalty < LOOSE_TIE):
+            ratio = (gain - penalty) / information
+            below_average = gain - penalty < float(scores.figures["average"][0, 0]) - (AVERAGE_SLACK if is_c45 else TIE)
+        return Candidate(
+            column=self.model.columns[index].name,
+            index=index,
+            gain=gain,
+            tied_for_best=is_best,
+            penalty=penalty,
+            n_tried=int(n_tried) if n_tried else None,
+            split_information=information,
+            ratio=ratio,
+            below_average=below_average,
+            log_p=figure("log_p"),
+            log_adjustment=figure("log_adjustment"),
+            _find_split=partial(self._replay.split, node, index, block),
+        )
+
+    def _ruled_out(self, scores: Scores, candidates: list[Candidate]) -> dict[str, str]:
+        n_values = np.zeros(len(self.model.columns), int)
+        for tally in scores.tallies:
+            n_values[tally.columns] = tally.summed(np.sign(tally.sizes))
+        able = {candidate.index: candidate for candidate in candidates}
+        return {
+            column.name: "penalty" if index in able else "one value" if n_values[index] < 2 else "too few rows"
+            for index, column in enumerate(self.model.columns)
+            if index not in able or (able[index].penalty is not None and able[index].ratio is None)
+        }
+
+
+def _figure(scores: Scores, name: str, place: int) -> float | None:
+    return float(scores.figures[name][0, place]) if name in scores.figures else None

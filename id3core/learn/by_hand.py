@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from id3core.data.columns import Column
 from id3core.data.examples import Feature
 from id3core.data.matching import match_values
 from id3core.errors import DataError
@@ -16,6 +17,7 @@ from id3core.settings.edits import Wish
 class HandColumn:
     coded: Coded
     source: int  # the table's column that it is made from
+    source_column: Column
     group_of: np.ndarray | None = None  # for a grouping, the code here of each code there
 
 
@@ -24,10 +26,10 @@ def hand_column(wish: Wish, index: int, source: Coded, feature: Feature) -> Hand
         holds = "categories. Give groups" if wish.cut is not None else "no categories. Give a cut"
         raise DataError(f"An edit does not suit {wish.column!r}, which holds {holds} for it.")
     if wish.cut is not None:
-        return HandColumn(_cut(source, feature, float(typed_cuts(feature, (wish.cut,))[0])), index)
+        return HandColumn(_cut(source, feature, float(typed_cuts(feature, (wish.cut,))[0])), index, source.column)
     group_of = _group_of(wish, source)
     column = replace(source.column, values=tuple(range(group_of[-1])))
-    return HandColumn(Coded(column, "each", group_of.take(source.codes)), index, group_of)
+    return HandColumn(Coded(column, "each", group_of.take(source.codes)), index, source.column, group_of)
 
 
 def _cut(source: Coded, feature: Feature, cut: float) -> Coded:

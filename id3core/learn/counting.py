@@ -45,7 +45,9 @@ class Cells:
             piece = np.array([column[start : start + 2**14] for column in codes], self.matrix.dtype)
             self.matrix[start : start + 2**14] = (piece + self.offsets[:, None].astype(piece.dtype)).T
 
-    def count_densely(self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None) -> np.ndarray:
+    def count_densely(
+        self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
+    ) -> np.ndarray:
         """(tables, width) Each row is counted in the table named for it."""
         counts = np.zeros(n_tables * self.width, np.intp if weights is None else np.float64)
         n_columns = len(self.offsets)
@@ -110,7 +112,9 @@ class Packs:
         lengths = np.repeat([held.shape[1] for held in holders], widths)
         self._starts = lengths.cumsum() - lengths
 
-    def count_densely(self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None) -> np.ndarray:
+    def count_densely(
+        self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
+    ) -> np.ndarray:
         packed = self._cells.count_densely(rows, tables, n_tables, weights)
         return np.add.reduceat(packed.take(self._holders, axis=1), self._starts, axis=1)
 
@@ -133,7 +137,9 @@ class ColumnGroup:
     def packs(self) -> Cells | Packs:
         return Packs(self._codes, self._widths) if self._can_pack else self.cells
 
-    def count_densely(self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None) -> np.ndarray:
+    def count_densely(
+        self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
+    ) -> np.ndarray:
         counter = self.packs if len(rows) > ROWS_WORTH_PACKING * n_tables else self.cells
         return counter.count_densely(rows, tables, n_tables, weights)
 

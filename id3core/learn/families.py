@@ -1,6 +1,6 @@
 """Deciding a block of nodes: the split that each gets, whether it stands, and which of its children can grow on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf, log
 
 import numpy as np
@@ -11,7 +11,7 @@ from id3core.learn.partition import Children, Partitioner
 from id3core.learn.search import Scores, Search, Tables
 from id3core.learn.significance import split_tests
 from id3core.limits import MAX_DEPTH
-from id3core.tree.counts import NodeCounts, first_of_each
+from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import Reason
 
 OPEN = Reason.NOT_GROWN
@@ -43,7 +43,9 @@ class Splitter:
     def best(self, block: Block, depths: np.ndarray, counted: Tables | None, alone: bool) -> Families | None:
         """None if no node has a candidate."""
         scores, settings = self.search.score(block, counted, alone), self._settings
-        places, columns, ranks = scores.ranked(np.maximum((settings.lookahead if settings.max_leaves else 1) - depths, 1))
+        places, columns, ranks = scores.ranked(
+            np.maximum((settings.lookahead if settings.max_leaves else 1) - depths, 1)
+        )
         if not len(places):
             return None
         order = (self.search.group_of.take(columns) * len(self.search.group_of) + columns).argsort(kind="stable")
@@ -70,7 +72,9 @@ class Splitter:
         reason = self.reasons(counts, depths.take(places).take(children.split) + 1)
         still_open = np.flatnonzero((reason == OPEN) & (verdict == Reason.SPLIT).take(children.split))
         splits = block.nodes.take(places), columns, (gain * scores.sizes.take(places)).round(7), ranks, verdict
-        return Families(*splits, children.split, reason, counts, all_counts, children.spans, children.block.take(still_open))
+        return Families(
+            *splits, children.split, reason, counts, all_counts, children.spans, children.block.take(still_open)
+        )
 
     def reasons(self, counts: NodeCounts, depths: np.ndarray) -> np.ndarray:
         """Why each of some new nodes is a leaf whatever its rows hold, or OPEN."""
@@ -80,7 +84,9 @@ class Splitter:
             reason[counts.totals < self.fewest_rows * (1 - LOOSE_TIE / 4)] = Reason.MIN_SPLIT
         if settings.max_leaves is not None:
             reason[depths + 1 >= settings.max_leaves] = Reason.MAX_LEAVES
-        reason[depths >= (MAX_DEPTH if settings.max_depth is None else min(settings.max_depth, MAX_DEPTH))] = Reason.MAX_DEPTH
+        reason[depths >= (MAX_DEPTH if settings.max_depth is None else min(settings.max_depth, MAX_DEPTH))] = (
+            Reason.MAX_DEPTH
+        )
         np.putmask(reason, counts.starts[1:] - counts.starts[:-1] == 1, Reason.PURE)
         return reason
 

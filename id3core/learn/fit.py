@@ -59,7 +59,9 @@ def fit(examples: Examples, settings: Settings, progress: Progress | None = None
     return grow_unpruned(examples, settings, progress, validation).finished(settings)
 
 
-def grow_unpruned(examples: Examples, settings: Settings, progress: Progress | None = None, validation: Any = None) -> Grown:
+def grow_unpruned(
+    examples: Examples, settings: Settings, progress: Progress | None = None, validation: Any = None
+) -> Grown:
     return next(grow_each(examples, [settings], progress, validation))
 
 
@@ -79,7 +81,11 @@ def grow_each(
 
 
 def grow_parts(
-    prepared: TrainingRows, settings: Settings, parts: list[Part], progress: Progress | None = None, validation: Any = None
+    prepared: TrainingRows,
+    settings: Settings,
+    parts: list[Part],
+    progress: Progress | None = None,
+    validation: Any = None,
 ) -> list[Grown]:
     """A tree from each part of the rows. They grow together, which on a small table takes little longer than one."""
     # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
@@ -92,7 +98,9 @@ def grow_parts(
     for tree, nodes in growth.trees(kept):
         tree, columns = settled(tree, prepared.data.coded, steering.hand_columns, settings.cut_at)
         tree = replace(tree, counts=tree.counts.whole_if_possible(), class_weights=prepared.class_weights)
-        fitted = FittedTree(examples.schema, columns, examples.classes, settings, tree.answering(settings, examples.classes))
+        fitted = FittedTree(
+            examples.schema, columns, examples.classes, settings, tree.answering(settings, examples.classes)
+        )
         judged = None
         if prepared.data.evidence is not None:
             # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.

@@ -32,7 +32,11 @@ class Growth:
         self._spans = [np.empty((3, 0), np.int32)]
         self.n_roots, none = len(roots), np.empty(0, np.intp)
         # By node: the split that made it, its depth, its best split or -1, and why it is a leaf if no split is kept.
-        self.origin, self.depth, self.best = np.full(len(roots), -1), np.zeros(len(roots), np.intp), np.full(len(roots), -1)
+        self.origin, self.depth, self.best = (
+            np.full(len(roots), -1),
+            np.zeros(len(roots), np.intp),
+            np.full(len(roots), -1),
+        )
         self.reason = splitter.reasons(self._counts[0], self.depth)
         # By split, as in Families. A split's children end where the next split's begin.
         self.node, self.column, self.gain, self.verdict = none, none, np.empty(0), np.empty(0, np.uint8)
@@ -63,7 +67,10 @@ class Growth:
 
     def _searched(self, block: Block) -> list[Families | None]:
         origin = self.origin.take(block.nodes)
-        parents, n_siblings = np.append(self.node, -1).take(origin), np.append(np.diff(self.first_child), 0).take(origin)
+        parents, n_siblings = (
+            np.append(self.node, -1).take(origin),
+            np.append(np.diff(self.first_child), 0).take(origin),
+        )
         is_counted = self._large.count(block, origin, parents, n_siblings)
         parts = list(self._blocks(block, is_counted))
 

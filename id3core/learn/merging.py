@@ -100,4 +100,6 @@ class Merging:
         rank, own = stands.cumsum(axis=1), (np.arange(len(tables)), groups)
         is_gap = self._gapped[tables, None] & (self._values == self._values[-1])
         distance = np.abs(rank - rank[own][:, None])
-        return stands & (distance > 0) & ((distance == 1) | ~self._ordered[tables, None] | is_gap | is_gap[own][:, None])
+        return (
+            stands & (distance > 0) & ((distance == 1) | ~self._ordered[tables, None] | is_gap | is_gap[own][:, None])
+        )

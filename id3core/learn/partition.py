@@ -85,7 +85,12 @@ class Partitioner:
             is_exact, only_gaps = self._is_exact.take(tally.columns), above == gap
             below = np.where(only_gaps, gap - 1, np.where(is_exact, below, (below + above - 1) // 2))
             above, none = np.where(is_exact, above, below + 1), 0 * gap
-            three = [[segments] * 3, [none, none + 1, branch.take(tally.lasts)], [none, above, gap], [below, gap - 1, gap]]
+            three = [
+                [segments] * 3,
+                [none, none + 1, branch.take(tally.lasts)],
+                [none, above, gap],
+                [below, gap - 1, gap],
+            ]
             exists = np.array([none == 0, ~only_gaps, codes.take(tally.lasts) == gap])
             return np.array(three).transpose(0, 2, 1)[:, exists.T]
         first = last = codes

@@ -82,4 +82,4 @@ def errors_without_a_branch(tree: Tree, judged: NodeCounts) -> np.ndarray:
     """(nodes,) A row that finds no branch at a split is answered by the split itself."""
     weighted = judged.times(tree.class_weights)
     passed_on = weighted.totals - weighted.of_class(tree.majorities.take(tree.parent))
-    return (sizes_and_errors(tree, judged)[1] - np.bincount(tree.parent[1:], passed_on[1:], len(tree))).round(7)
+    return sizes_and_errors(tree, judged)[1] - np.bincount(tree.parent[1:], passed_on[1:], len(tree))

@@ -1,12 +1,12 @@
 """Scoring every column at a block of nodes, by the criterion."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from id3core.learn.block import Block
-from id3core.learn.coded import Encoded
+from id3core.learn.coded import Coded, Encoded
 from id3core.learn.counting import ColumnGroup, Weighed
 from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
 from id3core.learn.significance import chi_squared, log_ways
@@ -76,9 +76,18 @@ class Search:
         many = np.array([len(column.column.values) > MANY_VALUES * n_rows - LOOSE_TIE for column in data.coded], bool)
         self._in_average = ~many | many.all()
 
-    def score(self, block: Block, counted: Tables | None = None, alone: bool = False) -> Scores:
-        """`counted` holds any counts made earlier. A block that is `alone` may use all the threads."""
-        weighed, criterion = self._weighed(block, compact=not counted), self.settings.criterion
+    def on(self, column: Coded, limits: bool = True) -> "Search":
+        """The same search of just one column."""
+        data = replace(self.data, coded=(column,))
+        settings = self.settings if limits else self.settings.but(min_leaf=1, min_cases=0)
+        return Search(data, [ColumnGroup(data.coded, [0])], settings, self.class_weights, self.n_rows)
+
+    def score(self, block: Block, counted: Tables | None = None, alone: bool = False, compact: bool = True) -> Scores:
+        """`counted` holds any counts made earlier. A block that is `alone` may use all the threads.
+
+        `compact` lets the tallies leave out the classes that are absent at each node.
+        """
+        weighed, criterion = self._weighed(block, compact and not counted), self.settings.criterion
 
         def score_group(number: int) -> tuple[Tally, dict[str, np.ndarray]]:
             tally = self.groups[number].tally(weighed, counted.get(number) if counted else None)
@@ -148,7 +157,7 @@ class Search:
         n_averaged = averaged.sum(axis=1, keepdims=True)
         average = net.sum(axis=1, where=averaged, keepdims=True) / np.maximum(n_averaged, 1)
         eligible, ratio = (net >= average - slack) & (n_averaged > 0), net / information
-        figures |= {"penalty": penalty, "split_information": information, "average": average, "eligible": eligible}
+        figures |= {"penalty": penalty, "split_information": information, "average": average}
         return np.where(eligible & (ratio > LOOSE_TIE) if is_c45 else eligible, ratio, -np.inf)
 
     def _tests(self, style: str, tally: Tally, division: Division) -> dict[str, np.ndarray]:

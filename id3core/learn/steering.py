@@ -10,9 +10,7 @@ from id3core.data.examples import Feature
 from id3core.errors import DataError
 from id3core.learn.block import Block
 from id3core.learn.by_hand import HandColumn, hand_column
-from id3core.learn.counting import ColumnGroup
 from id3core.learn.families import OPEN, Families, Splitter
-from id3core.learn.search import Search
 from id3core.settings import Settings
 from id3core.tree.tree import Reason, Tree
 
@@ -44,7 +42,9 @@ class Steering:
         self._index = {feature.name: index for index, feature in enumerate(features)}
         for wish in self._wishes.values():
             if wish.column is not None and wish.column not in self._index:
-                raise DataError(f"A split on {wish.column!r} was forced, but it is not among the features. Add it to them.")
+                raise DataError(
+                    f"A split on {wish.column!r} was forced, but it is not among the features. Add it to them."
+                )
         self._paths = {path[:length] for path in self._wishes for length in range(len(path) + 1)}
         self._path_of: dict[int, Path] = {0: ()} if self._wishes else {}
         self.hand_columns: list[HandColumn] = []  # numbered after the table's columns
@@ -59,13 +59,19 @@ class Steering:
     def families(self, block: Block, depths: np.ndarray) -> Families | None:
         """The split of one steered node."""
         path = self._path_of[int(block.nodes[0])]
-        wish, (splitter, column) = self._wishes.get(path), self.splitter_for(path)
+        wish, (splitter, column) = self._wishes.get(path), self._splitter_for(path)
         scores, first = splitter.search.score(block), np.zeros(1, np.intp)
         columns = scores.ranked(first + 1)[1] if column is None else first + column
         if not len(columns):
             return None
         if wish is not None and scores.gain[0, columns[0]] == -np.inf:
-            how = "at that cut" if wish.cut is not None else "in those groups" if wish.groups else "within the limits on leaves"
+            how = (
+                "at that cut"
+                if wish.cut is not None
+                else "in those groups"
+                if wish.groups
+                else "within the limits on leaves"
+            )
             raise DataError(f"{wish.column!r} cannot divide the rows of that node {how}. Undo that edit.")
         families = splitter.families(block, depths, scores, first, columns, first, may_refuse=False)
         if splitter is not self._splitter:
@@ -77,7 +83,7 @@ class Steering:
             families = replace(families, waiting=waiting, reason=reason)
         return families
 
-    def splitter_for(self, path: Path) -> tuple[Splitter, int | None]:
+    def _splitter_for(self, path: Path) -> tuple[Splitter, int | None]:
         """What splits the node at this path, and the column that it must use, if any.
 
         A cut or a grouping of the user's own is a new column with just those values, to which no limit applies.
@@ -86,12 +92,10 @@ class Steering:
         if wish is None or wish.column is None:
             return self._splitter, None
         index = self._index[wish.column]
-        if wish.cut is None and wish.groups is None:
+        if not wish.is_exact:
             return self._splitter, index
         self.hand_columns.append(hand := hand_column(wish, index, search.data.coded[index], self._features[index]))
-        data, free = replace(search.data, coded=(hand.coded,)), search.settings.but(min_leaf=1, min_cases=0)
-        own = Search(data, [ColumnGroup(data.coded, [0])], free, search.class_weights, search.n_rows)
-        return Splitter(own, self._splitter.fewest_rows), 0
+        return Splitter(search.on(hand.coded, limits=False), self._splitter.fewest_rows), 0
 
     def descend(self, families: Families, first_child: int) -> None:
         """Takes note of new nodes, which are numbered from `first_child`."""
@@ -118,5 +122,3 @@ def _why_not(reason: Reason, settings: Settings) -> str:
         Reason.MIN_SPLIT: "has too few rows to be split",
     }.get(reason, "no column can divide")
     return f"An edit needs a split at a node that {state}. Remove that edit."
-
-

@@ -76,7 +76,9 @@ class Tally:
         lengths = self.lengths.take(segments)
         some = self._with_entries(ranges(self.starts.take(segments), lengths), lengths.cumsum() - lengths)
         totals, columns = self.totals.take(segments, axis=1), self.columns.take(segments)
-        return type(self)(some.counts, some.starts, totals, columns, some.slots, self.first_slots[segments], some.support)
+        return type(self)(
+            some.counts, some.starts, totals, columns, some.slots, self.first_slots[segments], some.support
+        )
 
     def only(self, kept: np.ndarray) -> Self:
         """With the entries in a mask, which must leave each segment at least one."""

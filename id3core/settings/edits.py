@@ -34,6 +34,11 @@ class Wish:
         )
 
     @property
+    def is_exact(self) -> bool:
+        """Whether it says how the column divides, and not just which column."""
+        return self.cut is not None or self.groups is not None
+
+    @property
     def details(self) -> dict[str, Any]:
         given = {"cut": self.cut, "groups": self.groups, "once": self.once or None}
         return {name: value for name, value in given.items() if value is not None}

@@ -132,8 +132,7 @@ class NodeCounts:
     def times(self, class_weights: np.ndarray | None) -> Self:
         if class_weights is None:
             return self
-        # Rounded, so that classes of equal weight tie exactly.
-        return replace(self, amounts=(self.amounts * class_weights.take(self.classes)).round(9))
+        return replace(self, amounts=self.amounts * class_weights.take(self.classes))
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:  # TRANSITIONAL
         return self[:]

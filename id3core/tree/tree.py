@@ -94,7 +94,9 @@ class Tree:
 
     @cached_property
     def weighted_counts(self) -> NodeCounts:
-        return self.counts.times(self.class_weights)
+        weighted = self.counts.times(self.class_weights)
+        # Rounded, so that classes of equal weight tie exactly.
+        return weighted if self.class_weights is None else replace(weighted, amounts=weighted.amounts.round(9))
 
     @cached_property
     def majorities(self) -> np.ndarray:

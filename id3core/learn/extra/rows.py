@@ -108,7 +108,12 @@ def _mixed(
 
 
 def _voted(
-    forest: Forest, matrix: np.ndarray, n_voters: int, n_classes: int, class_weights: np.ndarray | None, random: np.random.Generator
+    forest: Forest,
+    matrix: np.ndarray,
+    n_voters: int,
+    n_classes: int,
+    class_weights: np.ndarray | None,
+    random: np.random.Generator,
 ) -> np.ndarray:
     votes = random.random((len(matrix), n_classes)) * 1e-9  # breaks ties
     first_tree, row_starts = random.integers(N_TREES, size=len(matrix)), np.arange(len(matrix)) * n_classes

@@ -1,0 +1,128 @@
+"""Every cut, grouping or merge that was tried on one column at one node."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from id3core.data.bins import cuts_between
+from id3core.data.columns import Column
+from id3core.explain.conditions import branch_label
+from id3core.explain.replay import OneSplit
+from id3core.learn.measures import impurity_mass
+from id3core.learn.merging import Merging
+from id3core.learn.scans import MOST_SUBSET_VALUES, subsets
+from id3core.tree.branches import Runs, runs_of
+
+
+@dataclass(frozen=True)
+class Tried:
+    """One way to divide the rows in two. `runs` are codes of `column`, which for a threshold has only that cut."""
+
+    column: Column
+    runs: tuple[Runs, Runs]
+    counts: np.ndarray  # (2, classes) as they are scored: weighted, and without rows that are shared
+    cut: float | None
+    impurity_after: float
+    gain: float
+    chosen: bool
+
+    @property
+    def label(self) -> str:
+        return " | ".join(branch_label(self.column, runs) for runs in self.runs)
+
+
+class Tries:
+    """A list of `Tried`, in the order of trying. A column can have 100,000 cuts, so each is made when asked for."""
+
+    def __init__(self, split: OneSplit) -> None:
+        self._coded, self._tally, divider = split.coded, split.scores.tallies[0], split.search.divider
+        style, self._settings = split.coded.style, split.search.settings
+        # Each try is an order of the entries and how many of them go to the first side.
+        self._orders: list[np.ndarray] = []
+        self._order_of, self._n_first, masses = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
+        if style == "subsets" and len(self._tally.slots) <= MOST_SUBSET_VALUES:
+            masks, masses = subsets(len(self._tally.slots)).T, divider.subsets_tried(self._tally)[1][0]
+            self._orders = list(masks.argsort(axis=1, kind="stable"))
+            self._order_of, self._n_first = np.arange(len(masks)), (masks == 0).sum(axis=1)
+        elif style not in ("each", "merged"):
+            scans, _, found = zip(*divider.scanned(style, self._tally), strict=True)
+            self._orders = [scan.arranged(np.arange(len(self._tally.slots))) for scan in scans]
+            masses = np.concatenate(found)
+            self._order_of, self._n_first = np.divmod(np.arange(len(masses)), len(self._tally.slots))
+            self._n_first += 1
+        allowed = self._distinct(np.flatnonzero(masses < np.inf))
+        self._order_of, self._n_first, masses = self._order_of[allowed], self._n_first[allowed], masses[allowed]
+        totals = self._tally.totals
+        self.impurities = np.maximum(masses, 0) / totals.sum()
+        self.gains = np.maximum(impurity_mass(totals, self._settings.criterion) - masses, 0) / split.scores.sizes
+        self.cuts = self._cuts() if style == "threshold" and self._coded.column.kind != "category" else None
+        best = np.flatnonzero(self.gains >= self.gains.max(initial=0) - divider.tie).tolist()
+        branch = divider.divide(style, self._tally, detail=True).branch
+        self.chosen = next((at for at in best if np.array_equal(self._sides(at), branch)), None)
+
+    def __len__(self) -> int:
+        return len(self.gains)
+
+    def __iter__(self) -> Iterator[Tried]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, at: int) -> Tried:
+        column, codes, second = self._coded.column, self._tally.codes, self._sides(at)
+        cut = None if self.cuts is None or np.isnan(self.cuts[at]) else float(self.cuts[at])
+        if self.cuts is not None:
+            column = replace(column, cuts=() if cut is None else (cut,))
+            codes = np.where(codes == self._coded.gap_code, column.missing_code, second)
+        runs = runs_of(np.unique(codes[~second]).tolist()), runs_of(np.unique(codes[second]).tolist())
+        counts = np.array([self._tally.counts @ ~second, self._tally.counts @ second])
+        return Tried(column, runs, counts, cut, float(self.impurities[at]), float(self.gains[at]), at == self.chosen)
+
+    def _sides(self, at: int) -> np.ndarray:
+        """A mask of the entries that are not on the first entry's side."""
+        second = np.ones(len(self._tally.slots), bool)
+        second[self._orders[self._order_of[at]][: self._n_first[at]]] = False
+        return second ^ second[0]
+
+    def _distinct(self, tries: np.ndarray) -> np.ndarray:
+        """The orders of several classes can give the same two groups."""
+        if self._coded.style == "threshold":
+            return tries
+        first_try = {self._sides(at).tobytes(): at for at in tries[::-1].tolist()}
+        return np.array(sorted(first_try.values()), np.intp)
+
+    def _cuts(self) -> np.ndarray:
+        """NaN where the gaps stand against all the rest."""
+        coded, codes = self._coded, self._tally.codes
+        below = self._n_first - 1 - self._order_of  # the second order starts with the gap
+        cuts, between = np.full(len(below), np.nan), codes[below + 1] != coded.gap_code
+        low, high = codes[below[between]], codes[below[between] + 1]
+        if coded.numbers is None:
+            cuts[between] = np.take(coded.column.cuts, (low + high - 1) // 2)
+        else:  # C4.5 tries midpoints, and moves only the best to an observed value
+            cut_at = "midpoint" if self._settings.cut_at == "observed" else self._settings.cut_at
+            cuts[between] = cuts_between(coded.numbers, low, high, coded.column.kind, cut_at)
+        return cuts
+
+
+class Merge(NamedTuple):
+    """Two groups of a column's codes that were joined. With p at or under the level, one had too few rows."""
+
+    first: Runs
+    second: Runs
+    p: float
+
+
+def merges(split: OneSplit) -> tuple[list[Merge], float | None]:
+    """The merges in order, and the largest p between the groups that are left, if they are more than two."""
+    tally, divider = split.scores.tallies[0], split.search.divider
+    if split.coded.style != "merged":
+        return [], None
+    merging, found = Merging(tally, divider.ordered, divider.gapped(tally)), []
+    for step in merging.steps(split.search.settings.significance, divider.least):
+        if not step.merged[0]:
+            return found, exp(step.log_p[0])
+        first, second = (runs_of(tally.codes[merging.group[0] == own[0]].tolist()) for own in (step.first, step.second))
+        found.append(Merge(first, second, exp(step.log_p[0])))
+    return found, None
