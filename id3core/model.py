@@ -128,6 +128,17 @@ class Model(FittedTree, metaclass=_ShowsDocumented):
             raise DataError("Reduced-error pruning holds rows back from growth. Train again with post_prune=True.")
         return replace(self, settings=chosen, tree=post_prune(self.tree, chosen))
 
+    def with_answers(self, **changes: Any) -> Self:
+        """The same tree with another `positive` or `cutoff`, or with the cut-off from `costs=(miss, false_alarm)`.
+
+        Nothing is trained again.
+        """
+        from id3core.evaluate.ranking import answering
+
+        costs = changes.pop("costs", None)
+        changed = super().with_answers(**changes)
+        return changed if costs is None else answering(changed, changed.settings.positive, None, costs)
+
     def save(self, path: FilePath) -> None:
         """Write one JSON file, for `id3core.load`. If that fails, an older file of the same name is left whole."""
         model_file.save(self, path)
@@ -224,7 +235,7 @@ def train(
 
 def warn_of_left_out(examples: Examples) -> None:
     """One warning, which points at the line that called the caller."""
-    if notes := left_out_notes(examples.source.left_out, examples.source.unlabelled, "features"):
+    if notes := left_out_notes(examples.schema.left_out, examples.unlabelled, "features"):
         warnings.warn(" ".join(notes), DataWarning, stacklevel=3)
 
 

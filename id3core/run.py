@@ -102,9 +102,7 @@ def run_on(plan: Plan, parts: Parts, *, files: Files | None = None, progress: Pr
 def _finished(run: Run) -> Run:
     """Gives the model the plan's way of answering, and the record of its run."""
     model = answering(run.model, run.plan.settings.positive, run.plan.settings.cutoff, run.plan.costs)
-    if hasattr(model, "record"):
-        model = replace(model, **{"record": to_record(run.settled, run.files)})
-    return replace(run, model=model)
+    return replace(run, model=replace(model, record=to_record(run.settled, run.files)))
 
 
 def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
@@ -116,7 +114,7 @@ def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
 
 def plan_of(model: Model) -> tuple[Plan, Files]:
     """The plan that grew a saved model, and the files that it was run on."""
-    return from_record(getattr(model, "record", None), model.target, model.settings)
+    return from_record(model.record, model.target, model.settings)
 
 
 def same_tree(one: Model, other: Model) -> bool:

@@ -1,4 +1,4 @@
-"""The examples in the README and the docs run, and their links lead somewhere."""
+"""The examples in the README and the docs run, and their links lead somewhere. Those of version 0.1 still run."""
 
 import re
 import shlex
@@ -11,6 +11,9 @@ from id3core.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = ROOT / "tests" / "released"
+
+pytestmark = pytest.mark.filterwarnings("ignore::id3core.DataWarning")
 
 
 @pytest.fixture(autouse=True)
@@ -26,13 +29,29 @@ def examples(page, language):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")], ids=lambda page: page.name)
 def test_the_python_examples_run(page):
     exec(examples(page, "python"), {})
-    if page.name == "library.md":
-        assert all(map(Path.exists, map(Path, ["scored.csv", "model.json", "tree.sql", "report.html", "tree.png"])))
+
+
+def exit_statuses(commands):
+    return {line: main(shlex.split(line)[1:]) for line in commands.splitlines()}
 
 
 def test_the_commands_run():
-    assert {main(shlex.split(line)[1:]) for line in examples(ROOT / "docs/library.md", "sh").splitlines()} == {0}
+    statuses = exit_statuses(examples(ROOT / "docs/library.md", "sh"))
+    assert set(statuses.values()) == {0}, statuses
+
+
+@pytest.mark.parametrize("program", sorted(RELEASED.glob("*.py.txt")), ids=lambda path: path.name)
+def test_the_released_examples_run_unchanged(program):
+    exec(program.read_text(encoding="utf-8"), {})
+    if program.name.startswith("library"):
+        assert all(map(Path.exists, map(Path, ["scored.csv", "model.json", "tree.sql", "report.html", "tree.png"])))
+
+
+def test_the_released_commands_run_unchanged():
+    statuses = exit_statuses((RELEASED / "commands.txt").read_text(encoding="utf-8"))
+    assert set(statuses.values()) == {0}, statuses
     assert Path("rules.csv").read_text(encoding="utf-8-sig").startswith("rule,if,then")
+    assert Path("scored.csv").read_text(encoding="utf-8-sig").split("\n")[0].endswith(",rule,fallback,reason")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,18 +1,24 @@
-"""How the tree did on its test rows."""
+"""How often the tree is right on its test rows."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from id3app import charts
-from id3app.controls import chart, download_table, preview, progress_bar, table_of_shares
+from id3app import jobs, score_charts
+from id3app.controls import chart, download_table, preview, table_of_shares
+from id3app.host import needs
+from id3app.host.admission import admitted
 from id3app.runs import Run, Training, with_front_columns
 from id3app.text import literal
-from id3app.views.headline import percent
 from id3app.visit import Visit
-from id3core import cross_validate
+from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import Score
-from id3core.wording import count
+from id3core.evaluate.notes import percent
+from id3core.evaluate.ranking import class_of_interest
+from id3core.progress import Progress
+from id3core.tree.fitted import NO_LABEL
+from id3core.wording import amount, count
 
 LARGEST_MATRIX = 60
 FOLDS = 10
@@ -21,28 +27,35 @@ FOLDS = 10
 def show(visit: Visit, run: Run) -> None:
     training = run.training
     assert training is not None
-    score, which = training.score, "training" if (training.on_test is None) else "test"
+    score, which = training.score, "test" if training.on_test else "training"
     # Rows that the tree has seen say nothing about how far its accuracy can be trusted.
-    unseen = training.on_test is not None
-    interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if unseen else ""
+    interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if training.on_test else ""
+    weighted = "" if score.weights is None else ", counted by their weights"
     st.markdown(
-        f"**{score.right:,} right** and **{score.wrong:,} wrong** of {count(score.n, f'{which} row')}: "
-        f"{percent(score.accuracy)}{interval}. Always guessing the majority gets "
-        f"{percent(score.baseline)}. Balanced accuracy, the mean recall, is {percent(score.balanced_accuracy)}."
+        f"**{amount(score.right)} right** and **{amount(score.wrong)} wrong** of {count(score.n, f'{which} row')}"
+        f"{weighted}: {percent(score.accuracy)}{interval}. Always guessing the majority gets "
+        f"{percent(score.baseline)}. With every class counting equally (balanced accuracy), the tree gets "
+        f"{percent(score.balanced_accuracy)}."
     )
-    if notes := [*training.parts.notes, *(score.notes if unseen else ())]:
-        st.info("  \n".join(map(literal, dict.fromkeys(notes))), icon=":material/info:")
-    left, right = st.columns(2, gap="medium") if len(score.confusion) <= 10 else (st.container(), st.container())
+    if training.notes:
+        st.caption("  \n".join(map(literal, training.notes)))
+    left, right = _halves(len(score.confusion) <= 10)
     with left:
         _show_confusion(score)
     with right:
         _show_classes(score)
-    left, right = st.columns(2, gap="medium") if score.has_roc else (st.container(), st.container())
-    with left:
-        _show_roc(score)
-    with right:
-        _show_cross_validation(visit, training)
+    has_roc = (score.has_roc or run.model.settings.positive is not None) and score.auc() is not None
+    left, right = _halves(has_roc)
+    if has_roc:
+        with left:
+            _show_roc(score)
     _show_rows(training, which)
+    with right:  # last, so that the rest is on screen while it runs
+        _show_cross_validation(visit, training)
+
+
+def _halves(side_by_side: bool) -> list[DeltaGenerator]:
+    return list(st.columns(2, gap="medium")) if side_by_side else [st.container(), st.container()]
 
 
 def _show_confusion(score: Score) -> None:
@@ -52,22 +65,21 @@ def _show_confusion(score: Score) -> None:
         st.caption(f"The {LARGEST_MATRIX} commonest of {len(matrix):,} classes.")
         kept = matrix.sum(axis=1).nlargest(LARGEST_MATRIX).index
         matrix = matrix.loc[matrix.index.isin(kept), matrix.columns.isin(kept)]
-    chart(charts.confusion(matrix), "confusion")
+    chart(score_charts.confusion(matrix), "confusion")
 
 
 def _show_roc(score: Score) -> None:
-    if score.has_roc:
-        roc = score.roc(score.fitted.classes[score.fitted.tree.counts[0].argmin()])
-        st.subheader("ROC curve", anchor=False)
-        st.caption(literal(f"For finding {roc.positive}. The area under it is {roc.auc:.3f}, where guessing gets 0.5."))
-        chart(charts.roc(roc.false_positive_rate, roc.true_positive_rate), "roc")
+    roc = score.roc(class_of_interest(score.fitted))
+    st.subheader("ROC curve", anchor=False)
+    st.caption(literal(f"For finding {roc.positive}. The area under it is {roc.auc:.3f}, where guessing gets 0.5."))
+    chart(score_charts.roc(roc), "roc")
 
 
 def _show_classes(score: Score) -> None:
     st.subheader("Each class", anchor=False)
     table = score.per_class[["rows", "precision", "recall", "f1"]].rename(index=str).reset_index()
     table.columns = ["Class", "Rows", "Precision", "Recall", "F1"]
-    table_of_shares(table)
+    table_of_shares(table.astype({"Rows": object}), {"Rows": st.column_config.NumberColumn(format="localized")})
     st.caption(
         "Precision: how often the tree is right when it gives this class. Recall: how much of this class it finds. "
         "F1 is their harmonic mean."
@@ -76,44 +88,44 @@ def _show_classes(score: Score) -> None:
 
 def _show_cross_validation(visit: Visit, training: Training) -> None:
     st.subheader("Cross-validation", anchor=False)
-    model, folds = training.model, min(FOLDS, training.on_training.n)
-    done = (held := visit.recall("cross-validation")) is not None and held[0] == training.plan
+    model, parts, folds = training.model, training.parts, min(FOLDS, training.on_training.n_rows)
+    slot, key = "cross-validation", (training.settled, model.fingerprint)
     hint = "Trains on all folds but one and tests on that one, in turn. Bins and fills are learned again each time."
-    if not (done or st.button(f"Cross-validate in {folds} folds", help=hint)):
+    if not (jobs.started(visit, slot, key) or st.button(f"Cross-validate in {folds} folds", help=hint)):
         return
-    with progress_bar("Cross-validating") as progress:
-        result = visit.remember(
-            "cross-validation",
-            training.plan,
-            lambda: cross_validate(
-                training.parts.train, model.target, folds, progress=progress, **model.settings.changed()
-            ),
-        )
+
+    def validate(progress: Progress) -> CrossValidation:
+        with admitted(needs.search(parts.train, len(model.classes), model.settings)):
+            return cross_validate(parts.train, model.target, folds, progress=progress, **model.settings.changed())
+
+    result = jobs.awaited(visit, slot, key, "Cross-validating", validate)
     st.markdown(
         f"**{percent(result.accuracy)}** over {folds} folds of the training rows, with a spread of "
         f"±{result.spread * 100:.1f} points and {result.leaves:,.1f} leaves on average. "
         f"Always guessing the majority gets {percent(result.baseline)}."
     )
-    for note in result.notes:
-        st.caption(literal(note))
+    if result.notes:
+        st.caption("  \n".join(map(literal, result.notes)))
 
 
 def _show_rows(training: Training, which: str) -> None:
     st.subheader(f"Each {which} row", anchor=False)
-    score, rows = training.score, (training.parts.train if training.parts.test is None else training.parts.test)
+    model, score = training.model, training.score
+    rows = training.parts.train if training.parts.test is None else training.parts.test
     only_wrong = st.toggle("Only the wrong ones", key="only wrong", persist_state="session")
-    positions = np.flatnonzero(score.predicted != score.actual) if only_wrong else np.arange(len(rows))
+    is_right = score.predicted == score.actual
+    positions = np.flatnonzero(~is_right & (score.amounts > 0)) if only_wrong else np.arange(len(rows))
 
     def listing(most: int | None = None) -> pd.DataFrame:
         at = positions[:most]
         table = rows.take(at)
         front = {
             "row": table.index + 1,
-            "predicted": training.model.class_array[score.predicted[at]],
-            "actual": table.pop(training.model.find_columns(table)[training.model.target]),
-            "right": score.predicted[at] == score.actual[at],
+            "predicted": model.class_array[score.predicted[at]],
+            "actual": table.pop(model.find_columns(table)[model.target]),
+            "right": pd.arrays.BooleanArray(is_right[at], score.actual[at] == NO_LABEL),
         }
         return with_front_columns(table, front)
 
     preview(listing, len(positions), rows.shape[1])
-    download_table("Download these rows", f"{which}-rows", listing)
+    download_table("Download these rows", f"{which}-rows", listing, needs=needs.rows_file(len(positions), rows.shape[1]))

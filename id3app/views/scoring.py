@@ -1,46 +1,66 @@
-"""Scoring a file: first what differs from training, then every row with its answer."""
+"""Scoring a file: every row with its answer, and what differs from training."""
+
+from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import download_table, preview
-from id3app.files import second_file
+from id3app.controls import preview
+from id3app.files import naming, second_file
+from id3app.host import needs
+from id3app.host.admission import admitted
+from id3app.interest import class_of_interest
 from id3app.runs import Run
 from id3app.text import literal
-from id3app.views.headline import percent
+from id3app.views import top_rows
 from id3app.visit import Visit
 from id3core import DataError, Model
+from id3core.data.read import Reading
 from id3core.evaluate.metrics import score
-from id3core.explain.drift import differences
-from id3core.wording import count
+from id3core.evaluate.notes import percent
+from id3core.export.scored_file import answers_first, scored_file
+from id3core.wording import amount, count
+
+ORDERS = ("In the file's order", "Likeliest first")
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    rows: pd.DataFrame  # the file's own cells, and then the answers
+    n_own_columns: int
+    differences: pd.DataFrame
+    accuracy: str
 
 
 def show(visit: Visit, run: Run) -> None:
-    model = run.model
-    hint = "Columns are matched by name, in any order. The target may be left out."
+    model, hint = run.model, "Columns are matched by name, in any order. The target may be left out."
     if (source := second_file(visit, "to_score", "File to score", hint)) is None:
         return
-    with st.spinner("Reading the file"):
-        reading = visit.remember("to_score", (source, run), lambda: source.read(model))
-        table = reading.table
-        found = visit.remember("differences", (source, run), lambda: differences(model, table))
-    st.caption(literal(f"{source.file.name}: {reading.summary}"))
-    if notes := [*reading.doubts, *reading.notes]:
-        st.info("  \n".join(map(literal, notes)), icon=":material/info:")
-    st.subheader("What differs from training", anchor=False)
-    if len(found):
-        st.dataframe(found.rename(columns=str.capitalize), hide_index=True)
-    else:
-        st.markdown("Nothing: the columns, the categories and the ranges of the numbers are all known.")
-    scored = visit.remember("scored", (source, run), lambda: model.score_rows(table, reading.cells()))
+    key = (source, model.fingerprint)
+    with naming(source), st.spinner("Scoring the file"):
+        reading = visit.remember("to score", key, lambda: source.read(model))
+        st.caption("  \n".join(map(literal, [reading.summary, *reading.notes])))
+        scored = visit.remember("scored", key, lambda: _scored(model, reading))
     st.subheader("Predictions", anchor=False)
-    if accuracy := visit.remember("scored accuracy", (source, run), lambda: _accuracy_text(model, table)):
-        st.markdown(accuracy)
-    download_table("Download the scored file", "scored", lambda: scored, type="primary")
-    preview(scored.head, len(scored), scored.shape[1])
+    st.markdown(_summary(scored))
+    how = {"key": "scored order", "label_visibility": "collapsed", "persist_state": "session"}
+    if st.segmented_control("Order", ORDERS, default=ORDERS[0], required=True, **how) == ORDERS[0]:  # type: ignore[call-overload]
+        _show_rows(scored, reading)
+    else:
+        top_rows.show(visit, model, class_of_interest(visit, run), reading.table, "scored file")
+    if len(scored.differences):
+        st.subheader("What differs from training", anchor=False)
+        st.dataframe(scored.differences.rename(columns=str.capitalize), hide_index=True)
 
 
-def _accuracy_text(model: Model, table: pd.DataFrame) -> str:
+def _scored(model: Model, reading: Reading) -> Scored:
+    table = reading.table
+    with admitted(needs.scoring(table)):
+        cells = reading.cells()
+        return Scored(model.score_rows(table, cells), cells.shape[1], model.differences(table), _accuracy(model, table))
+
+
+def _accuracy(model: Model, table: pd.DataFrame) -> str:
     target = model.find_columns(table).get(model.target)
     if target is None or table[target].isna().all():
         return ""
@@ -48,4 +68,26 @@ def _accuracy_text(model: Model, table: pd.DataFrame) -> str:
         result = score(model, table)
     except DataError as error:
         return literal(f"There is no accuracy to show. {error}")
-    return f"Accuracy on this file: **{percent(result.accuracy)}**, or {result.right:,} of {count(result.n, 'row')}."
+    right = f"{amount(result.right)} of {count(result.n, 'row')}"
+    return f"Accuracy on this file: **{percent(result.accuracy)}**, or {right}."
+
+
+def _summary(scored: Scored) -> str:
+    if n_columns := scored.differences["column"].nunique():
+        drift = f"**The file differs from training in {count(n_columns, 'column')}**, listed below the rows."
+    else:
+        drift = "Nothing differs from training: the columns, the categories and the ranges of the numbers are known."
+    return f"Scored {count(len(scored.rows), 'row')}. {scored.accuracy} {drift}"
+
+
+def _show_rows(scored: Scored, reading: Reading) -> None:
+    rows = scored.rows
+    with st.container(horizontal=True):
+        top_rows.download_both(
+            "Download the scored file",
+            "scored",
+            lambda suffix: scored_file(rows, reading, suffix),
+            rows.shape,
+            type="primary",
+        )
+    preview(lambda most: answers_first(rows.head(most), scored.n_own_columns), *rows.shape)

@@ -29,7 +29,7 @@ def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[
         "depth": model.depth,
         "seconds": run.seconds,
         "settings": model.settings.changed(),
-        "left_out": dict(model.source.left_out),
+        "left_out": dict(model.schema.left_out),
         "verdict": asdict(run.verdict),
         "tree": _tree(model, depth),
     }

@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
         done = run_plan(plan, table, test, validation, files=_files(options), progress=report)
     if done.parts.test is not None and test is None:
         note(f"Held out {count(len(done.parts.test), 'row')} for testing. To train on every row, use --test training.")
-    note(*left_out_notes(done.model.source.left_out, 0, "--features"), *_advice(done), *done.notes)
+    note(*left_out_notes(done.model.schema.left_out, 0, "--features"), *_advice(done), *done.notes)
     folds = _cross_validation(done, options.folds)
     _write_files(done, options)
     if options.json:

@@ -150,19 +150,14 @@ class Score:
                 raise DataError("An ROC curve needs a tree with two classes, or a class to set against the rest.")
             positive = classes[1]
         number = ranking.interest_number(self.fitted, positive)
-        steps = self._segments(number, self.actual >= 0).groupby("probability", sort=False)[["rows", "cases"]].sum()
-        false, true = (np.append(0, found.cumsum()) for found in (steps["rows"] - steps["cases"], steps["cases"]))
-        if not (false[-1] and true[-1]):
+        segments = self._segments(number, self.actual >= 0)
+        if (auc := ranking.auc(segments)) is None:
             raise DataError(f"An ROC curve needs test rows of both {classes[number]!r} and another class.")
-        false, true = false / false[-1], true / true[-1]
-        return Roc(classes[number], false, true, np.append(np.inf, steps.index), float(np.trapezoid(true, false)))
+        return Roc(classes[number], *ranking.roc_points(segments), auc)
 
     def auc(self, positive: Value | None = None) -> float | None:
         """The chance that a row of the class ranks above another row. None unless these rows hold both."""
-        number = ranking.interest_number(self.fitted, positive)
-        if not 0 < self.total(self.actual == number) < self.total(self.actual >= 0):
-            return None
-        return self.roc(self.fitted.classes[number]).auc
+        return ranking.auc(self._segments(ranking.interest_number(self.fitted, positive), self.actual >= 0))
 
     def segments(self, positive: Value | None = None) -> pd.DataFrame:
         """`gains`, without the rules in words."""
@@ -235,10 +230,14 @@ class Score:
 
 
 def score(fitted: FittedTree, rows: Rows) -> Score:
+    """How well a model answers rows that hold their true classes: `accuracy`, `confusion`, `gains()` and more.
+
+    Give rows that it did not train on. A model with `weights` counts each row by that column, if the rows have it.
+    """
     table = as_table(rows)
     actual = fitted.label_codes(table)
     labels = table[fitted.find_columns(table)[fitted.target]]
-    return Score(fitted, fitted.route(table), actual, labels[actual == NEW_LABEL])
+    return Score(fitted, fitted.route(table), actual, labels[actual == NEW_LABEL], fitted.row_weights(table))
 
 
 def wilson_interval(right: float, n: float) -> tuple[float, float]:

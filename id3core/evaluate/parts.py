@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from id3core.data.frames import as_frame
 from id3core.data.target_bins import bin_target
 from id3core.errors import DataError
 from id3core.evaluate.plan import Plan
@@ -26,6 +27,8 @@ def divide(
     plan: Plan, table: pd.DataFrame, test: pd.DataFrame | None = None, validation: pd.DataFrame | None = None
 ) -> Parts:
     """A test table counts only where the plan tests on a file, or leaves the way open."""
+    table = as_frame(table)
+    test, validation = (None if second is None else as_frame(second) for second in (test, validation))
     way = plan.way_to_test(len(table), test is not None)
     if way == "file" and test is None:
         raise DataError("There is no test file. Give one, or choose another way to test.")
@@ -48,6 +51,8 @@ def divide(
 
 
 def _with_classes(table: pd.DataFrame, plan: Plan, whole: pd.DataFrame) -> pd.DataFrame:
-    if plan.target_classes is None or (table is not whole and plan.target not in table):
+    """A table that spells the target otherwise stays as it is. The model finds that column and bins it."""
+    labels = [label for label in whole.columns if str(label) == plan.target and label in table.columns]
+    if plan.target_classes is None or not labels:
         return table
-    return bin_target(table, plan.target, plan.target_classes, like=whole)
+    return bin_target(table, labels[0], plan.target_classes, like=whole)

@@ -1,6 +1,6 @@
 """Who is likeliest to be of one class: the tree's segments, best first, and what follows from that order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 from numbers import Real
 from typing import Any, TypeVar
@@ -71,6 +71,21 @@ def found_in_top(segments: pd.DataFrame, share: float) -> float:
     return float(np.interp(share, [0, *segments["share of rows"]], [0, *segments["share found"]]))
 
 
+def roc_points(segments: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The shares of the other rows and of the cases that are picked at each threshold, and the thresholds."""
+    steps = segments.groupby("probability", sort=False)[["rows", "cases"]].sum()
+    false, true = (np.append(0, picked.cumsum()) for picked in (steps["rows"] - steps["cases"], steps["cases"]))
+    return false / false[-1], true / true[-1], np.append(np.inf, steps.index)
+
+
+def auc(segments: pd.DataFrame) -> float | None:
+    """The chance that a case ranks above another row, with ties as half. None unless there are both."""
+    if not 0 < segments["cases"].sum() < segments["rows"].sum():
+        return None
+    false, true, _ = roc_points(segments)
+    return float(np.trapezoid(true, false))
+
+
 def calibration(segments: pd.DataFrame) -> pd.DataFrame:
     """`predicted` and `observed` rates, and `rows`. Many segments are pooled into groups of about equal size."""
     alike = segments.assign(expected=segments["probability"] * segments["rows"])
@@ -116,11 +131,10 @@ def cutoff_from_costs(fitted: FittedTree, miss: float, false_alarm: float, posit
 
 def answering(fitted: Fitted, positive: Value | None, cutoff: float | None, costs: Costs | None = None) -> Fitted:
     """The tree with this class of interest and cut-off. Without a cut-off, costs set one."""
-    if costs and cutoff is None:
+    if costs is not None and cutoff is None:
         positive = class_of_interest(fitted, positive)
-        cutoff = cutoff_from_costs(fitted, *costs, positive)
-    settings = fitted.settings.but(positive=positive, cutoff=cutoff)
-    return replace(fitted, settings=settings, tree=fitted.tree.answering(settings, fitted.classes))
+        cutoff = cutoff_from_costs(fitted, *checked_costs(costs), positive)
+    return fitted.with_answers(positive=positive, cutoff=cutoff)
 
 
 def checked_costs(costs: Any) -> Costs:

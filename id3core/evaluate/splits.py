@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
+from id3core.data.frames import as_frame
 from id3core.errors import DataError
 from id3core.evaluate.folds import shuffled_by_class, table_positions
 from id3core.evaluate.notes import class_list, unlabelled_note
@@ -33,7 +34,7 @@ def holdout(table: pd.DataFrame, target: Any, test_share: float = 0.25, seed: in
     sizes = np.bincount(examples.labels)
     if sizes.max() < 2:
         raise DataError(
-            f"Every class in {examples.source.target!r} has only one row, so none can be held out for testing. "
+            f"Every class in {examples.schema.target!r} has only one row, so none can be held out for testing. "
             "Add rows, choose another target, or test on the training rows."
         )
     n_test = _test_sizes(sizes, test_share)
@@ -86,7 +87,8 @@ def _split(
     rank = np.arange(len(order)) - labels.searchsorted(np.arange(len(n_test)))[labels]
     testing, used = rank < n_test[labels], rank < (n_test + n_train)[labels]
     positions = table_positions(examples)[order]
+    table = as_frame(table)
     train, test = (table.take(np.sort(positions[mask])) for mask in (used & ~testing, testing))
-    if unlabelled := examples.source.unlabelled:
+    if unlabelled := examples.unlabelled:
         notes = [*notes, unlabelled_note(unlabelled)]
     return Split(train, test, int((~used).sum()), unlabelled, tuple(notes))

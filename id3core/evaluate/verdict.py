@@ -6,13 +6,14 @@ from typing import Literal
 
 import numpy as np
 
+from id3core.evaluate import ranking
 from id3core.evaluate.metrics import FEWEST_ROWS, Score
 from id3core.evaluate.notes import class_list, percent
 from id3core.tree.fitted import FittedTree
 from id3core.wording import count
 
 BEYOND_LUCK = 1.645  # standard errors: luck gives such a lead one time in twenty
-LEAST_OVERFIT = 0.03  # of accuracy, from training rows to test rows
+LEAST_OVERFIT = 0.03  # of accuracy or AUC, from training rows to test rows
 RARE = 2 / 3  # of the share that a class would have if all were equal
 FEWEST_TO_MISS = 5  # test rows of a class, before finding none of them means anything
 
@@ -36,8 +37,32 @@ def verdict(fitted: FittedTree, on_test: Score | None, searched: bool = False) -
     """`on_test` is the score on rows that the tree never saw. `searched` says that every setting was already tuned."""
     if on_test is None:
         return Verdict("untested", "No rows were held out, so nothing shows how this tree does on new rows.")
-    found = _misses_rare(on_test) or _no_lead(on_test) or _overfits(on_test) or _sound(on_test)
+    found = _ranks(on_test) or _misses_rare(on_test) or _no_lead(on_test) or _overfits(on_test) or _sound(on_test)
+    if found.better and (fitted.settings.cutoff is not None or fitted.settings.shrinkage):
+        found = replace(found, better="ranking")
     return replace(found, better=None) if searched else found
+
+
+def _ranks(score: Score) -> Verdict | None:
+    """Shrunk probabilities mark a tree that was grown to rank. If it does, its accuracy is beside the point."""
+    fitted = score.fitted
+    if not fitted.settings.shrinkage or score.effective_rows < FEWEST_ROWS or (auc := score.auc()) is None:
+        return None
+    segments, positive = score.segments(), ranking.class_of_interest(fitted)
+    rate = segments["cases"].sum() / score.n
+    error = 1 / sqrt(12 * score.effective_rows * rate * (1 - rate))  # of the AUC of a random order
+    if auc - 0.5 <= BEYOND_LUCK * error:
+        return None
+    if _is_overfit(fitted, (own := ranking.auc(ranking.gains(fitted)) or 0) - auc, error, rate):
+        sentence = f"This tree overfits: its AUC is {own:.2f} on its training rows, but {auc:.2f} on the test rows."
+        return Verdict("overfits", sentence, "ranking")
+    found = percent(ranking.found_in_top(segments, ranking.TOP_SHARE))
+    never = "" if score.at_cutoff().found else ", although it needs a lower cut-off to give that answer"
+    return Verdict(
+        "sound",
+        f"This tree is sound as a ranking: the top {ranking.TOP_SHARE:.0%} of the test rows hold {found} "
+        f"of the class {positive!r}{never}.",
+    )
 
 
 def _misses_rare(score: Score) -> Verdict | None:
@@ -67,17 +92,16 @@ def _no_lead(score: Score) -> Verdict | None:
             f"{count(score.n_rows, 'test row')} cannot show whether this tree is sound: "
             f"its true accuracy could be anywhere from {low:.0%} to {high:.0%}.",
         )
-    fall = _fall(score)
-    because = f", because it overfits its training rows ({percent(_training_accuracy(score))})" if fall else ""
+    learned = f", and its {percent(_training_accuracy(score))} on training rows is overfitting"
     return Verdict(
         "guessing",
-        f"This tree does no better than guessing{because}: it {_against_guessing(score)}.",
+        f"This tree does no better than guessing: it {_against_guessing(score)}{learned * _accuracy_falls(score)}.",
         "accuracy",
     )
 
 
 def _overfits(score: Score) -> Verdict | None:
-    if not _fall(score):
+    if not _accuracy_falls(score):
         return None
     return Verdict(
         "overfits",
@@ -125,7 +149,16 @@ def _training_accuracy(score: Score) -> float:
     return float(tree.counts.of_class(tree.answers)[tree.is_leaf].sum() / tree.counts.totals[0])
 
 
-def _fall(score: Score) -> bool:
-    """Whether accuracy falls from training rows to test rows by enough to matter, and by more than luck."""
+def _accuracy_falls(score: Score) -> bool:
     error = sqrt(score.accuracy * (1 - score.accuracy) / score.effective_rows)
-    return _training_accuracy(score) - score.accuracy > max(LEAST_OVERFIT, BEYOND_LUCK * error)
+    return _is_overfit(score.fitted, _training_accuracy(score) - score.accuracy, error)
+
+
+def _is_overfit(fitted: FittedTree, fall: float, error: float, share_of_rows: float = 1) -> bool:
+    """Whether a fall from training rows to test rows matters, and is more than luck.
+
+    A few leaves cannot learn many rows by heart, so the tree's size bounds how much of the fall is overfitting.
+    """
+    tree = fitted.tree
+    most = sqrt((tree.is_leaf.sum() - 1) / (tree.counts.totals[0] * share_of_rows))
+    return min(fall, most) > max(LEAST_OVERFIT, BEYOND_LUCK * error)

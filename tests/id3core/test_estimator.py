@@ -3,10 +3,13 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from random_tables import random_table
 
 import id3core
+from id3core.settings import METHODS
 
 pytest.importorskip("sklearn")
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
@@ -47,3 +50,33 @@ def test_weights_by_class():
     estimator = ID3Classifier(class_weight={"rare": 6}).fit(np.zeros((4, 1)), ["common"] * 3 + ["rare"])
     assert estimator.predict([[0]]).tolist() == ["rare"]
     assert estimator.predict_proba([[0]])[0] == pytest.approx([1 / 3, 2 / 3])
+
+
+def test_weights_by_class_are_part_of_the_model():
+    rows, labels = np.zeros((4, 1)), ["common"] * 3 + ["rare"]
+    light, heavy = (ID3Classifier(class_weight={"rare": weight}).fit(rows, labels).model_ for weight in (2, 6))
+    assert heavy.settings.changed() == {"class_weight": {"rare": 6}}
+    assert light.fingerprint != heavy.fingerprint
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_method_sets_the_others_unless_they_are_given(tennis, method):
+    features, labels = tennis.drop(columns=["Day", "PlayTennis"]), tennis["PlayTennis"]
+    estimator = clone(ID3Classifier(missing="fill", max_depth=None).set_params(method=method))
+    assert estimator.fit(features, labels).model_.settings == id3core.Settings(
+        method=method, missing="fill", max_depth=None
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sample_weight_counts_as_copies(seed):
+    table = random_table(seed)
+    features, weights = table.drop(columns="y"), np.random.default_rng(seed).integers(4, size=len(table))
+    weights[table["y"] == "c0"] = 0
+    copies = table.loc[table.index.repeat(weights)]
+    estimator = ID3Classifier(features=list(features))
+    weighted = clone(estimator).fit(features, table["y"], sample_weight=weights)
+    copied = clone(estimator).fit(copies.drop(columns="y"), copies["y"])
+    assert weighted.predict(features).tolist() == copied.predict(features).tolist()
+    shares = pd.DataFrame(weighted.predict_proba(features), columns=weighted.classes_)
+    assert shares[copied.classes_].to_numpy() == pytest.approx(copied.predict_proba(features))

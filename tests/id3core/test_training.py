@@ -5,6 +5,9 @@ from random_tables import random_settings, random_table
 
 import id3core
 from id3core import limits
+from id3core.data.frames import attach
+from id3core.data.schema import Field, Schema
+from id3core.tree.branches import Branches
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -22,12 +25,13 @@ def test_empty_branches_are_counted_and_change_no_prediction(seed):
     plain, full = (id3core.train(table, "y", **settings | {"empty_branches": on}) for on in (False, True))
     others = table.apply(lambda cells: np.roll(cells, ord(cells.name[-1])))
     pd.testing.assert_frame_equal(plain.predict_proba(others), full.predict_proba(others))
-    assert full.n_nodes == 1 + sum(len(full.branches(node)) for node in np.flatnonzero(full.tree.is_split))
+    branches = Branches.of(full)
+    assert full.n_nodes == 1 + sum(len(branches.at(node)) for node in np.flatnonzero(full.tree.is_split))
 
 
 def test_declared_values_get_empty_branches_and_test_rows_declare_nothing(tennis):
     read = tennis.astype("category")[tennis["Outlook"] != "Overcast"]
-    read.attrs["declared"] = {"Wind": ["Weak", "Strong", "Calm"]}
+    attach(read, Schema((Field("Wind", "category", values=("Weak", "Strong", "Calm")),)))
     columns = {column.name: column for column in id3core.train(read, "PlayTennis", empty_branches=True).columns}
     assert columns["Wind"].values == ("Calm", "Strong", "Weak")
     assert columns["Outlook"].values == ("Rain", "Sunny")
@@ -35,8 +39,9 @@ def test_declared_values_get_empty_branches_and_test_rows_declare_nothing(tennis
 
 def test_rows_without_a_class_are_left_out_and_counted():
     table = pd.DataFrame({"x": [1.0, 2.0, 900.0, None], "y": ["a", "b", None, "b"]})
-    model = id3core.train(table, "y")
-    assert (model.source.unlabelled, model.columns[0].fill, model.accuracy(table)) == (1, 1.5, 1)
+    with pytest.warns(id3core.DataWarning, match="1 row without a class"):
+        model = id3core.train(table, "y")
+    assert (model.columns[0].fill, model.accuracy(table)) == (1.5, 1)
 
 
 def test_any_dtype_and_any_column_name_trains():
@@ -104,7 +109,7 @@ def test_mushroom_and_car_give_the_published_trees(shared_data):
 
 def test_only_a_column_with_gaps_in_training_gives_them_a_branch():
     table = pd.DataFrame({"full": [1, 2, 3, 4], "holed": [1, None, 3, 4], "y": list("aabb")})
-    model = id3core.train(table, "y", missing="branch", binning="threshold")
+    model = id3core.train(table, "y", missing="branch", binning="threshold", features=["full", "holed"])
     assert [column.fill for column in model.columns] == [2.5, None]
     assert model.rules()["if"].tolist() == ["full ≤ 2.5", "full > 2.5"]
 

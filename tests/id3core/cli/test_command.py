@@ -1,6 +1,8 @@
 import io
 import json
 import os
+import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -13,18 +15,18 @@ import pytest
 
 import id3core
 from id3core.cli import app, console, flags, main
-from id3core.cli.parser import SUFFIXES
+from id3core.cli.parser import SUFFIXES, build_parser
 from id3core.data.read import ReadOptions
 
 ROOT = Path(__file__).parents[3]
-TENNIS, PENGUINS = (ROOT / "sample_data" / name for name in ("play_tennis.csv", "penguins.csv"))
+TENNIS, PENGUINS, CHURN = (ROOT / "sample_data" / f"{name}.csv" for name in ("play_tennis", "penguins", "churn"))
 
 
 @pytest.fixture
 def id3(capsys, tmp_path, monkeypatch):
     """Runs in a scratch folder that holds tennis.json, and gives standard output and standard error."""
     monkeypatch.chdir(tmp_path)
-    id3core.train(pd.read_csv(TENNIS), "PlayTennis").save("tennis.json")
+    id3core.train(pd.read_csv(TENNIS), "PlayTennis", exclude="Day").save("tennis.json")
 
     def run(*arguments, status=0):
         try:
@@ -88,6 +90,91 @@ def test_tuning_keeps_the_given_settings(id3):
     assert "max_depth=2" in out and "Tuning time" in out
 
 
+def test_train_ends_with_the_verdict(id3):
+    table = id3core.read_table(CHURN)
+    verdict = id3core.run_plan(id3core.Plan("churn", id3core.Settings(post_prune=False)), table).verdict
+    out, _ = id3("train", CHURN, "--no-post-prune")
+    assert out.endswith(f"{verdict}\nA better tree is likely with --tune.\n")
+    assert json.loads(id3("train", CHURN, "--no-post-prune", "--json").out)["verdict"]["sentence"] == str(verdict)
+
+
+def test_flags_that_are_not_plain_values(id3):
+    arguments = "--method CHAID --max-depth none --class-weight No=2 --class-weight Yes=0.5 --exclude Day,Wind --json"
+    settings = json.loads(id3("train", TENNIS, *arguments.split()).out)["settings"]
+    own = {"max_depth": None, "class_weight": {"No": 2, "Yes": 0.5}, "exclude": ["Day", "Wind"]}
+    assert settings == {"method": "chaid"} | own
+
+
+def test_tuning_within_a_method_is_the_librarys(id3):
+    result = json.loads(id3("train", PENGUINS, "--target", "species", "--tune", "--method", "id3", "--json").out)
+    rows = id3core.holdout(id3core.read_table(PENGUINS), "species").train
+    assert result["tree"] == id3core.tune(rows, "species", method="id3").to_text()
+    assert set(result["settings"]) <= {"bins", "pre_prune", "significance", "post_prune"}
+
+
+def test_costs_set_the_cutoff_and_the_hand_over_has_its_title(id3):
+    arguments = ["--max-leaves", 8, "--costs", "4,1", "--title", "Who <leaves>", "--json", "--save", "m.json"]
+    result = json.loads(id3("train", CHURN, *arguments, "--report", "r.html", "--workbook", "w.xlsx").out)
+    counts = result["at_cutoff"]
+    assert result["settings"] == {"max_leaves": 8, "positive": "Yes", "cutoff": 0.2}
+    assert counts["cost"] == 4 * counts["missed"] + counts["false_alarms"]
+    assert counts["found"] == sum(one["cases"] for one in result["segments"] if one["probability"] >= 0.2) > 0
+    assert "Who &lt;leaves&gt;" in Path("r.html").read_text(encoding="utf-8")
+    assert "Who <leaves>" in pd.read_excel("w.xlsx", header=None, engine="calamine").to_numpy()
+    answers = [json.loads(id3("predict", "m.json", CHURN, "--json", *more).out) for more in ([], ["--cutoff", 0.6])]
+    saved, stricter = (sum(row["prediction"] == "Yes" for row in one["predictions"]) for one in answers)
+    assert saved > stricter
+
+
+def test_a_binned_target_is_scored_by_the_saved_cuts(id3):
+    arguments = ["--target", "body_mass_g", "--bin-target", 3, "--test", "training", "--save", "m.json", "--json"]
+    trained = json.loads(id3("train", PENGUINS, *arguments).out)
+    assert len(id3core.load("m.json").classes) == 3
+    assert json.loads(id3("predict", "m.json", PENGUINS, "--json").out)["accuracy"] == trained["accuracy"]
+
+
+def test_a_validation_file_prunes_and_is_not_the_test(id3, tennis):
+    tennis.assign(PlayTennis=["No", *["Yes"] * 13]).tail(13).to_csv("check.csv", index=False)
+    arguments = ["--prune-rule", "reduced-error", "--validation-file", "check.csv", "--json"]
+    result = json.loads(id3("train", TENNIS, *arguments).out)
+    assert (result["tested_on"], result["leaves"], result["right"]) == ("training", 1, 9)
+
+
+def test_a_question_names_flags_that_answer_it(id3):
+    Path("dates.csv").write_text("day,y\n" + "".join(f"0{n % 3 + 1}/0{n}/2024,{'ab'[n % 2]}\n" for n in range(1, 9)))
+    flags = re.findall(r"(--[a-z-]+) \(", id3("train", "dates.csv", status=1).err)
+    assert sorted(flags) == ["--day-first", "--no-day-first"]
+    assert "day-first" not in id3("train", "dates.csv", flags[0]).err
+
+
+@pytest.mark.parametrize("prefix", ["", "test_"])
+@pytest.mark.parametrize(
+    ("option", "value", "parsed"),
+    [("day_first", False, False), ("missing", (), []), ("missing", ("-1e9", "N A"), ["-1e9", "N A"])],
+)
+def test_the_flags_in_a_question_parse_to_its_answer(prefix, option, value, parsed):
+    options = build_parser().parse_args(["train", "f", *shlex.split(flags.reading_flags(option, value, prefix))])
+    assert flags.given_reading(options, prefix) == {option: parsed}
+
+
+def test_scored_rows_as_a_workbook_keep_their_text_and_their_places(id3):
+    Path("new.csv").write_text("Wind,code,size,Humidity,Outlook\nWeak,007,2.5,High,Sunny\n,,,,\nWeak,=1+1,4,High,Rain\n")
+    id3("predict", "tennis.json", "new.csv", "-o", "scored.xlsx")
+    rows = pd.read_excel("scored.xlsx", dtype=object, engine="calamine").fillna("")
+    assert rows[["code", "size", "prediction"]].to_numpy().tolist() == [["007", 2.5, "No"], [""] * 3, ["=1+1", 4, "Yes"]]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a limit on a file's size stands in for a full disk")
+@pytest.mark.parametrize("python", [[], ["-u"]], ids=["buffered", "unbuffered"])
+def test_output_that_does_not_fit_is_an_error(id3, python):
+    code = "import resource, sys; from id3core.cli import main; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); "
+    command = [sys.executable, "-B", *python, "-c", code + "sys.exit(main())", "predict", "tennis.json", TENNIS]
+    with open("scored.csv", "wb") as file:
+        done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith(b"id3: error: Cannot write the output")
+
+
 def test_predict_keeps_the_cells_and_says_what_differs(id3):
     Path("new.csv").write_text("wind;Note;Humidity;Outlook\nWeak;007;High;Fog\n;=1+1;Normal; Rain\n")
     out, err = id3("predict", "tennis.json", "new.csv")
@@ -112,7 +199,7 @@ def test_predict_reads_standard_input_and_shows_the_accuracy(id3, monkeypatch):
 def test_export(id3, form):
     id3("export", "tennis.json", "-o", f"tree.{SUFFIXES[form]}")
     content = Path(f"tree.{SUFFIXES[form]}").read_bytes()
-    assert {"png": b"\x89PNG", "pdf": b"%PDF"}.get(form, b"Outlook") in content
+    assert {"png": b"\x89PNG", "pdf": b"%PDF", "excel": b"xl/workbook"}.get(form, b"Outlook") in content
     if form in ("text", "sql", "python"):
         assert id3("export", "tennis.json", "-f", form).out == content.decode()
         assert json.loads(id3("export", "tennis.json", "-f", form, "--json").out)["content"] == content.decode()
@@ -128,6 +215,17 @@ def test_export(id3, form):
         (["train", TENNIS, "--cuts", "6,12"], 2, "names no column"),
         (["train", TENNIS, "--save", "nowhere/m.json"], 1, "folder does not exist"),
         (["train", TENNIS, "--tune", "--folds", "5"], 1, "flatter"),
+        (["train", TENNIS, "--save", "x.dot", "--draw", "./x.dot"], 1, "two results"),
+        (["train", TENNIS, "--save", "."], 1, "is a folder"),
+        (["train", TENNIS, "--output", "scored.xlsx"], 1, "in .json"),
+        (["train", TENNIS, "--workbook", "tree.csv"], 1, "in .xlsx"),
+        (["train", TENNIS, "--costs", "5"], 2, "two costs"),
+        (["train", TENNIS, "--costs", "5,0"], 1, "above 0"),
+        (["train", TENNIS, "--positive", "Maybe"], 1, "not a class"),
+        (["train", TENNIS, "--bin-target", "3"], 1, "cannot be cut"),
+        (["train", TENNIS, "--validation-max-rows", "3"], 1, "--validation-file"),
+        (["train", TENNIS, "--test-file", TENNIS, "--validation-file", TENNIS], 1, "holds the test rows"),
+        (["predict", "tennis.json", TENNIS, "-o", "scored.parquet"], 1, ".csv or .xlsx"),
         (["predict", TENNIS, TENNIS], 1, "not a saved ID3 model"),
         (["predict", "tennis.json", PENGUINS], 1, "Outlook"),
         (["predict", "tennis.json", TENNIS, "-o", "./tennis.json"], 1, "overwritten"),

@@ -4,6 +4,7 @@ import pytest
 
 import id3core
 from id3core.data.target_bins import bin_target
+from id3core.evaluate.plan import FileRecord
 from id3core.export.code.recipe import code_for_run
 
 NAME = "it's {a} file.csv"
@@ -39,9 +40,9 @@ def test_reproduces_the_run(table, testing, classes, capsys):
     split = id3core.holdout(table, target, 0.4, 5) if testing == "holdout" else id3core.balanced_split(table, target, 5)
     train, test = {"file": (table, test), "training": (table, table)}.get(testing, (split.train, split.test))
     expected = id3core.train(train, target, **settings.changed())
-    options = {"test_share": 0.4, "test_file": "test.txt", "test_options": {"delimiter": "|", "max_rows": 20}}
-    code = code_for_run(NAME, {"delimiter": ";"}, target, settings, testing, target_classes=classes, **options)
-    assert run(code).fingerprint == expected.fingerprint
+    files = {"table": FileRecord(NAME, {"delimiter": ";"}), "test": FileRecord("test.txt", {"max_rows": 20})}
+    code = code_for_run(id3core.Plan(target, settings, classes, testing, 0.4), files)
+    assert run(code).to_text() == expected.to_text()
     assert capsys.readouterr().out.endswith(f": {expected.accuracy(test):.1%}\n")
 
 
@@ -50,5 +51,15 @@ def test_a_names_file_and_column_kinds(tmp_path, monkeypatch):
     (tmp_path / "t.data").write_text("1,a,yes\n2,a,no\n1,b,yes\n2,b,no\n")
     (tmp_path / "t.names").write_text("yes, no.\ncode: continuous.\nletter: a, b.\n")
     options = {"kinds": (("code", "category"),), "sheet": None}
-    model = run(code_for_run("t.data", options, "class", id3core.Settings(), "training", names="t.names"))
+    model = run(code_for_run(id3core.Plan("class"), {"table": FileRecord("t.data", options, "t.names")}))
     assert model.rules()["if"].tolist() == ["code = 1", "code = 2"]
+
+
+def test_a_tuned_run_with_costs_and_a_validation_file(table):
+    validation = id3core.read_table("test.txt", like=table)
+    files = {"table": FileRecord(NAME), "validation": FileRecord("test.txt")}
+    settings = id3core.Settings(prune_rule="reduced-error", class_weight={"no": 2}, exclude=["spend"])
+    plan = id3core.Plan(TARGET, settings, tune="accuracy", within_method=True, keep=["post_prune"], costs=(3, 1))
+    done = id3core.run_plan(plan, table, validation=validation, files=files)
+    for asked in (done.plan, done.settled):
+        assert run(code_for_run(asked, done.files)).fingerprint == done.model.fingerprint

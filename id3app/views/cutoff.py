@@ -1,0 +1,74 @@
+"""From which probability the tree answers the class of interest, and what that finds and costs."""
+
+from dataclasses import astuple
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from id3app.controls import bound
+from id3app.text import literal
+from id3app.visit import Visit
+from id3core import Model
+from id3core.data.cells import Value
+from id3core.evaluate.metrics import Score
+from id3core.evaluate.ranking import Costs, cutoff_from_costs
+from id3core.wording import amount
+
+ERRORS = {
+    "Cost of a miss": "What it costs to pass over a row that is of the class.",
+    "Cost of a false alarm": "What it costs to pick a row that is not.",
+}
+
+
+def show(visit: Visit, model: Model, positive: Value, scores: dict[str, Score]) -> None:
+    st.subheader("Where to draw the line", anchor=False)
+    cutoff, costs = model.settings.cutoff, _costs(visit)
+    if cutoff is None:
+        st.markdown("The tree answers the likeliest class. Give your costs, or move the cut-off, to find more or fewer.")
+    else:
+        st.markdown(f"The tree answers {literal(positive)} where its probability is at least **{cutoff:.1%}**.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for index, (name, hint) in enumerate(ERRORS.items()):
+            store = partial(_set_cost, visit, positive, index)
+            bound(st.number_input, name, visit.key(name), costs[index], store, **_COST_BOX, help=hint)
+        bound(
+            st.slider,
+            "Cut-off",
+            visit.key("cut-off"),
+            round(100 * (0.5 if cutoff is None else cutoff), 1),
+            lambda percent: visit.change(positive=positive, cutoff=round(percent / 100, 3)),
+            min_value=0.0,
+            max_value=100.0,
+            step=0.5,
+            format="%.1f%%",
+            width=300,
+            help="It is part of the model, so scored files and every export obey it.",
+        )
+        st.button("Clear the cut-off", on_click=lambda: visit.change(cutoff=None), disabled=cutoff is None)
+    st.dataframe(_outcomes(scores, positive, costs), width="content")
+    if len(scores) > 1:
+        st.caption("Choose by your costs or by the training rows. Choosing by the test rows would flatter their figures.")
+
+
+_COST_BOX = {"min_value": 0.001, "step": 1.0, "format": "%g", "width": 170}
+
+
+def _costs(visit: Visit) -> Costs:
+    return visit.work.kept.get("costs", (1.0, 1.0))  # type: ignore[no-any-return]
+
+
+def _set_cost(visit: Visit, positive: Value, index: int, cost: float) -> None:
+    costs = list(_costs(visit))
+    costs[index] = cost
+    miss, false_alarm = visit.work.kept["costs"] = tuple(costs)
+    if visit.run:
+        visit.change(positive=positive, cutoff=cutoff_from_costs(visit.run.model, miss, false_alarm, positive))
+
+
+def _outcomes(scores: dict[str, Score], positive: Value, costs: Costs) -> pd.DataFrame:
+    lines = {}
+    for name, score in scores.items():
+        outcomes = score.at_cutoff(None, positive)
+        lines[name] = [amount(figure) for figure in (*astuple(outcomes), outcomes.cost(*costs))]
+    return pd.DataFrame(lines, ["Found", "Missed", "False alarms", "Rightly passed", "Total cost"]).T
