@@ -49,7 +49,9 @@ def gains(segments: Mapping[str, pd.DataFrame]) -> go.Figure:
         _line(np.append(0, table["share of rows"]), np.append(0, table["share found"]), name, colour)
         for (name, table), colour in zip(segments.items(), (ACCENT, MUTED), strict=False)
     ]
-    return _of_shares([*lines, _diagonal("At random")], "Share of the rows, likeliest first", "Share of the cases found")
+    return _of_shares(
+        [*lines, _diagonal("At random")], "Share of the rows, likeliest first", "Share of the cases found"
+    )
 
 
 def calibration(groups: pd.DataFrame, name: str) -> go.Figure:

@@ -168,13 +168,13 @@ class Model(FittedTree, metaclass=_ShowsDocumented):
 
         return to_python(self)
 
-    def to_html(self, *, title: str | None = None, test: pd.DataFrame | None = None, **options: Any) -> str:
+    def to_html(self, *, title: str | None = None, test: Rows | None = None, merge: bool = False) -> str:
         """A report that opens offline. With `test`, rows that the tree did not train on, it says how well it held."""
         from id3core.export.report import to_html
 
-        return to_html(self, **options)
+        return to_html(self, title=title, test=test, merge=merge)
 
-    def to_excel(self, path: FilePath, *, title: str | None = None, test: pd.DataFrame | None = None) -> None:
+    def to_excel(self, path: FilePath, *, title: str | None = None, test: Rows | None = None) -> None:
         """Write a workbook with the summary, the picture, the segments and the rules. `test` is as for `to_html`."""
         from id3core.export.summary_workbook import to_excel
 

@@ -25,7 +25,9 @@ def show(visit: Visit, model: Model, positive: Value, scores: dict[str, Score]) 
     st.subheader("Where to draw the line", anchor=False)
     cutoff, costs = model.settings.cutoff, _costs(visit)
     if cutoff is None:
-        st.markdown("The tree answers the likeliest class. Give your costs, or move the cut-off, to find more or fewer.")
+        st.markdown(
+            "The tree answers the likeliest class. Give your costs, or move the cut-off, to find more or fewer."
+        )
     else:
         st.markdown(f"The tree answers {literal(positive)} where its probability is at least **{cutoff:.1%}**.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -48,14 +50,16 @@ def show(visit: Visit, model: Model, positive: Value, scores: dict[str, Score]) 
         st.button("Clear the cut-off", on_click=lambda: visit.change(cutoff=None), disabled=cutoff is None)
     st.dataframe(_outcomes(scores, positive, costs), width="content")
     if len(scores) > 1:
-        st.caption("Choose by your costs or by the training rows. Choosing by the test rows would flatter their figures.")
+        st.caption(
+            "Choose by your costs or by the training rows. Choosing by the test rows would flatter their figures."
+        )
 
 
 _COST_BOX = {"min_value": 0.001, "step": 1.0, "format": "%g", "width": 170}
 
 
 def _costs(visit: Visit) -> Costs:
-    return visit.work.kept.get("costs", (1.0, 1.0))  # type: ignore[no-any-return]
+    return visit.work.kept.get("costs", (1.0, 1.0))
 
 
 def _set_cost(visit: Visit, positive: Value, index: int, cost: float) -> None:

@@ -128,4 +128,6 @@ def _show_rows(training: Training, which: str) -> None:
         return with_front_columns(table, front)
 
     preview(listing, len(positions), rows.shape[1])
-    download_table("Download these rows", f"{which}-rows", listing, needs=needs.rows_file(len(positions), rows.shape[1]))
+    download_table(
+        "Download these rows", f"{which}-rows", listing, needs=needs.rows_file(len(positions), rows.shape[1])
+    )

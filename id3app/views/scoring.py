@@ -38,7 +38,7 @@ def show(visit: Visit, run: Run) -> None:
         return
     key = (source, model.fingerprint)
     with naming(source), st.spinner("Scoring the file"):
-        reading = visit.remember("to score", key, lambda: source.read(model))
+        reading = visit.remember("to_score", key, lambda: source.read(model))
         st.caption("  \n".join(map(literal, [reading.summary, *reading.notes])))
         scored = visit.remember("scored", key, lambda: _scored(model, reading))
     st.subheader("Predictions", anchor=False)

@@ -63,11 +63,7 @@ def _content(model: Model, test: pd.DataFrame | None, form: str, options: Namesp
         "text": lambda: model.to_text(options.max_depth) + "\n",
         "sql": lambda: model.to_sql(options.table, options.dialect, options.details),
         "python": model.to_python,
-        "html": lambda: model.to_html(
-            title=options.title,
-            test=test,
-            rules=model.rules(test, merge=True).drop(columns="nodes") if options.merge else None,
-        ),
+        "html": lambda: model.to_html(title=options.title, test=test, merge=options.merge),
         "dot": lambda: model.to_dot(**view),
     }
     return writers[form]().encode(errors="backslashreplace")

@@ -10,7 +10,7 @@ from id3core.cli.tables import model_of, read_aloud, score_figures, score_text
 from id3core.errors import DataError
 from id3core.evaluate.metrics import score
 from id3core.export.scored_file import scored_file
-from id3core.export.scoring import ADDED
+from id3core.export.scoring import added_columns
 from id3core.model import Model
 from id3core.writing import write_whole
 
@@ -23,7 +23,7 @@ def run(options: Namespace) -> None:
     cells = reading.cells()
     scored = model.score_rows(reading.table, cells)
     answers = scored.iloc[:, cells.shape[1] :]
-    answers.columns = [*ADDED, *answers.columns[len(ADDED) :]]  # JSON has no clash with the file's names
+    answers.columns = list(added_columns(model, ()).values())  # JSON has no clash with the names in the file
     differences, fallbacks = model.differences(reading.table), int(answers["fallback"].sum())
     for column, what, examples, rows in differences.itertuples(index=False):
         note(f"{column}: {what}" + f"; rows: {rows:,}" * bool(rows) + f" ({examples})" * bool(examples))

@@ -240,6 +240,12 @@ def score(fitted: FittedTree, rows: Rows) -> Score:
     return Score(fitted, fitted.route(table), actual, labels[actual == NEW_LABEL], fitted.row_weights(table))
 
 
+def training_accuracy(fitted: FittedTree) -> float:
+    """From the tree's own counts, for where its training rows are not at hand."""
+    tree = fitted.tree
+    return float(tree.counts.of_class(tree.answers)[tree.is_leaf].sum() / tree.counts.totals[0])
+
+
 def wilson_interval(right: float, n: float) -> tuple[float, float]:
     """The 95% interval for a share. Unlike the plain normal one, it stays honest near 0 and 1."""
     middle = (right + Z_95**2 / 2) / (n + Z_95**2)

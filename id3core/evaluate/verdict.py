@@ -7,12 +7,13 @@ from typing import Literal
 import numpy as np
 
 from id3core.evaluate import ranking
-from id3core.evaluate.metrics import FEWEST_ROWS, Score
+from id3core.evaluate.metrics import FEWEST_ROWS, Score, training_accuracy
 from id3core.evaluate.notes import class_list, percent
 from id3core.tree.fitted import FittedTree
 from id3core.wording import count
 
-BEYOND_LUCK = 1.645  # standard errors: luck gives such a lead one time in twenty
+# In standard errors. Luck gives such a lead one time in twenty, and such a fall one time in a hundred.
+REAL_LEAD, REAL_FALL = 1.645, 2.33
 LEAST_OVERFIT = 0.03  # of accuracy or AUC, from training rows to test rows
 RARE = 2 / 3  # of the share that a class would have if all were equal
 FEWEST_TO_MISS = 5  # test rows of a class, before finding none of them means anything
@@ -51,7 +52,7 @@ def _ranks(score: Score) -> Verdict | None:
     segments, positive = score.segments(), ranking.class_of_interest(fitted)
     rate = segments["cases"].sum() / score.n
     error = 1 / sqrt(12 * score.effective_rows * rate * (1 - rate))  # of the AUC of a random order
-    if auc - 0.5 <= BEYOND_LUCK * error:
+    if auc - 0.5 <= REAL_LEAD * error:
         return None
     if _is_overfit(fitted, (own := ranking.auc(ranking.gains(fitted)) or 0) - auc, error, rate):
         sentence = f"This tree overfits: its AUC is {own:.2f} on its training rows, but {auc:.2f} on the test rows."
@@ -72,31 +73,35 @@ def _misses_rare(score: Score) -> Verdict | None:
     if not missed.any():
         return None
     which = class_list(score.fitted.classes, missed).replace("the ", "the rare ", 1)
-    rows, accuracy = count(tested["rows"][missed].sum(), "such test row"), percent(score.accuracy)
+    rows = count(tested["rows"][missed].sum(), "such test row")
     return Verdict(
         "misses-rare",
-        f"This tree never finds {which}: it misses all {rows}, although its accuracy is {accuracy}.",
+        f"This tree never finds {which}: it misses all {rows}, and {_against_guessing(score)}.",
         "ranking" if len(totals) == 2 else "accuracy",
     )
 
 
 def _no_lead(score: Score) -> Verdict | None:
+    if score.effective_rows < FEWEST_ROWS:
+        return _too_few(score)
     lead, error = _lead_over_guessing(score)
-    if lead > BEYOND_LUCK * error and score.effective_rows >= FEWEST_ROWS:
+    if lead > REAL_LEAD * error:
         return None
-    # A lead that luck could explain is only bad news once the test is large enough to have shown a real one.
-    if score.effective_rows < FEWEST_ROWS or (score.is_too_small and lead > 0):
-        low, high = score.interval
-        return Verdict(
-            "untested",
-            f"{count(score.n_rows, 'test row')} cannot show whether this tree is sound: "
-            f"its true accuracy could be anywhere from {low:.0%} to {high:.0%}.",
-        )
-    learned = f", and its {percent(_training_accuracy(score))} on training rows is overfitting"
+    # A lead that luck could explain is bad news only once the test is large enough to have shown a real one.
+    if lead > 0 and score.is_too_small:
+        return _overfits(score) or _too_few(score)
+    luck = ", luck aside" * (lead > 0)
+    overfitting = f", and its {percent(training_accuracy(score.fitted))} on training rows is overfitting"
+    figures = _against_guessing(score) + overfitting * _accuracy_falls(score)
+    return Verdict("guessing", f"This tree does no better than guessing{luck}: it {figures}.", "accuracy")
+
+
+def _too_few(score: Score) -> Verdict:
+    low, high = score.interval
     return Verdict(
-        "guessing",
-        f"This tree does no better than guessing: it {_against_guessing(score)}{learned * _accuracy_falls(score)}.",
-        "accuracy",
+        "untested",
+        f"A test of {count(score.n_rows, 'row')} is too small to judge this tree: "
+        f"its true accuracy could be anywhere from {low:.0%} to {high:.0%}.",
     )
 
 
@@ -105,7 +110,7 @@ def _overfits(score: Score) -> Verdict | None:
         return None
     return Verdict(
         "overfits",
-        f"This tree overfits: it gets {percent(_training_accuracy(score))} of its training rows right, "
+        f"This tree overfits: it gets {percent(training_accuracy(score.fitted))} of its training rows right, "
         f"but only {percent(score.accuracy)} of the test rows.",
         "accuracy",
     )
@@ -143,15 +148,9 @@ def _lead_over_guessing(score: Score) -> tuple[float, float]:
     return round(lead, 9), sqrt(np.square(weights * (gains - lead)).sum())
 
 
-def _training_accuracy(score: Score) -> float:
-    """From the tree's own counts, so that a verdict needs no training rows."""
-    tree = score.fitted.tree
-    return float(tree.counts.of_class(tree.answers)[tree.is_leaf].sum() / tree.counts.totals[0])
-
-
 def _accuracy_falls(score: Score) -> bool:
     error = sqrt(score.accuracy * (1 - score.accuracy) / score.effective_rows)
-    return _is_overfit(score.fitted, _training_accuracy(score) - score.accuracy, error)
+    return _is_overfit(score.fitted, training_accuracy(score.fitted) - score.accuracy, error)
 
 
 def _is_overfit(fitted: FittedTree, fall: float, error: float, share_of_rows: float = 1) -> bool:
@@ -161,4 +160,4 @@ def _is_overfit(fitted: FittedTree, fall: float, error: float, share_of_rows: fl
     """
     tree = fitted.tree
     most = sqrt((tree.is_leaf.sum() - 1) / (tree.counts.totals[0] * share_of_rows))
-    return min(fall, most) > max(LEAST_OVERFIT, BEYOND_LUCK * error)
+    return bool(min(fall, most) > max(LEAST_OVERFIT, REAL_FALL * error))

@@ -158,10 +158,16 @@ def test_the_flags_in_a_question_parse_to_its_answer(prefix, option, value, pars
 
 
 def test_scored_rows_as_a_workbook_keep_their_text_and_their_places(id3):
-    Path("new.csv").write_text("Wind,code,size,Humidity,Outlook\nWeak,007,2.5,High,Sunny\n,,,,\nWeak,=1+1,4,High,Rain\n")
+    Path("new.csv").write_text(
+        "Wind,code,size,Humidity,Outlook\nWeak,007,2.5,High,Sunny\n,,,,\nWeak,=1+1,4,High,Rain\n"
+    )
     id3("predict", "tennis.json", "new.csv", "-o", "scored.xlsx")
     rows = pd.read_excel("scored.xlsx", dtype=object, engine="calamine").fillna("")
-    assert rows[["code", "size", "prediction"]].to_numpy().tolist() == [["007", 2.5, "No"], [""] * 3, ["=1+1", 4, "Yes"]]
+    assert rows[["code", "size", "prediction"]].to_numpy().tolist() == [
+        ["007", 2.5, "No"],
+        [""] * 3,
+        ["=1+1", 4, "Yes"],
+    ]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="a limit on a file's size stands in for a full disk")

@@ -28,7 +28,9 @@ def test_the_figures_are_those_of_counting_row_by_row(seed):
         so_far |= (inside := nodes == segment["node"])
         rate = is_case[inside].mean()
         expected = [chance[inside].max(), rate, rate / is_case.mean(), so_far.mean(), so_far[is_case].mean()]
-        assert segment[["probability", "rate", "lift", "share of rows", "share found"]].tolist() == pytest.approx(expected)
+        assert segment[["probability", "rate", "lift", "share of rows", "share found"]].tolist() == pytest.approx(
+            expected
+        )
     assert so_far.all()
     margins = np.subtract.outer(chance[is_case].to_numpy(), chance[~is_case].to_numpy())
     assert result.auc() == pytest.approx((np.sign(margins).mean() + 1) / 2)
@@ -40,7 +42,9 @@ def test_the_figures_are_those_of_counting_row_by_row(seed):
         assert id3core.score(model.with_answers(cutoff=cutoff), rows).at_cutoff() == result.at_cutoff(cutoff)
     groups = result.calibration()
     assert len(groups) <= 10
-    assert (groups[["predicted", "observed"]].T @ groups["rows"]).tolist() == pytest.approx([chance.sum(), is_case.sum()])
+    assert (groups[["predicted", "observed"]].T @ groups["rows"]).tolist() == pytest.approx(
+        [chance.sum(), is_case.sum()]
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -43,7 +43,7 @@ def test_each_kind_of_tree(rates, settings, kind, better, words):
 def test_few_or_no_test_rows_are_not_called_sound():
     assert "No rows were held out" in str(verdict_on(table_with((0, 1), n=30)))
     few = verdict_on(table_with((0, 1), n=48))
-    assert (few.kind, few.better) == ("untested", None) and "12 test rows" in few.sentence
+    assert (few.kind, few.better) == ("untested", None) and "12 rows is too small" in few.sentence
     assert verdict_on(table_with((0, 1), n=160)).kind == "sound"
 
 
@@ -56,5 +56,7 @@ def test_noise_is_seldom_called_sound_and_a_right_tree_seldom_anything_else():
 
 
 def test_no_better_tree_is_promised_after_a_full_search():
-    verdict = run_plan(Plan("y", Settings(extra_rows=0), tune="accuracy", keep=["extra_rows"]), table_with((0.5, 0.5))).verdict
+    verdict = run_plan(
+        Plan("y", Settings(extra_rows=0), tune="accuracy", keep=["extra_rows"]), table_with((0.5, 0.5))
+    ).verdict
     assert (verdict.kind, verdict.better) == ("guessing", None)
