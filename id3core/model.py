@@ -1,8 +1,11 @@
 """The public face of a trained tree."""
 
+import inspect
+import traceback
 import warnings
 from dataclasses import fields, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
@@ -228,15 +231,17 @@ def train(
     """
     chosen = Settings(seed=seed, **settings)
     examples = examples_from(table, target, chosen)
-    model = Model.of(fit(examples, chosen, progress))
+    model = Model.of(fit(examples, chosen, progress, validation))
     warn_of_left_out(examples)
     return model
 
 
 def warn_of_left_out(examples: Examples) -> None:
-    """One warning, which points at the line that called the caller."""
+    """One warning, which points at the user's own line."""
     if notes := left_out_notes(examples.schema.left_out, examples.unlabelled, "features"):
-        warnings.warn(" ".join(notes), DataWarning, stacklevel=3)
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe()))
+        level = 1 + len(list(takewhile(lambda module: module.startswith("id3core."), modules)))
+        warnings.warn(" ".join(notes), DataWarning, stacklevel=level)
 
 
 def load(source: FilePath | IO[bytes]) -> Model:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
-from typing import Any
 
 import pandas as pd
 
@@ -55,7 +54,10 @@ class Run:
     @property
     def notes(self) -> tuple[str, ...]:
         """What to know about the test rows and the score on them."""
-        return tuple(dict.fromkeys([*self.parts.notes, *(self.on_test.notes if self.on_test else ())]))
+        notes = [*self.parts.notes, *(self.on_test.notes if self.on_test else ())]
+        if self.parts.validation is not None and not self.model.settings.needs_validation:
+            notes.append("The validation table is not used, since reduced-error pruning is off.")
+        return tuple(dict.fromkeys(notes))
 
     @property
     def settled(self) -> Plan:
@@ -66,7 +68,7 @@ class Run:
     @cached_property
     def workings(self) -> Workings:
         """The arithmetic behind each node."""
-        return Workings(self.model, self.parts.train)
+        return Workings(self.model, self.parts.train, self.parts.validation_for(self.model.settings))
 
     def with_answers(self, positive: Value | None, cutoff: float | None) -> "Run":
         """The same tree and rows, with another class of interest or cut-off. Nothing is trained again."""
@@ -95,7 +97,8 @@ def run_on(plan: Plan, parts: Parts, *, files: Files | None = None, progress: Pr
     """`run_plan`, for tables that are already divided."""
     start, steps = perf_counter(), parts_of(progress, [9 * bool(plan.tune), 1])
     settings = _settings(plan, parts, next(steps))
-    model = Model.of(fit(examples_from(parts.train, plan.target, settings), settings, next(steps)))
+    examples = examples_from(parts.train, plan.target, settings)
+    model = Model.of(fit(examples, settings, next(steps), parts.validation_for(settings)))
     return _finished(Run(plan, parts, model, perf_counter() - start, files or {}))
 
 
@@ -108,8 +111,16 @@ def _finished(run: Run) -> Run:
 def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
     if plan.tune is None:
         return plan.settings
-    limits: dict[str, Any] = {"within_method": plan.within_method, "keep": plan.keep, "validation": parts.validation}
-    return best_settings(parts.train, plan.target, plan.settings, plan.tune, progress=progress, **limits)
+    return best_settings(
+        parts.train,
+        plan.target,
+        plan.settings,
+        plan.tune,
+        within_method=plan.within_method,
+        keep=plan.keep,
+        validation=parts.validation_for(plan.settings),
+        progress=progress,
+    )
 
 
 def plan_of(model: Model) -> tuple[Plan, Files]:

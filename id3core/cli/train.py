@@ -29,6 +29,11 @@ def run(options: Namespace) -> None:
     _check(options)
     table = read_aloud(options.file, options).table
     plan = _plan(table, options)
+    if options.validation_file and not plan.settings.needs_validation:
+        raise DataError(
+            "--validation-file is for reduced-error pruning, which is off. Add --prune-rule reduced-error with "
+            "--post-prune, or --pre-prune-rule reduced-error with --pre-prune."
+        )
     table.attrs["target"] = plan.target
     test, validation = (read_second(options, role, table) for role in ("test", "validation"))
     with progress("Tuning" if plan.tune else "Training") as report:

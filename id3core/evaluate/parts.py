@@ -9,6 +9,7 @@ from id3core.data.target_bins import bin_target
 from id3core.errors import DataError
 from id3core.evaluate.plan import Plan
 from id3core.evaluate.splits import balanced_split, holdout
+from id3core.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,10 @@ class Parts:
     test: pd.DataFrame | None = None  # rows that the tree never sees
     validation: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
+
+    def validation_for(self, settings: Settings) -> pd.DataFrame | None:
+        """The validation table, if these settings prune on one."""
+        return self.validation if settings.needs_validation else None
 
 
 def divide(
