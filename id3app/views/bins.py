@@ -1,72 +1,124 @@
 """A numeric column's histogram by class, beside its cuts."""
 
+import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
-from id3app import charts
-from id3app.controls import bound, chart
+from id3app.charts import MUTED, figure, label
+from id3app.controls import chart
 from id3app.runs import Run
 from id3app.text import errors_shown, literal
+from id3app.typed_cuts import read_cuts
 from id3app.visit import Visit
-from id3core.data.cells import number_text, to_numbers
+from id3core.data.cells import number_text
 from id3core.data.columns import Column
-from id3core.explain.conditions import branch_label
+from id3core.draw.palette import class_colours
+from id3core.evaluate.metrics import Score
+from id3core.explain.conditions import branch_label, value_text
+from id3core.tree.fitted import FittedTree
+from id3core.wording import count, listed
 
 MOST_LISTED = 30
+MOST_BARS = 50
+MOST_CLASSES = 30
+PATTERNS = ["", "/", ".", "\\", "x", "-", "|", "+"]
+EXAMPLES = {"number": "6, 12, 24", "date": "2023-12-31, 2024-06-30", "time": "09:00, 17:30"}
 
 
 def show(visit: Visit, run: Run) -> None:
     assert run.training is not None
-    numeric = {column.name: column for column in run.model.columns if column.span is not None}
+    model = run.model
+    numeric = {column.name: column for column in model.columns if column.span is not None}
     if not numeric:
         st.info("This tree has no numeric columns, so there is nothing to cut into bins.", icon=":material/info:")
         return
     controls, drawing = st.columns([1, 2], gap="medium")
-    with controls, errors_shown():
-        column = numeric[st.selectbox("Column", numeric, key="binned column", persist_state="session")]
+    with controls:
+        column = numeric[st.selectbox("Column", numeric, key=visit.key("binned column"), persist_state="session")]
         _show_cuts_box(visit, column)
-        if len(column.cuts) < MOST_LISTED:
-            st.text("\n".join(branch_label(column, [code]) for code in range(len(column.cuts) + 1)))
-        else:
-            st.caption(f"{len(column.cuts)} cuts.")
+        cuts = _cuts_in_use(model, column)
         if column.style == "threshold":
-            st.caption("Each node chooses one of these cuts for itself.")
+            at = listed([value_text(column, cut) for cut in cuts], most=MOST_LISTED)
+            st.text(f"Each node chooses its own cut. {f'This tree cuts at {at}' if cuts else 'None cuts this column'}.")
+        elif len(cuts) < MOST_LISTED:
+            st.text("\n".join(branch_label(column, ((code, code),)) for code in range(len(cuts) + 1)))
+        else:
+            st.text(f"{count(len(cuts) + 1, 'bin')}.")
         if typed := [name for name, _ in visit.settings.cuts if name in numeric]:
             st.caption(literal(f"Your own cuts are set for: {', '.join(typed)}."))
     with drawing:
-        numbers = to_numbers(run.training.parts.train[column.name], column.kind)
-        chart(charts.histogram(run.model, column, numbers, run.training.on_training.actual), "histogram")
+        numbers = column.numbers_in(run.training.parts.train[column.name])
+        chart(histogram(model, column, numbers, run.training.on_training, cuts), "histogram")
+
+
+def _cuts_in_use(model: FittedTree, column: Column) -> list[float]:
+    """All the edges of bins, but of thresholds only those that a split asks about."""
+    if column.style != "threshold":
+        return list(column.cuts)
+    tree = model.tree
+    asking = tree.is_split & (tree.column == [other.name for other in model.columns].index(column.name))
+    ends = np.unique(tree.spans[2, asking[tree.span_parents]])
+    return [column.cuts[code] for code in ends.tolist() if code < len(column.cuts)]
 
 
 def _show_cuts_box(visit: Visit, column: Column) -> None:
-    def typed(text: str) -> None:
-        others = {name: cuts for name, cuts in visit.settings.cuts if name != column.name}
-        visit.change(cuts=others | ({column.name: cuts} if (cuts := split_cuts(text, column.kind)) else {}))
-
-    own = dict(visit.settings.cuts).get(column.name, ())
-    bound(
-        st.text_input,
-        "Your own cuts",
-        f"cuts {column.name}",
-        ", ".join(cut if isinstance(cut, str) else number_text(cut) for cut in own),
-        typed,
-        placeholder="2023-12-31, 2024-06-30" if column.kind == "date" else "6, 12, 24",
-        help="Separated by commas, with a point for decimals. A value equal to a cut goes in the lower bin. "
-        "Empty the box to go back to automatic bins.",
-    )
-
-
-def split_cuts(text: str, kind: str) -> list[float | str]:
-    """What is not a number stays text, for training to read as a date or to refuse by name."""
-    text = text.replace(";", ",").replace(" and ", ",")
-    parts = map(str.strip, text.split(",")) if kind == "date" else text.replace(",", " ").split()
-    return [_number_or_text(part) for part in parts if part]
+    others = dict(visit.settings.cuts)
+    own = ", ".join(cut if isinstance(cut, str) else number_text(cut) for cut in others.pop(column.name, ()))
+    hint = "Put a comma and a space between cuts. A value equal to a cut goes in the lower bin."
+    with st.form(visit.key("own cuts"), border=False):
+        key = visit.key(f"cuts {column.name} {own}")
+        text = st.text_input("Your own cuts", own, key=key, placeholder=EXAMPLES[column.kind], help=hint)
+        with st.container(horizontal=True):
+            use = st.form_submit_button("Use these cuts")
+            clear = st.form_submit_button("Back to automatic", disabled=not own)
+    if use or clear:
+        with errors_shown():
+            cuts = read_cuts(text, column) if use else []
+            visit.change(cuts=others | {column.name: cuts} if cuts else others)
+            st.rerun()
 
 
-def _number_or_text(part: str) -> float | str:
-    # A part such as 000 comes from 10,000, and must not pass as a cut at zero.
-    if part[0] == "0" and part[1:2].isdigit():
-        return f",{part}"
-    try:
-        return float(part)
-    except ValueError:
-        return part
+def histogram(model: FittedTree, column: Column, numbers: np.ndarray, rows: Score, cuts: list[float]) -> go.Figure:
+    known = np.isfinite(numbers) & (rows.actual >= 0)
+    numbers, labels, amounts = numbers[known], rows.actual[known], rows.amounts[known].astype(float)
+    edges = _edges(column, numbers)
+    colours = class_colours(len(model.classes))
+    commonest = np.argsort(-np.bincount(labels), kind="stable")[:MOST_CLASSES]
+    bars = [
+        go.Bar(
+            x=(edges[1:] + edges[:-1]) / 2 if column.kind != "date" else _dates((edges[1:] + edges[:-1]) / 2),
+            y=np.histogram(numbers[labels == code], edges, weights=amounts[labels == code])[0],
+            name=label(model.classes[code]),
+            marker={"color": colours[code], "pattern": {"shape": PATTERNS[code % 8], "fillmode": "overlay", "size": 6}},
+            hoverinfo="y+name" if column.kind == "time" else "x+y+name",
+        )
+        for code in sorted(commonest.tolist())
+    ]
+    drawn = np.array(cuts if len(cuts) <= MOST_BARS else ())
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"dash": "dash", "color": MUTED}}
+    lines = [upright | {"x0": x, "x1": x} for x in (_dates(drawn) if column.kind == "date" else drawn).tolist()]
+    axes = {"xaxis": _axis(column, edges), "yaxis": {"title": "Training rows"}}
+    return figure(bars, 380, barmode="stack", bargap=0.04, shapes=lines, showlegend=True, **axes)
+
+
+def _edges(column: Column, numbers: np.ndarray) -> np.ndarray:
+    low, high = numbers.min(), numbers.max()
+    if column.kind == "number" and (numbers == numbers.round()).all():  # equal numbers of whole values in each bar
+        step = np.ceil((high - low + 1) / MOST_BARS)
+        return low - 0.5 + step * np.arange(np.ceil((high - low + 1) / step) + 1)
+    return np.linspace(low, high, 41)
+
+
+def _dates(numbers: np.ndarray) -> np.ndarray:
+    return numbers.astype("datetime64[us]")
+
+
+def _axis(column: Column, edges: np.ndarray) -> dict[str, object]:
+    title = label(f"{column.name} ({column.field.unit})" if column.field.unit else column.name)
+    if column.kind != "time":
+        return {"title": title}
+    # Plotly has no axis for times that may pass 24 hours.
+    steps = 1e6 * np.array([1, 10, 60, 300, 900, 3600, 3 * 3600, 12 * 3600, 86_400 * 7, np.ptp(edges) / 1e6])
+    step = steps[np.argmax(np.ptp(edges) / steps <= 10)]
+    ticks = np.arange(np.ceil(edges[0] / step), edges[-1] // step + 1) * step
+    return {"title": title, "tickvals": ticks, "ticktext": [column.text(tick) for tick in ticks]}

@@ -10,10 +10,12 @@ from id3app.runs import Run
 from id3app.text import errors_shown, literal
 from id3app.views import scoring
 from id3app.visit import Visit
-from id3core import Model
 from id3core.data.columns import Column
+from id3core.explain.conditions import value_text
+from id3core.wording import listed
 
 FIELDS_IN_FRONT = 12
+MOST_CLASSES = 8
 
 
 def show(visit: Visit, run: Run) -> None:
@@ -27,41 +29,40 @@ def show(visit: Visit, run: Run) -> None:
         label_visibility="collapsed",
     )
     if mode == "One row":
-        _show_form(run.model)
+        _show_form(visit, run)
     else:
         scoring.show(visit, run)
 
 
 @st.fragment
-def _show_form(model: Model) -> None:
+def _show_form(visit: Visit, run: Run) -> None:
+    model = run.model
     used = {column.name for column in model.used_columns}
-    # A few columns all stand in the form, as a homework question gives them all.
-    columns = model.columns if len(model.columns) <= FIELDS_IN_FRONT else model.used_columns
+    # A few columns all stand in the form, as in a homework question. A saved model knows only those that it uses.
+    columns = model.columns if run.training and len(model.columns) <= FIELDS_IN_FRONT else model.used_columns
     form, answer = st.columns([1, 3], gap="medium")
     with form.container(height=620 if len(columns) > FIELDS_IN_FRONT else "content", border=False):
-        row = {column.name: _field(column, column.name in used) for column in columns}
+        row = {column.name: _field(visit, column, column.name in used) for column in columns}
     with answer, errors_shown():
         prediction = model.explain(pd.DataFrame([row], dtype=object))
         mark = " (a fallback)" if prediction.fallback else ""
         st.subheader(literal(f"Prediction: {prediction.label}{mark}"), anchor=False)
         likeliest = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
-        st.markdown(literal(", ".join(f"{label} {share:.1%}" for label, share in likeliest if share)))
-        st.text(prediction.reason)
-        tree_explorer(model, key="predicted path", lit_node=prediction.node, height=500)
+        shares = [f"{label} {share:.1%}" for label, share in likeliest if share]
+        st.text(f"Probability: {listed(shares, most=MOST_CLASSES)}.\n{prediction.reason}")
+        tree_explorer(model, key="predicted path", family=visit.work.id, lit_node=prediction.node, height=500)
 
 
-def _field(column: Column, used: bool) -> Any:
+def _field(visit: Visit, column: Column, used: bool) -> Any:
+    """A number, date or time is typed as text, and read by the same rule as the table's cells."""
     label = literal(column.name)
     how: dict[str, Any] = {
-        "key": f"field {column.kind} {column.name}",
+        "key": visit.key(f"field {column.kind} {column.name} {hash(column.values)}"),
         "persist_state": "session",
         "help": None if used else "This tree never asks about this column.",
     }
-    if column.kind == "number":
-        hint = f"{column.span[0]:g} to {column.span[1]:g}" if column.span else None
-        return st.number_input(label, value=None, step=1.0, format="%g", placeholder=hint, **how)
-    if column.kind == "date":
-        return st.text_input(label, placeholder="2024-01-31", **how).strip() or None
-    how["key"] += f" {hash(column.values)}"
-    options = [str(value) for value in column.values]
-    return st.selectbox(label, options, None, placeholder="Missing", accept_new_options=True, **how)
+    if column.kind == "category":
+        options = [str(value) for value in column.values]
+        return st.selectbox(label, options, None, placeholder="Missing", accept_new_options=True, **how)
+    hint = " to ".join(value_text(column, end) for end in column.span or ())
+    return st.text_input(label, placeholder=hint, **how).strip() or None

@@ -1,45 +1,99 @@
 """The tree as if-then rules."""
 
+from dataclasses import dataclass
+from math import ceil
+
+import pandas as pd
 import streamlit as st
 
-from id3app.controls import download, download_table, table_of_shares
+from id3app.controls import download, download_table, preview
+from id3app.host import needs
 from id3app.runs import Run
 from id3app.text import literal
+from id3app.views.rule_list import rule_list, rules_html
 from id3app.visit import Visit
-from id3core.export import rules
+from id3core.explain.rule_set import RuleSet
+from id3core.export.rules import notes, rules, rules_csv, share_column
 from id3core.wording import count
 
 MOST_SHOWN = 5_000
+ON_A_PAGE = 25
+MOST_SHARES = 4
+
+
+@dataclass
+class _Listing:
+    """What the visitor has clicked in one table of rules."""
+
+    name: str
+    order: tuple[str, bool] = ("rule", True)
+    chosen: int | None = None
+
+    def sort_by(self, column: str) -> None:
+        upwards = not self.order[1] if column == self.order[0] else column in ("rule", "if", "then")
+        self.order = (column, upwards)
+
+    def choose(self, number: int) -> None:
+        self.chosen = number
 
 
 @st.fragment
 def show(visit: Visit, run: Run) -> None:
-    model, training = run.model, run.training
-    hint = "Leaves under one node that give the same class become one rule. No prediction changes."
-    merge = st.toggle("Merge rules that agree", key="merge", persist_state="session", help=hint)
+    model = run.model
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        hint = "Leaves under one node that give the same class become one rule. No prediction changes."
+        merge = st.toggle("Merge rules that agree", key="merge", persist_state="session", help=hint)
+        download("Download the rules", "rules.csv", lambda: rules_csv(model, rules(model, run.test_rows, merge)))
     with st.spinner("Writing the rules"):
-        table = visit.remember("rules", (run, merge), lambda: model.rules(run.test_rows, merge=merge))
-    shown = table if len(table) <= MOST_SHOWN else table.nlargest(MOST_SHOWN, "rows")
-    largest = f" These are the {MOST_SHOWN:,} that cover most rows." if len(shown) < len(table) else ""
-    ticking = " and get its rows" if training else ""
-    st.caption(
-        f"{count(len(table), 'rule')}.{largest} Click a heading to sort. Tick a rule to read all of it{ticking}."
+        table = visit.remember("rules", (run, merge), lambda: _on_screen(run, merge))
+    listing = _listing(visit, f"{model.fingerprint} {merge}", table)
+    n_rules, names = table.attrs["n_rules"], list(table.columns)
+    largest = f" These are the {len(table):,} that cover most rows." * (len(table) < n_rules)
+    rates = f" Rate and lift are for {model.settings.positive}." * ("rate" in names)
+    clicking = ", or a rule to see its rows" * bool(run.training)
+    st.caption(literal(f"{count(n_rules, 'rule')}.{largest}{rates} Click a heading to sort{clicking}."))
+    place, page = st.container(), 1
+    if len(table) > ON_A_PAGE:
+        page = st.pagination(ceil(len(table) / ON_A_PAGE), key=f"rules page {listing.name} {listing.order}")
+    ordered = table.sort_values(listing.order[0], ascending=listing.order[1], kind="stable")
+    html = rules_html(model, ordered.iloc[(page - 1) * ON_A_PAGE :][:ON_A_PAGE], listing.order, listing.chosen)
+    with place:
+        rule_list(html, "rule list", lambda at: listing.sort_by(names[at]), listing.choose)
+    st.caption(literal(" ".join(notes(model))))
+    number, listing.chosen = listing.chosen, None
+    if run.training and number in table["rule"].to_numpy():
+        _show_rows(run, merge, table[table["rule"] == number].iloc[0])
+
+
+def _on_screen(run: Run, merge: bool) -> pd.DataFrame:
+    """Each class's share is shown only among a few classes, and where no class is of special interest."""
+    model = run.model
+    table = rules(model, run.test_rows, merge, most=MOST_SHOWN).drop(columns="nodes")
+    shares = [share_column(label) for label in model.classes if share_column(label) in table]
+    others = [name for name in table if name not in shares]
+    return table[others + shares if len(shares) <= MOST_SHARES and model.settings.positive is None else others]
+
+
+def _listing(visit: Visit, name: str, table: pd.DataFrame) -> _Listing:
+    listing = visit.work.kept.get("rules")
+    if listing is None or listing.name != name:
+        listing = visit.work.kept["rules"] = _Listing(name, ("rate", False) if "rate" in table else ("rule", True))
+    return listing
+
+
+@st.dialog("The rows of a rule", width="large")
+def _show_rows(run: Run, merge: bool, rule: pd.Series) -> None:
+    st.text(f"Rule {rule['rule']}: if {rule['if']}, then {rule['then']}.")
+    rows = rows_of_rule(run, merge, rule["rule"])
+    preview(rows.head, *rows.shape)
+    download_table(
+        "Download this rule's rows", f"rule-{rule['rule']}", lambda: rows, needs=needs.rows_file(*rows.shape)
     )
-    columns = sorted(shown.columns.drop("nodes"), key=lambda name: name.startswith("share of"))
-    ticked = table_of_shares(
-        shown[columns].astype({"then": str}),
-        {"if": st.column_config.TextColumn(width=380)},
-        row_height=68,
-        height=min(68 * len(shown) + 40, 520),
-        key=f"rules {model.fingerprint} {merge}",
-        on_select="rerun",
-        selection_mode="single-row",
-    )["selection"]["rows"]
-    rule = shown.iloc[ticked[0]] if ticked else None
-    if rule is not None:
-        st.text(f"Rule {rule['rule']}: if {rule['if']}, then {rule['then']}.")
-    with st.container(horizontal=True):
-        download("Download the rules", "rules.csv", lambda: rules.rules_csv(model, table))
-        if training and rule is not None and (nodes := list(rule["nodes"])):
-            download_table("Download this rule's rows", f"rule-{rule['rule']}", lambda: run.rows_at(nodes[0]))
-    st.caption(literal(" ".join(rules.notes(model))))
+
+
+def rows_of_rule(run: Run, merge: bool, number: int) -> pd.DataFrame:
+    """The rows that the rule's figures count, with those that fall back inside it."""
+    rule_set = RuleSet(run.model, merge)
+    place = [ending.number for ending in rule_set.endings].index(number)
+    node = rule_set.endings[place].answering
+    return run.rows_where(lambda table, stops: rule_set.of_rows(table, stops) == place, node)
