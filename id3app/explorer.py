@@ -60,8 +60,6 @@ def tree_explorer(
     """
     tree, view = fitted.tree, _view_of(fitted, family, f"{key}:view")
     view.read_message(fitted)
-    if not isinstance(test_counts, NodeCounts | None):  # TRANSITIONAL
-        test_counts = NodeCounts.from_dense(test_counts)
     lit = None if lit_node is None else int(lit_node)
     view.want(_path_to(tree, lit))  # so that its path stays open when the light moves on
     selected = None if view.selected is None else _nearest_live(tree, view.selected)

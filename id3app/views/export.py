@@ -1,61 +1,86 @@
-"""Taking the tree away."""
+"""Taking the tree away, arranged by what it is wanted for."""
 
 import streamlit as st
 
 from id3app.controls import download
-from id3app.runs import Run, Training
-from id3app.text import errors_shown
-from id3app.views import pictures
-from id3app.views.headline import figures
+from id3app.interest import class_of_interest
+from id3app.runs import Run
+from id3app.text import errors_shown, literal
+from id3app.views import pictures, run_code
 from id3app.visit import Visit
-from id3core.export.code.recipe import code_for_run
+from id3core.export.code.sql import sql_limits
+from id3core.export.handover import default_title
 from id3core.export.report import to_html
+from id3core.export.summary_workbook import summary_workbook
 
-DIALECTS = {None: "SQLite, DuckDB and PostgreSQL", "mysql": "MySQL", "spark": "Spark"}
+DIALECTS = {"SQLite, DuckDB and PostgreSQL": None, "MySQL": "mysql", "Spark": "spark"}
 MOST_PREVIEWED_NODES = 300
 
 
 @st.fragment
 def show(visit: Visit, run: Run) -> None:
-    model = run.model
+    if visit.train_now:  # another class of interest changes the page outside this fragment
+        st.rerun()
     left, right = st.columns(2, border=True)
     with left:
-        st.subheader("Keep it or send it", anchor=False)
-        download("Save the model", "model.json", model.to_json, type="primary")
-        st.caption("Upload this file here another day to explore it and score new rows. It holds none of your rows.")
-        download("Download the report", "report.html", lambda: _report(run))
-        st.caption(
-            "One page that opens offline, with the explorer, figures, rules and settings, and none of your rows."
-        )
+        st.subheader("Hand it over", anchor=False)
+        _show_handover(visit, run)
     with right:
-        st.subheader("A picture", anchor=False)
+        st.subheader("Put it on a slide", anchor=False)
         pictures.show_options(visit, run)
+    with st.container(border=True):
+        st.subheader("Come back to it", anchor=False)
+        _show_keeping(visit, run)
     with st.container(border=True), errors_shown():
-        st.subheader("Code", anchor=False)
+        st.subheader("Use it in a database or a program", anchor=False)
         _show_code(run)
-    if visit.sample:
-        st.caption("To share this sample with its seed and settings, copy the address from your browser.")
 
 
-def _report(run: Run) -> str:
-    numbers = {name: value for name, value, _ in figures(run)}
-    return to_html(run.model, figures=numbers, rules=run.model.rules(run.test_rows).drop(columns="nodes"))
+def _show_handover(visit: Visit, run: Run) -> None:
+    model, test = run.model, run.test_rows
+    with st.container(horizontal=True):
+        title = st.text_input(
+            "Title", placeholder=default_title(model), max_chars=200, key=visit.key("title"), persist_state="session"
+        )
+        class_of_interest(visit, run)
+    with st.container(horizontal=True):
+        download("Download the report", "report.html", lambda: to_html(model, title=title, test=test), type="primary")
+        download("Download the workbook", "tree.xlsx", lambda: summary_workbook(model, title=title, test=test))
+    st.caption(
+        "Both have the findings in plain sentences, the segments, the tree and its rules, and none of your rows. "
+        "The report opens offline and prints to PDF. For a list of rows, likeliest first, use the Predict tab."
+    )
+
+
+def _show_keeping(visit: Visit, run: Run) -> None:
+    with st.container(horizontal=True):
+        download("Save the model", "model.json", run.model.to_json)
+        if run.training:
+            run_code.show_download(run)
+    link = " To share this sample with its settings, copy the address from your browser." * bool(visit.sample)
+    st.caption(
+        "Upload the model here another day to score new rows, or add its table to carry on where you left off. "
+        f"It holds none of your rows.{link}"
+    )
+    if run.training:
+        with st.expander("The code for this run", key="code for this run"):
+            run_code.show(run)
 
 
 def _show_code(run: Run) -> None:
-    model = run.model
-    kinds = ["SQL", "Python", "Text", *["This run"] * bool(run.training)]
-    kind = st.segmented_control("Code", kinds, default="SQL", required=True, key="code", label_visibility="collapsed")
-    if kind == "This run" and run.training:
-        st.caption("These lines reproduce the tree on screen with the library.")
-        st.code(_recipe(run.training), "python")
-        return
+    model, kinds = run.model, ["SQL", "Python", "Text"]
+    kind = st.segmented_control(
+        "Code", kinds, default="SQL", required=True, key="code", label_visibility="collapsed", persist_state="session"
+    )
     if kind == "SQL":
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input("Table name", "my_table", key="sql table", persist_state="session", width=260)
-            title = st.selectbox("Database", DIALECTS.values(), key="dialect", persist_state="session", width=300)
-        dialect = next(dialect for dialect, own in DIALECTS.items() if own == title)
-        file, language, write = "tree.sql", "sql", lambda: model.to_sql(name.strip() or "my_table", dialect)
+            database = st.selectbox("Database", DIALECTS, key="dialect", persist_state="session", width=300)
+            details = st.checkbox("Add probabilities and rule numbers", key="sql details", persist_state="session")
+        for limit in sql_limits(model):
+            st.warning(literal(limit), icon=":material/warning:")
+        table, dialect = name.strip() or "my_table", DIALECTS[database]
+        file, language, write = "tree.sql", "sql", lambda: model.to_sql(table, dialect, details)
     elif kind == "Python":
         file, language, write = "tree.py", "python", model.to_python
     else:
@@ -63,7 +88,3 @@ def _show_code(run: Run) -> None:
     download(f"Download {file}", file, write)
     if model.n_nodes <= MOST_PREVIEWED_NODES:
         st.code(write(), language, height=320)
-
-
-def _recipe(training: Training) -> str:
-    return code_for_run(training.settled, training.files)

@@ -15,7 +15,7 @@ from id3core.draw.legend import legend_entries, legend_title
 from id3core.draw.nodes import NodeFigures, percent
 from id3core.draw.palette import class_colours, tint
 from id3core.explain.conditions import Wording
-from id3core.explain.importance import importance
+from id3core.explain.importance import importances
 from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
 from id3core.wording import count
@@ -97,10 +97,16 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
 
 def _show_importances(visit: Visit, run: Run) -> None:
     model = run.model
-    shares = importance(model)
+    key = (model.fingerprint, run.asked, run.choices)
+    shares = visit.remember("importances", key, lambda: importances(model, run.test_rows))
+    shares = shares[shares.index.isin([column.name for column in model.used_columns])]
     st.subheader("Which columns matter", anchor=False)
-    top = f" These are the top {MOST_COLUMNS}." if len(shares) > MOST_COLUMNS else ""
-    st.caption(f"The tree asks about {len(shares):,} of {len(model.columns):,} columns.{top}")
+    if run.test_rows is None:
+        measure = "There are no test rows, so this is each column's gain in training, where luck counts too."
+    else:
+        measure = "This is how much worse the tree does on the test rows when a column's cells are shuffled."
+    top = f" These are the top {MOST_COLUMNS}." * (len(shares) > MOST_COLUMNS)
+    st.caption(f"{measure} The tree asks about {len(shares):,} of {count(len(model.columns), 'column')}.{top}")
     chart(_bars(shares.head(MOST_COLUMNS)), "importance")
 
 

@@ -7,7 +7,7 @@ from id3app.runs import Run
 from id3app.text import literal
 from id3app.visit import Visit
 from id3core.draw.picture import FORMATS, render
-from id3core.explain.conditions import rule_text
+from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
 
 
 def show_quick_download(run: Run) -> None:
@@ -20,15 +20,19 @@ def show_options(visit: Visit, run: Run) -> None:
     node = visit.selected if visit.selected < len(model.tree) else 0
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format = st.selectbox(
-            "Format", FORMATS, format_func=str.upper, key="format", persist_state="session", width=110
+            "Format", FORMATS, format_func=str.upper, key="format", persist_state="session", width=100
         )
         size = st.number_input(
-            "Node size in pixels", 30, 400, 80, 10, key="node size", persist_state="session", width=170
+            "Node size in pixels", 30, 400, 80, 10, key="node size", persist_state="session", width=150
         )
         levels = st.number_input(
-            "Levels below the top", 0, value=None, placeholder="All", key="levels", persist_state="session", width=170
+            "Levels below the top", 0, value=None, placeholder="All", key="levels", persist_state="session", width=150
         )
-    hint = literal(f"Selected: {rule_text(model, node)}") if node else "First click a node in the Tree tab."
+    hint = (
+        literal(f"Selected: {rule_text(model, node, VALUES_ON_SCREEN)}")
+        if node
+        else "First click a node in the Tree tab."
+    )
     root = node if st.checkbox("Only the selected node's subtree", disabled=not node, help=hint) else 0
     download(
         f"Download the {format.upper()}",

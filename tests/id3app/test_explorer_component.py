@@ -91,7 +91,8 @@ def test_the_view_outlasts_a_tab_and_the_choices_outlast_a_tree(page):
 def test_an_edit_keeps_the_view_and_the_selection_although_nodes_are_renumbered(page):
     page.get_by_label("Show one level more").click()
     page.get_by_label("Fit to view").click()
-    page.locator('[data-node="9"]').click()
+    page.locator('[data-node="9"]').focus()
+    page.keyboard.press("Enter")
     page.get_by_text("Selected 9.").wait_for()
     chosen = page.locator('[aria-selected="true"].node')
     place, words = chosen.bounding_box(), chosen.get_attribute("aria-label")
