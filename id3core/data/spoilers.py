@@ -102,9 +102,3 @@ def _codes(column: pd.Series) -> np.ndarray:
         return column.array.factorize()[0]
     except (TypeError, NotImplementedError):
         return to_codes(column)[0]
-
-
-def warnings(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]:  # TRANSITIONAL
-    from id3core.data.advice import remarks
-
-    return remarks(table, target)

@@ -1,132 +1,133 @@
-"""The settings that tuning tries: a few ways to grow, each with a ladder of pruning strengths."""
+"""The settings that tuning tries: a few ways to grow, each with a ladder from a large tree to a small one."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from id3core.data.examples import Examples
-from id3core.learn.extra.rows import MOST_FOREST_CELLS, MOST_FOREST_ROWS
-from id3core.learn.scans import MOST_ORDERS
+from id3core.evaluate.growers import BIN_COUNTS, Changes, free_growers, has_bins, ranking_growers
 from id3core.settings import SET_BY_METHOD, Settings
 
-Changes = dict[str, Any]
-
-FEWEST_ROWS_TO_MIX = 50
-MOST_EXTRA_CELLS = 2_400_000
-MOST_EXTRA_COUNTS = 30_000_000  # extra rows times columns times classes, which is what growth costs
-MOST_GROUPING = 1_000_000  # values times classes times orders, which is what grouping costs at a large node
-BIN_COUNTS = (4, 3, 2, 6, 8)  # the default first, as it wins a tie
 SIGNIFICANCES = (0.05, 0.01, 0.001, 0.0001)
 CONFIDENCES = (0.5, 0.35, 0.25, 0.1, 0.05, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
+CHAID_DEPTHS = (6, 4, 3, 2, 1)
+LEAST_ROWS = (5, 20)  # for C4.5's branches and CART's leaves, beside the method's own number
+RANKING_LEAVES = (64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2)
+SHRINKAGES = (50, 20, 100, 5)  # the usual best first
+FINE, COARSE = 1.5, 0.7  # over how many steps of a ladder the figures are alike enough to be averaged
 
 
-def method_ladders(examples: Examples, settings: Settings, keep: Collection[str]) -> list[list[Changes]]:
-    """As `ladders`, with only the controls that the textbooks give the method."""
-    has_bins = settings.binning in ("equal-count", "equal-width") and any(
-        feature.kind != "category" for feature in examples.features
-    )
-    growers: list[Changes]
-    if settings.method == "id3":
-        growers = [{"bins": bins} for bins in BIN_COUNTS] if has_bins else [{}]
-        prunings: list[Changes] = [{"pre_prune": False, "post_prune": False}, {"pre_prune": False, "post_prune": True}]
-        prunings += [{"pre_prune": True, "significance": level, "post_prune": True} for level in SIGNIFICANCES]
-    elif settings.method == "chaid":
-        growers = [{"significance": level} for level in SIGNIFICANCES[::2]]
-        prunings = [{"max_depth": depth} for depth in (6, 4, 3, 2, 1)]
-    else:
-        least = {"c4.5": "min_cases", "cart": "min_leaf"}[settings.method]
-        growers = [{least: rows} for rows in (getattr(Settings(method=settings.method), least), 5, 20)]
-        prunings = _prunings(len(examples), settings, {*keep, "prune_rule"})
-    return _crossed(growers, prunings, settings, keep)
+@dataclass(frozen=True)
+class Ladder:
+    steps: list[Changes]
+    variants: list[Settings]
+    smoothing: float
 
 
-def ladders(examples: Examples, settings: Settings, keep: Collection[str]) -> list[list[Changes]]:
-    """One list for each way to grow, from light pruning to heavy. Settings named in `keep` are never changed."""
-    plain = _as_id3(settings, keep)
-    growers = [plain | grower for grower in _growers(examples)]
-    return _crossed(growers, _prunings(len(examples), settings, keep), settings, keep)
+@dataclass(frozen=True)
+class Brief:
+    """What a search starts from, and what it must leave alone."""
+
+    examples: Examples
+    settings: Settings
+    keep: Collection[str]
+    within_method: bool
+
+    def for_accuracy(self) -> list[Ladder]:
+        method = self.settings.method
+        if not self.within_method:
+            return self._crossed(free_growers(self.examples, self.settings), self._post_prunings(), FINE)
+        if method == "id3":
+            return self._crossed(self._bins(), self._both_prunings(), COARSE)
+        if method == "chaid":
+            levels = [{"significance": level} for level in SIGNIFICANCES[::2]]
+            return self._crossed(levels, [{"max_depth": depth} for depth in CHAID_DEPTHS], COARSE)
+        least = "min_cases" if method == "c4.5" else "min_leaf"
+        growers = [{least: rows} for rows in (getattr(Settings(method=method), least), *LEAST_ROWS)]
+        return self._crossed(growers, self._post_prunings(), FINE)
+
+    def for_ranking(self) -> list[Ladder]:
+        """A ladder of sizes for each grower and shrinkage. Pruning by errors would merge unlike risks."""
+        growers = self._bins() if self.within_method else ranking_growers(self.examples)
+        heaviness = 1 if self.examples.weights is None else self.examples.weights.mean()
+        growers = [
+            grower | {"post_prune": False, "leaf_choice": "gain", "shrinkage": _round(rows * heaviness)}
+            for grower in growers
+            for rows in SHRINKAGES
+        ]
+        most = self.settings.max_leaves or RANKING_LEAVES[0]
+        sizes = [{"max_leaves": leaves} for leaves in (most, *RANKING_LEAVES) if leaves <= most]
+        return self._crossed(growers, sizes, COARSE, free=["max_leaves"])
+
+    def _bins(self) -> list[Changes]:
+        is_own = self.settings.method == "id3" and has_bins(self.examples, self.settings)
+        return [{"bins": bins} for bins in BIN_COUNTS] if is_own else [{}]
+
+    def _both_prunings(self) -> list[Changes]:
+        ladder: list[Changes] = [{"pre_prune": False, "post_prune": False}, {"pre_prune": False, "post_prune": True}]
+        return ladder + [{"pre_prune": True, "significance": level, "post_prune": True} for level in SIGNIFICANCES]
+
+    def _post_prunings(self) -> list[Changes]:
+        keep, settings = self.keep, self.settings
+        if "post_prune" in keep and not settings.post_prune:
+            return [{}]
+        rule = "error-based" if "confidence" in keep and "leaf_price" not in keep else "cost-complexity"
+        rule = settings.prune_rule if "prune_rule" in keep or self.within_method else rule
+        pruning = {"post_prune": True, "prune_rule": rule}
+        if rule in ("error-based", "c4.5"):
+            return [pruning | {"confidence": confidence} for confidence in CONFIDENCES]
+        if rule == "cost-complexity":
+            weights = np.ones(len(self.examples)) if self.examples.weights is None else self.examples.weights
+            prices = 2 ** np.arange(np.log2(min(weights.mean(), 1)) - 4, np.log2(weights.sum()), 0.5)
+            return [pruning | {"leaf_price": _round(price)} for price in prices]
+        return [pruning]
+
+    def _crossed(
+        self, growers: list[Changes], steps: list[Changes], smoothing: float, free: Collection[str] = ()
+    ) -> list[Ladder]:
+        """Each grower with each step, less the repeats that kept settings make. `free` ones change although kept."""
+        seen: set[Settings] = set()
+        ladders, kept, start = [], set(self.keep).difference(free), self._start()
+        for grower in growers:
+            ladder = Ladder([], [], smoothing)
+            for step in steps:
+                changes = start | grower | step
+                changes |= {name: getattr(self.settings, name) for name in kept.intersection(changes)}
+                # A cut-off gives up accuracy on purpose, and must not decide what is grown or pruned.
+                if (variant := self.settings.but(**changes, cutoff=None)) not in seen:
+                    seen.add(variant)
+                    ladder.steps.append(changes)
+                    ladder.variants.append(variant)
+            ladders.append(ladder)
+        return [ladder for ladder in ladders if ladder.steps]
+
+    def _start(self) -> dict[str, Any]:
+        """A free search undoes a method's preset, but not what was set by hand."""
+        if self.within_method or self.settings.method == "id3":
+            return {"edits": ()}
+        by_hand = {*self.keep, *self.settings.changed()}.intersection(SET_BY_METHOD)
+        return {"edits": (), "method": "id3"} | {name: getattr(self.settings, name) for name in sorted(by_hand)}
 
 
-def _as_id3(settings: Settings, keep: Collection[str]) -> Changes:
-    """The changes that undo another method's preset, but not what was set by hand."""
-    if settings.method == "id3":
-        return {}
-    by_hand = {*keep, *settings.changed()}.intersection(SET_BY_METHOD)
-    return {"method": "id3"} | {name: getattr(settings, name) for name in sorted(by_hand)}
-
-
-def _crossed(
-    growers: list[Changes], prunings: list[Changes], settings: Settings, keep: Collection[str]
-) -> list[list[Changes]]:
-    """Each grower with each pruning, without the repeats that kept settings make."""
-    found: dict[Settings, Changes] = {}
-    crossed = []
-    for grower in growers:
-        start = len(found)
-        for pruning in prunings:
-            point = grower | pruning | {"edits": ()}
-            point |= {name: getattr(settings, name) for name in point if name in keep}
-            found.setdefault(settings.but(**point), point)
-        crossed.append(list(found.values())[start:])
-    return [ladder for ladder in crossed if ladder]
-
-
-def _growers(examples: Examples) -> list[Changes]:
-    """The plainest come first, and win a tie. A setting that can make no difference to this table stays as in ID3."""
-    categories = [feature.cells for feature in examples.features if feature.kind == "category"]
-    numbers = [feature.cells for feature in examples.features if feature.kind != "category"]
-    has_gaps = any(cells.min() < 0 for cells in categories) or any(np.isnan(cells).any() for cells in numbers)
-    n_values = [len(np.unique(cells)) for cells in categories]
-    n_classes = len(examples.classes)
-    can_group = (
-        max(n_values, default=0) > 2 and sum(n_values) * n_classes * min(n_classes, MOST_ORDERS) <= MOST_GROUPING
-    )
-    id3: Changes = {"pre_prune": False}
-    id3 |= {name: getattr(Settings, name) for name in ("binning", "missing", "category_splits", "criterion")}
-    id3["extra_rows"] = 0
-    each = id3 | ({"binning": "threshold"} if numbers else {}) | ({"missing": "branch"} if has_gaps else {})
-    two_way = each | ({"category_splits": "groups"} if can_group else {})
-    by_ratio, extra = {"criterion": "gain-ratio"}, {"extra_rows": _extra_rows(examples)}
-    return [id3, each | by_ratio, two_way | by_ratio, two_way, two_way | extra | by_ratio, two_way | extra]
-
-
-def _extra_rows(examples: Examples) -> int:
-    """As many as are quick. None for a table too large for the forest to see whole, or too small to mix."""
-    n_rows, n_columns = len(examples), len(examples.features)
-    if not (FEWEST_ROWS_TO_MIX <= n_rows <= MOST_FOREST_ROWS and 0 < n_rows * n_columns <= MOST_FOREST_CELLS):
-        return 0
-    wanted = min(200 * n_rows, 30_000 if n_rows < 2_000 else 60_000)
-    count = min(wanted, min(MOST_EXTRA_CELLS, MOST_EXTRA_COUNTS // len(examples.classes)) // n_columns)
-    return int(float(f"{count:.2g}")) if count >= 2 * n_rows else 0
-
-
-def _prunings(n_rows: int, settings: Settings, keep: Collection[str]) -> list[Changes]:
-    rule = "error-based" if "confidence" in keep and "leaf_price" not in keep else "cost-complexity"
-    rule = settings.prune_rule if "prune_rule" in keep else rule
-    if "post_prune" in keep and not settings.post_prune:
-        return [{}]
-    pruning = {"post_prune": True, "prune_rule": rule}
-    if rule in ("error-based", "c4.5") and "confidence" not in keep:
-        return [pruning | {"confidence": confidence} for confidence in CONFIDENCES]
-    if rule == "cost-complexity" and "leaf_price" not in keep:
-        prices = 2 ** np.arange(-4, np.log2(n_rows), 0.5)
-        return [pruning | {"leaf_price": float(f"{price:.2g}")} for price in prices]
-    return [pruning]
+def _round(number: float) -> float:
+    return float(f"{number:.2g}")
 
 
 def label_of(settings: Settings) -> str:
-    binning = {"threshold": "thresholds", "mdl": "MDL bins"}.get(settings.binning)
-    pruning = {
-        "cost-complexity": f"leaf price {settings.leaf_price:g}",
-        "error-based": f"confidence {settings.confidence:g}",
-    }.get(settings.prune_rule, f"{settings.prune_rule} pruning")
+    binning = {"threshold": "thresholds", "exact": "exact thresholds", "mdl": "MDL bins"}
+    strength = {"cost-complexity": f"leaf price {settings.leaf_price:g}"}
+    strength |= dict.fromkeys(("error-based", "c4.5"), f"confidence {settings.confidence:g}")
     parts = [
         settings.criterion.replace("-", " ").capitalize(),
-        binning,
-        settings.category_splits == "groups" and "groups",
+        binning.get(settings.binning, f"{settings.bins} bins"),
+        settings.category_splits in ("groups", "subsets") and "groups",
         settings.missing == "branch" and "gaps kept",
         settings.extra_rows and f"{settings.extra_rows:,} extra rows",
-        pruning if settings.post_prune else "no post-pruning",
+        settings.max_depth and f"depth {settings.max_depth}",
+        settings.pre_prune and f"significance {settings.significance:g}",
+        settings.post_prune and strength.get(settings.prune_rule, f"{settings.prune_rule} pruning"),
+        settings.shrinkage and f"shrinkage {settings.shrinkage:g}",
     ]
     return ", ".join(str(part) for part in parts if part)

@@ -4,18 +4,27 @@ from math import sqrt
 
 import numpy as np
 
-SMOOTHING = 1.5  # in steps of a ladder
 # The accuracy that a tree must gain to be worth twice the leaves.
 ACCURATE_DOUBLING, SMALL_DOUBLING = 0.005, 0.025
 LUCK = 0.4  # in standard errors
 MOST_GIVEN_UP = 0.02
+HOPELESS = 1.0  # in standard errors behind the leader
 
 
-def smoothed(ladder: np.ndarray, width: float = SMOOTHING) -> np.ndarray:
+def smoothed(ladder: np.ndarray, width: float) -> np.ndarray:
     """Each figure averaged with its neighbours on the ladder, as a lone peak is mostly luck."""
     steps = np.arange(len(ladder))
     nearness = np.exp(-0.5 * np.square((steps[:, None] - steps) / width))
     return (ladder @ nearness / nearness.sum(axis=0)).round(9)
+
+
+def distinct(figures: np.ndarray, leaves: np.ndarray) -> list[int]:
+    """One step of a ladder for each size, smallest first, as prunings that leave as many leaves are the same tree.
+
+    The best figure stands for a size. One leaf takes the last step, the likeliest to be one leaf in every fold too.
+    """
+    order = np.lexsort((-np.where(leaves == 1, np.arange(len(leaves)), figures), leaves))
+    return order[np.unique(leaves[order], return_index=True)[1]].tolist()
 
 
 def standard_error(accuracy: float, n_tested: float) -> float:
@@ -30,6 +39,18 @@ def best_for_size(figures: np.ndarray, leaves: np.ndarray, charge: float) -> int
 def luck_charge(accuracy: np.ndarray, n_tested: float) -> float:
     """Next to nothing when the rows are many."""
     return min(ACCURATE_DOUBLING, LUCK * standard_error(accuracy.max(), n_tested))
+
+
+def within_reach(accuracies: list[np.ndarray], leaves: list[np.ndarray], n_tested: float) -> list[int]:
+    """The ladders that may yet give the most accurate tree, or the small one."""
+    reach = HOPELESS * standard_error(max(ladder.max() for ladder in accuracies), n_tested)
+    hopeful = np.zeros(len(accuracies), bool)
+    for charge in (0, ACCURATE_DOUBLING, SMALL_DOUBLING):
+        peaks = np.array(
+            [(own - charge * np.log2(size + 1)).max() for own, size in zip(accuracies, leaves, strict=True)]
+        )
+        hopeful |= peaks >= peaks.max() - (reach if charge < SMALL_DOUBLING else 0)
+    return np.flatnonzero(hopeful).tolist()
 
 
 def smallest_as_good(accuracy: np.ndarray, leaves: np.ndarray, chosen: int, baseline: float, n_tested: float) -> int:

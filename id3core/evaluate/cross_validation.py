@@ -1,17 +1,22 @@
 """Accuracy measured on every row, each by a tree that never saw it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
-from id3core.evaluate.folds import Fold, given_folds
-from id3core.evaluate.notes import class_list, unlabelled_note
-from id3core.evaluate.trials import run_trials
-from id3core.progress import Progress
+from id3core.data.frames import as_frame
+from id3core.data.spoilers import depends_on_classes
+from id3core.evaluate.fold_trees import Ground
+from id3core.evaluate.folds import Fold, given_folds, table_positions
+from id3core.evaluate.notes import class_list, left_out_notes
+from id3core.evaluate.trials import Trials, run_trials
+from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
+from id3core.settings.documenting import takes_settings
+from id3core.settings.keywords import Keywords
 
 
 @dataclass(frozen=True)
@@ -25,32 +30,77 @@ class CrossValidation:
     notes: tuple[str, ...]
 
 
+@takes_settings
 def cross_validate(
-    table: pd.DataFrame, target: Any, folds: Any = 10, seed: int = 0, progress: Progress | None = None, **settings: Any
+    table: pd.DataFrame,
+    target: Any,
+    folds: Any = 10,
+    seed: int = 0,
+    progress: Progress | None = None,
+    *,
+    validation: pd.DataFrame | None = None,
+    **settings: Unpack[Keywords],
 ) -> CrossValidation:
-    """Fills, cuts, categories and the tree are learned again in each fold. The keywords are those of `train`.
+    """Measure how accurate a tree with these settings is on rows that it has not seen.
 
-    `folds` is a number of stratified folds, a fold id for each row (a sequence, or a string of digits), or
-    (train, test) pairs of row positions.
+    The columns to leave out, fills, cuts, categories and the tree are learned again in each fold.
+
+    Parameters
+    ----------
+    table
+        A pandas DataFrame, or any frame that speaks Arrow.
+    target
+        The name of the column to predict.
+    folds
+        A number of stratified folds, a fold id for each row (a sequence, or a string of digits), or (train, test) pairs
+        of row positions.
+    progress
+        A function that is called with the share of the work that is done.
+    validation
+        Other rows, for every fold's reduced-error pruning to count errors on.
     """
-    asked = Settings().but(seed=seed, **settings)
+    table, asked = as_frame(table), Settings(seed=seed, **settings)
     examples = examples_from(table, target, asked)
     parts = given_folds(examples, folds, seed)
-    trials = run_trials(examples, parts, [asked.but(edits=())], progress)
+    groups, results = _by_features(table, examples, parts, asked), np.zeros((4, len(parts)))
+    for (names, members), step in zip(groups.items(), parts_of(progress, list(map(len, groups.values()))), strict=True):
+        is_usual = names == examples.schema.features
+        own = examples if is_usual else examples_from(table, target, asked.but(features=names))
+        ground = Ground(own, own.weights, validation)
+        trials = run_trials(ground, [parts[at] for at in members], [asked.but(edits=())], step)
+        results[:, members] = [figures.ravel() for figures in vars(trials).values()]
+    trials = Trials(results[0], *results[1:, :, None])
     return CrossValidation(
         accuracy=float(trials.accuracy[0]),
         spread=float(trials.spread[0]),
         fold_accuracies=tuple(trials.fold_accuracies[:, 0].tolist()),
-        baseline=_baseline(examples.labels, parts),
+        baseline=_guessed_right(examples, parts) / float(trials.tested.sum()),
         leaves=float(trials.leaves.mean()),
         nodes=float(trials.nodes.mean()),
         notes=_notes(examples, len(parts), asked),
     )
 
 
-def _baseline(labels: np.ndarray, folds: list[Fold]) -> float:
-    hits = [labels[test] == np.bincount(labels[train]).argmax() for train, test in folds]
-    return float(np.concatenate(hits).mean())
+def _by_features(
+    table: pd.DataFrame, examples: Examples, folds: list[Fold], settings: Settings
+) -> dict[tuple[str, ...], list[int]]:
+    """The folds that use each set of features. A fold's test rows must have no say in which are left out."""
+    target = table.columns[examples.schema.layout.index(str(examples.schema.target))]
+    if settings.features is not None or not depends_on_classes(table, target):
+        return {examples.schema.features: list(range(len(folds)))}
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for at, (train, _) in enumerate(folds):
+        own = examples_from(table.iloc[table_positions(examples)[train]], target, settings, check=False)
+        groups.setdefault(own.schema.features, []).append(at)
+    return groups
+
+
+def _guessed_right(examples: Examples, folds: list[Fold]) -> float:
+    def amounts(rows: np.ndarray) -> np.ndarray:
+        weights = None if examples.weights is None else examples.weights[rows]
+        return np.bincount(examples.labels[rows], weights, len(examples.classes))
+
+    return float(sum(amounts(test)[amounts(train).argmax()] for train, test in folds))
 
 
 def _notes(examples: Examples, n_folds: int, settings: Settings) -> tuple[str, ...]:
@@ -63,6 +113,4 @@ def _notes(examples: Examples, n_folds: int, settings: Settings) -> tuple[str, .
         notes.append(f"With one row, {class_list(examples.classes, lone)} can never be predicted when tested.")
     if settings.edits:
         notes.append("Edits belong to one tree, so the folds' trees are grown without them.")
-    if examples.source.unlabelled:
-        notes.append(unlabelled_note(examples.source.unlabelled))
-    return tuple(notes)
+    return (*notes, *left_out_notes(examples.schema.left_out, examples.unlabelled, "features"))

@@ -35,12 +35,24 @@ def stratified_folds(labels: np.ndarray, n_folds: int, seed: int, repeat: int = 
     return _by_id(fold_of_row)
 
 
-def inner_folds(labels: np.ndarray, seed: int) -> list[Fold]:
+def inner_folds(labels: np.ndarray, seed: int, most: int = 10) -> list[Fold]:
     """Folds for comparing settings. A large table needs fewer for a steady figure."""
     if len(labels) < 2:
         raise DataError("Comparing settings needs at least two rows with a class. Add rows.")
-    folds = stratified_folds(labels, min(len(labels), 10 if len(labels) <= 500 else 5), seed)
+    folds = stratified_folds(labels, min(len(labels), most, 10 if len(labels) <= 500 else 5), seed)
     return folds[: max(2, ceil(ENOUGH_TESTED / len(folds[0][1])))]
+
+
+def one_fold(labels: np.ndarray, seed: int) -> list[Fold]:
+    """For a very large table: nearly all the rows to train on, and a tenth or `ENOUGH_TESTED` to test on."""
+    is_tested = np.random.default_rng([seed, 1]).random(len(labels)) < min(max(0.1, ENOUGH_TESTED / len(labels)), 0.25)
+    return [(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))]
+
+
+def sample_of(examples: Examples, most_rows: int, seed: int) -> Examples:
+    if len(examples) <= most_rows:
+        return examples
+    return examples.take(np.sort(np.random.default_rng(seed).choice(len(examples), most_rows, replace=False)))
 
 
 def given_folds(examples: Examples, folds: Any, seed: int) -> list[Fold]:
@@ -55,7 +67,7 @@ def given_folds(examples: Examples, folds: Any, seed: int) -> list[Fold]:
     if not isinstance(folds, Iterable):
         raise DataError(f"folds cannot be {folds!r}. Give a whole number, a fold for each row, or (train, test) pairs.")
     items = list(folds)
-    n_rows = len(examples) + examples.source.unlabelled
+    n_rows = len(examples) + examples.unlabelled + examples.weightless
     if items and pd.api.types.is_list_like(items[0]):
         return [_from_pair(pair, table_positions(examples), n_rows) for pair in items]
     ids = pd.factorize(pd.Series(items, dtype=object), sort=True)[0]

@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
-from id3core.evaluate.candidates import Changes
-from id3core.evaluate.trials import validate
+from id3core.evaluate.fold_trees import Ground
+from id3core.evaluate.folds import inner_folds
+from id3core.evaluate.growers import Changes
+from id3core.evaluate.trials import run_trials
 from id3core.learn.fit import grow_unpruned
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
@@ -28,27 +30,36 @@ MOST_SIZES = 24
 
 
 def compare_pruning(
-    table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None
+    table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None, *, validation: Any = None
 ) -> pd.DataFrame:
-    return _sweep(examples_from(table, target, settings), settings, PRUNINGS, progress)
+    """No pruning, pre-pruning, post-pruning and both. `validation` is a table for reduced-error pruning."""
+    return _sweep(examples_from(table, target, settings), settings, PRUNINGS, progress, validation)
 
 
-def sweep_bins(table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None) -> pd.DataFrame:
+def sweep_bins(
+    table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None, *, validation: Any = None
+) -> pd.DataFrame:
     """Also has the column `bins`. A binning that takes no number of bins is swapped for equal counts."""
     counts = sorted({*BIN_COUNTS, settings.bins})
-    binning = {} if settings.binning in ("equal-count", "equal-width") else {"binning": "equal-count"}
-    points = {f"{bins} bins": {"bins": bins} | binning for bins in counts}
-    return _sweep(examples_from(table, target, settings), settings, points, progress).assign(bins=counts)
+    points = {f"{bins} bins": in_bins(settings, bins) for bins in counts}
+    return _sweep(examples_from(table, target, settings), settings, points, progress, validation).assign(bins=counts)
 
 
-def sweep_size(table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None) -> pd.DataFrame:
+def in_bins(settings: Settings, bins: int) -> Changes:
+    return {"bins": bins} | ({} if settings.binning in ("equal-count", "equal-width") else {"binning": "equal-count"})
+
+
+def sweep_size(
+    table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None, *, validation: Any = None
+) -> pd.DataFrame:
     """From one leaf to the unpruned tree, by lowering the price of a leaf."""
     examples = examples_from(table, target, settings)
     steps = parts_of(progress, [1, 6])
     unpruned = settings.but(edits=(), **PRUNINGS["No pruning"])
     grown = grow_unpruned(examples, unpruned, next(steps))
+    total = float(grown.fitted.tree.counts.totals[0])
     prices_of: dict[int, list[Changes]] = {}
-    for price in np.geomspace(len(examples), 0.1, 80):
+    for price in np.geomspace(total, 0.1 * min(total / len(examples), 1), 80):
         changes = PRUNINGS["Post-pruning"] | {"prune_rule": "cost-complexity", "leaf_price": float(f"{price:.2g}")}
         prices_of.setdefault(grown.finished(unpruned.but(**changes)).n_leaves, []).append(changes)
     # The middle price stands for a size. One leaf takes the highest, so that every fold's tree is one leaf too.
@@ -58,16 +69,19 @@ def sweep_size(table: pd.DataFrame, target: Any, settings: Settings, progress: P
     if len(sizes) > MOST_SIZES:
         sizes = np.unique(sizes[np.linspace(0, len(sizes) - 1, MOST_SIZES).round().astype(int)])
     points = {"1 leaf" if leaves == 1 else f"{leaves:,} leaves": by_size[leaves] for leaves in sizes.tolist()}
-    return _sweep(examples, settings, points, next(steps))
+    return _sweep(examples, settings, points, next(steps), validation)
 
 
 def _sweep(
-    examples: Examples, settings: Settings, points: Mapping[str, Changes], progress: Progress | None
+    examples: Examples, settings: Settings, points: Mapping[str, Changes], progress: Progress | None, validation: Any
 ) -> pd.DataFrame:
     no_edits = {"edits": ()} if settings.edits else {}
     changes = [point | no_edits for point in points.values()]
     variants = [settings.but(**point) for point in changes]
-    whole, inner = validate(examples, variants, progress)
+    everything = np.arange(len(examples))
+    folds = [(everything, everything), *inner_folds(examples.labels, settings.seed)]
+    trials = run_trials(Ground(examples, examples.weights, validation), folds, variants, progress)
+    whole, inner = trials.on(slice(1)), trials.on(slice(1, None))
     figures = {"training": whole.accuracy, "validation": inner.accuracy, "spread": inner.spread}
     sizes = {"nodes": whole.nodes[0].astype(int), "leaves": whole.leaves[0].astype(int)}
     return pd.DataFrame({"label": list(points)} | figures | sizes | {"changes": changes})

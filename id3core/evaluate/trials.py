@@ -1,17 +1,18 @@
-"""Trying many settings on the same folds. Those that differ only in post-pruning share one grown tree."""
+"""The accuracy and size of many settings on the same folds. Those that differ only in pruning share a grown tree."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from id3core.data.examples import Examples
-from id3core.evaluate.folds import Fold, inner_folds
-from id3core.learn.fit import Grown, grow_each, growth_settings, route_examples
+from id3core.evaluate.fold_trees import Ground
+from id3core.evaluate.folds import Fold
+from id3core.learn.fit import Grown, growth_settings
 from id3core.learn.prune import prunings
-from id3core.learn.significance import chi_squared
-from id3core.progress import Progress, parts_of
+from id3core.learn.significance import split_tests
+from id3core.progress import Progress
 from id3core.settings import Settings
+from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import Reason
 
 
@@ -23,6 +24,12 @@ class Trials:
     right: np.ndarray
     leaves: np.ndarray
     nodes: np.ndarray
+
+    def on(self, folds: slice) -> "Trials":
+        return Trials(self.tested[folds], self.right[folds], self.leaves[folds], self.nodes[folds])
+
+    def of(self, variants: slice) -> "Trials":
+        return Trials(self.tested, self.right[:, variants], self.leaves[:, variants], self.nodes[:, variants])
 
     @property
     def accuracy(self) -> np.ndarray:
@@ -38,68 +45,43 @@ class Trials:
         return self.fold_accuracies.std(axis=0, ddof=min(len(self.tested) - 1, 1))
 
 
-def validate(
-    examples: Examples, variants: Sequence[Settings], progress: Progress | None, weights: np.ndarray | None = None
-) -> tuple[Trials, Trials]:
-    """Each variant trained and tested on all the rows, and each cross-validated inside them."""
-    folds, everything = inner_folds(examples.labels, variants[0].seed), np.arange(len(examples))
-    steps = parts_of(progress, [1, len(folds)])
-    whole = run_trials(examples, [(everything, everything)], variants, next(steps), weights)
-    return whole, run_trials(examples, folds, variants, next(steps), weights)
-
-
 def run_trials(
-    examples: Examples,
-    folds: Sequence[Fold],
-    variants: Sequence[Settings],
-    progress: Progress | None = None,
-    weights: np.ndarray | None = None,
+    ground: Ground, folds: Sequence[Fold], variants: Sequence[Settings], progress: Progress | None = None
 ) -> Trials:
-    """`weights` says how much a test row of each class counts."""
-    weights = np.ones(len(examples.classes)) if weights is None else weights
-    families: dict[Settings, list[int]] = {}
+    families = _families(variants)
+    members, results = list(families.values()), np.zeros((3, len(folds), len(variants)))
+    for fold, grower, grown, passing in ground.trees(folds, list(families), progress):
+        for indexes, stopped in _pre_pruned(grown, members[grower]):
+            results[:, fold, indexes] = outcomes(stopped, [variants[index] for index in indexes], passing)
+    return Trials(np.array([ground.total(test) for _, test in folds]), *results)
+
+
+def _families(variants: Sequence[Settings]) -> dict[Settings, dict[float, list[int]]]:
+    """For each tree to grow, the variants that are cut from it, by the level of their chi-squared pre-pruning."""
+    families: dict[Settings, dict[float, list[int]]] = {}
     for index, settings in enumerate(variants):
-        families.setdefault(growth_settings(_before_pre_pruning(settings, variants)), []).append(index)
-    results = np.zeros((3, len(folds), len(variants)))
-    for number, ((train, test), step) in enumerate(zip(folds, parts_of(progress, [1] * len(folds)), strict=True)):
-        testing = examples.take(test)
-        for members, grown in zip(
-            families.values(), grow_each(examples.take(train), list(families), step), strict=True
-        ):
-            passing = grown.fitted.counts_through(route_examples(grown.fitted, testing), testing.labels) * weights
-            for indexes, stopped in _pre_pruned(grown, {index: variants[index] for index in members}):
-                results[:, number, indexes] = outcomes(stopped, [variants[index] for index in indexes], passing)
-    if progress:
-        progress(1.0)
-    return Trials(np.array([weights[examples.labels[test]].sum() for _, test in folds]), *results)
+        grower, level = growth_settings(settings), 1.0
+        # The test only stops growth, unless it also chooses the splits or leaves room under a limit for others.
+        can_wait = settings.pre_prune_rule == "chi-squared" and settings.criterion != "chi-squared"
+        if can_wait and settings.max_leaves is None and len(variants) > 1:
+            level = settings.significance if settings.pre_prune else 1.0
+            grower = grower.but(pre_prune=False, significance=Settings.significance)
+        families.setdefault(grower, {}).setdefault(level, []).append(index)
+    return families
 
 
-def _before_pre_pruning(settings: Settings, variants: Sequence[Settings]) -> Settings:
-    """The chi-squared test only stops growth, so its trees can be cut from one, unless there is a leaf limit."""
-    can_cut = settings.pre_prune_rule == "chi-squared" and settings.criterion != "chi-squared"
-    if len(variants) == 1 or not can_cut or settings.max_leaves:
-        return settings
-    return settings.but(pre_prune=False, significance=1.0)
-
-
-def _pre_pruned(grown: Grown, variants: dict[int, Settings]) -> Iterator[tuple[list[int], Grown]]:
+def _pre_pruned(grown: Grown, levels: dict[float, list[int]]) -> Iterator[tuple[list[int], Grown]]:
     tree = grown.fitted.tree
-    levels: dict[float, list[int]] = {}
-    for index, settings in variants.items():
-        levels.setdefault(settings.significance if settings.pre_prune else 1.0, []).append(index)
     p = np.zeros(len(tree))
-    if len(tree) > 1 and grown.fitted.settings.significance == 1 and min(levels) < 1:
-        parents, starts = tree.families(slice(1, None))
-        p[parents] = chi_squared(tree.counts[1:].T, starts).p
+    if len(tree) > 1 and min(levels) < 1:
+        p[np.unique(tree.parent[1:])] = split_tests(tree.counts.take(np.arange(1, len(tree))), tree.parent[1:]).p
     for level, indexes in levels.items():
-        yield indexes, replace(grown, fitted=replace(grown.fitted, tree=tree.cut(p > level, Reason.PRE_PRUNED)))
+        stopped = tree.cut(p > level, Reason.PRE_PRUNED) if level < 1 else tree
+        yield indexes, replace(grown, fitted=replace(grown.fitted, tree=stopped))
 
 
-def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) -> np.ndarray:
-    """(3, variants) The right answers, leaves and nodes that each variant's post-pruning leaves.
-
-    `passing` is the (nodes, classes) count of test rows sent through the grown tree.
-    """
+def outcomes(grown: Grown, variants: Sequence[Settings], passing: NodeCounts) -> np.ndarray:
+    """(3, variants) The right answers, leaves and nodes that each variant's post-pruning leaves."""
     tree = grown.fitted.tree
     splits = np.repeat(tree.is_split[:, None], len(variants), axis=1)
     if pruned := [index for index, settings in enumerate(variants) if settings.post_prune]:
@@ -107,8 +89,8 @@ def outcomes(grown: Grown, variants: Sequence[Settings], passing: np.ndarray) ->
     for level in tree.levels[1:]:
         splits[level] &= splits[tree.parent[level]]
     # A split hands rows to its children, who answer them in its place.
-    children, parents = np.arange(1, len(tree)), tree.parent[1:]
-    gained = passing[children, tree.answers[children]] - passing[children, tree.answers[parents]]
+    right = passing.of_class(tree.answers)
+    gained = right - passing.of_class(tree.answers.take(tree.parent))
     branches = np.diff(tree.first_child) + grown.fitted.n_empty_branches
-    per_split = np.array([np.bincount(parents, gained, len(tree)), branches - 1, branches])
-    return np.array([[passing[0, tree.answers[0]]], [1], [1]]) + np.einsum("kn,nv->kv", per_split, splits)
+    per_split = np.array([np.bincount(tree.parent[1:], gained[1:], len(tree)), branches - 1, branches])
+    return np.array([[right[0]], [1], [1]]) + np.einsum("kn,nv->kv", per_split, splits)

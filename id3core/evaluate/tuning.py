@@ -1,4 +1,4 @@
-"""Searching the settings for the most accurate tree, and for the smallest that is about as good."""
+"""Searching the settings for the most accurate tree, the smallest that is about as good, or the best ranking."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,31 +7,38 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3core.data.examples import examples_from
+from id3core.data.examples import Examples, examples_from
 from id3core.errors import DataError
 from id3core.evaluate import choice
-from id3core.evaluate.candidates import label_of, ladders, method_ladders
-from id3core.evaluate.trials import validate
+from id3core.evaluate.candidates import Brief, Ladder, label_of
+from id3core.evaluate.fold_trees import Ground
+from id3core.evaluate.folds import inner_folds, one_fold, sample_of
+from id3core.evaluate.race import Finisher, on_folds, race
+from id3core.evaluate.rank_trials import run_rank_trials
 from id3core.learn.training_rows import class_weights
-from id3core.progress import Progress
+from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 
 DEFAULTS = Settings()
 PREFERENCES = ("accuracy", "size", "ranking")
+# A larger table is searched on a sample of this many rows. One method's few controls need fewer.
+MOST_ROWS, MOST_ROWS_FOR_A_METHOD = 60_000, 25_000
+RANKING_FOLDS = 5
+MEASURES: dict[Any, str] = {None: "accuracy", "balanced": "balanced accuracy"}  # by `class_weight`
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """`candidates` has a row for each tree: `label`, `validation`, `leaves` and `changes`.
+    """`candidates` has a row for each tree that was tested to the end: `label`, `validation`, `leaves` and `changes`.
 
-    `settings.but(**changes)` gives a tree with that many leaves on all the rows. `validation` is optimistic for the
-    chosen ones, since they were chosen by it.
+    `settings.but(**changes)` gives a tree with that many leaves on all the rows, or about as many for a table that was
+    sampled. `validation` is optimistic for the chosen ones, since they were chosen by it.
     """
 
     candidates: pd.DataFrame
     most_accurate: int  # this and `smallest` are row positions in `candidates`
     smallest: int
-    measure: str = "accuracy"  # what `validation` holds; "balanced accuracy" when classes are weighted
+    measure: str = "accuracy"  # what `validation` holds: also "balanced accuracy", "weighted accuracy" or "AUC"
 
 
 def best_settings(
@@ -48,9 +55,8 @@ def best_settings(
     """The settings that `tune` trains with."""
     if prefer not in PREFERENCES:
         raise DataError(f"prefer cannot be {prefer!r}. Use 'accuracy' or 'size', or 'ranking' for probabilities.")
-    tuning = search_settings(
-        table, target, settings, progress, keep, within_method=within_method, validation=validation
-    )
+    how: dict[str, Any] = {"within_method": within_method, "ranking": prefer == "ranking", "validation": validation}
+    tuning = search_settings(table, target, settings, progress, keep, **how)
     chosen = tuning.smallest if prefer == "size" else tuning.most_accurate
     return settings.but(**tuning.candidates["changes"].iloc[chosen])
 
@@ -63,34 +69,84 @@ def search_settings(
     keep: Collection[str] = (),
     *,
     within_method: bool = False,
+    ranking: bool = False,
     validation: pd.DataFrame | None = None,
 ) -> Tuning:
-    """Columns, bins, cuts, class weights and limits stay as in `settings`, and so does any setting named in `keep`."""
+    """Every candidate that `tune` chooses among. Give it training rows only.
+
+    Columns, cuts, weights and limits stay as in `settings`, and so does any setting named in `keep`. `within_method`
+    searches only the controls of the settings' method. `ranking` compares probabilities in place of answers.
+    A `validation` table keeps the reduced-error pruning that uses it.
+    """
     examples = examples_from(table, target, settings)
-    within_method = within_method or "method" in keep
-    growers = (method_ladders if within_method else ladders)(examples, settings, keep)
-    changes = [point for ladder in growers for point in ladder]
-    variants = [settings.but(**point).but(cutoff=None) for point in changes]
-    weights = class_weights(examples, settings)
-    whole, inner = validate(examples, variants, progress, weights)
-    grower = np.repeat(np.arange(len(growers)), list(map(len, growers)))
-    width = 0.7 if within_method and settings.method in ("id3", "chaid") else choice.SMOOTHING
-    steady = np.concatenate([choice.smoothed(inner.accuracy[grower == at], width) for at in range(len(growers))])
-    candidates = pd.DataFrame(
+    if validation is not None:
+        keep = {*keep, "pre_prune", "pre_prune_rule", "post_prune", "prune_rule"}
+    brief = Brief(examples, settings, keep, within_method or "method" in keep)
+    return (_for_ranking if ranking else _for_accuracy)(brief, validation, progress)
+
+
+def _ground(examples: Examples, settings: Settings, validation: Any) -> Ground:
+    worth, of_class = examples.weights, class_weights(examples, settings)
+    if of_class is not None:
+        worth = of_class[examples.labels] * (1 if worth is None else worth)
+    return Ground(examples, worth, validation, shares_encoding=True)
+
+
+def _sampled(brief: Brief, validation: Any) -> Ground:
+    most_rows = MOST_ROWS_FOR_A_METHOD if brief.within_method else MOST_ROWS
+    return _ground(sample_of(brief.examples, most_rows, brief.settings.seed), brief.settings, validation)
+
+
+def _for_accuracy(brief: Brief, validation: Any, progress: Progress | None) -> Tuning:
+    ground, seed = _sampled(brief, validation), brief.settings.seed
+    is_sample = len(ground.examples) < len(brief.examples)
+    steps = parts_of(progress, [1, is_sample])
+    folds = inner_folds(ground.examples.labels, seed)
+    tuning, ladders = _chosen(race(ground, folds, brief.for_accuracy(), next(steps)), brief, ground, folds)
+    if is_sample:
+        # How hard to prune depends on the number of rows, so the winners are judged again on all of them.
+        ground, folds = _ground(brief.examples, brief.settings, validation), one_fold(brief.examples.labels, seed)
+        tuning, _ = _chosen(on_folds(ground, folds, ladders, next(steps)), brief, ground, folds)
+    return tuning
+
+
+def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list[Any]) -> tuple[Tuning, list[Ladder]]:
+    """The candidates, and the ladders of the two that are chosen."""
+    places = [(finisher, step) for finisher in finishers for step in choice.distinct(finisher.steady, finisher.leaves)]
+    steady, accuracy, leaves = (
+        np.array([getattr(finisher, name)[step] for finisher, step in places])
+        for name in ("steady", "accuracy", "leaves")
+    )
+    n_tested, settings = ground.effective_rows(folds), brief.settings
+    if settings.max_leaves is not None:
+        charge = 0.0
+    else:
+        charge = choice.ACCURATE_DOUBLING if brief.within_method else choice.luck_charge(steady, n_tested)
+    best = choice.best_for_size(steady, leaves, charge)
+    shares = np.bincount(ground.examples.labels, ground.worth)
+    smallest = choice.smallest_as_good(steady, leaves, best, shares.max() / shares.sum(), n_tested)
+    candidates = _candidates([(finisher.ladder, step) for finisher, step in places], accuracy, leaves)
+    measure = MEASURES.get(settings.class_weight, "weighted accuracy")
+    winners = [one.ladder for one in finishers if one is places[best][0] or one is places[smallest][0]]
+    return Tuning(candidates, best, smallest, measure), winners
+
+
+def _for_ranking(brief: Brief, validation: Any, progress: Progress | None) -> Tuning:
+    ground, ladders = _sampled(brief, validation), brief.for_ranking()
+    places = [(ladder, step) for ladder in ladders for step in range(len(ladder.steps))]
+    folds = inner_folds(ground.examples.labels, brief.settings.seed, most=RANKING_FOLDS)
+    trials = run_rank_trials(ground, folds, [ladder.variants[step] for ladder, step in places], progress)
+    leaves = trials.leaves.mean(axis=0)
+    best = choice.best_for_size(trials.auc, leaves, 0.003)
+    return Tuning(_candidates(places, trials.auc, leaves), best, best, "AUC")
+
+
+def _candidates(places: list[tuple[Ladder, int]], figures: np.ndarray, leaves: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(
         {
-            "label": map(label_of, variants),
-            "validation": inner.accuracy,
-            "leaves": whole.leaves[0].astype(int),
-            "changes": changes,
+            "label": [label_of(ladder.variants[step]) for ladder, step in places],
+            "validation": figures,
+            "leaves": leaves.round().astype(int),
+            "changes": [ladder.steps[step] for ladder, step in places],
         }
     )
-    # Prunings of one grown tree that leave the same number of leaves are the same tree.
-    kept = pd.Series(steady).groupby([grower, candidates["leaves"]]).idxmax().to_numpy()
-    candidates, steady = candidates.loc[kept].reset_index(drop=True), steady[kept]
-    row_weights = np.ones(len(examples)) if weights is None else weights[examples.labels]
-    baseline = np.bincount(examples.labels, row_weights).max() / row_weights.sum()
-    leaves, n_tested = candidates["leaves"].to_numpy(), inner.tested.sum() / np.square(row_weights).mean()
-    charge = choice.ACCURATE_DOUBLING if within_method else choice.luck_charge(steady, n_tested)
-    best = choice.best_for_size(steady, leaves, charge)
-    smallest = choice.smallest_as_good(steady, leaves, best, baseline, n_tested)
-    return Tuning(candidates, best, smallest, "accuracy" if weights is None else "balanced accuracy")

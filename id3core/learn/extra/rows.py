@@ -1,6 +1,7 @@
 """Made-up rows that steady the choice of splits: each mixes two similar training rows, and a forest gives its class."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -99,7 +100,7 @@ def _mixed(
     own, other = sample.matrix.take(rows, axis=0), sample.matrix.take(partners, axis=0)
     mixed = own + (other - own) * random.integers(2, size=own.shape, dtype=bool)
     numbers = np.flatnonzero(sample.ordered)
-    wide_enough = np.int16 if sample.matrix.dtype == np.uint8 else np.int64
+    wide_enough: Any = np.int16 if sample.matrix.dtype == np.uint8 else np.int64
     highest = highest[numbers].astype(wide_enough)
     own, other, cells = (codes.take(numbers, axis=1).astype(wide_enough) for codes in (own, other, mixed))
     shift = (random.integers(-112, 113, size=own.shape, dtype=np.int16) * (own - other) + 64) >> 7

@@ -4,13 +4,13 @@ import pytest
 from random_tables import features_of, random_table
 
 from id3core import DataError, Settings, train, tune
-from id3core.evaluate import candidates
+from id3core.evaluate import growers
 from id3core.evaluate.tuning import search_settings
 
 
 @pytest.fixture(autouse=True)
 def few_extra_rows(monkeypatch):
-    monkeypatch.setattr(candidates, "MOST_EXTRA_CELLS", 4000)
+    monkeypatch.setattr(growers, "MOST_EXTRA_CELLS", 4000)
 
 
 def banded(n_rows, seed=0):
