@@ -1,35 +1,50 @@
-"""This visit's runs on the current file, to compare and restore."""
+"""This visit's runs on the open table, to compare and restore."""
 
 import pandas as pd
 import streamlit as st
 
+from id3app.choices import WAYS_TO_TEST
 from id3app.controls import table_of_shares
-from id3app.runs import Training
+from id3app.runs import PastRun, Run
 from id3app.visit import Visit
 from id3core.explain.settings_text import summary
 
 
-def show(visit: Visit, training: Training) -> None:
+def show(visit: Visit, run: Run) -> None:
+    assert run.training is not None and run.choices is not None
     st.caption(
         "Your runs on this table. Picking among many by test accuracy flatters the winner, so prefer validation."
     )
-    past = {run.number: run for run in reversed(visit.work.history)}
-    table = pd.DataFrame(
-        [{"Run": number} | run.figures | {"Settings": summary(run.plan.settings)} for number, run in past.items()]
-    )
-    table_of_shares(table.astype({"Test": float}))
-    key = f"restore {hash(training.plan)}"
+    runs = visit.work.history[::-1]
+    table_of_shares(pd.DataFrame(map(_line, runs)).astype({"Test": float}))
+    on_screen, key = (run.training.plan, run.choices.sources), f"restore {run.model.fingerprint}"
     titles = {
-        number: f"Run {number}: {summary(run.plan.settings)}"
-        for number, run in past.items()
-        if run.plan != training.plan
+        past.number: f"Run {past.number}: {summary(past.plan.settings)}"
+        for past in runs
+        if (past.plan, past.choices.sources) != on_screen
     }
+
+    def restore() -> None:
+        if number := st.session_state.pop(key):
+            visit.restore(number)
+
     st.selectbox(
         "Go back to a run",
         titles,
         index=None,
         format_func=titles.__getitem__,
         key=key,
-        on_change=lambda: visit.restore(st.session_state.pop(key)),
+        on_change=restore,
         placeholder="Choose a run",
+    )
+
+
+def _line(past: PastRun) -> dict[str, object]:
+    plan = past.plan
+    way = "training" if past.figures["Test"] is None else plan.test or "holdout"
+    return (
+        {"Run": past.number}
+        | past.figures
+        | {"Settings": summary(plan.settings), "Target": plan.target}
+        | {"Tested on": WAYS_TO_TEST[way] + (f" ({plan.test_share:.0%})" if way == "holdout" else "")}
     )

@@ -1,0 +1,83 @@
+"""Under a verdict that finds fault: one button that finds a better tree, and shows the two side by side."""
+
+from functools import partial
+
+import streamlit as st
+
+from id3app.runs import Run, Training
+from id3app.text import errors_shown, literal
+from id3app.views.comparing import result_of, search_start, with_answers_of
+from id3app.visit import Visit
+from id3core.data.cells import Value
+from id3core.draw.dot import picture_dot
+from id3core.evaluate.notes import percent
+from id3core.evaluate.parts import Parts
+from id3core.evaluate.plan import Plan
+from id3core.evaluate.ranking import class_of_interest
+from id3core.explain.settings_text import summary
+from id3core.progress import Progress
+from id3core.run import run_on
+
+SLOT = "better tree"
+DEPTH_SHOWN = 2
+
+
+def show(visit: Visit, run: Run) -> None:
+    training = run.training
+    if training is None or training.verdict.better is None:
+        return
+    settings, prefer = run.model.settings, training.verdict.better
+    start = with_answers_of(search_start(settings, max_leaves=visit.choices.own.get("max_leaves")), run)
+    rare = class_of_interest(run.model) if prefer == "ranking" else None
+    if rare is not None:
+        # A class that is nowhere the likeliest is found only by answering it wherever it is likelier than usual.
+        usual = run.model.tree.share_of(run.model.classes.index(rare))[0]
+        start = start.but(positive=rare, cutoff=float(f"{usual:.2g}"))
+    plan = training.plan.but(settings=start, tune=prefer, within_method=False, keep=())
+    with errors_shown():
+        # The tree on screen is in the key, so that the comparison closes when another tree takes its place.
+        asked = (plan, run.model.fingerprint)
+        found = result_of(visit, run, SLOT, asked, partial(_found, plan, training.parts), "Find a better tree")
+        if found is not None:
+            _compare(visit, training, found, rare)
+
+
+def _found(plan: Plan, parts: Parts, progress: Progress) -> Training:
+    return run_on(plan, parts, progress=progress)
+
+
+def _compare(visit: Visit, own: Training, found: Training, rare: Value | None) -> None:
+    if rare is None:
+        is_better = found.score.accuracy > own.score.accuracy or (
+            found.score.accuracy >= own.score.interval[0] and found.model.n_leaves < own.model.n_leaves
+        )
+    else:
+        is_better = found.score.balanced_accuracy > own.score.balanced_accuracy
+    is_better &= found.model.n_leaves > 1
+    titles = {"This tree": own, "A better tree" if is_better else "The best that was found": found}
+    for (title, training), column in zip(titles.items(), st.columns(2, border=True), strict=True):
+        with column:
+            _show_tree(title, training, rare)
+    if not is_better:
+        st.caption("No settings did clearly better. More rows, or columns that say more about the class, may help.")
+    with st.container(horizontal=True):
+        st.button(
+            "Use the better tree" if is_better else "Use it anyway",
+            type="primary" if is_better else "secondary",
+            on_click=visit.use,
+            args=(vars(found.model.settings),),
+        )
+        st.button("Keep this tree", on_click=lambda: visit.work.forget(SLOT))
+
+
+def _show_tree(title: str, training: Training, rare: Value | None) -> None:
+    model, score = training.model, training.score
+    st.subheader(title, anchor=False)
+    with st.container(horizontal=True, gap="medium"):
+        st.metric("Test accuracy", percent(score.accuracy), width="content")
+        if rare is not None:
+            recall = score.per_class["recall"].iloc[model.classes.index(rare)]
+            st.metric(f"Rows of {literal(rare)} found", percent(recall), width="content")
+        st.metric("Leaves in all", f"{model.n_leaves:,}", width="content")
+    st.caption(literal(f"{summary(model.settings.but(features=None, exclude=()))}."))
+    st.graphviz_chart(picture_dot(model, max_depth=1 if len(model.tree.children(0)) > 2 else DEPTH_SHOWN), height=260)
