@@ -1,28 +1,59 @@
-"""What a file leaves open, which only the visitor can settle."""
+"""What a file leaves open, which only the visitor can settle, and what could not be read."""
 
-from typing import Any
+from contextlib import suppress
 
 import streamlit as st
 
-from id3app.sources import Dataset
+from id3app import pipeline
+from id3app.sources import Dataset, Source
 from id3app.text import literal
 from id3app.visit import Visit
+from id3core import DataError
+from id3core.data.read import Choice, Question, Reading
 
+MOST_QUESTIONS = 3
 MOST_LOSSES = 3
-ANSWERS: dict[str, dict[str, Any]] = {
-    "day_first": {"The day comes first": True, "The month comes first": False},
-    "decimal": {"The decimal mark is a point": ".", "The decimal mark is a comma": ","},
-}
 
 
 def show(visit: Visit, dataset: Dataset) -> None:
-    for option, answers in ANSWERS.items():
-        # A doubt ends by naming the option that settles it, which the buttons stand in for.
-        doubts = [doubt.rpartition(" Set ") for doubt in dataset.reading.doubts]
-        if question := next((question for question, _, remedy in doubts if option in remedy), None):
-            st.warning(literal(f"{question} Which is it?"), icon=":material/help:")
+    """For the open table, and for the test file and the validation table that are in use."""
+    ask(visit, "source", dataset.reading)
+    for role, source in zip(("test_source", "validation_source"), visit.choices.sources[1:], strict=True):
+        if source is not None:
+            with suppress(DataError):  # the page shows it as what keeps the tree from growing
+                ask(visit, role, pipeline.second_reading(visit, role))
+
+
+def ask(visit: Visit, role: str, reading: Reading) -> None:
+    """`role` is "source" for the open table, or else a role of `files.second_file`."""
+    about = "" if role == "source" else f"{_source(visit, role).file.name}: "
+    # One answer settles an option for the whole file.
+    questions = {(question.option, question.column): question for question in reversed(reading.questions)}
+    for number, question in enumerate(sorted(questions.values(), key=reading.questions.index)[:MOST_QUESTIONS]):
+        with st.container(border=True, gap="xsmall"):
+            meanwhile = "Which is it?" if question.required else "Until you choose, it is read the first way."
+            st.warning(literal(f"{about}{question.text} {meanwhile}"), icon=":material/help:")
             with st.container(horizontal=True):
-                for title, value in answers.items():
-                    st.button(title, on_click=visit.set_option, args=(option, value))
-    if losses := dataset.reading.losses:
-        st.warning("  \n".join(map(literal, losses[:MOST_LOSSES])), icon=":material/rule:")
+                for place, choice in enumerate(question.choices):
+                    with st.container(width="content", gap="xxsmall"):
+                        key, args = f"answer {role} {number} {place}", (visit, role, question, choice)
+                        st.button(literal(choice.label), key, on_click=_answer, args=args)
+                        st.text(choice.sample)
+    if losses := [literal(about + loss) for loss in reading.losses[:MOST_LOSSES]]:
+        rest = [f"And {len(reading.losses) - MOST_LOSSES:,} more like these."] * (len(reading.losses) > MOST_LOSSES)
+        st.warning("  \n".join(losses + rest), icon=":material/rule:")
+
+
+def _source(visit: Visit, role: str) -> Source:
+    return getattr(visit.work if role == "to_score" else visit.choices, role)
+
+
+def _answer(visit: Visit, role: str, question: Question, choice: Choice) -> None:
+    source = _source(visit, role)
+    source = source.with_options(question.answered(choice, dict(source.options)))
+    if role == "source":
+        visit.read_as(source)
+    elif role == "to_score":
+        visit.work.to_score = source
+    else:
+        visit.choose(**{role: source})

@@ -3,101 +3,95 @@
 import pandas as pd
 import streamlit as st
 
+from id3app import pipeline
 from id3app.controls import preview
-from id3app.pipeline import left_out as columns_left_out
-from id3app.pipeline import plan_of
-from id3app.pipeline import remarks as remarks_on
-from id3app.sources import Dataset, File, Source
+from id3app.sources import Dataset
 from id3app.text import literal
+from id3app.views import cells
 from id3app.visit import Visit
 from id3core.data.columns import Column
+from id3core.data.read.options import KINDS
 from id3core.wording import count
 
 MOST_EDITABLE_CELLS = 10_000
 MOST_NOTES = 100
+MOST_VALUES = 20
 
 
 def show(visit: Visit, dataset: Dataset) -> None:
     table, reading = dataset.table, dataset.reading
-    st.markdown(f"**{count(len(table), 'row')}** and **{count(table.shape[1], 'column')}**.")
+    st.markdown(literal(reading.summary))
     notes = list(reading.notes[:MOST_NOTES])
-    if unlabelled := int(table[plan_of(visit).target].isna().sum()):
+    if unlabelled := int(table[pipeline.target_of(visit)].isna().sum()):
         notes.append(f"Left out for having no class: {count(unlabelled, 'row')}.")
     if notes:
         st.info("  \n".join(map(literal, notes)), icon=":material/info:")
     _show_columns(visit, dataset)
     st.subheader("Rows", anchor=False)
-    if table.size <= MOST_EDITABLE_CELLS and st.toggle("Edit the cells"):
-        _show_editor(visit, dataset)
+    # An added row must not close the editor.
+    editable = table.size <= MOST_EDITABLE_CELLS or "unedited" in visit.work.kept
+    if editable and st.toggle("Edit the cells", key=visit.key("edit cells"), persist_state="session"):
+        cells.show(visit, dataset)
     else:
         preview(table.head, len(table), table.shape[1])
 
 
 def _show_columns(visit: Visit, dataset: Dataset) -> None:
-    plan, names = plan_of(visit), list(dataset.kinds)
-    training = visit.run.training if visit.run else None
-    learned = {column.name: column for column in training.model.columns} if training and training.plan == plan else {}
-    remarks = remarks_on(visit) | {plan.target: "The target"}
-    listing = pd.DataFrame(
-        {
-            "Column": names,
-            "Use": [name not in columns_left_out(visit) for name in names],
-            "Kind": dataset.kinds.values(),
-            "Gaps": visit.remember("gaps", dataset.source, lambda: dataset.table.isna().sum().tolist()),
-            "Filled with": [learned[name].fill_text if name in learned else "" for name in names],
-            "Cuts or values": [_values_text(learned.get(name)) for name in names],
-            "Remark": [remarks.get(name, "") for name in names],
-        }
-    )
-    key, left_out = f"columns {hash(plan)} {hash(dataset.source)} {id(visit.arrival)}", columns_left_out(visit)
-
-    def edited() -> None:
-        for row, change in st.session_state[key]["edited_rows"].items():
-            name = names[int(row)]
-            if "Kind" in change:
-                visit.set_kind(name, change["Kind"])
-            if "Use" in change:
-                visit.leave_out((*(other for other in left_out if other != name), *[name] * (not change["Use"])))
-
+    listing = _listing(visit, dataset)
+    # The grid keeps its place under one key, but also its edits: a new key drops those that were refused or undone.
+    edits = st.session_state.get(_grid_key(visit), {}).get("edited_rows", {})
+    if any(listing[part].get(int(row)) != value for row, change in edits.items() for part, value in change.items()):
+        visit.work.kept["column grids"] = visit.work.kept.get("column grids", 0) + 1
     st.subheader("Columns", anchor=False)
     st.caption("Double-click a kind to change it, or a long cell to read it. Fills and cuts come from training rows.")
-    kind = st.column_config.SelectboxColumn(options=["number", "category", "date"], required=True, width=90)
+    kind = st.column_config.SelectboxColumn(options=KINDS, required=True, width=90)
     st.data_editor(
         listing,
-        key=key,
-        on_change=edited,
+        key=_grid_key(visit),
+        on_change=_apply_edits,
+        args=(visit,),
         hide_index=True,
         disabled=[name for name in listing if name not in ("Use", "Kind")],
         column_config={"Kind": kind, "Use": {"width": 60}, "Gaps": {"width": 60}, "Cuts or values": {"width": 260}},
     )
 
 
-def _values_text(column: Column | None) -> str:
-    if column is None:
-        return ""
+def _grid_key(visit: Visit) -> str:
+    return visit.key(f"columns {visit.work.kept.get('column grids', 0)}")
+
+
+def _listing(visit: Visit, dataset: Dataset) -> pd.DataFrame:
+    plan, names, left_out = pipeline.plan_of(visit), list(dataset.kinds), set(pipeline.left_out(visit))
+    run = None if visit.stale else visit.run
+    learned = {column.name: column for column in run.model.columns} if run else {}
+    remarks = pipeline.remarks(visit) | {plan.target: "The target"}
+    return pd.DataFrame(
+        {
+            "Column": names,
+            "Use": [name not in left_out for name in names],
+            "Kind": dataset.kinds.values(),
+            "Gaps": visit.remember("gaps", dataset.source, lambda: dataset.table.isna().sum().tolist()),
+            "Filled with": [learned[name].fill_text if name in learned else "" for name in names],
+            "Cuts or values": [_values_text(learned[name]) if name in learned else "" for name in names],
+            "Remark": [remarks.get(name, "") for name in names],
+        }
+    )
+
+
+def _apply_edits(visit: Visit) -> None:
+    kinds, left_out = pipeline.dataset_of(visit).kinds, set(pipeline.left_out(visit))
+    unused = set(left_out)
+    for row, change in st.session_state[_grid_key(visit)]["edited_rows"].items():
+        name = list(kinds)[int(row)]
+        if change.get("Kind", kinds[name]) != kinds[name]:
+            visit.set_kind(name, change["Kind"])
+        if "Use" in change:
+            unused = unused - {name} if change["Use"] else unused | {name}
+    if unused != left_out:
+        visit.leave_out(name for name in kinds if name in unused)
+
+
+def _values_text(column: Column) -> str:
     items = column.values or column.cuts
-    return ", ".join(map(column.text, items[:20])) + (f", … ({len(items):,} in all)" if len(items) > 20 else "")
-
-
-def _show_editor(visit: Visit, dataset: Dataset) -> None:
-    with st.form(f"cells {hash(dataset.source)}", border=False):
-        cells = dataset.reading.cells()[list(dataset.kinds)].astype("string")
-        edited = st.data_editor(cells, num_rows="dynamic", hide_index=True)
-        if not st.form_submit_button("Use the edited table", type="primary"):
-            return
-    # A header or a names file may have declared kinds that the cells alone do not show.
-    guessed = Dataset(unedited := _saved(dataset, cells), unedited.read()).kinds
-    visit.edit_cells(_saved(dataset, edited))
-    for name, kind in dataset.kinds.items():
-        if guessed.get(name, kind) != kind:
-            visit.set_kind(name, kind)
-    st.rerun()
-
-
-def _saved(dataset: Dataset, cells: pd.DataFrame) -> Source:
-    """These cells as a file that reads as the dataset's own did. A semicolon stays, as it hints at decimal commas."""
-    source, delimiter = dataset.source, ";" if dataset.reading.options.delimiter == ";" else ","
-    name = f"edited {source.file.name.removeprefix('edited ').removesuffix('.csv')}.csv"
-    kept = [option for option in source.options if option[0] in ("kinds", "missing", "decimal", "day_first")]
-    options = (*kept, ("delimiter", delimiter), ("encoding", "utf-8"), ("header", True))
-    return Source(File(name, cells.to_csv(index=False, sep=delimiter).encode()), None, options)
+    rest = f", … ({len(items):,} in all)" if len(items) > MOST_VALUES else ""
+    return ", ".join(map(column.text, items[:MOST_VALUES])) + rest
