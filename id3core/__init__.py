@@ -1,4 +1,7 @@
-"""Grow an ID3 decision tree, see its working, and take it away."""
+"""Grow a decision tree, see its working, and take it away.
+
+Start with `read_table`, `holdout` and `train`, or let `tune` choose the settings. `score` says how well a model does.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,49 +10,57 @@ from id3core.errors import DataError, DataWarning
 from id3core.settings import Settings
 
 if TYPE_CHECKING:
-    from id3core.data.read import read_table
-    from id3core.evaluate.cross_validation import cross_validate
-    from id3core.evaluate.metrics import score
-    from id3core.evaluate.plan import Plan
-    from id3core.evaluate.splits import balanced_split, holdout
-    from id3core.explain.working import Workings
-    from id3core.model import Model, load, train
-    from id3core.run import run_plan
-    from id3core.tuning import tune
-
-__all__ = [
-    "DataError",
-    "DataWarning",
-    "Model",
-    "Plan",
-    "Settings",
-    "Workings",
-    "balanced_split",
-    "cross_validate",
-    "holdout",
-    "load",
-    "read_table",
-    "run_plan",
-    "score",
-    "train",
-    "tune",
-]
+    from id3core.data.read import read as read
+    from id3core.data.read import read_table as read_table
+    from id3core.data.target_bins import bin_target as bin_target
+    from id3core.evaluate.cross_validation import cross_validate as cross_validate
+    from id3core.evaluate.metrics import score as score
+    from id3core.evaluate.plan import Plan as Plan
+    from id3core.evaluate.splits import balanced_split as balanced_split
+    from id3core.evaluate.splits import holdout as holdout
+    from id3core.evaluate.sweeps import compare_pruning as compare_pruning
+    from id3core.evaluate.sweeps import sweep_bins as sweep_bins
+    from id3core.evaluate.sweeps import sweep_size as sweep_size
+    from id3core.evaluate.tuning import search_settings as search_settings
+    from id3core.explain.prediction import Prediction as Prediction
+    from id3core.explain.working import Workings as Workings
+    from id3core.export.rules import notes as notes
+    from id3core.export.spreadsheet import to_csv as to_csv
+    from id3core.export.workbook import to_xlsx as to_xlsx
+    from id3core.export.worked import worked_solution as worked_solution
+    from id3core.model import Model as Model
+    from id3core.model import load as load
+    from id3core.model import train as train
+    from id3core.run import Run as Run
+    from id3core.run import run_plan as run_plan
+    from id3core.sklearn import ID3Classifier as ID3Classifier
+    from id3core.tuning import tune as tune
 
 # Imported on first use, so that `id3 --help` and the picture worker start without pandas.
-_MODULE_OF = {
-    "Model": "model",
-    "Plan": "evaluate.plan",
-    "Workings": "explain.working",
-    "balanced_split": "evaluate.splits",
-    "cross_validate": "evaluate.cross_validation",
-    "holdout": "evaluate.splits",
-    "load": "model",
-    "read_table": "data.read",
-    "run_plan": "run",
-    "score": "evaluate.metrics",
-    "train": "model",
-    "tune": "tuning",
+_NAMES_IN = {
+    "data.read": ["read", "read_table"],
+    "data.target_bins": ["bin_target"],
+    "evaluate.cross_validation": ["cross_validate"],
+    "evaluate.metrics": ["score"],
+    "evaluate.plan": ["Plan"],
+    "evaluate.splits": ["balanced_split", "holdout"],
+    "evaluate.sweeps": ["compare_pruning", "sweep_bins", "sweep_size"],
+    "evaluate.tuning": ["search_settings"],
+    "explain.prediction": ["Prediction"],
+    "explain.working": ["Workings"],
+    "export.rules": ["notes"],
+    "export.spreadsheet": ["to_csv"],
+    "export.workbook": ["to_xlsx"],
+    "export.worked": ["worked_solution"],
+    "model": ["Model", "load", "train"],
+    "run": ["Run", "run_plan"],
+    "sklearn": ["ID3Classifier"],
+    "tuning": ["tune"],
 }
+_MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
+
+__all__ = ["DataError", "DataWarning", "Settings"]
+__all__ += [name for name, module in _MODULE_OF.items() if module != "sklearn"]  # scikit-learn may not be installed
 
 
 def __getattr__(name: str) -> Any:
