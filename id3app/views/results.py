@@ -96,7 +96,8 @@ def _show_cross_validation(visit: Visit, training: Training) -> None:
 
     def validate(progress: Progress) -> CrossValidation:
         with admitted(needs.search(parts.train, len(model.classes), model.settings)):
-            return cross_validate(parts.train, model.target, folds, progress=progress, **model.settings.changed())
+            settings = model.settings.changed() | {"validation": parts.validation_for(model.settings)}
+            return cross_validate(parts.train, model.target, folds, progress=progress, **settings)
 
     result = jobs.awaited(visit, slot, key, "Cross-validating", validate)
     st.markdown(

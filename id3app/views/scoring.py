@@ -12,7 +12,7 @@ from id3app.host.admission import admitted
 from id3app.interest import class_of_interest
 from id3app.runs import Run
 from id3app.text import literal
-from id3app.views import top_rows
+from id3app.views import questions, top_rows
 from id3app.visit import Visit
 from id3core import DataError, Model
 from id3core.data.read import Reading
@@ -39,7 +39,11 @@ def show(visit: Visit, run: Run) -> None:
     key = (source, model.fingerprint)
     with naming(source), st.spinner("Scoring the file"):
         reading = visit.remember("to_score", key, lambda: source.read(model))
-        st.caption("  \n".join(map(literal, [reading.summary, *reading.notes])))
+        notes = [note for note in reading.notes if note not in reading.losses]
+        st.caption("  \n".join(map(literal, [reading.summary, *notes])))
+        questions.ask(visit, "to_score", reading)
+        if any(question.required for question in reading.questions):
+            return
         scored = visit.remember("scored", key, lambda: _scored(model, reading))
     st.subheader("Predictions", anchor=False)
     st.markdown(_summary(scored))

@@ -100,7 +100,7 @@ def _cross_validation(done: Run, n_folds: int | None) -> CrossValidation | None:
     if n_folds is None:
         return None
     with progress("Cross-validating") as report:
-        settings = done.model.settings.changed()
+        settings = done.model.settings.changed() | {"validation": done.parts.validation}
         folds = cross_validate(done.parts.train, done.plan.target, n_folds, progress=report, **settings)
     note(*folds.notes)
     return folds
