@@ -27,17 +27,34 @@ def random_table(seed, max_rows=120):
 
 
 def random_settings(seed):
-    random = np.random.default_rng(seed + 1_000_000)
-    released = {"binning": 4, "missing": 2, "criterion": 3, "category_splits": 2, "prune_rule": 4}
-    released |= {"pre_prune": 2, "post_prune": 2, "empty_branches": 2}
-    options = {name: CHOICES[name][:most] for name, most in released.items()} | {
-        "class_weight": (None, "balanced"),
-        "bins": (2, 3, 5, 9),
-        "significance": (0.05, 0.4),
-        "min_leaf": (1, 1, 1, 3),
-        "max_depth": (None, None, None, 2),
-        "max_leaves": (None, None, None, 6),
-    }
+    """Any mixture of ID3's own options."""
+    return _drawn(
+        seed + 1_000_000,
+        {name: CHOICES[name] for name in ("pre_prune", "post_prune", "empty_branches")}
+        | {
+            "binning": ("equal-count", "equal-width", "mdl", "threshold"),
+            "missing": ("fill", "branch"),
+            "criterion": ("gain", "gain-ratio", "gini"),
+            "category_splits": ("each", "groups"),
+            "prune_rule": ("pessimistic", "error-based", "reduced-error", "cost-complexity"),
+            "class_weight": (None, "balanced"),
+            "bins": (2, 3, 5, 9),
+            "significance": (0.05, 0.4),
+            "min_leaf": (1, 1, 1, 3),
+            "max_depth": (None, None, None, 2),
+            "max_leaves": (None, None, None, 6),
+        },
+    )
+
+
+def any_settings(seed):
+    """Any mixture of every method's parts."""
+    others = {"min_cases": (0, 0, 2), "min_split": (1, 1, 6, None), "min_gain": (0, 0, 0.05), "lookahead": (1, 3)}
+    return random_settings(seed) | _drawn(seed + 2_000_000, CHOICES | others)
+
+
+def _drawn(seed, options):
+    random = np.random.default_rng(seed)
     return {name: values[random.integers(len(values))] for name, values in options.items()}
 
 

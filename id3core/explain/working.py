@@ -99,6 +99,16 @@ class Workings:
         """How many validation rows there are, and are right before pruning and after it."""
         return self._sums.validation_totals
 
+    @cached_property
+    def is_held_back(self) -> np.ndarray | None:
+        """A mask of the table's rows that reduced-error pruning kept from growth, or None if it kept none."""
+        examples, held = self._replay.prepared.examples, self._replay.prepared.held_back
+        if held is None:
+            return None
+        mask = np.zeros(len(examples) + examples.unlabelled + examples.weightless, bool)
+        mask[held.rows if examples.positions is None else examples.positions[held.rows]] = True
+        return mask
+
     def at(self, node: int = 0) -> Working:
         """Nodes are numbered breadth first from the root, 0. `node_at` finds one by its branches."""
         model, tree, search = self.model, self.model.tree, self._replay.search

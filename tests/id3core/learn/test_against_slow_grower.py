@@ -1,27 +1,32 @@
 import numpy as np
 import pytest
-from random_tables import features_of, random_settings, random_table
-from slow_grower import SlowGrower, nested
+from random_tables import any_settings, features_of, random_settings, random_table
+from slow_grower import SlowGrower, leaves_of, nested
 
 import id3core
 from id3core import threads
 from id3core.data.examples import examples_from
-from id3core.learn import grow, search, tally
-from id3core.learn.fit import prepare
+from id3core.learn import counting, growth, large_nodes
+from id3core.learn.training_rows import prepare
 from id3core.tree import routing
 
 
 def check(table, **settings):
     model = id3core.train(table, "y", features=features_of(table), **settings)
-    data = prepare(examples_from(table, "y", model.settings), model.settings).growing
-    assert nested(model.tree) == SlowGrower(data, model.settings).tree()
-    live, labels = model.tree.live, data.labels[: data.n_own]
-    assert (model.counts_through(model.route(table), labels)[live] == model.tree.counts[live]).all()
+    prepared = prepare(examples_from(table, "y", model.settings), model.settings)
+    assert nested(model.tree) == SlowGrower(prepared, model.settings).tree()
+    live, rows = model.tree.live, prepared.growing.rows[prepared.growing.rows < len(table)]
+    routed = model.tree.counted(model.route(table)[rows], prepared.data.labels[rows])
+    assert np.array_equal(routed[live], model.tree.counts[live])
 
 
 def slow_settings(seed):
-    settings = random_settings(seed) | {"max_leaves": None}
-    return settings | {"post_prune": False} if settings["prune_rule"] == "reduced-error" else settings
+    """The slow grower has all but the parts of C4.5 and CHAID, which have twins of their own."""
+    settings, others = random_settings(seed), any_settings(seed)
+    settings |= {name: others[name] for name in ("min_gain", "pre_prune_rule")} | {"min_split": 1 + seed % 3 * 3}
+    settings |= {"category_splits": "subsets"} if seed % 4 == 1 else {}
+    settings |= {"criterion": "majority-error"} if seed % 7 == 0 else {}
+    return settings | ({"binning": "exact"} if seed % 3 == 0 and not id3core.Settings(**settings).needs_validation else {})
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -41,10 +46,12 @@ def test_every_setting_matches_with_extra_rows(seed):
 
 @pytest.mark.parametrize("seed", range(200, 240))
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
-    monkeypatch.setattr(grow, "BLOCK_SIZE", 60)
-    monkeypatch.setattr(tally, "KEYS_AT_ONCE", 8)
-    monkeypatch.setattr(tally, "ROWS_WORTH_PACKING", 0)
-    monkeypatch.setattr(search, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
+    monkeypatch.setattr(growth, "BLOCK_SIZE", 60)
+    monkeypatch.setattr(counting, "KEYS_AT_ONCE", 8)
+    monkeypatch.setattr(counting, "ROWS_WORTH_PACKING", 0)
+    monkeypatch.setattr(counting, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
+    monkeypatch.setattr(large_nodes, "CELLS_WORTH_KEEPING", 0)
+    monkeypatch.setattr(large_nodes, "ROWS_AT_ONCE", 9)
     monkeypatch.setattr(routing, "LARGEST_TABLE", 0)
     monkeypatch.setattr(routing, "ROWS_AT_ONCE", 16)
     monkeypatch.setattr(threads, "ROWS_WORTH_THREADS", 0)
@@ -67,7 +74,7 @@ def test_limits_hold_and_one_row_routes_like_many(seed):
     model = id3core.train(table, "y", **settings)
     assert model.n_leaves <= (settings["max_leaves"] or np.inf)
     assert model.depth <= (settings["max_depth"] or np.inf)
-    assert model.depth == 0 or model.tree.counts[model.tree.is_leaf].sum(axis=1).min() >= settings["min_leaf"]
+    assert model.depth == 0 or model.tree.counts.totals[model.tree.is_leaf].min() >= settings["min_leaf"]
     mixed = table.apply(lambda cells: cells.sample(frac=1, random_state=hash(cells.name[-1].encode()[0])).array)
     assert [model.route(mixed.iloc[[row]])[0] for row in range(len(table))[:15]] == model.route(mixed)[:15].tolist()
     assert model.compact().tree.answers[model.compact().route(mixed)].tolist() == [
@@ -77,6 +84,31 @@ def test_limits_hold_and_one_row_routes_like_many(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_nodes_scored_in_bands_by_their_number_of_classes_match(seed, monkeypatch):
-    monkeypatch.setattr(search, "COUNTS_WORTH_BANDS", 0)
+    monkeypatch.setattr(growth, "BLOCK_SIZE", 400)
     table = random_table(seed, max_rows=60)
     check(table.assign(y=[f"c{row * row % 19}" for row in range(len(table))]), categorical=["y"], **slow_settings(seed))
+
+
+@pytest.mark.parametrize("seed", range(400, 430))
+def test_a_leaf_limit_keeps_the_splits_that_gain_most(seed):
+    check(random_table(seed), **slow_settings(seed) | {"max_leaves": 3 + seed % 9, "pre_prune": False, "post_prune": False})
+
+
+@pytest.mark.parametrize("seed", range(430, 450))
+def test_reduced_error_pruning_judges_on_the_held_back_rows(seed):
+    check(random_table(seed), prune_rule="reduced-error", binning=("threshold", "equal-count")[seed % 2], seed=seed)
+
+
+@pytest.mark.parametrize("seed", range(450, 490))
+def test_the_best_subtree_is_the_best_of_all_that_fit(seed):
+    table, choice = random_table(seed, max_rows=50), ("accuracy", "gain")[seed % 4 == 0]
+    settings = random_settings(seed) | {"max_leaves": 3 + seed % 3, "lookahead": 1 + seed % 3 + (choice == "gain")}
+    model = id3core.train(table, "y", features=features_of(table), **settings | {"post_prune": False}, leaf_choice=choice)
+    slow = SlowGrower(prepare(examples_from(table, "y", model.settings), model.settings), model.settings)
+
+    def cost(tree):  # of two trees that are equally good, either will do
+        first_row = [slow.labels.index(label) for label in range(slow.n_classes)]
+        leaves = [leaf | {"rows": np.repeat(first_row, leaf["counts"]).tolist()} for leaf in leaves_of(tree)]
+        return slow.cost({"children": leaves})
+
+    assert cost(nested(model.tree)) == cost(slow.tree())
