@@ -213,7 +213,11 @@ def leaves_of(node):
 
 def shown(node):
     leaf = {"counts": node["counts"]}
-    return leaf | {"column": node["column"], "children": list(map(shown, node["children"]))} if "children" in node else leaf
+    return (
+        leaf | {"column": node["column"], "children": list(map(shown, node["children"]))}
+        if "children" in node
+        else leaf
+    )
 
 
 def entropy(shares):

@@ -60,7 +60,9 @@ class SlowC45(Method):
         if np.count_nonzero(leaf[0]) == 1 or size(rows) < 4 - 1e-6:
             return leaf
         candidates = list(filter(None, (self.candidate(rows, name) for name in self.names)))
-        many = {n for n in self.names if n not in self.numeric and len(self.values(self.rows, n)) >= 0.3 * len(self.rows)}
+        many = {
+            n for n in self.names if n not in self.numeric and len(self.values(self.rows, n)) >= 0.3 * len(self.rows)
+        }
         gains = [gain for name, _, gain in candidates if name not in many or many == set(self.names)]
 
         def ratio(candidate):
@@ -179,7 +181,11 @@ def as_tuples(model, node=0):
     tree = model.tree
     if not tree.is_split[node]:
         return (tree.counts[node].tolist(),)
-    return (tree.counts[node].tolist(), model.column_at(node).name, [as_tuples(model, at) for at in tree.children(node)])
+    return (
+        tree.counts[node].tolist(),
+        model.column_at(node).name,
+        [as_tuples(model, at) for at in tree.children(node)],
+    )
 
 
 def rounded(tree):

@@ -30,6 +30,7 @@ class Weighed:
     totals: np.ndarray  # (classes, nodes)
     weights: np.ndarray | None = None  # (rows,)
     support: np.ndarray | None = None  # (rows,) what each counts towards limits on size, if not its weight
+    plain_totals: np.ndarray | None = None  # as in Tally
 
 
 class Cells:
@@ -162,7 +163,8 @@ class ColumnGroup:
         if len(slots) < n_slots:
             starts = slots.searchsorted(first_slots)
         totals, columns = weighed.totals.repeat(len(self.indexes), axis=1), np.tile(self.indexes, len(block))
-        return Tally(counts, starts, totals, columns, slots, first_slots, self._support(weighed, slots))
+        plain = None if weighed.plain_totals is None else weighed.plain_totals.repeat(len(self.indexes), axis=1)
+        return Tally(counts, starts, totals, columns, slots, first_slots, self._support(weighed, slots), plain)
 
     @cached_property
     def _offsets(self) -> np.ndarray:

@@ -51,12 +51,16 @@ class Grown:
 
 def fit(examples: Examples, settings: Settings, progress: Progress | None = None, validation: Any = None) -> FittedTree:
     """`validation` is a table for reduced-error pruning to judge on, in place of a third of the training rows."""
+    check_validation(settings, validation)
+    return grow_unpruned(examples, settings, progress, validation).finished(settings)
+
+
+def check_validation(settings: Settings, validation: Any) -> None:
     if validation is not None and not settings.needs_validation:
         raise DataError(
             "A validation table is only used for reduced-error pruning, which is off. Turn it on with "
             "post_prune=True and prune_rule='reduced-error', or with pre_prune=True and pre_prune_rule='reduced-error'."
         )
-    return grow_unpruned(examples, settings, progress, validation).finished(settings)
 
 
 def grow_unpruned(

@@ -43,7 +43,8 @@ def group_scans(tally: Tally) -> Iterator[Scan]:
     firsts, place_bits = tally.spread(tally.starts), int(tally.lengths.max()).bit_length()
     share_bits = min(31, 62 - place_bits - len(tally).bit_length())
     bases = (segment << share_bits + 1 + place_bits) + entries - firsts
-    for rank, leader in enumerate(np.argsort(-tally.totals, axis=0, kind="stable")[: n_orders.max()]):
+    rows = tally.totals if tally.plain_totals is None else tally.plain_totals
+    for rank, leader in enumerate(np.argsort(-rows, axis=0, kind="stable")[: n_orders.max()]):
         shares = tally.counts.ravel().take(tally.spread(leader * len(entries)) + entries) / tally.sizes
         keys = ((shares * 2**share_bits).round().astype(np.int64) << place_bits) + bases
         keys.sort()

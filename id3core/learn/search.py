@@ -110,22 +110,23 @@ class Search:
         return Scores(gain, merit, self.divider.tie, size[:, 0], [tally for tally, _ in scored], figures)
 
     def _weighed(self, block: Block, compact: bool) -> Weighed:
-        runs, weights, support = block.runs, block.weights, None
+        runs, support = block.runs, None
         if self.data.evidence is not None:
             support = self.data.evidence.take(block.rows) * block.each_weight
         elif self.class_weights is not None and self.divider.has_limits:
             support = block.each_weight
-        amounts = block.counts().amounts
-        if self.class_weights is not None:
-            worth = self.class_weights.take(runs.classes)
-            weights, amounts = block.per_row(worth) * block.each_weight, amounts * worth
         labels, n_classes = runs.classes.astype(np.intp), self.data.n_classes
         if compact and n_classes > 3:  # deep nodes hold few of many classes, and no score depends on which they are
             labels = runs.places
             n_classes = int(labels.max()) + 1
-        totals = np.zeros((n_classes, len(block)), amounts.dtype)
-        totals[labels, runs.nodes] = amounts
-        return Weighed(block, labels, totals, weights, support)
+        amounts = block.counts().amounts
+        plain = np.zeros((n_classes, len(block)), amounts.dtype)
+        plain[labels, runs.nodes] = amounts
+        if self.class_weights is None:
+            return Weighed(block, labels, plain, block.weights, support)
+        worth, totals = self.class_weights.take(runs.classes), np.zeros(plain.shape)
+        totals[labels, runs.nodes] = amounts * worth
+        return Weighed(block, labels, totals, block.per_row(worth) * block.each_weight, support, plain)
 
     def _figures(self, style: str, tally: Tally) -> dict[str, np.ndarray]:
         """(segments,) What the criterion needs to know of each column's best division."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Tally:
     slots: np.ndarray  # (entries,) an entry's code, plus its segment's `first_slots`
     first_slots: np.ndarray  # (segments,)
     support: np.ndarray | None = None  # (entries,) what counts towards limits on size, where `counts` does not
+    plain_totals: np.ndarray | None = None  # `totals` without class weights, where it has them
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -74,10 +75,13 @@ class Tally:
 
     def take(self, segments: np.ndarray) -> Self:
         lengths = self.lengths.take(segments)
-        some = self._with_entries(ranges(self.starts.take(segments), lengths), lengths.cumsum() - lengths)
-        totals, columns = self.totals.take(segments, axis=1), self.columns.take(segments)
-        return type(self)(
-            some.counts, some.starts, totals, columns, some.slots, self.first_slots[segments], some.support
+        return self._with_entries(
+            ranges(self.starts.take(segments), lengths),
+            lengths.cumsum() - lengths,
+            totals=self.totals.take(segments, axis=1),
+            columns=self.columns.take(segments),
+            first_slots=self.first_slots.take(segments),
+            plain_totals=None if self.plain_totals is None else self.plain_totals.take(segments, axis=1),
         )
 
     def only(self, kept: np.ndarray) -> Self:
@@ -104,7 +108,7 @@ class Tally:
         support = None if self.support is None else np.bincount(merged, self.support)
         return type(self)(counts, starts, self.totals, self.columns, np.arange(counts.shape[1]), starts, support)
 
-    def _with_entries(self, entries: np.ndarray, starts: np.ndarray) -> Self:
+    def _with_entries(self, entries: np.ndarray, starts: np.ndarray, **by_segment: Any) -> Self:
         counts, slots = self.counts.take(entries, axis=1), self.slots.take(entries)
         support = None if self.support is None else self.support.take(entries)
-        return type(self)(counts, starts, self.totals, self.columns, slots, self.first_slots, support)
+        return replace(self, counts=counts, starts=starts, slots=slots, support=support, **by_segment)

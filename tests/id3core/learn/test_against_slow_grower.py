@@ -26,7 +26,9 @@ def slow_settings(seed):
     settings |= {name: others[name] for name in ("min_gain", "pre_prune_rule")} | {"min_split": 1 + seed % 3 * 3}
     settings |= {"category_splits": "subsets"} if seed % 4 == 1 else {}
     settings |= {"criterion": "majority-error"} if seed % 7 == 0 else {}
-    return settings | ({"binning": "exact"} if seed % 3 == 0 and not id3core.Settings(**settings).needs_validation else {})
+    return settings | (
+        {"binning": "exact"} if seed % 3 == 0 and not id3core.Settings(**settings).needs_validation else {}
+    )
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -91,7 +93,10 @@ def test_nodes_scored_in_bands_by_their_number_of_classes_match(seed, monkeypatc
 
 @pytest.mark.parametrize("seed", range(400, 430))
 def test_a_leaf_limit_keeps_the_splits_that_gain_most(seed):
-    check(random_table(seed), **slow_settings(seed) | {"max_leaves": 3 + seed % 9, "pre_prune": False, "post_prune": False})
+    check(
+        random_table(seed),
+        **slow_settings(seed) | {"max_leaves": 3 + seed % 9, "pre_prune": False, "post_prune": False},
+    )
 
 
 @pytest.mark.parametrize("seed", range(430, 450))
@@ -103,7 +108,9 @@ def test_reduced_error_pruning_judges_on_the_held_back_rows(seed):
 def test_the_best_subtree_is_the_best_of_all_that_fit(seed):
     table, choice = random_table(seed, max_rows=50), ("accuracy", "gain")[seed % 4 == 0]
     settings = random_settings(seed) | {"max_leaves": 3 + seed % 3, "lookahead": 1 + seed % 3 + (choice == "gain")}
-    model = id3core.train(table, "y", features=features_of(table), **settings | {"post_prune": False}, leaf_choice=choice)
+    model = id3core.train(
+        table, "y", features=features_of(table), **settings | {"post_prune": False}, leaf_choice=choice
+    )
     slow = SlowGrower(prepare(examples_from(table, "y", model.settings), model.settings), model.settings)
 
     def cost(tree):  # of two trees that are equally good, either will do

@@ -64,7 +64,9 @@ def test_a_split_by_hand_routes_as_it_counted_and_survives_saving(seed, tmp_path
     if len(values) < 2 or table["y"].nunique() < 2:
         values = np.unique((table := TABLE.rename(columns={"age": "x0"}))["x0"])
         settings["features"] = ["x0", "job"]
-    how = {"groups": [list(values[::2])]} if isinstance(values[0], str) else {"cut": float(values[len(values) // 2 - 1])}
+    how = (
+        {"groups": [list(values[::2])]} if isinstance(values[0], str) else {"cut": float(values[len(values) // 2 - 1])}
+    )
     model = train(table, "y", **settings | {"edits": [((), "x0", how)], "extra_rows": 100 * (seed % 4 == 0)})
     assert model.column_at(0).name == "x0"
     if settings["missing"] != "share":

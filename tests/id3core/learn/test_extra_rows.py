@@ -7,7 +7,7 @@ from id3core import DataError, Settings, load, train
 from id3core.data.examples import examples_from
 from id3core.learn.extra import rows as extra_rows
 from id3core.learn.extra.forest import Sample, grow_forest
-from id3core.learn.fit import prepare
+from id3core.learn.training_rows import prepare
 
 THRESHOLDS = {"binning": "threshold", "category_splits": "groups"}
 
@@ -33,7 +33,7 @@ def test_the_tree_shows_only_own_rows_and_survives_saving(seed, tmp_path):
     settings = random_settings(seed) | {"prune_rule": "cost-complexity", "leaf_price": 0.1, "extra_rows": 500}
     model = train(table, "y", features=features_of(table), **settings)
     assert model.tree.counts[0].sum() == len(table)
-    assert model.tree.counts.sum(axis=1).min() >= 1
+    assert model.tree.counts.totals.min() >= 1
     assert model.predict_proba(table).idxmax(axis=1).tolist() == model.predict(table).tolist()
     model.save(tmp_path / "model.json")
     pd.testing.assert_frame_equal(load(tmp_path / "model.json").predict_proba(table), model.predict_proba(table))
@@ -44,14 +44,14 @@ def test_extra_rows_follow_the_own_and_hold_known_codes(seed, monkeypatch):
     monkeypatch.setattr(extra_rows, "CELLS_AT_ONCE", 500)
     monkeypatch.setattr(extra_rows, "MOST_FOREST_ROWS", 30)
     table, settings = random_table(seed), Settings(**random_settings(seed))
-    examples = examples_from(table, "y", settings)
-    own, data = (prepare(examples, settings.but(extra_rows=count)).growing for count in (0, 400))
-    assert data.n_own == len(own.labels)
-    for column, own_codes, codes in zip(data.columns, own.codes, data.codes, strict=True):
-        assert len(codes) == len(data.labels)
-        assert np.array_equal(codes[: data.n_own], own_codes)
-        assert codes.max() < column.n_known_codes
-        assert column.kind != "category" or set(codes) == set(own_codes)
+    examples = examples_from(table, "y", settings.but(features=features_of(table)))
+    own, data = (prepare(examples, settings.but(extra_rows=count)).data for count in (0, 400))
+    assert data.evidence.tolist() == [True] * len(own.labels) + [False] * 400
+    for before, after in zip(own.coded, data.coded, strict=True):
+        assert len(after.codes) == len(data.labels)
+        assert np.array_equal(after.codes[data.evidence], before.codes)
+        assert after.codes.max() < after.width
+        assert after.column.kind != "category" or set(after.codes) <= set(before.codes)
 
 
 def test_every_tree_of_the_forest_fits_distinct_rows():

@@ -48,16 +48,16 @@ def test_cart_is_scikit_learns_tree(seed):
     random = np.random.default_rng(seed)
     cells, fresh = random.normal(size=(2, 2000, 4)).astype(np.float32).astype(float).round(4)
     labels = (cells[:, 0] + cells[:, 1] ** 2 + random.normal(size=2000)).round().clip(0, 1 + seed % 3).astype(int)
-    weights = random.uniform(1, 2, 2000)
+    weights = random.integers(1, 1000, 2000)
     # Small nodes tie between columns, which scikit-learn settles by chance.
     peer = DecisionTreeClassifier(max_depth=4).fit(cells, labels, sample_weight=weights)
     model = train(pd.DataFrame(cells).assign(y=labels, w=weights), "y", method="cart", weights="w", max_depth=4)
     assert model.n_leaves == peer.get_n_leaves()
     assert model.predict_proba(pd.DataFrame(cells)).to_numpy() == pytest.approx(peer.predict_proba(cells))
     assert (model.predict(pd.DataFrame(fresh)) == peer.predict(fresh)).mean() > 0.98
-    assert Workings(model, pd.DataFrame(cells).assign(y=labels, w=weights)).at(0).chosen.described.cuts == pytest.approx(
-        (peer.tree_.threshold[0],), abs=1e-6
-    )
+    assert Workings(model, pd.DataFrame(cells).assign(y=labels, w=weights)).at(
+        0
+    ).chosen.described.cuts == pytest.approx((peer.tree_.threshold[0],), abs=1e-6)
 
 
 def test_a_method_sets_the_other_settings_and_keywords_override_it():
@@ -100,7 +100,7 @@ def test_shared_rows_count_in_every_branch_and_a_gap_is_predicted_by_the_heavies
 
 def test_the_class_that_wins_a_tie():
     table = pd.DataFrame({"x": list("ppqq"), "y": list("abbb")})
-    assert [trained(table, tie_class=tie).predict({"x": "p"})[0] for tie in (None, "b")] == ["a", "b"]
+    assert [trained(table, tie_class=tie, post_prune=False).predict({"x": "p"})[0] for tie in (None, "b")] == ["a", "b"]
     with pytest.raises(DataError, match="tie_class names 'c'"):
         trained(table, tie_class="c")
 
