@@ -62,7 +62,7 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
     names, conditions = ["All rows"], ["All rows"]
     for node in nodes[1:]:
         parent, branch = int(tree.parent[node]), Branch(node, wording.branches.runs[node])
-        names.append(f"{model.column_at(parent).name}: {wording.label(parent, branch)}"[:60])
+        names.append(f"{label(model.column_at(parent).name[:30])}<br>{label(wording.label(parent, branch)[:40])}")
         conditions.append(wording.condition(parent, branch)[:200])
     about = tree.answers[nodes].tolist() if figures.positive is None else [figures.positive] * len(nodes)
     if figures.scale:
@@ -76,7 +76,7 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
     trace = go.Icicle(
         ids=[str(node) for node in nodes],
         parents=["", *(str(tree.parent[node]) for node in nodes[1:])],
-        labels=[label(name) for name in names],
+        labels=names,
         text=[
             f"{label(percent(figures.rates[node]))} {label(model.classes[code])}"
             for node, code in zip(nodes, about, strict=True)

@@ -64,4 +64,6 @@ def show(run: Run) -> None:
     recipe = Recipe(run)
     place = "Unzip the download, and in its folder" if recipe.needs_zip else "In the folder that has your table,"
     st.caption(f"These lines grow the same tree with the library. {place} run `python {SCRIPT}`.")
+    if run.choices and run.choices.source.named_by:
+        st.warning("The columns took their names from a saved model. Give `read_table` your names file as `names=`.")
     st.code(recipe.code, "python")

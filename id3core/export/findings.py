@@ -4,9 +4,10 @@ import pandas as pd
 
 from id3core.evaluate import ranking
 from id3core.evaluate.notes import percent
+from id3core.evaluate.ranking import TOP_SHARE
 from id3core.evaluate.verdict import verdict
 from id3core.explain.conditions import Wording, rule_text
-from id3core.export.handover import TOP, Handover
+from id3core.export.handover import Handover
 from id3core.wording import count, listed
 
 MOST_SEGMENTS = 3
@@ -89,7 +90,7 @@ def _first_question(handover: Handover) -> list[str]:
 
 
 def _how_well(handover: Handover) -> list[str]:
-    score, in_training = handover.score, percent(ranking.found_in_top(handover.training, TOP))
+    score, in_training = handover.score, percent(ranking.found_in_top(handover.training, TOP_SHARE))
     cases = f"of those with {handover.interest}"
     if score is None:
         return [
@@ -99,8 +100,9 @@ def _how_well(handover: Handover) -> list[str]:
     if handover.tested is None:
         gains = f"No test row has {handover.interest}, so the order of the segments could not be checked."
     else:
+        in_test = percent(ranking.found_in_top(handover.tested, TOP_SHARE))
         gains = (
-            f"The top fifth of the test rows holds {percent(ranking.found_in_top(handover.tested, TOP))} {cases}, "
-            f"where a random fifth would hold {TOP:.0%}. In the training rows it holds {in_training}."
+            f"The top fifth of the test rows holds {in_test} {cases}, "
+            f"where a random fifth would hold {TOP_SHARE:.0%}. In the training rows it holds {in_training}."
         )
     return [gains, verdict(handover.fitted, score).sentence]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.evaluate import ranking
-from id3core.evaluate.metrics import Score, score
+from id3core.evaluate.metrics import Score, score, training_accuracy
 from id3core.evaluate.notes import percent
 from id3core.explain.answers import probability_note
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_texts
@@ -18,7 +18,6 @@ from id3core.export import rules
 from id3core.tree.fitted import FittedTree, Rows
 from id3core.wording import count, listed
 
-TOP = 0.2  # the share of rows that the findings call the top fifth
 MOST_NAMED_COLUMNS = 50
 MOST_BARS = 10  # in a chart of importances
 _CURVE_POINTS = 100
@@ -80,11 +79,6 @@ class Handover:
     def overall_rate(self) -> float:
         return float(self.training["cases"].sum() / self.training["rows"].sum())
 
-    @property
-    def training_accuracy(self) -> float:
-        tree = self.fitted.tree
-        return float(tree.counts.of_class(tree.answers)[tree.is_leaf].sum() / tree.counts.totals[0])
-
     @cached_property
     def importances(self) -> pd.Series:
         """The columns that count for something, largest first."""
@@ -94,10 +88,10 @@ class Handover:
     def figures(self) -> list[tuple[str, str]]:
         """The headline numbers, each after its name."""
         rows, segments = ("training", self.training) if self.tested is None else ("test", self.tested)
-        accuracy = ("test", self.score.accuracy) if self.score else ("training", self.training_accuracy)
+        accuracy = ("test", self.score.accuracy) if self.score else ("training", training_accuracy(self.fitted))
         return [
             (f"Overall rate of {self.interest}", percent(self.overall_rate)),
-            (f"Found in the top fifth of {rows} rows", percent(ranking.found_in_top(segments, TOP))),
+            (f"Found in the top fifth of {rows} rows", percent(ranking.found_in_top(segments, ranking.TOP_SHARE))),
             (f"Accuracy on {accuracy[0]} rows", percent(accuracy[1])),
             (f"Leaves, of {count(self.fitted.n_nodes, 'node')}", f"{self.fitted.n_leaves:,}"),
         ]

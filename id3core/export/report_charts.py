@@ -4,7 +4,8 @@ from html import escape
 
 import pandas as pd
 
-from id3core.export.handover import MOST_BARS, TOP
+from id3core.evaluate.ranking import TOP_SHARE
+from id3core.export.handover import MOST_BARS
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 56, 10, 380, 230  # of the plot, within the picture
 _TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
@@ -24,8 +25,8 @@ def gains_chart(curves: pd.DataFrame) -> str:
         height = 0.06 + 0.08 * place
         parts += [_line(points, style_class), _line([(0.66, height), (0.73, height)], style_class)]
         parts.append(_text(_x(0.75), _y(height) + 4, name, "start"))
-    found = curves[main].iloc[round(TOP * (len(curves) - 1))]
-    parts.append(f'<circle cx="{_x(TOP)}" cy="{_y(found)}" r="4"/>')
+    found = curves[main].iloc[round(TOP_SHARE * (len(curves) - 1))]
+    parts.append(f'<circle cx="{_x(TOP_SHARE)}" cy="{_y(found)}" r="4"/>')
     described = f"Gains chart. The top fifth of the {main.lower()} holds {found:.0%} of the cases."
     return f'<svg class="gains" viewBox="0 0 460 285" role="img" aria-label="{described}">{"".join(parts)}</svg>'
 

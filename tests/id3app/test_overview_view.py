@@ -1,0 +1,39 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from app_testing import opened, upload, view
+from explorer_cases import risk_table
+
+import id3core
+from id3app.views.overview import tiles
+
+
+def legend(app):
+    return next(body for part in app.get("html") if 'aria-label="Legend"' in (body := part.proto.body))
+
+
+def test_the_legend_names_the_classes_as_text():
+    table = pd.DataFrame({"x": ["a", "b", "c"] * 3, "class": ["<b>one", "two", "three"] * 3})
+    text = legend(view(upload(opened(), "three.csv", table), "Results", "Overview"))
+    assert all(f"</i>{name}<" in text for name in ("&lt;b&gt;one", "two", "three"))
+
+
+def test_importances_come_from_the_test_rows():
+    app = view(opened(sample="churn"), "Results", "Overview")
+    run = app.session_state["visit"].run
+    drawn = json.loads(app.get("plotly_chart")[-1].proto.spec)["layout"]["yaxis"]["ticktext"]
+    used = {column.name for column in run.model.used_columns}
+    held_out, in_training = (
+        [name for name in run.model.importances(rows).index if name in used] for rows in (run.test_rows, None)
+    )
+    assert drawn == held_out != in_training
+
+
+def test_tiles_of_weighted_rows_add_up_and_differ_by_rate():
+    table = risk_table().assign(weight=np.random.default_rng(0).random(200))
+    model = id3core.train(table, "left", weights="weight", positive="Yes", max_depth=1, post_prune=False)
+    trace = tiles(model, [0, 1, 2]).data[0]
+    assert sum(trace.values) == pytest.approx(table["weight"].sum())
+    assert len(set(trace.marker.colors)) == 3
