@@ -66,10 +66,9 @@ class Visitor:
             self.widgets[widget_id.split("-", 2)[-1]] = widget_id
 
     async def upload(self, name: str, content: bytes) -> None:
-        """Into the first upload box on the page."""
         file = {"file_id": uuid4().hex, "name": name, "size": len(content)}
         await asyncio.to_thread(self._put, f"_stcore/upload_file/{self.session}/{file['file_id']}", name, content)
-        key = self.shown("file_uploader")[0].id.split("-", 2)[-1]
+        key = next(key for key in self.widgets if key.startswith("Upload a table"))
         self.set(key, file_uploader_state_value={"uploaded_file_info": [file]})
         await self.answer()
 

@@ -21,6 +21,7 @@ _CODE = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _KINDS: dict[str, Kind] = {"numeric": "number", "real": "number", "integer": "number"}
 _KINDS |= {"string": "category", "date": "date"}
+_DATE_CODES = dict(zip(["yy", "MMM", "MMMM", "EEEE", *"yMdDHhmsSaEZXz"], "ybBAYmdjHIMSfpazzZ", strict=True))
 
 Lines = Iterator[tuple[int, str]]
 
@@ -66,16 +67,23 @@ def _fields(lines: Lines) -> Iterator[Field]:
         kind = _KINDS.get(re.split(r"\W", entry[2].lower())[0]) if entry else None
         if entry and entry[2].startswith("{"):
             values = _split(entry[2][1:].rpartition("}")[0], number)
-            yield Field(
-                _unquoted(entry[1]), "category", values=tuple(value for value in values if value not in ALWAYS_MISSING)
-            )
+            known = tuple(value for value in values if value not in ALWAYS_MISSING)
+            yield Field(_unquoted(entry[1]), "category", values=known)
         elif entry and kind:
-            yield Field(_unquoted(entry[1]), kind)
+            pattern = _unquoted(entry[2][4:].strip()) if kind == "date" else ""
+            parts = re.sub(r"'([^']*)'|([a-zA-Z])\2*", _date_code, pattern)
+            yield Field(_unquoted(entry[1]), kind, date_format=parts or None)
         else:
             raise DataError(
                 f"Line {number:,} of the ARFF file, {shown(line)}, does not declare a numeric, nominal, string or date "
                 "column. Correct it, or put @data before the rows."
             )
+
+
+def _date_code(part: re.Match[str]) -> str:
+    """Quoted text or a run of letters in one of Java's date formats, as `strptime` writes it."""
+    code = _DATE_CODES.get(part[0]) or _DATE_CODES.get(part[2])
+    return f"%{code}" if code else part[0].strip("'")
 
 
 def _rows(lines: Lines, fields: list[Field]) -> Iterator[tuple[int, Row]]:

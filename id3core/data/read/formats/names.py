@@ -2,8 +2,9 @@
 
 import re
 
-from id3core.data.read.grid import ALWAYS_MISSING
+from id3core.data.read.grid import ALWAYS_MISSING, shown
 from id3core.data.schema import Field, Kind, Schema
+from id3core.errors import DataError
 
 _KINDS: dict[str, Kind] = {"continuous": "number", "numeric": "number", "real": "number", "integer": "number"}
 _KINDS |= {"date": "date", "timestamp": "date", "discrete": "category", "label": "category", "string": "category"}
@@ -13,6 +14,8 @@ _VALUES = r"[^\s,]+(?:\s*,\s*[^,]+)+"
 def parse_names(text: str) -> Schema | None:
     """The declared columns, or None if the text is prose."""
     lines = [line for raw in text.splitlines() if (line := re.split(r"(?<!\\)\||^\s*#", raw)[0].strip())]
+    if formula := next((line for line in lines if re.match(r"[^:]+:=", line)), None):
+        raise DataError(f"The names file computes a column, in {shown(formula)}. Remove that entry, or add the column.")
     return (_c45(lines) or _listing(lines)) if lines else None
 
 
@@ -20,9 +23,11 @@ def _field(name: str, declaration: str) -> Field:
     name, declaration = _unescaped(name), declaration.strip().strip("{}")
     word = re.sub(r" \d+$", "", declaration.lower())
     if word in _KINDS or word in ("", "ignore"):
-        return Field(name, _KINDS.get(word))
+        why = f"The names file declares it as “{word}”." if word in ("ignore", "label") else ""
+        return Field(name, _KINDS.get(word), left_out=why)
     values = map(_unescaped, re.split(r"(?<!\\),", declaration.removeprefix("[ordered]")))
-    return Field(name, "category", values=tuple(value for value in values if value not in ALWAYS_MISSING))
+    known = tuple(value for value in values if value not in ALWAYS_MISSING)
+    return Field(name, "category", values=known, ordered=declaration.startswith("[ordered]"))
 
 
 def _unescaped(text: str) -> str:

@@ -28,15 +28,16 @@ def survey(data: bytes) -> list[list[str]]:
     notes: list[list[str]] = []
     check_unpacked(size := sum(part.file_size for part in archive.infolist()))
     expect_memory(3 * size)
-    is_ods = "content.xml" in archive.namelist()
+    is_ods, n_cells = "content.xml" in archive.namelist(), 0
     for xml in archive.read("content.xml").split(b"<table:table ")[1:] if is_ods else _xlsx_sheets(archive):
         height, width = _ods_span(xml) if is_ods else _xlsx_span(xml)
-        if height * width > min(max(_CELLS_ALWAYS_READ, len(xml)), limits.MAX_UNPACKED_BYTES // _BYTES_PER_CELL):
+        n_cells = height * width + n_cells * is_ods  # All the sheets of an ods file are loaded at once.
+        if n_cells > min(max(_CELLS_ALWAYS_READ, size), limits.MAX_UNPACKED_BYTES // _BYTES_PER_CELL):
             raise DataError(
                 f"Sheet {len(notes) + 1} has cells as far as row {height:,} and column {width:,}, which is past the "
                 "limit on size. Delete any stray cells far from the table, or save the table as CSV."
             )
-        expect_memory(height * width * (_BYTES_PER_CELL + 16))
+        expect_memory(n_cells * (_BYTES_PER_CELL + 16))
         might = is_ods or b'hidden="' in xml or b"</f>" in xml  # far quicker than the search itself
         notes.append([f"The sheet has {what}." for what, sign in _SIGNS.items() if might and re.search(sign, xml)])
     return notes

@@ -42,10 +42,10 @@ def read_statistics(data: bytes, options: ReadOptions, expected: Schema | None, 
         if own := labels.get(name):
             # Labels for only some values, such as the two ends of a scale, leave a column of numbers as it is.
             is_coded = {*column.drop_null().unique().to_pylist()} <= {*own} or column.type == pa.string()
-            is_coded |= about.variable_measure.get(name) == "nominal"
+            is_coded |= (measure := about.variable_measure.get(name)) == "nominal"
             if known[name] == "category" if name in known else is_coded:
                 column, values = _labelled(column, own)
-                field = Field(name, "category", values=tuple(values))
+                field = Field(name, "category", values=tuple(values), ordered=measure == "ordinal")
             else:
                 partly_labelled.append(shown(name))
         columns.append(column)

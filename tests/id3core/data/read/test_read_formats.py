@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import io
+import uuid
 
 import pandas as pd
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from saved_files import contents, file, reading, saved, values, workbook
 
-from id3core import limits
+from id3core import DataWarning, limits, train
 from id3core.data.frames import schema_of
 from id3core.data.read import read, read_table
 from id3core.errors import DataError
@@ -170,3 +171,44 @@ def test_a_names_file_of_prose_or_of_another_table():
     assert "prose" in result.notes[0]
     with pytest.raises(DataError, match="lists 4 columns"):
         reading("1,a\n2,a\n", names=file("a\nb\nc\nd\n"))
+
+
+@pytest.mark.parametrize(
+    ("declared", "cell", "moment"),
+    [
+        ('"yyMMdd"', "030201", datetime.datetime(2003, 2, 1)),
+        ("dd/MM/yyyy", "01/02/2003", datetime.datetime(2003, 2, 1)),
+        ("\"d MMM yyyy 'at' hh:mm a\"", "'1 Feb 2003 at 01:30 PM'", datetime.datetime(2003, 2, 1, 13, 30)),
+        ("", "2003-02-01T13:30:00", datetime.datetime(2003, 2, 1, 13, 30)),
+    ],
+)
+def test_an_arff_date_follows_its_declared_format(declared, cell, moment):
+    result = reading(f"@relation r\n@attribute day date {declared}\n@attribute y {{a}}\n@data\n{cell},a\n?,a\n")
+    assert (contents(result.table)["day"], result.questions) == ([moment, None], [])
+
+
+def test_parquet_identifiers_and_long_decimals_lose_nothing():
+    long = [decimal.Decimal("1234567890123456789"), decimal.Decimal("1234567890123456788")]
+    ids = pa.array([uuid.UUID(int=7).bytes, None], pa.uuid())
+    table = contents(read_table(parquet({"id": ids, "long": long, "raw": [b"\xff", b"\xfe"]})))
+    assert table["id"] == [str(uuid.UUID(int=7)), None]
+    assert list(map(str, table["long"])) == list(map(str, long))
+    assert len(set(table["raw"])) == 2
+
+
+@pytest.mark.parametrize("word", ["ignore", "label"])
+def test_a_column_that_a_names_file_sets_aside_is_not_trained_on(word):
+    rows = "".join(f"{'pq'[n % 2]},{'ab'[n // 2 % 2]},{['yes', 'no'][n % 2]}\n" for n in range(20))
+    table = reading(rows, names=file(f"yes, no.\nleak: {word}.\nkind: a, b.\n")).table
+    with pytest.warns(DataWarning, match=f"leak.*{word}"):
+        assert [column.name for column in train(table, "class").columns] == ["kind"]
+
+
+def test_a_names_file_that_computes_a_column_is_refused():
+    with pytest.raises(DataError, match="double :="):
+        reading("1,yes\n2,no\n", names=file("yes, no.\nsize: continuous.\ndouble := size * 2.\n"))
+
+
+def test_a_names_file_gives_the_order_of_values():
+    size = reading("low,yes\nhigh,no\n", names=file("yes, no.\nsize: [ordered] low, high.\n")).table["size"]
+    assert size.cat.ordered and list(size.cat.categories) == ["low", "high"]

@@ -149,3 +149,12 @@ def test_what_spss_declares_missing_is_a_gap(written):
 
 def test_a_sas_data_set(written):
     assert contents(read(file(written("sas7bdat", TABLE))).table) == TABLE
+
+
+def test_an_ordinal_spss_column_keeps_the_order_of_its_codes(written):
+    about = {
+        "variable_value_labels": {"mood": {1: "Low", 2: "Fair", 3: "High"}},
+        "variable_measure": {"mood": "ordinal"},
+    }
+    mood = reading(written("sav", {"mood": [3, 1, 2]}, **about)).table["mood"]
+    assert mood.cat.ordered and list(mood.cat.categories) == ["Low", "Fair", "High"]
