@@ -26,6 +26,7 @@ def confusion(table: pd.DataFrame) -> go.Figure:
         colorscale=[[0, "#e3efed"], [1, "#0f766e"]],
         zmin=0,
         zmax=1,
+        textfont={"size": 15} if len(table) <= 5 else None,
         showscale=False,
         xgap=2,
         ygap=2,
@@ -50,7 +51,7 @@ def gains(segments: Mapping[str, pd.DataFrame]) -> go.Figure:
         for (name, table), colour in zip(segments.items(), (ACCENT, MUTED), strict=False)
     ]
     return _of_shares(
-        [*lines, _diagonal("At random")], "Share of the rows, likeliest first", "Share of the cases found"
+        [_diagonal("At random"), *lines[::-1]], "Share of the rows, likeliest first", "Share of the cases found"
     )
 
 
@@ -82,4 +83,5 @@ def _diagonal(name: str) -> go.Scatter:
 
 def _of_shares(traces: list[go.Scatter], across: str, up: str, top: float = 1.0) -> go.Figure:
     axis: dict[str, Any] = {"tickformat": ".0%" if top > 0.1 else ".1%", "range": [-0.03 * top, 1.03 * top]}
-    return figure(traces, 300, xaxis=axis | {"title": across}, yaxis=axis | {"title": up})
+    room = {"l": 0, "r": 16, "t": 30, "b": 0}  # for the last label across
+    return figure(traces, 300, xaxis=axis | {"title": across}, yaxis=axis | {"title": up}, margin=room)

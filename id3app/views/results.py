@@ -105,8 +105,8 @@ def _show_cross_validation(visit: Visit, training: Training) -> None:
         f"±{result.spread * 100:.1f} points and {result.leaves:,.1f} leaves on average. "
         f"Always guessing the majority gets {percent(result.baseline)}."
     )
-    if result.notes:
-        st.caption("  \n".join(map(literal, result.notes)))
+    flattered = "Settings that were chosen on these rows do a little better here than on new ones."
+    st.caption("  \n".join([*map(literal, result.notes), flattered]))
 
 
 def _show_rows(training: Training, which: str) -> None:

@@ -51,7 +51,7 @@ def show(visit: Visit, run: Run) -> None:
     if st.segmented_control("Order", ORDERS, default=ORDERS[0], required=True, **how) == ORDERS[0]:  # type: ignore[call-overload]
         _show_rows(scored, reading)
     else:
-        top_rows.show(visit, model, class_of_interest(visit, run), reading.table, "scored file")
+        top_rows.show(model, class_of_interest(visit, run), reading.table, "scored file")
     if len(scored.differences):
         st.subheader("What differs from training", anchor=False)
         st.dataframe(scored.differences.rename(columns=str.capitalize), hide_index=True)

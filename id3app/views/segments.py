@@ -44,7 +44,7 @@ def show(visit: Visit, run: Run) -> None:
     _show_segments(scores, positive)
     cutoff.show(visit, run.model, positive, scores)
     st.subheader("The likeliest rows", anchor=False)
-    top_rows.show(visit, run.model, positive, training.parts.table, "table")
+    top_rows.show(run.model, positive, training.parts.table, "table")
 
 
 def _show_ranking(segments: dict[str, pd.DataFrame], positive: Value, auc: float) -> None:

@@ -9,7 +9,6 @@ import streamlit as st
 from id3app.controls import download, preview
 from id3app.host import needs
 from id3app.text import literal
-from id3app.visit import Visit
 from id3core import Model
 from id3core.data.cells import Value
 from id3core.evaluate import ranking
@@ -19,10 +18,10 @@ from id3core.wording import count
 SHOWN = 100
 
 
-def show(visit: Visit, model: Model, positive: Value, table: pd.DataFrame, key: str) -> None:
-    """`key` stands for the table."""
-    if positive != model.settings.positive:
-        model = ranking.answering(model, positive, None)
+def show(model: Model, positive: Value, table: pd.DataFrame, key: str) -> None:
+    """`key` tells this list's control from that of another table."""
+    if model.settings.positive is None:
+        model = model.with_answers(positive=positive)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         how = {"key": f"top share of {key}", "persist_state": "session", "width": 170}
         percent = st.number_input("Top share, in percent", 1, 100, round(100 * ranking.TOP_SHARE), 5, **how)  # type: ignore[call-overload]
@@ -46,4 +45,4 @@ def download_both(label: str, name: str, make: Callable[[str], bytes], shape: tu
     """A button for CSV and one for Excel. `make` takes the suffix."""
     download(label, f"{name}.csv", lambda: make("csv"), needs=needs.rows_file(*shape), **how)
     as_workbook = needs.rows_file(*shape, workbook=True)
-    download(f"{label} for Excel", f"{name}.xlsx", lambda: make("xlsx"), needs=as_workbook)
+    download("As an Excel workbook", f"{name}.xlsx", lambda: make("xlsx"), needs=as_workbook, key=f"get {name}.xlsx")

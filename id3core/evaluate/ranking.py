@@ -62,8 +62,8 @@ def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarra
 
 def best_first(tree: Tree, probability: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     """The order of some nodes, from the model alone: by each node's `probability`, and then by its training rows."""
-    rank = np.lexsort((-tree.counts.totals, -probability)).argsort()
-    return rank[nodes].argsort(kind="stable")
+    rank = np.lexsort((-tree.counts.totals, -probability)).argsort().astype(np.min_scalar_type(len(tree)))
+    return rank[nodes].argsort(kind="stable")  # small integers sort several times as fast
 
 
 def found_in_top(segments: pd.DataFrame, share: float) -> float:
