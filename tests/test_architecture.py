@@ -8,6 +8,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "errors",
     "wording",
+    "lazy",
     "threads",
     "limits",
     "progress",

@@ -1,11 +1,11 @@
 """Where the rows of some nodes lie."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from id3core.lazy import lazy
 from id3core.tree.counts import NodeCounts, first_of_each, ranges
 
 LONG_RUN = 256  # rows, from which slicing a run is quicker than listing its places
@@ -60,17 +60,17 @@ class Block:
     def __len__(self) -> int:
         return len(self.nodes)
 
-    @cached_property
+    @lazy
     def bounds(self) -> np.ndarray:
         """(nodes + 1,) A node's rows end where the next node's begin."""
         return self._run_bounds.take(self.runs.starts)
 
-    @cached_property
+    @lazy
     def sizes(self) -> np.ndarray:
         """(nodes,) How many rows each lists."""
         return self.bounds[1:] - self.bounds[:-1]
 
-    @cached_property
+    @lazy
     def _run_bounds(self) -> np.ndarray:
         bounds = np.zeros(len(self.runs.amounts) + 1, np.intp)
         self.runs.amounts.cumsum(out=bounds[1:])

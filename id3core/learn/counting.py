@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import prod
 
 import numpy as np
 
-from id3core.learn.block import Block, key_type_for
+from id3core.learn.block import LONG_RUN, Block, key_type_for
 from id3core.learn.coded import Coded
 from id3core.learn.tally import Tally
 from id3core.tree.counts import first_of_each
@@ -34,17 +35,25 @@ class Weighed:
 
 
 class Cells:
-    """Columns of codes side by side. A cell is a code plus its column's offset, so that it names the column too.
+    """Columns of codes side by side, so that all of a row's can be fetched at once.
 
-    A slot is `node * width + cell`: one value of one column at one node.
+    A cell is a code plus its column's offset, which names the column too. A slot is `node * width + cell`.
     """
 
     def __init__(self, codes: Sequence[np.ndarray], widths: Sequence[int]) -> None:
         self.width, self.offsets = sum(widths), np.cumsum([0, *widths[:-1]])
-        self.matrix = np.empty((len(codes[0]), len(codes)), np.min_scalar_type(self.width))
+        # NumPy fetches a short row several times faster when its length is a power of two.
+        padded = len(codes) if len(codes) > 32 else 1 << (len(codes) - 1).bit_length()
+        self.matrix = np.empty((len(codes[0]), padded), np.min_scalar_type(max(widths) - 1))
         for start in range(0, len(self.matrix), 2**14):
             piece = np.array([column[start : start + 2**14] for column in codes], self.matrix.dtype)
-            self.matrix[start : start + 2**14] = (piece + self.offsets[:, None].astype(piece.dtype)).T
+            self.matrix[start : start + 2**14, : len(codes)] = piece.T
+
+    def of(self, rows: np.ndarray, kind: type) -> np.ndarray:
+        """(columns, rows) Their cells."""
+        cells: np.ndarray = self.matrix.take(rows, axis=0)[:, : len(self.offsets)].T.astype(kind, order="C")
+        cells += self.offsets[:, None].astype(kind)
+        return cells
 
     def count_densely(
         self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
@@ -55,7 +64,7 @@ class Cells:
         step = KEYS_AT_ONCE // n_columns + 1
         for start in range(0, len(rows), step):
             piece = slice(start, start + step)
-            keys = self.matrix.take(rows[piece], axis=0).T.astype(np.intp, order="C")
+            keys = self.of(rows[piece], np.intp)
             keys += tables[piece] * self.width
             np.add.at(counts, keys.ravel(), 1 if weights is None else np.tile(weights[piece], n_columns))
         return counts.reshape(n_tables, -1)
@@ -67,7 +76,7 @@ class Cells:
         tag_bits = (n_classes - 1 if weighed.weights is None else len(block.rows)).bit_length()
         key_type = key_type_for(len(block) * self.width << tag_bits)
         bases = block.runs.nodes.astype(key_type) * self.width << tag_bits
-        keys: np.ndarray = self.matrix.take(block.rows, axis=0).T.astype(key_type, order="C")
+        keys = self.of(block.rows, key_type)
         keys <<= tag_bits
         if weighed.weights is None:
             keys += block.per_row(bases + labels.astype(key_type))
@@ -144,6 +153,14 @@ class ColumnGroup:
         counter = self.packs if len(rows) > ROWS_WORTH_PACKING * n_tables else self.cells
         return counter.count_densely(rows, tables, n_tables, weights)
 
+    def codes_at(self, block: Block, places: np.ndarray) -> np.ndarray:
+        """Each row's code in the column of its node, which is given by its place in this group."""
+        if len(block.rows) < LONG_RUN * len(block):
+            matrix = self.cells.matrix
+            return matrix.ravel().take(block.rows * np.intp(matrix.shape[1]) + places.repeat(block.sizes))
+        parts = zip(places.tolist(), pairwise(block.bounds.tolist()), strict=True)
+        return np.concatenate([self._codes[place].take(block.rows[start:stop]) for place, (start, stop) in parts])
+
     def tally(self, weighed: Weighed, counted: np.ndarray | None = None) -> Tally:
         """Segments run through a node's columns, and then the next node's. `counted` is a dense count made earlier."""
         block, n_classes = weighed.block, len(weighed.totals)
@@ -178,8 +195,8 @@ class ColumnGroup:
         weights = weighed.support.take(places)
         if len(block) * self.width <= 16 * len(slots):
             return self.cells.count_densely(rows, nodes, len(block), weights).take(slots)
-        keys = self.cells.matrix.take(rows, axis=0) + nodes[:, None] * self.width
-        return np.bincount(slots.searchsorted(keys.ravel()), weights.repeat(len(self.indexes)), len(slots))
+        keys = self.cells.of(rows, np.intp) + nodes * self.width
+        return np.bincount(slots.searchsorted(keys.ravel()), np.tile(weights, len(self.indexes)), len(slots))
 
 
 def column_groups(coded: Sequence[Coded], n_classes: int) -> Iterator[ColumnGroup]:

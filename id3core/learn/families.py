@@ -48,7 +48,7 @@ class Splitter:
         )
         if not len(places):
             return None
-        order = (self.search.group_of.take(columns) * len(self.search.group_of) + columns).argsort(kind="stable")
+        order = self.search.group_of.take(columns).argsort(kind="stable")
         return self.families(block, depths, scores, *(part.take(order) for part in (places, columns, ranks)))
 
     def families(

@@ -145,20 +145,26 @@ class Growth:
         """
         shown, reason = self.best.copy(), self.leaf_reasons()
         shown[self.node.take(kept)], reason[self.node.take(kept)] = kept, Reason.SPLIT
-        spans = np.concatenate(self._spans, axis=1)
-        first_span = np.append(0, np.bincount(self.origin.take(spans[0]), minlength=len(self.node)).cumsum())
+        spans, counts = np.concatenate(self._spans, axis=1), self.counts()[0]
         for root in range(self.n_roots):
             nodes, is_live = self._breadth_first(root, shown, reason == Reason.SPLIT)
             has_children = np.flatnonzero(is_live & (shown.take(nodes) >= 0))
-            splits = shown.take(nodes.take(has_children))
-            number, column = np.empty(len(shown), np.int32), np.full(len(nodes), -1, np.int32)
-            number[nodes], column[has_children] = np.arange(len(nodes)), self.column.take(splits)
-            parent = np.append(-1, has_children.repeat(np.diff(self.first_child).take(splits))).astype(np.int32)
-            own_spans = spans.take(ranges(first_span.take(splits), np.diff(first_span).take(splits)), axis=1)
-            own_spans[0] = number.take(own_spans[0])
-            reasons = reason.take(nodes)
+            splits, column, reasons = shown.take(nodes.take(has_children)), np.full(len(nodes), -1), reason.take(nodes)
+            column[has_children] = self.column.take(splits)
+            parent = np.append(-1, has_children.repeat(np.diff(self.first_child).take(splits)))
             reasons[~is_live & (reasons != Reason.PURE)] = Reason.NOT_GROWN
-            yield Tree(parent, column, self.counts()[0].take(nodes), reasons, own_spans), nodes
+            in_order = np.array_equal(nodes, np.arange(len(shown)))
+            own = (counts, spans) if in_order else (counts.take(nodes), self._spans_of(spans, splits, nodes))
+            yield Tree(parent.astype(np.int32), column.astype(np.int32), own[0], reasons, own[1]), nodes
+
+    def _spans_of(self, spans: np.ndarray, splits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        """Those of some splits, with their children numbered by their places in `nodes`."""
+        n_spans = np.bincount(self.origin.take(spans[0]), minlength=len(self.node))
+        own = spans.take(ranges((n_spans.cumsum() - n_spans).take(splits), n_spans.take(splits)), axis=1)
+        number = np.empty(len(self.origin), np.int32)
+        number[nodes] = np.arange(len(nodes))
+        own[0] = number.take(own[0])
+        return own
 
     def _breadth_first(self, root: int, shown: np.ndarray, is_split: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         levels, live, n_children = [np.array([root])], [np.ones(1, bool)], np.diff(self.first_child)

@@ -1,4 +1,4 @@
-"""Impurity, the one measure that every criterion starts from. Classes run along the first axis; logarithms are base 2."""
+"""Impurity, which every criterion starts from. Classes run along the first axis, and logarithms are base 2."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def n_log_n(counts: np.ndarray) -> np.ndarray:
 
 
 def impurity_mass(counts: np.ndarray, criterion: str, sizes: np.ndarray | None = None) -> np.ndarray:
-    """Rows times impurity. Unlike impurity itself, this adds up over branches. It is entropy unless another is named."""
+    """Rows times impurity. Unlike impurity itself, this adds up over branches."""
     if sizes is None:
         sizes = counts.sum(axis=0)
     if criterion == "gini":

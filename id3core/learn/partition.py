@@ -32,7 +32,7 @@ class Partitioner:
         self._shares = search.settings.missing == "share"
 
     def children(self, block: Block, scores: Scores, places: np.ndarray, columns: np.ndarray) -> Children:
-        """Split the nodes at these places on these columns. Splits on one group, and on one column, are neighbours."""
+        """Split the nodes at these places on these columns. Splits on one group of columns must be neighbours."""
         n_children, split, branch, first, last = self._branches(scores, places, columns)
         first_child = n_children.cumsum() - n_children
         child = np.where(branch == HEAVIEST, HEAVIEST, first_child.take(split) + branch)
@@ -109,9 +109,10 @@ class Partitioner:
         widths = self._gap_codes.take(columns) + 1
         first_slot = widths.cumsum() - widths
         slots, bounds = first_slot.repeat(parents.sizes), parents.bounds
-        for start, stop in _runs(columns):
-            own = slice(bounds[start], bounds[stop])
-            slots[own] += self._search.data.coded[columns[start]].codes.take(parents.rows[own])
+        groups = self._search.group_of.take(columns)
+        for start, stop in _runs(groups):
+            own, places = parents.take(np.arange(start, stop)), self._search.place_in_group.take(columns[start:stop])
+            slots[bounds[start] : bounds[stop]] += self._search.groups[groups[start]].codes_at(own, places)
         lows, n_slots = first_slot.take(split) + first, int(widths.sum())
         lows[0] = 0
         if n_slots > 32 * len(slots):

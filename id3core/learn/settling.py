@@ -1,4 +1,4 @@
-"""From the codes that growth used to a model's own. Exact thresholds and cuts made by hand become cuts of their columns."""
+"""From the codes that growth used to a model's own. Exact thresholds and cuts by hand become their columns' cuts."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -58,14 +58,14 @@ class Divider:
         sizes, settings = tally.sizes, self._settings
         mass = tally.summed(impurity_mass(tally.counts, settings.criterion, sizes))
         filled = sizes > 0
-        n_branches = np.add.reduceat(filled, tally.starts, dtype=np.intp)
+        n_branches = tally.how_many(filled)
         refused = n_branches < 2
         if settings.max_leaves is not None:
             refused |= n_branches > settings.max_leaves
         if self.least > 1 or tally.support is not None:
-            refused |= np.logical_or.reduceat(filled & (tally.evidence < self.least), tally.starts)
+            refused |= tally.how_many(filled & (tally.evidence < self.least)) > 0
         if settings.min_cases:
-            refused |= np.add.reduceat(tally.evidence > settings.min_cases - LOOSE_TIE, tally.starts, dtype=np.intp) < 2
+            refused |= tally.how_many(tally.evidence > settings.min_cases - LOOSE_TIE) < 2
         mass[refused] = np.inf
         if not detail:
             return Division(mass)
@@ -141,7 +141,7 @@ class Divider:
                 goes_right[scan.order] = goes_right.copy()
             branch ^= (branch ^ goes_right) & tally.spread(better)
             if cuts_tried is None:
-                cuts_tried = np.add.reduceat(mass < np.inf, tally.starts, dtype=np.intp)
+                cuts_tried = tally.how_many(mass < np.inf)
         if not detail:
             return Division(best)
         branch ^= tally.spread(branch.take(tally.starts))

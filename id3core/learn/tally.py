@@ -1,11 +1,11 @@
 """Tables of weighted counts, by value and class. The search for a split reads nothing else."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from id3core.lazy import lazy
 from id3core.learn.block import steps
 from id3core.tree.counts import ranges
 
@@ -30,21 +30,21 @@ class Tally:
     def __len__(self) -> int:
         return len(self.starts)
 
-    @cached_property
+    @lazy
     def lengths(self) -> np.ndarray:
         return steps(self.starts, len(self.slots))
 
-    @cached_property
+    @lazy
     def lasts(self) -> np.ndarray:
         """(segments,) Each segment's last entry."""
         return self.starts + self.lengths - 1
 
-    @cached_property
+    @lazy
     def codes(self) -> np.ndarray:
         """(entries,)"""
         return self.slots - self.spread(self.first_slots)
 
-    @cached_property
+    @lazy
     def sizes(self) -> np.ndarray:
         """(entries,) All classes together."""
         return self.counts.sum(axis=0)
@@ -60,6 +60,11 @@ class Tally:
 
     def summed(self, per_entry: np.ndarray) -> np.ndarray:
         return np.add.reduceat(per_entry, self.starts, axis=-1)
+
+    def how_many(self, is_counted: np.ndarray) -> np.ndarray:
+        """(segments,) From a mask of entries."""
+        running = is_counted.cumsum()
+        return running.take(self.lasts) - running.take(self.starts) + is_counted.take(self.starts)
 
     def spread(self, per_segment: np.ndarray) -> np.ndarray:
         return per_segment.repeat(self.lengths, axis=-1)

@@ -41,7 +41,7 @@ def _other(help: str, default: Any, check: Callable[[Any], Any]) -> Any:
 
 @dataclass(frozen=True, init=False)
 class Settings:
-    """The cache key, the record in a saved model and the source of every default.
+    """Every choice that shapes a tree, as one frozen value. `help(id3core.train)` explains each.
 
     `method` sets several of the others, and any that are given override it. Lists and dicts are accepted, and are
     stored as tuples so that the value can be hashed.

@@ -1,10 +1,11 @@
 """How much of each class is at each node."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+
+from id3core.lazy import lazy
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -78,19 +79,19 @@ class NodeCounts:
         table[some.nodes, some.classes] = some.amounts
         return table
 
-    @cached_property
+    @lazy
     def starts(self) -> np.ndarray:
         """(nodes + 1,) A node's items end where the next node's begin."""
         starts = np.zeros(len(self) + 1, np.intp)
         np.bincount(self.nodes, minlength=len(self)).cumsum(out=starts[1:])
         return starts
 
-    @cached_property
+    @lazy
     def totals(self) -> np.ndarray:
         """(nodes,) All classes together."""
         return self.per_node(self.amounts).astype(self.amounts.dtype)
 
-    @cached_property
+    @lazy
     def places(self) -> np.ndarray:
         """(items,) Each item's place among those of its node."""
         return np.arange(len(self.nodes)) - self.starts.take(self.nodes)
