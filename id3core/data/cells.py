@@ -41,6 +41,8 @@ def kind_of(series: pd.Series) -> Kind:
     """What a column holds, whatever its dtype. Text and a Categorical are categories, even of digits."""
     if kind := _KINDS_OF_DTYPES.get(series.dtype.kind):
         return kind
+    if isinstance(series.dtype, pd.StringDtype | pd.CategoricalDtype):
+        return "category"
     if series.dtype != object:
         return _kind_of_type(series.dtype.type)
     cells = series.to_numpy()
@@ -60,9 +62,9 @@ def to_numbers(series: pd.Series, rule: Field | Kind) -> np.ndarray:
     if _KINDS_OF_DTYPES.get(series.dtype.kind) == field.kind:
         return _typed_numbers(series, field)
     codes, values = _distinct(series)
-    if not isinstance(values.dtype, pd.StringDtype) and values.inferred_type != "string":
+    if pd.api.types.infer_dtype(values) != "string":
         return np.array([*(to_number(cell, field) for cell in values), np.nan])[codes]
-    texts = pa.array(values.array, pa.large_string())
+    texts = pa.array(values, pa.large_string())
     numbers = np.append(read_texts(field, texts.combine_chunks() if hasattr(texts, "chunks") else texts), np.nan)
     for code in np.unique(codes[np.isnan(numbers)[codes] & (codes >= 0)]):
         to_number(values[code], field)  # raises, unless it is a gap
@@ -71,8 +73,8 @@ def to_numbers(series: pd.Series, rule: Field | Kind) -> np.ndarray:
 
 def _typed_numbers(series: pd.Series, field: Field) -> np.ndarray:
     if field.kind != "number":
-        dtype = np.dtype(NUMPY_TYPES[str(field.kind)])
-        moments = series.to_numpy(dtype=dtype, na_value=dtype.type("NaT", "us"))
+        held = pa.array(series).to_pandas(date_as_object=False) if isinstance(series.dtype, pd.ArrowDtype) else series
+        moments = held.to_numpy(NUMPY_TYPES[str(field.kind)])
         return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
     if is_float32(series.dtype):
         numbers = widened(series.to_numpy(np.float32, na_value=np.nan))
@@ -144,14 +146,12 @@ def number_text(number: float) -> str:
     return np.format_float_positional(number + 0.0, trim="-")
 
 
-def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def _distinct(series: pd.Series) -> tuple[np.ndarray, Any]:
     try:
         codes, values = factorize(series)
     except (TypeError, NotImplementedError) as error:
         raise DataError(f"The column {series.name!r} holds lists or other nested values. Leave it out.") from error
-    if is_float32(values.dtype):
-        return codes, pd.Index(widened(np.asarray(values, np.float32)))
-    return codes, pd.Index(values, dtype=object if values.dtype == object else None, copy=False)
+    return codes, widened(np.asarray(values, np.float32)) if is_float32(values.dtype) else values
 
 
 def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
@@ -165,6 +165,8 @@ def to_sorted_codes(series: pd.Series, keep_order: bool = False) -> tuple[np.nda
     codes, values = to_codes(series)
     values = _of_one_type(values)
     ordered = tuple(dict.fromkeys(values) if keep_order else sorted(set(values)))
+    if ordered == tuple(values):
+        return codes.astype(np.min_scalar_type(-len(ordered) - 1), copy=False), ordered
     rank = {value: index for index, value in enumerate(ordered)}
     new_codes = np.array([*(rank[value] for value in values), -1], dtype=np.min_scalar_type(-len(ordered) - 1))
     return new_codes.take(codes), ordered

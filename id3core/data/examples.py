@@ -84,8 +84,8 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     label_of = match_labels(layout, table.columns.tolist())
     (target_name,) = _find([str(target)], layout, "the target")
     as_codes = _find(settings.categorical, layout, "categorical")
-    as_given, held = without_attrs(table), without_attrs(typed(table))
     schema = schema_of(table)
+    as_given, held = without_attrs(table), typed(table, schema)
     if check and target_name not in as_codes:
         check_target(held[label_of[target_name]])
 
@@ -100,8 +100,9 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     names, reasons = _chosen(held, label_of, replace(schema, target=target_name), settings, weights)
     columns = [(schema[name], (as_given if name in as_codes else held)[label_of[name]]) for name in names]
     features = map_in_threads(lambda pair: _feature(*pair, pair[0].name in as_codes), columns, len(table))
-    schema = schema.with_fields(*(replace(field, left_out=reasons.get(field.name, "")) for field in schema.fields))
-    schema = replace(schema.with_fields(*(one.field for one in features)), target=target_name, features=tuple(names))
+    unused = (replace(schema[name], left_out=reasons.get(name, "")) for name in set(layout).difference(names))
+    schema = schema.with_fields(*unused, *(feature.field for feature in features))
+    schema = replace(schema, target=target_name, features=tuple(names))
 
     dropped = int(np.count_nonzero(labels < 0))
     weightless = 0 if weights is None else len(weights) - int(np.count_nonzero(weights))
@@ -158,5 +159,6 @@ def _feature(field: Field, series: pd.Series, as_codes: bool) -> Feature:
     if field.kind != "category" and not as_codes and not field.cuts:
         return Feature(field, to_numbers(series, field))
     codes, values = to_sorted_codes(series, keep_order=field.ordered)
-    field = replace(field, kind="category", cuts=(), values=as_integers(field.values))
+    if field.kind != "category" or field.values:
+        field = replace(field, kind="category", cuts=(), values=as_integers(field.values))
     return Feature(field, codes, as_integers(values))

@@ -39,15 +39,13 @@ def without_attrs(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table, copy=False) if table.attrs else table
 
 
-def typed(table: pd.DataFrame) -> pd.DataFrame:
+def typed(table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """With numbers, dates and times that are held as objects, such as Decimals, in NumPy's own types."""
-    odd = [at for at, dtype in enumerate(table.dtypes) if dtype.kind == "O" and dtype not in ("category", "str")]
-    kinds = {at: kind for at in odd if (kind := kind_of(table.iloc[:, at])) != "category"}
-    if kinds:
-        table = table.copy(deep=False)
-    for at, kind in kinds.items():
-        with np.errstate(invalid="ignore"):
-            table.isetitem(at, to_numbers(table.iloc[:, at], kind).astype(NUMPY_TYPES[kind]))
+    table = pd.DataFrame(table, copy=False)
+    for at, dtype in enumerate(table.dtypes):
+        if dtype.kind == "O" and (kind := str(schema.fields[at].kind)) in NUMPY_TYPES and not schema.fields[at].cuts:
+            with np.errstate(invalid="ignore"):
+                table.isetitem(at, to_numbers(table.iloc[:, at], schema.fields[at]).astype(NUMPY_TYPES[kind]))
     return table
 
 

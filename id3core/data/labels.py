@@ -18,8 +18,10 @@ def classes_in(series: pd.Series, counted: np.ndarray | None) -> tuple[np.ndarra
     """Each row's class code, and the sorted classes. A row gets NO_LABEL if it has no class or is not `counted`."""
     labels, values = to_sorted_codes(series)
     if counted is not None:
-        labels[~counted] = NO_LABEL
-    used = np.bincount(labels + 1, minlength=len(values) + 1)[1:] > 0
+        labels = np.where(counted, labels, NO_LABEL)
+    for some in (labels[:1000], labels):  # the first rows mostly show that every value is in use
+        if (used := np.bincount(some + 1, minlength=len(values) + 1)[1:] > 0).all():
+            break
     n_classes = int(used.sum())
     if not n_classes:
         raise DataError(f"No row has a class in {series.name!r}. Choose another target, or fill that column in.")

@@ -39,6 +39,10 @@ class FittedTree:
     tree: Tree
     record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
 
+    def __post_init__(self) -> None:  # TRANSITIONAL
+        if any(c.field != self.schema[c.name] for c in self.columns):
+            object.__setattr__(self, "columns", tuple(replace(c, field=self.schema[c.name]) for c in self.columns))
+
     @property
     def source(self) -> Schema:  # TRANSITIONAL
         return self.schema
@@ -189,17 +193,6 @@ class FittedTree:
         known, n_classes = labels >= 0, len(self.classes)
         ending = np.bincount(stops[known].astype(np.intp) * n_classes + labels[known], minlength=self.tree.counts.size)
         return self.tree.summed_upwards(ending.reshape(-1, n_classes))
-
-    def template(self) -> pd.DataFrame:
-        """An empty table with the training table's columns and kinds, for reading a second file alike."""
-        dtypes: dict[str, Any] = dict.fromkeys(self.schema.layout, object)
-        for column in self.columns:
-            plain = "float64" if column.kind == "number" else "datetime64[us]"
-            dtypes[column.name] = pd.CategoricalDtype(column.values) if column.kind == "category" else plain
-        dtypes[self.target] = pd.CategoricalDtype(self.classes)
-        table = pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in dtypes.items()})
-        table.attrs = {"target": self.target, "features": [column.name for column in self.columns]}
-        return table
 
 
 def as_table(rows: Rows) -> pd.DataFrame:

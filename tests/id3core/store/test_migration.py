@@ -1,0 +1,57 @@
+"""The models in version_1/ were saved by the last release that wrote version 1, from the first 40 rows of the made-up
+customers.csv. answers.csv has what that release answered for all 60, as class|probability|rule."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from routes import in_python
+
+import id3core
+
+FOLDER = Path(__file__).with_name("version_1")
+FILE = FOLDER / "customers.csv"
+ANSWERS = pd.read_csv(FOLDER / "answers.csv")
+
+
+def answers(model, rows):
+    scored = model.score_rows(rows)[["prediction", "probability", "rule"]].itertuples(index=False)
+    return [f"{label}|{share:.6f}|{'' if pd.isna(rule) else rule}" for label, share, rule in scored]
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_answers_as_it_did_by_every_route(name):
+    model = id3core.load(FOLDER / f"{name}.json")
+    saved_again = id3core.load(io.BytesIO(model.to_json().encode()))
+    for one in (model, saved_again):
+        for rows in (id3core.read_table(FILE, like=one), id3core.read_table(FILE), pd.read_csv(FILE)):
+            assert answers(one, rows) == ANSWERS[name].tolist()
+    texts = list(csv.DictReader(FILE.read_text().splitlines()))
+    assert in_python(model, texts) == [answer.split("|")[0] for answer in ANSWERS[name]]
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_opens_whole(name):
+    model, saved = id3core.load(FOLDER / f"{name}.json"), json.loads((FOLDER / f"{name}.json").read_bytes())
+    assert model.settings == id3core.Settings(**saved["settings"])
+    assert model.tree.counts[:].tolist() == saved["tree"]["counts"]
+    assert (list(model.schema.layout), dict(model.schema.left_out)) == (
+        saved["source"]["layout"],
+        dict(saved["source"]["left_out"]),
+    )
+    for column, record in zip(model.columns, saved["columns"], strict=True):
+        assert json.loads(json.dumps({part: getattr(column, part) for part in record})) == record
+
+
+def test_the_cuts_of_a_binned_target_are_recovered():
+    model, table = id3core.load(FOLDER / "binned.json"), id3core.read_table(FILE)
+    binned = id3core.bin_target(table, "spend", 3, like=table.head(40))
+    assert model.accuracy(table) == model.accuracy(binned) > 0.5
+
+
+def test_the_working_of_an_old_model_opens_on_its_table():
+    model, table = id3core.load(FOLDER / "default.json"), id3core.read_table(FILE)
+    assert id3core.Workings(model, table.head(40).drop(columns="spend")).at(0).chosen.column == model.column_at(0).name
