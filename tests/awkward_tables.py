@@ -5,6 +5,7 @@ import pandas as pd
 from random_tables import random_settings, random_table
 
 import id3core
+from id3core.settings import METHODS
 
 NAMES = ['size "in"', "O'Neil", "a\\b", "晴", "select", "two\nlines", "50% -- off; {x}", "a`b", "a.b", "row", "t"]
 WORDS = [
@@ -61,7 +62,14 @@ def awkward_model(seed, **changes):
     table = awkward_table(seed)
     names = [name for name in table.columns if name != "y"]
     codes = [name for name in table.columns if name in ("y", "codes")]
-    settings = random_settings(seed) | {"extra_rows": 200 * (seed % 5 == 4)} | changes
+    settings = random_settings(seed) | {"extra_rows": 200 * (seed % 5 == 4)}
+    if seed % 2:
+        settings = {"method": list(METHODS)[seed // 2 % len(METHODS)], "min_leaf": 1, "min_split": 2}
+    if seed % 3 == 0:
+        settings |= {"positive": table["y"].iloc[0], "cutoff": 0.3, "shrinkage": seed % 9}
+    if seed % 7 == 3:
+        table["weight"], settings["weights"] = np.arange(len(table)) % 4 + 0.25, "weight"
+    settings |= changes
     return id3core.train(table, "y", features=names, categorical=codes, **settings), table
 
 
@@ -101,7 +109,7 @@ def answers(model, rows):
 
 
 def tidy(found):
-    return [(label, f"{float(share):.6f}", rule, bool(fallback)) for label, share, rule, fallback in found]
+    return [(label, f"{float(share):.6f}", rule, bool(fallback)) for label, share, rule, fallback, *_ in found]
 
 
 def chain(depth, kind):

@@ -28,7 +28,9 @@ WRITERS = {
     "censored": lambda level: "<15" if level < 15 else ">85" if level > 85 else str(level),
     "day": lambda level: f"{START + pd.Timedelta(days=level):%Y-%m-%d}",
     "moment": lambda level: f"{START + pd.Timedelta(minutes=level * 97):%Y-%m-%dT%H:%M:%S}",
-    "zoned": lambda level: (START + pd.Timedelta(hours=level * 19)).tz_localize(["+02:00", "-09:30"][level % 2]).isoformat(),
+    "zoned": lambda level: (
+        (START + pd.Timedelta(hours=level * 19)).tz_localize(["+02:00", "-09:30"][level % 2]).isoformat()
+    ),
     "local day": lambda level: f"{START + pd.Timedelta(days=level):%d/%m/%Y}",
     "clock": lambda level: f"{level // 5}:{level % 5 * 13:02}",
     "am and pm": lambda level: f"{START + pd.Timedelta(minutes=level * 14):%I:%M %p}",
@@ -48,7 +50,9 @@ def untidy_file(seed):
     columns = {}
     for name, own in zip(names, levels.tolist(), strict=True):
         gaps = random.random(N_ROWS) < random.choice([0, 0.15])
-        marker = random.choice(["", " ", "?"] if name in ("flag", "words", "codes") else ["", " ", "?", "NA", "n/a", "-"])
+        marker = random.choice(
+            ["", " ", "?"] if name in ("flag", "words", "codes") else ["", " ", "?", "NA", "n/a", "-"]
+        )
         columns[name] = np.where(gaps, marker, [WRITERS[name](level) for level in own])
     rank = (levels.sum(axis=0) + random.normal(0, 15, N_ROWS)).argsort().argsort()
     columns["y"] = np.array(["no", "yes", "maybe"])[rank * random.integers(2, 4) // N_ROWS]

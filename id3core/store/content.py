@@ -1,13 +1,12 @@
 """A model as JSON's own lists, objects and values, and back. docs/model-format.md describes them."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from id3core.data.columns import Column
-from id3core.data.schema import Field, Schema
+from id3core.data.schema import Schema
 from id3core.settings import Settings
 from id3core.store.checks import require
 from id3core.tree.counts import NodeCounts
@@ -21,16 +20,12 @@ INFINITIES = {"inf": math.inf, "-inf": -math.inf}
 
 
 def content_of(fitted: FittedTree) -> dict[str, Any]:
-    """Without pruned branches, and without any value of a column that the tree does not ask about."""
-    tree, used = fitted.tree.compact(), {column.name for column in fitted.used_columns}
-    fields = [one if one.name in (*used, fitted.target) else _without_values(one) for one in fitted.schema.fields]
-    columns = [
-        one if one.name in used else Column(one.name, one.kind, one.style, None, one.gaps) for one in fitted.columns
-    ]
+    fitted = fitted.compact()
+    tree, columns = fitted.tree, fitted.columns
     arrays = {name: getattr(tree, name) for name in (*ARRAY_TYPES, *OPTIONAL_ARRAYS)}
     counts = {"n_classes": np.diff(tree.counts.starts), "classes": tree.counts.classes, "counts": tree.counts.amounts}
     content = {
-        "schema": replace(fitted.schema, fields=tuple(fields)).record(),
+        "schema": fitted.schema.record(),
         "classes": fitted.classes,
         "settings": vars(fitted.settings),
         "run": fitted.record,
@@ -38,10 +33,6 @@ def content_of(fitted: FittedTree) -> dict[str, Any]:
         "tree": arrays | counts,
     }
     return _plain(content)
-
-
-def _without_values(field: Field) -> Field:
-    return replace(field, markers=(), largest=None, values=(), spellings=())
 
 
 def fitted_from(content: dict[str, Any]) -> FittedTree:

@@ -17,6 +17,7 @@ from id3core.data.matching import match_columns
 from id3core.data.schema import Schema, Value
 from id3core.errors import DataError
 from id3core.settings import Settings
+from id3core.tree.compacting import without_unused_cuts, without_unused_values
 from id3core.tree.routing import Router
 from id3core.tree.tree import Reason, Tree
 
@@ -38,10 +39,6 @@ class FittedTree:
     settings: Settings
     tree: Tree
     record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
-
-    def __post_init__(self) -> None:  # TRANSITIONAL
-        if any(c.field != self.schema[c.name] for c in self.columns):
-            object.__setattr__(self, "columns", tuple(replace(c, field=self.schema[c.name]) for c in self.columns))
 
     @property
     def source(self) -> Schema:  # TRANSITIONAL
@@ -73,8 +70,10 @@ class FittedTree:
         tree = self.tree
         if not self.settings.empty_branches or len(tree) == 1:
             return np.zeros(len(tree), np.int8)
-        covered = np.bincount(tree.span_parents, tree.spans[2] - tree.spans[1] + 1, len(tree)).astype(int)
-        absent = np.array([column.n_known_codes for column in self.columns])[tree.column] - covered
+        possible = np.array([column.n_known_codes for column in self.columns])[tree.column]
+        # Shared gaps have a span even where training had none.
+        last = np.minimum(tree.spans[2], possible[tree.span_parents] - 1)
+        absent = possible - np.bincount(tree.span_parents, last - tree.spans[1] + 1, len(tree)).astype(int)
         one_each = np.array([column.style == "each" for column in self.columns])[tree.column]
         return np.where(one_each, absent, absent > 0) * tree.is_split
 
@@ -125,7 +124,12 @@ class FittedTree:
         return replace(self, tree=self.tree.cut(self.tree.column >= 0, Reason.SPLIT))
 
     def compact(self) -> Self:
-        return replace(self, tree=self.tree.compact())
+        """As it is saved: without pruned branches, or any value of a column that it does not ask about."""
+        tree = self.tree.compact()
+        schema, columns = without_unused_values(self.schema, self.columns, {one.name for one in self.used_columns})
+        if self.settings.binning == "exact":
+            tree, columns = without_unused_cuts(tree, columns)
+        return replace(self, schema=schema, columns=columns, tree=tree)
 
     def with_answers(self, **changes: Any) -> Self:
         """The same tree with another `positive` or `cutoff`. Neither needs training again."""

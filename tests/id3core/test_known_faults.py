@@ -2,18 +2,19 @@
 
 import io
 import json
-import sqlite3
 import sys
 from html import unescape
 
 import numpy as np
 import pandas as pd
 import pytest
+from routes import agreed_answers
 
 import id3core
 from id3core.draw.picture import render
 from id3core.explain.conditions import branch_label
 from id3core.limits import MAX_DEPTH
+from id3core.tree.branches import Branches
 
 AWKWARD = ["a,b", "O'Neil", "R&D", "a\\b", "<15", ">=15", "晴"]
 
@@ -26,23 +27,8 @@ def read(text, **options):
     return id3core.read_table(io.BytesIO(text.encode()), **options)
 
 
-def agreed_answers(model, rows):
-    """What the model predicts, after checking that every export says the same."""
-    expected = model.predict(rows).tolist()
-    assert id3core.load(io.BytesIO(model.to_json().encode())).predict(rows).tolist() == expected
-    module = {}
-    exec(model.to_python(), module)
-    assert [module["predict"](row) for row in rows.to_dict("records")] == expected
-    database = sqlite3.connect(":memory:")
-    rows.to_sql("rows", database, index=False)
-    assert pd.read_sql(model.to_sql("rows"), database)["prediction"].tolist() == expected
-    database.close()
-    assert model.score_rows(rows)["prediction"].tolist() == expected
-    return expected
-
-
 def labels_at(model, node=0):
-    return [branch_label(model.column_at(node), branch.codes) for branch in model.branches(node)]
+    return [branch_label(model.column_at(node), branch.runs) for branch in Branches.of(model).at(node)]
 
 
 def test_a_new_value_falls_back_to_the_majority():

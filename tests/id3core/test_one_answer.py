@@ -41,7 +41,11 @@ def test_an_untidy_file_in_the_library_and_the_python(seed):
         assert [model.predict(row).item() for row in rows] == in_python(model, rows) == expected
     if model.settings.positive:
         found = [answer.positive_probability for answer in map(module_of(model)["answer"], records)]
-        assert found == model.predict_proba(table)["yes"].tolist() == model.score_rows(table)["probability of yes"].tolist()
+        assert (
+            found
+            == model.predict_proba(table)["yes"].tolist()
+            == model.score_rows(table)["probability of yes"].tolist()
+        )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -157,7 +161,9 @@ def test_percentages_as_text_and_as_a_workbook_stores_them():
     rates = np.arange(60) % 30 + 1
     labels = np.where(rates > 7, "high", "low").tolist()
     as_text = text_of(rate=[f"{rate}%" for rate in rates], y=labels).encode()
-    as_stored = saved(workbook(("Sheet", [["rate", "y"], *zip((rates / 100).tolist(), labels, strict=True)]))).getvalue()
+    as_stored = saved(
+        workbook(("Sheet", [["rate", "y"], *zip((rates / 100).tolist(), labels, strict=True)]))
+    ).getvalue()
     as_bare = text_of(rate=rates, y=labels).encode()
     for training, second in ((as_text, as_stored), (as_stored, as_text), (as_text, as_bare)):
         table = id3core.read_table(file(training))

@@ -7,15 +7,10 @@ import sys
 import pandas as pd
 import pytest
 from awkward_tables import answers, awkward_model, chain_model, probes, tidy
+from routes import module_of
 
 import id3core
 from id3core.limits import MAX_DEPTH
-
-
-def module_of(model):
-    names = {}
-    exec(compile(model.to_python().encode(), "tree.py", "exec"), names)
-    return names
 
 
 @pytest.mark.parametrize("nesting", [0, 10])
@@ -61,3 +56,19 @@ def test_needs_only_the_standard_library():
     imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
     imported |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
     assert imported and imported <= sys.stdlib_module_names
+
+
+def test_text_that_is_no_number_names_its_column():
+    model = id3core.train(pd.DataFrame({"x": [1.5, 2.5], "y": ["a", "b"]}), "y")
+    with pytest.raises(ValueError, match="In 'x', 'many' is not a number"):
+        module_of(model)["predict"]({"x": "many"})
+
+
+def test_the_embedded_modules_define_no_name_twice():
+    table = pd.DataFrame(
+        {"day": pd.to_datetime(["2024-01-01", "2024-02-01"] * 2), "word": list("aabb"), "y": list("pqqp")}
+    )
+    statements = ast.parse(id3core.train(table, "y", post_prune=False).to_python()).body
+    names = [node.name for node in statements if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    names += [ast.unparse(node.targets[0]) for node in statements if isinstance(node, ast.Assign)]
+    assert {"date", "number", "Categories"} <= set(names) and len(set(names)) == len(names)

@@ -2,6 +2,8 @@ import io
 import json
 import os
 import random
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,7 @@ from id3core.limits import MAX_DEPTH
 from id3core.store.model_file import checksum
 
 VERSION_1 = Path(__file__).with_name("model_version_1.json")
-CONTENT = ("source", "classes", "settings", "columns", "tree")
+CONTENT = ("schema", "classes", "settings", "run", "columns", "tree")
 
 
 def load_text(text):
@@ -62,6 +64,39 @@ def test_holds_no_identifiers(tennis):
     assert "D7" not in id3core.train(tennis, "PlayTennis").to_json()
 
 
+def test_holds_no_value_of_a_column_that_the_tree_never_asks_about():
+    text = "plan,name,age,y\n" + "basic,Ada,4711,a\npro,Ada,4711,b\nbasic,Grace,4713,a\npro,grace,4713,b\n" * 3
+    model = id3core.train(id3core.read_table(io.BytesIO(text.encode()), missing=["Linus"]), "y")
+    content = json.loads(model.to_json())
+    assert [column.name for column in model.used_columns] == ["plan"]
+    assert not re.search("Ada|race|471", json.dumps([content["columns"], content["schema"]]))
+    assert load_text(model.to_json()).differences({"plan": "pro", "name": "Ada", "age": 1}).empty
+
+
+def test_the_size_follows_the_tree_with_many_classes():
+    labels = np.arange(3000) % 1000
+    table = pd.DataFrame({"x": labels + 0.5, "y": [f"c{label}" for label in labels]})
+    model = id3core.train(table, "y", method="cart")
+    assert (model.n_leaves, load_text(model.to_json()).accuracy(table)) == (1000, 1)
+    assert len(model.to_json()) < 150 * model.n_nodes
+
+
+def test_the_cuts_of_pruned_splits_are_not_saved():
+    table = pd.DataFrame({"x": np.random.default_rng(0).normal(size=500), "y": np.random.default_rng(1).random(500)})
+    table["y"] = table["y"] < np.where(table["x"] > 0, 0.9, 0.1)
+    model = id3core.train(table, "y", method="cart", post_prune=True, leaf_price=10)
+    assert len(load_text(model.to_json()).columns[0].cuts) == model.n_leaves - 1 < len(model.columns[0].cuts)
+
+
+def test_the_record_of_a_run_comes_back_and_is_no_part_of_the_tree(tennis):
+    model = id3core.train(tennis, "PlayTennis").compact()
+    again = load_text(replace(model, record={"test": "holdout", "columns": ["a"], "share": None}).to_json())
+    assert (again.record, again.fingerprint) == (
+        {"test": "holdout", "columns": ["a"], "share": None},
+        model.fingerprint,
+    )
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_survives_an_editor(encoding):
     text = json.dumps(json.loads(VERSION_1.read_bytes()), indent=4, sort_keys=True).replace("\n", "\r\n")
@@ -76,8 +111,8 @@ def test_a_foreign_file(content):
 
 def test_a_newer_file_a_short_file_and_no_file(tmp_path):
     text = VERSION_1.read_text(encoding="utf-8")
-    with pytest.raises(DataError, match=r"version 2.*Upgrade"):
-        load_text(text.replace('"version": 1', '"version": 2'))
+    with pytest.raises(DataError, match=r"version 3.*Upgrade"):
+        load_text(text.replace('"version": 1', '"version": 3'))
     with pytest.raises(DataError, match="cut short"):
         load_text(text[:-40])
     with pytest.raises(DataError, match="Cannot open"):
@@ -115,7 +150,7 @@ def test_a_wrong_file_with_a_right_checksum_is_refused_or_usable(seed):
             holder[key] = chance.choice(junk)
         try:
             loaded = load_text(resealed(document))
-            for use in (loaded.to_text, loaded.rules, loaded.to_python, loaded.to_json, loaded.template):
+            for use in (loaded.to_text, loaded.rules, loaded.to_python, loaded.to_json, loaded.known_schema):
                 use()
             loaded.to_sql("t"), loaded.score_rows(table), loaded.explain(table.head(1)), loaded.differences(table)
         except DataError:
