@@ -58,11 +58,6 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
-    @property
-    def source(self) -> Any:  # TRANSITIONAL
-        vars(self.schema)["unlabelled"] = self.unlabelled
-        return self.schema
-
     def take(self, rows: np.ndarray) -> "Examples":
         """Some of the rows, by position. Class codes keep their meaning."""
         features = tuple(replace(feature, cells=feature.cells[rows]) for feature in self.features)

@@ -13,8 +13,6 @@ from id3core.tree.branches import rule_numbers
 from id3core.tree.fitted import FittedTree, Rows, as_table
 from id3core.tree.tree import Tree
 
-ADDED = ("prediction", "probability", "rule", "fallback", "reason")  # TRANSITIONAL
-
 
 def added_columns(fitted: FittedTree, taken: Iterable[object]) -> dict[str, str]:
     """The name of each added column by its role, in order. One that would clash with a `taken` name gets a number.

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,11 +26,6 @@ Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[st
 __all__ = ["NEW_LABEL", "NO_LABEL", "FittedTree", "Rows", "as_table"]
 
 
-class Branch(NamedTuple):
-    child: int | None  # None for an empty branch, whose leaf answers as its parent does
-    codes: tuple[int, ...]
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class FittedTree:
     schema: Schema
@@ -39,10 +34,6 @@ class FittedTree:
     settings: Settings
     tree: Tree
     record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
-
-    @property
-    def source(self) -> Schema:  # TRANSITIONAL
-        return self.schema
 
     @property
     def target(self) -> str:
@@ -105,19 +96,6 @@ class FittedTree:
 
     def class_at(self, node: int) -> Value:
         return self.classes[self.tree.answers[node]]
-
-    def branches(self, node: int) -> list[Branch]:
-        """In the order of their codes. At a pruned leaf these lead to ghosts; check `tree.is_split` to tell."""
-        codes: dict[int, list[int]] = {}
-        for child, low, high in self.tree.spans_at(node).T.tolist():
-            codes.setdefault(child, []).extend(range(low, high + 1))
-        branches = [Branch(child, tuple(own)) for child, own in codes.items()]
-        if self.n_empty_branches[node]:
-            column = self.column_at(node)
-            absent = sorted(set(range(column.n_known_codes)).difference(*codes.values()))
-            groups = [(code,) for code in absent] if column.style == "each" else [tuple(absent)]
-            branches = sorted(branches + [Branch(None, group) for group in groups], key=lambda branch: branch.codes)
-        return branches
 
     def uncut(self) -> Self:
         """With every ghost live again, so that rows can be routed to them."""
@@ -191,12 +169,6 @@ class FittedTree:
         """None if the tree was trained without weights, or `rows` lack their column."""
         label = self.find_columns(rows).get(self.settings.weights) if self.settings.weights else None
         return None if label is None else row_weights(rows[label], self.schema[str(self.settings.weights)])
-
-    def counts_through(self, stops: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """(nodes, classes) How many of some routed rows pass through each node. Negative labels are skipped."""
-        known, n_classes = labels >= 0, len(self.classes)
-        ending = np.bincount(stops[known].astype(np.intp) * n_classes + labels[known], minlength=self.tree.counts.size)
-        return self.tree.summed_upwards(ending.reshape(-1, n_classes))
 
 
 def as_table(rows: Rows) -> pd.DataFrame:

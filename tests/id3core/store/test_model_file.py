@@ -76,7 +76,7 @@ def test_holds_no_value_of_a_column_that_the_tree_never_asks_about():
 def test_the_size_follows_the_tree_with_many_classes():
     labels = np.arange(3000) % 1000
     table = pd.DataFrame({"x": labels + 0.5, "y": [f"c{label}" for label in labels]})
-    model = id3core.train(table, "y", method="cart")
+    model = id3core.train(table, "y", method="cart", criterion="gain")
     assert (model.n_leaves, load_text(model.to_json()).accuracy(table)) == (1000, 1)
     assert len(model.to_json()) < 150 * model.n_nodes
 
