@@ -14,18 +14,15 @@ from tests.saved_ods import ods, ods_row
 
 
 def heavy_files() -> dict[str, bytes]:
-    postcodes = noisy_table(30_000).assign(
-        postcode=[f"P{n}" for n in np.random.default_rng(0).integers(900, size=30_000)]
-    )
     return {
         "stray cell.ods": _stray_ods(),
         "stray cell.xlsx": _stray_xlsx(),
         "constants.parquet": _constants(),
         "giant cell.csv": b"note,y\n" + b"a,yes\nb,no\n" * 30 + b"x" * 100_000_000 + b",no\n",
-        "1000 classes.csv": _csv(noisy_table(100_000, classes=1_000)),
+        "1000 classes.csv": _csv(noisy_table(100_000, classes=1_000).rename(columns={"y": "class"})),
         "158 MB.csv": _csv(noisy_table(1_550_000)),
         "sparse.arff": _sparse_arff(),
-        "postcodes.csv": _csv(postcodes),
+        "postcodes.csv": _csv(_postcodes()),
     }
 
 
@@ -34,6 +31,12 @@ def _csv(table: pd.DataFrame) -> bytes:
     options = pyarrow.csv.WriteOptions(quoting_style="none")
     pyarrow.csv.write_csv(pa.Table.from_pandas(table.round(3)), buffer, options)
     return buffer.getvalue()
+
+
+def _postcodes() -> pd.DataFrame:
+    """Columns of many values that do tell of the class, so that the tree asks about them."""
+    table = noisy_table(30_000, categorical=3, values=900)
+    return table.rename(columns={"c0": "postcode", "y": "class"})
 
 
 def _stray_ods() -> bytes:

@@ -103,12 +103,13 @@ async def upload_in_turn(url: str, files: dict[str, bytes]) -> None:
     async with arriving(url) as visitor:
         await visitor.answer()
         for name, content in files.items():
-            if name == "postcodes.csv":
-                visitor.set("empty_branches", bool_value=True)
             await outcome(name, visitor, visitor.upload(name, content))
             for _ in range(2):
                 if label := next((own for own in visitor.buttons if own.startswith("Use the first")), None):
                     await outcome(f"  {label}", visitor, visitor.press(label))
+        for switch in ("pre_prune", "post_prune", "empty_branches"):
+            visitor.set(switch, bool_value=switch == "empty_branches")
+        await outcome("  Unpruned, with empty branches", visitor, visitor.answer())
         visitor.set("view", string_value="Rules")
         await outcome("  Its rules", visitor, visitor.answer())
 

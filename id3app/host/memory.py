@@ -3,7 +3,7 @@
 import ctypes
 import gc
 import os
-import sys
+import platform
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ import pyarrow as pa
 
 MB = 2**20
 LIMIT_VARIABLE = "ID3_MEMORY_MB"  # for a limit that a process cannot see, or a machine that may swap
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_KEEP_AT_MOST, _MAP_FROM, _MOST_ARENAS = -1, -3, -8  # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,20 @@ def _groups_around(root: Path) -> Iterator[ControlGroup]:
                 yield ControlGroup(folder / "memory.limit_in_bytes", folder / "memory.usage_in_bytes", cached)
 
 
+def keep_little() -> None:
+    """By default the C library keeps up to 64 MB for each of many threads, and `malloc_trim` cannot reach that."""
+    pa.set_memory_pool(pa.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_MOST_ARENAS, 2)
+        _GLIBC.mallopt(_KEEP_AT_MOST, 16 * MB)
+        _GLIBC.mallopt(_MAP_FROM, 8 * MB)
+
+
 def give_back() -> None:
-    """Python, Arrow and the C library each keep freed memory for themselves until they are asked for it."""
+    """Python and the C library each keep freed memory for themselves until they are asked for it."""
     gc.collect()
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 def size_text(n_bytes: float) -> str:

@@ -28,3 +28,8 @@ def scoring(table: pd.DataFrame) -> Work:
 def rows_file(n_rows: int, n_columns: int, workbook: bool = False) -> Work:
     """Writing rows as CSV or as a workbook, and sending them."""
     return Work("Making this file", n_rows * n_columns * (250 if workbook else 60))
+
+
+def dividing(table: pd.DataFrame) -> Work:
+    """Copying the rows into training and test rows, and looking over their columns."""
+    return Work("Setting test rows aside", int(table.memory_usage().sum()) + len(table) * 100, len(table))

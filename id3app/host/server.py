@@ -12,7 +12,7 @@ from streamlit.runtime.state import SessionState
 
 from id3app.host.admission import ways_to_make_room
 from id3app.host.isolation import keep_one_worker
-from id3app.host.memory import give_back
+from id3app.host.memory import give_back, keep_little
 from id3app.host.uploads import receive_in_memory
 
 SWEEP_SECONDS = 20.0
@@ -36,6 +36,7 @@ def _start() -> Any:
     if not runtime.exists() or type(server := runtime.get_instance()) is not runtime.Runtime:
         return None
     manager = server._session_mgr
+    keep_little()
     ways_to_make_room.append(partial(_free_departed, manager, at_once=True))
     threading.Thread(target=_sweep, args=(manager,), name="free departed visitors", daemon=True).start()
     return manager

@@ -78,3 +78,11 @@ def test_a_file_that_would_not_fit_is_refused_and_its_first_rows_are_read(pack, 
     with pytest.raises(NoRoom, match="needs about") as refusal:
         uploads.read_upload(content)
     assert len(uploads.read_upload(content, max_rows=refusal.value.first_rows).table) == refusal.value.first_rows
+
+
+@pytest.mark.parametrize("early", [b"1,short\n", b'1,"' + b"a long\nnote " * 40 + b'"\n'])
+def test_the_first_rows_of_a_large_file_are_those_that_the_library_gives(early):
+    content = b"size,note\n" + early * 3000 + b"2,b\n" * 600_000
+    apart, here = uploads.read_upload(content, max_rows=3001), read(io.BytesIO(content), max_rows=3001)
+    pd.testing.assert_frame_equal(apart.table, here.table)
+    pd.testing.assert_frame_equal(apart.cells(), here.cells())

@@ -91,5 +91,5 @@ def _from_zip(data: bytes, options: ReadOptions) -> Member:
 
 def _read(stream: IO[bytes], size: int) -> bytes:
     check_unpacked(size)
-    expect_memory(2 * size)
+    expect_memory(size)
     return stream.read(size)

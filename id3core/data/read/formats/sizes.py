@@ -35,4 +35,4 @@ def check_text(data: bytes, max_rows: int | None) -> None:
     if memory_check.get():
         n_lines = data.count(b"\n") + 1
         n_rows = min(max_rows or n_lines, n_lines)
-        expect_memory(3 * len(data) * n_rows // n_lines, n_rows)
+        expect_memory(4 * len(data) * n_rows // n_lines, n_rows)
