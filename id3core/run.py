@@ -73,7 +73,7 @@ class Run:
     def with_answers(self, positive: Value | None, cutoff: float | None) -> "Run":
         """The same tree and rows, with another class of interest or cut-off. Nothing is trained again."""
         plan = self.plan.but(settings=self.plan.settings.but(positive=positive, cutoff=cutoff))
-        return _finished(replace(self, plan=plan))
+        return _recorded(replace(self, plan=plan, model=answering(self.model, positive, cutoff, plan.costs)))
 
 
 def run_plan(
@@ -99,13 +99,12 @@ def run_on(plan: Plan, parts: Parts, *, files: Files | None = None, progress: Pr
     settings = _settings(plan, parts, next(steps))
     examples = examples_from(parts.train, plan.target, settings)
     model = Model.of(fit(examples, settings, next(steps), parts.validation_for(settings)))
-    return _finished(Run(plan, parts, model, perf_counter() - start, files or {}))
+    model = answering(model, settings.positive, settings.cutoff, plan.costs)
+    return _recorded(Run(plan, parts, model, perf_counter() - start, files or {}))
 
 
-def _finished(run: Run) -> Run:
-    """Gives the model the plan's way of answering, and the record of its run."""
-    model = answering(run.model, run.plan.settings.positive, run.plan.settings.cutoff, run.plan.costs)
-    return replace(run, model=replace(model, record=to_record(run.settled, run.files)))
+def _recorded(run: Run) -> Run:
+    return replace(run, model=replace(run.model, record=to_record(run.settled, run.files)))
 
 
 def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:

@@ -13,8 +13,6 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RELEASED = ROOT / "tests" / "released"
 
-pytestmark = pytest.mark.filterwarnings("ignore::id3core.DataWarning")
-
 
 @pytest.fixture(autouse=True)
 def scratch_clone(tmp_path, monkeypatch):

@@ -8,9 +8,10 @@ from id3core.cli.console import fail
 
 Flags = argparse._ActionsContainer  # a parser, or a group in one
 
+PICTURES = ("dot", "png", "svg", "pdf")
 # The suffix that implies each format of `id3 export`.
 SUFFIXES = {"text": "txt", "rules": "csv", "sql": "sql", "python": "py", "html": "html", "excel": "xlsx"}
-SUFFIXES |= {picture: picture for picture in ("dot", "png", "svg", "pdf")}
+SUFFIXES |= {picture: picture for picture in PICTURES}
 
 EXAMPLES = """examples:
   id3 app

@@ -9,6 +9,7 @@ import numpy as np
 from id3core.cli.tables import score_figures, score_text
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.ranking import TOP_SHARE, class_of_interest, found_in_top
+from id3core.export.text import one_line
 from id3core.model import Model
 from id3core.run import Run
 from id3core.wording import amount, count
@@ -92,9 +93,9 @@ def _segments(run: Run) -> str:
     rows = "test" if run.on_test else "training"
     lines = [
         f"Likeliest to be {class_of_interest(run.model)!r}, with their {rows} rows:",
-        f"{'Rows':>9} {'Rate':>7} {'Lift':>6} {'Found':>7}  Segment",
+        "Predicted  Observed   Lift     Rows  Found so far  Segment",
     ]
     for _, row in run.score.gains().head(MOST_SEGMENTS).fillna({"lift": 0, "share found": 0}).iterrows():
-        figures = f"{amount(row['rows']):>9} {row['rate']:>7.1%} {row['lift']:>6.2f} {row['share found']:>7.1%}"
-        lines.append(f"{figures}  {' '.join(row['if'].splitlines())}")
+        rates = f"{row['probability']:>9.1%} {row['rate']:>9.1%} {row['lift']:>6.2f}"
+        lines.append(f"{rates} {amount(row['rows']):>8} {row['share found']:>13.1%}  {one_line(row['if'])}")
     return "\n".join(lines)

@@ -9,6 +9,7 @@ import pandas as pd
 from id3core.cli import summary
 from id3core.cli.console import check_outputs, check_suffix, note, progress, show, show_json, suffix_of
 from id3core.cli.flags import given_reading, given_settings
+from id3core.cli.parser import PICTURES
 from id3core.cli.tables import read_aloud, read_second
 from id3core.data.advice import likely_codes, remarks
 from id3core.data.target import guess_target
@@ -56,6 +57,8 @@ def _check(options: Namespace) -> None:
     check_suffix(options.report, "A report", "html")
     if options.workbook and suffix_of(options.workbook) != "xlsx":
         raise DataError(f"A workbook is an .xlsx file. End the name {options.workbook} in .xlsx.")
+    if options.draw and suffix_of(options.draw) not in PICTURES:
+        raise DataError(f"End the name {options.draw} in the type of a picture: .png, .svg, .pdf or .dot.")
     if options.title and not (options.report or options.workbook):
         raise DataError("--title heads a report or a workbook. Add --report or --workbook.")
     if options.tune and options.folds is not None:

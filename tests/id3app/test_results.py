@@ -1,6 +1,7 @@
 """The views of accuracy, of segments and of a scored file."""
 
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from dashboard import ROOT
 
 import id3core
 
-pytestmark = pytest.mark.filterwarnings("ignore::id3core.DataWarning")
+read_workbook = partial(pd.read_excel, engine="openpyxl")
 
 
 def table_with(app, column):
@@ -108,10 +109,10 @@ def test_from_an_upload_to_the_top_fifth_and_a_scored_workbook(visitors):
     assert len(top) == len(table) / 5 and top["probability of Yes"].is_monotonic_decreasing
     assert (top["churn"] == "Yes").mean() > 1.5 * (table["churn"] == "Yes").mean()
     app.type("Top share, in percent", "10", enter=False)
-    assert len(pd.read_excel(io.BytesIO(app.download("As an Excel workbook")))) == len(table) / 10
+    assert len(read_workbook(io.BytesIO(app.download("As an Excel workbook")))) == len(table) / 10
 
     app.tab("Predict", "A whole file")
     header, *lines = path.read_text(encoding="utf-8").splitlines()[:4]
     app.upload("File to score", ("new.csv", "\n".join([header, lines[0], "," * header.count(","), *lines[1:]]).encode()))
-    for label, read in (("Download the scored file", pd.read_csv), ("As an Excel workbook", pd.read_excel)):
+    for label, read in (("Download the scored file", pd.read_csv), ("As an Excel workbook", read_workbook)):
         assert read(io.BytesIO(app.download(label)))["prediction"].isna().tolist() == [False, True, False, False]

@@ -120,7 +120,7 @@ def test_costs_set_the_cutoff_and_the_hand_over_has_its_title(id3):
     assert counts["cost"] == 4 * counts["missed"] + counts["false_alarms"]
     assert counts["found"] == sum(one["cases"] for one in result["segments"] if one["probability"] >= 0.2) > 0
     assert "Who &lt;leaves&gt;" in Path("r.html").read_text(encoding="utf-8")
-    assert "Who <leaves>" in pd.read_excel("w.xlsx", header=None, engine="calamine").to_numpy()
+    assert "Who <leaves>" in pd.read_excel("w.xlsx", header=None, engine="openpyxl").to_numpy()
     answers = [json.loads(id3("predict", "m.json", CHURN, "--json", *more).out) for more in ([], ["--cutoff", 0.6])]
     saved, stricter = (sum(row["prediction"] == "Yes" for row in one["predictions"]) for one in answers)
     assert saved > stricter
@@ -162,7 +162,7 @@ def test_scored_rows_as_a_workbook_keep_their_text_and_their_places(id3):
         "Wind,code,size,Humidity,Outlook\nWeak,007,2.5,High,Sunny\n,,,,\nWeak,=1+1,4,High,Rain\n"
     )
     id3("predict", "tennis.json", "new.csv", "-o", "scored.xlsx")
-    rows = pd.read_excel("scored.xlsx", dtype=object, engine="calamine").fillna("")
+    rows = pd.read_excel("scored.xlsx", dtype=object, engine="openpyxl").fillna("")
     assert rows[["code", "size", "prediction"]].to_numpy().tolist() == [
         ["007", 2.5, "No"],
         [""] * 3,
@@ -222,6 +222,7 @@ def test_export(id3, form):
         (["train", TENNIS, "--save", "nowhere/m.json"], 1, "folder does not exist"),
         (["train", TENNIS, "--tune", "--folds", "5"], 1, "flatter"),
         (["train", TENNIS, "--save", "x.dot", "--draw", "./x.dot"], 1, "two results"),
+        (["train", TENNIS, "--draw", "x.gif"], 1, ".png"),
         (["train", TENNIS, "--save", "."], 1, "is a folder"),
         (["train", TENNIS, "--output", "scored.xlsx"], 1, "in .json"),
         (["train", TENNIS, "--workbook", "tree.csv"], 1, "in .xlsx"),
