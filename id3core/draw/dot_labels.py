@@ -91,14 +91,17 @@ def heading(cards: Cards, levels: Levels, tree_width: float) -> tuple[str, float
     room = min(max(tree_width, 420), 1_400)
     legend = legend_entries(fitted, [int(card.name) for level in levels for card in level if card.colour])
     names = [wrapped(name, 40, 3) for _, name in legend]
-    entry_width = max(text_width(line, 12) for lines in names for line in lines) + 36
+    entry_width = max(text_width(line, 12) for lines in names for line in lines) + 40
     per_row = max(1, int(room // entry_width))
-    side = "left" if len(names) > per_row else "center"
     entries = [
-        f'<td align="{side}">{_text(["■ "], 12, colour)}{_text([f"{line}  " for line in lines], 12)}</td>'
+        _text(["■ "], 12, colour) + _text([f"{line}    " for line in lines], 12)
         for lines, (colour, _) in zip(names, legend, strict=True)
     ]
-    rows = ["".join(entries[at : at + per_row]) for at in range(0, len(entries), per_row)]
+    if len(names) <= per_row and max(map(len, names)) == 1:  # Cells would spread out to the width of the notes.
+        rows = [f"<td>{''.join(entries)}</td>"]
+    else:
+        cells = [f'<td align="left">{entry}</td>' for entry in entries]
+        rows = ["".join(cells[at : at + per_row]) for at in range(0, len(cells), per_row)]
     title = wrapped(legend_title(fitted), 60, 2)
     notes = [line for note in _notes(cards, levels) for line in wrapped(note, int(room / 7), 8)]
     parts = [_text(title, 15, bold=True), _table(*rows, style='border="0" cellpadding="2"')]

@@ -93,7 +93,8 @@ def wrapped(text: str, width: int, max_lines: int) -> list[str]:
     """Lines without control characters, which neither Graphviz nor SVG accepts. Very long text is shortened."""
     limit = width * max_lines
     text = "".join(" " if unicodedata.category(char) in ("Cc", "Cs", "Cn") else char for char in text[: limit + 1])
-    lines = [text] if len(text) <= width else textwrap.wrap(text, width)
+    breaks = ", " not in text  # In a list, a break at a hyphen would make one value look like two.
+    lines = [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=breaks)
     if len(lines) > max_lines or len(text) > limit:
         lines = [*lines[:max_lines][:-1], "".join(lines[:max_lines][-1:]) + "…"]
     return [line or " " for line in lines] or [" "]
@@ -156,7 +157,7 @@ class Cards:
         cards = []
         for branch in shown:
             cards.append(self._empty_card(node, branch) if branch.child is None else self._card(branch.child))
-            cards[-1].label = wrapped(self.wording.label(node, branch), 26, 6)
+            cards[-1].label = wrapped(self.wording.label(node, branch), 26, 10)
         if len(shown) < len(branches):
             rows = max(0, parent.rows - sum(card.rows for card in cards))
             title = f"{len(branches) - len(shown):,} more branches"

@@ -19,6 +19,9 @@ from id3core.export.handover import Handover
 from id3core.export.report import to_html
 from id3core.export.summary_workbook import summary_workbook
 
+# openpyxl does not know how to keep the bars in the cells of rates.
+pytestmark = pytest.mark.filterwarnings("ignore:.*extension is not supported")
+
 
 def sentences(model, test=None):
     return [sentence for _, own in findings(Handover(model, test=test)) for sentence in own]
@@ -67,6 +70,11 @@ def test_a_tiny_pure_leaf_is_not_a_finding():
 
 
 CASES = {
+    "shared and weighted": lambda: (
+        id3core.train(noise(300).mask(lambda t: t == "a"), "y", method="c4.5", class_weight="balanced"),
+        noise(99, seed=1),
+    ),
+    "extra rows": lambda: (id3core.train(noise(99), "y", extra_rows=500, positive="class 1"), noise(99, seed=1)),
     "one leaf": lambda: (id3core.train(risk_table(), "left", max_depth=0), risk_table()),
     "one class": lambda: (id3core.train(risk_table(0, 0), "left"), risk_table(0, 0)),
     "no test case": lambda: (risk_model(), risk_table(0, 0)),
