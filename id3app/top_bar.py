@@ -31,7 +31,7 @@ def show(visit: Visit) -> None:
             format_func=lambda sample: SAMPLES[sample].title,
             placeholder="Samples",
             label_visibility="collapsed",
-            width=160,
+            width=150,
         )
 
 

@@ -2,12 +2,14 @@
 
 import pandas as pd
 from dashboard import ROOT
+from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from id3app.tabs import TABS
 
 
 def opened(**query):
+    config.set_option("client.showErrorDetails", "full")
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(query)
     return checked(app.run())

@@ -41,10 +41,10 @@ _SETTLED = """() => {
 
 
 @contextmanager
-def serving(script="app.py", *options, **popen):
+def serving(script="app.py", *options, port=None, **popen):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     server = subprocess.Popen(
         [sys.executable, "-m", "streamlit", "run", script, *flags, *options],

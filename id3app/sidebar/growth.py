@@ -40,7 +40,7 @@ def _show_whether_chosen(visit: Visit) -> None:
         return
     which = "These were" if choices.own.keys().isdisjoint(ID3_CONTROLS) else "Those that you have not set were"
     with st.container(key="chosen", gap=None):
-        st.caption(f"{which} chosen for this table, as they did best on folds of its training rows.")
+        st.caption(f"{which} chosen for this table, by trials on its training rows.")
         hint = "4 bins, no pre-pruning, and post-pruning, as the library has them."
         st.button("Use the defaults", on_click=use_defaults, type="tertiary", help=hint)
 

@@ -95,9 +95,11 @@ def test_a_bad_file_is_named_and_changes_nothing(name, content, cause):
 
 
 def test_a_refused_file_can_be_read_another_way():
-    app = upload(opened(), "torn.csv", b"a,b\n" + b"1,x\n2,y\n" * 5 + b'3,"x\n4,y\n')
-    checked(app.number_input(key="refused max_rows").set_value(10).run())
-    assert (app.session_state.visit.run.name, len(app.error)) == ("torn.csv", 0)
+    app = upload(opened(), "bars.csv", b"a|b\n" + b"1|x\n2|y\n" * 5)
+    checked(app.number_input(key="read skip_rows").set_value(50).run())
+    assert (app.number_input(key="read skip_rows").value, len(app.error)) == (None, 1)
+    checked(app.number_input(key="refused skip_rows").set_value(0).run())
+    assert (app.number_input(key="read skip_rows").value, len(app.error)) == (0, 0)
 
 
 def test_a_bad_second_file_is_the_one_that_is_blamed(tennis):
@@ -129,7 +131,7 @@ def test_choices_about_a_table_do_not_follow_to_another_and_come_back_with_it():
 def test_a_refused_cut_can_be_cleared():
     app = opened()
     app.session_state.visit.change(cuts={"body_mass_g": ["heavy"]})
-    assert "heavy" in checked(app.run()).error[0].value
+    assert "cuts" in checked(app.run()).error[0].value
     checked(labelled(app.button, "Clear your own cuts").click().run())
     assert (len(app.error), figures(app)) == (0, figures(opened()))
 
