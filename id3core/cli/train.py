@@ -12,7 +12,7 @@ from id3core.cli.flags import given_reading, given_settings
 from id3core.cli.parser import PICTURES
 from id3core.cli.tables import read_aloud, read_second
 from id3core.data.advice import likely_codes, remarks
-from id3core.data.target import guess_target
+from id3core.data.target import guess_target, is_measurement
 from id3core.errors import DataError
 from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.notes import left_out_notes
@@ -30,11 +30,7 @@ def run(options: Namespace) -> None:
     _check(options)
     table = read_aloud(options.file, options).table
     plan = _plan(table, options)
-    if options.validation_file and not plan.settings.needs_validation:
-        raise DataError(
-            "--validation-file is for reduced-error pruning, which is off. Add --prune-rule reduced-error with "
-            "--post-prune, or --pre-prune-rule reduced-error with --pre-prune."
-        )
+    _check_plan(plan, table, options)
     table.attrs["target"] = plan.target
     test, validation = (read_second(options, role, table) for role in ("test", "validation"))
     with progress("Tuning" if plan.tune else "Training") as report:
@@ -74,6 +70,26 @@ def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
     share = {} if options.test_share is None else {"test": "holdout", "test_share": options.test_share}
     plan = Plan(target, Settings(**given), options.bin_target, options.test, costs=options.costs).but(**share)
     return plan.but(tune=options.tune, within_method="method" in given, keep=given) if options.tune else plan
+
+
+def _check_plan(plan: Plan, table: pd.DataFrame, options: Namespace) -> None:
+    """The library would refuse these too, but without naming the flags that put them right."""
+    settings, target = plan.settings, plan.target
+    as_classes = plan.target_classes or target in settings.categorical
+    if target in table and not as_classes and is_measurement(table[target]):
+        raise DataError(
+            f"The target {target!r} is a measurement, with {table[target].nunique():,} different values, but a "
+            "decision tree predicts classes. Cut it into classes with --bin-target 3, or choose another --target."
+        )
+    if options.validation_file and not settings.needs_validation:
+        raise DataError(
+            "--validation-file is for reduced-error pruning, which is off. Add --prune-rule reduced-error with "
+            "--post-prune, or --pre-prune-rule reduced-error with --pre-prune."
+        )
+    if settings.cutoff is not None and settings.positive is None:
+        raise DataError("--cutoff needs a class of interest. Name that class with --positive.")
+    if plan.tune and settings.edits:
+        raise DataError("--edits belong to one tree, and --tune grows others. Tune first, and then edit.")
 
 
 def _files(options: Namespace) -> Files:

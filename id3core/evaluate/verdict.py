@@ -38,10 +38,25 @@ def verdict(fitted: FittedTree, on_test: Score | None, searched: bool = False) -
     """`on_test` is the score on rows that the tree never saw. `searched` says that every setting was already tuned."""
     if on_test is None:
         return Verdict("untested", "No rows were held out, so nothing shows how this tree does on new rows.")
+    if _are_training_rows(on_test):
+        return Verdict(
+            "untested", "The test rows are the training rows, so nothing shows how this tree does on new ones."
+        )
     found = _ranks(on_test) or _misses_rare(on_test) or _no_lead(on_test) or _overfits(on_test) or _sound(on_test)
     if found.better and (fitted.settings.cutoff is not None or fitted.settings.shrinkage):
         found = replace(found, better="ranking")
     return replace(found, better=None) if searched else found
+
+
+def _are_training_rows(score: Score) -> bool:
+    """Other rows would not fill every leaf with just the counts that it has."""
+    tree = score.fitted.tree
+    if not (tree.is_split[0] and np.isclose(score.n, tree.counts.totals[0])):
+        return False
+    tested, own = (
+        one.take(tree.is_leaf) for one in (tree.counted(score.stops, score.actual, score.weights), tree.counts)
+    )
+    return np.array_equal(tested.classes, own.classes) and np.allclose(tested.amounts, own.amounts)
 
 
 def _ranks(score: Score) -> Verdict | None:

@@ -70,7 +70,12 @@ def test_costs_set_the_cutoff_and_the_counts_follow():
 
 @pytest.mark.parametrize(
     "rows",
-    ["x,y\na,yes\nb,yes\n", "x,y\na,yes\nb,no\n", "x,y\n" + "a,*p*\nb,<q>\nc,1\n" * 20, "x,y\nz,rare\n" + "a,no\n" * 60],
+    [
+        "x,y\na,yes\nb,yes\n",
+        "x,y\na,yes\nb,no\n",
+        "x,y\n" + "a,*p*\nb,<q>\nc,1\n" * 20,
+        "x,y\nz,rare\n" + "a,no\n" * 60,
+    ],
     ids=["one class", "two rows", "three classes", "no test case"],
 )
 def test_small_and_odd_tables_open_in_each_view(rows):
@@ -113,6 +118,8 @@ def test_from_an_upload_to_the_top_fifth_and_a_scored_workbook(visitors):
 
     app.tab("Predict", "A whole file")
     header, *lines = path.read_text(encoding="utf-8").splitlines()[:4]
-    app.upload("File to score", ("new.csv", "\n".join([header, lines[0], "," * header.count(","), *lines[1:]]).encode()))
+    app.upload(
+        "File to score", ("new.csv", "\n".join([header, lines[0], "," * header.count(","), *lines[1:]]).encode())
+    )
     for label, read in (("Download the scored file", pd.read_csv), ("As an Excel workbook", read_workbook)):
         assert read(io.BytesIO(app.download(label)))["prediction"].isna().tolist() == [False, True, False, False]

@@ -60,3 +60,9 @@ def test_no_better_tree_is_promised_after_a_full_search():
         Plan("y", Settings(extra_rows=0), tune="accuracy", keep=["extra_rows"]), table_with((0.5, 0.5))
     ).verdict
     assert (verdict.kind, verdict.better) == ("guessing", None)
+
+
+def test_the_training_table_is_no_test():
+    table, plan = table_with((0.15, 0.85), 400), Plan("y", Settings(max_depth=2))
+    assert "are the training rows" in str(run_plan(plan, table, table[::-1]).verdict)
+    assert run_plan(plan, table, table_with((0.15, 0.85), 400, seed=1)).verdict.kind == "sound"
