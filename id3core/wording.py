@@ -1,7 +1,7 @@
 """Wording that messages, exports and the dashboard share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 PLURALS = {"leaf": "leaves", "class": "classes", "branch": "branches", "category": "categories"}
 SMALLEST_P = 1e-300
@@ -28,6 +28,11 @@ def listed(items: Sequence[object], last: str = "and", most: int | None = None) 
     if len(items) > len(texts):
         texts.append(f"{len(items) - len(texts):,} more")
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """Those that are not empty, as a paragraph."""
+    return " ".join(filter(None, texts))
 
 
 def p_text(p: float) -> str:

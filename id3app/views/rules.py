@@ -48,14 +48,15 @@ def show(visit: Visit, run: Run) -> None:
         table = visit.remember("rules", (run, merge), lambda: _on_screen(run, merge))
     listing = _listing(visit, f"{model.fingerprint} {merge}", table)
     n_rules, names = table.attrs["n_rules"], list(table.columns)
-    largest = f" These are the {len(table):,} that cover most rows." * (len(table) < n_rules)
-    rates = f" Rate and lift are for {model.settings.positive}." * ("rate" in names)
-    clicking = ", or a rule to see its rows" * bool(run.training)
+    largest = f" These are the {len(table):,} that cover most rows." if len(table) < n_rules else ""
+    rates = f" Rate and lift are for {model.settings.positive}." if "rate" in names else ""
+    clicking = ", or a rule to see its rows" if run.training else ""
     st.caption(literal(f"{count(n_rules, 'rule')}.{largest}{rates} Click a heading to sort{clicking}."))
     place, page = st.container(), 1
     if len(table) > ON_A_PAGE:
         page = st.pagination(ceil(len(table) / ON_A_PAGE), key=f"rules page {listing.name} {listing.order}")
-    ordered = table.sort_values(listing.order[0], ascending=listing.order[1], kind="stable")
+    largest_first = table.sort_values("rows", ascending=False, kind="stable")
+    ordered = largest_first.sort_values(listing.order[0], ascending=listing.order[1], kind="stable")
     html = rules_html(model, ordered.iloc[(page - 1) * ON_A_PAGE :][:ON_A_PAGE], listing.order, listing.chosen)
     with place:
         rule_list(html, "rule list", lambda at: listing.sort_by(names[at]), listing.choose)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from id3core.tree.fitted import FittedTree
-from id3core.wording import amount, count, listed
+from id3core.wording import amount, count, listed, sentences
 
 
 def positive_code(fitted: FittedTree) -> int | None:
@@ -22,7 +22,7 @@ def rate_text(fitted: FittedTree, node: int) -> str:
 
 def answer_note(fitted: FittedTree, node: int) -> str:
     """Why a node's probability or answer is not the one that its counts suggest. Empty where it is."""
-    return " ".join(filter(None, [_probability(fitted, node), _choice(fitted, node), held_back_note(fitted)]))
+    return sentences([_probability(fitted, node), _choice(fitted, node), held_back_note(fitted)])
 
 
 def probability_note(fitted: FittedTree) -> str:

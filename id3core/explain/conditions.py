@@ -1,6 +1,7 @@
 """Branches and rules in words. Every view and export that words one does it here.
 
 A condition names gaps wherever training rows had them and they go its way, so the words account for the rows counted.
+Where rows with gaps are shared, every branch has a part of them, and none names them.
 """
 
 import unicodedata
@@ -140,11 +141,14 @@ class Wording:
     def __init__(self, fitted: FittedTree, most: int | None = None) -> None:
         self.branches = Branches.of(fitted)
         self._fitted, self._most = fitted, most
+        self._gaps = fitted.settings.missing != "share"
         self._texts: dict[tuple[int, Runs], str] = {}
 
     def label(self, node: int, branch: Branch) -> str:
         """One of the branches at `node`, as it reads under the column's name."""
-        return self._other_values(node, branch) or branch_label(self._fitted.column_at(node), branch.runs, self._most)
+        return self._other_values(node, branch) or branch_label(
+            self._fitted.column_at(node), branch.runs, self._most, gaps=self._gaps
+        )
 
     def condition(self, node: int, branch: Branch) -> str:
         """One of the branches at `node`, with the column's name."""
@@ -153,7 +157,7 @@ class Wording:
             return f"{self._fitted.columns[index].name} is {others}"
         if (text := self._texts.get((index, branch.runs))) is None:
             text = self._texts[index, branch.runs] = condition_text(
-                self._fitted.columns[index], branch.runs, self._most
+                self._fitted.columns[index], branch.runs, self._most, gaps=self._gaps
             )
         return text
 

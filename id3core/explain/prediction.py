@@ -47,11 +47,11 @@ def _reason(fitted: FittedTree, table: pd.DataFrame, node: int) -> str:
         column = asked[fitted.column_at(node).name] = fitted.column_at(node)
         value = _cell_text(column, table[labels[column.name]])
         where = f"Where {rule}, no" if node else "No"
-        sentences = [f"{label}, as a fallback. {where} training row had {value}, so the tree stops there."]
+        parts = [f"{label}, as a fallback. {where} training row had {value}, so the tree stops there."]
     else:
-        sentences = [f"{label}, because {rule if node else 'the tree is a single leaf'}."]
-    sentences += [_gap_text(fitted, column) for name, column in asked.items() if column.gaps_in(table[labels[name]])[0]]
-    return " ".join(filter(None, [*sentences, _support(fitted, node), answer_note(fitted, node)]))
+        parts = [f"{label}, because {rule if node else 'the tree is a single leaf'}."]
+    parts += [_gap_text(fitted, column) for name, column in asked.items() if column.gaps_in(table[labels[name]])[0]]
+    return sentences([*parts, _support(fitted, node), answer_note(fitted, node)])
 
 
 def _gap_text(fitted: FittedTree, column: Column) -> str:

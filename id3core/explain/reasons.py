@@ -7,7 +7,7 @@ from id3core.limits import MAX_DEPTH
 from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason
-from id3core.wording import amount, count, p_text
+from id3core.wording import amount, count, log_p_text
 
 EMPTY_BRANCH = "No training row here has this value, so it takes the answer of the node above."
 COST_NAMES = {
@@ -30,7 +30,7 @@ def split_test(fitted: FittedTree, node: int) -> ChiSquared | None:
 
 def chi_squared_text(test: ChiSquared) -> str:
     freedom = count(int(test.freedom[0]), "degree")
-    return f"chi-squared {test.statistic[0]:.3f} with {freedom} of freedom, so {p_text(test.p[0])}"
+    return f"chi-squared {test.statistic[0]:.3f} with {freedom} of freedom, so p = {log_p_text(test.log_p[0])}"
 
 
 def cut_summary(fitted: FittedTree, node: int) -> str:
@@ -41,7 +41,7 @@ def cut_summary(fitted: FittedTree, node: int) -> str:
     if reason == Reason.PRE_PRUNED and settings.criterion == "chi-squared":
         return f"adjusted p > {settings.significance:g}"
     if reason == Reason.PRE_PRUNED and (test := split_test(fitted, node)):
-        return f"{p_text(test.p[0])} > {settings.significance:g}"
+        return f"p = {log_p_text(test.log_p[0])} > {settings.significance:g}"
     return {
         Reason.MAX_LEAVES: f"limit of {count(settings.max_leaves or 0, 'leaf')}",
         Reason.MIN_GAIN: f"gain < {settings.min_gain:g}",
@@ -83,7 +83,7 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
                 return "It was made a leaf by hand."
             return "The split above it was made by hand, and not grown further."
         case Reason.NOT_GROWN:
-            return "It was not grown, since the split above it was refused."
+            return "It was not grown, since the split above it was not made."
 
 
 def _costs(fitted: FittedTree, node: int) -> list[str]:

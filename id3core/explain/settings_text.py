@@ -125,8 +125,8 @@ def _post_pruning(settings: Settings) -> str:
 def _most_leaves(settings: Settings) -> str:
     if settings.max_leaves is None:
         return ""
-    choice = " chosen for accuracy" * (settings.leaf_choice == "accuracy")
-    ahead = f", looking ahead at the best {settings.lookahead} columns" * (settings.lookahead > 1)
+    choice = " chosen for accuracy" if settings.leaf_choice == "accuracy" else ""
+    ahead = f", looking ahead at the best {settings.lookahead} columns" if settings.lookahead > 1 else ""
     return f"at most {count(settings.max_leaves, 'leaf')}{choice}{ahead}"
 
 
@@ -196,6 +196,6 @@ _TOPICS: dict[str, dict[Callable[[Settings], str], str]] = {
         _phrase("shrinkage", "cautious probabilities in small leaves (shrinkage {:g})", 0): "no shrinkage",
     },
     "Extra rows": {_extra_rows: "no made-up rows"},
-    "By hand": {lambda settings: f"{count(len(settings.edits), 'edit')} by hand" * bool(settings.edits): "no edits"},
+    "By hand": {lambda settings: f"{count(len(settings.edits), 'edit')} by hand" if settings.edits else "": "no edits"},
     "Chance": {_phrase("seed", "seed {}", 0): "seed 0"},
 }

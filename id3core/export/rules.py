@@ -63,9 +63,9 @@ def notes(fitted: FittedTree) -> list[str]:
     used = fitted.used_columns
     fills = [f"{column.name} as {fill_text(column)}" for column in used if column.fill is not None]
     found = [
-        f"An empty cell is filled first: {'; '.join(fills)}." * bool(fills),
-        SHARED_NOTE * (fitted.settings.missing == "share" and bool(used)),
-        FALLBACK_NOTE * bool(used),
+        f"An empty cell is filled first: {'; '.join(fills)}." if fills else "",
+        SHARED_NOTE if fitted.settings.missing == "share" and bool(used) else "",
+        FALLBACK_NOTE if used else "",
         probability_note(fitted),
         held_back_note(fitted),
         extra_rows_note(fitted.settings),

@@ -72,3 +72,18 @@ def test_each_reason_has_a_sentence_of_its_own(tennis):
     reasons = [leaf_reason(replace(model, tree=model.tree.cut(np.array([0]), reason)), 0) for reason in Reason]
     assert reasons[0] == "" and all(reason.endswith(".") for reason in reasons[1:])
     assert len(set(reasons)) == len(Reason)
+
+
+@pytest.mark.parametrize(("cell", "rule"), [("${}", "$2.5"), ("{}%", "2.5%"), ("{} kg", "2.5 kg"), ("0{}:00", "02:30")])
+def test_cuts_are_shown_as_the_cells_were_written(tmp_path, cell, rule):
+    (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{cell.format(n)},{'ab'[n > 2]}\n" for n in (1, 2, 3, 4) * 2))
+    model = id3core.train(id3core.read_table(tmp_path / "t.csv"), "y", bins=2)
+    assert rule_text(model, 1) == f"x ≤ {rule}"
+    assert child_labelled(model, 0, f"≤ {rule}") == child_labelled(model, 0, f"≤ {rule.strip('$% kg')}") == 1
+
+
+def test_neighbours_among_ordered_categories_are_named_by_their_ends():
+    sizes = ["XS", "S", "M", "L", "XL"]
+    table = pd.DataFrame({"size": pd.Categorical(sizes * 2, sizes, ordered=True), "y": list("aaabb") * 2})
+    model = id3core.train(table, "y", category_splits="groups")
+    assert model.rules()["if"].tolist() == ["size is XS through M", "size is L or XL"]

@@ -1,0 +1,76 @@
+"""The working at a node, the worked solution, and a short way to a textbook's settings."""
+
+from typing import Any
+
+import streamlit as st
+
+from id3app.controls import download
+from id3app.runs import Run
+from id3app.visit import Visit
+from id3core.explain.working import Working
+from id3core.export.worked import node_html, validation_totals, worked_solution
+
+EXERCISE_ROWS = 200  # a table up to this size is taken for an exercise
+# Books teach ID3 with two-way cuts and shared gaps, and leave pruning for later.
+BOOKS_ID3: dict[str, Any] = {
+    "binning": "exact",
+    "cut_at": "midpoint",
+    "missing": "share",
+    "empty_branches": True,
+    "pre_prune": False,
+    "post_prune": False,
+}
+
+
+def working_at(visit: Visit, run: Run, node: int) -> Working:
+    training = run.training
+    assert training is not None
+    return visit.remember("working", (run, node), lambda: training.workings.at(node))
+
+
+def show(visit: Visit, run: Run, node: int) -> None:
+    assert run.training is not None
+    model, workings, place = run.model, run.training.workings, st.container()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        hint = "The working at every node, as one page. Open it in a browser to print it or save it as PDF."
+        button, tried = st.container(width="content"), _asks_for_tried(visit, run)
+        with button:
+            download(
+                "Worked solution", "worked-solution.html", lambda: worked_solution(workings, tried=tried), help=hint
+            )
+    with place:
+        st.html(node_html(model, working_at(visit, run, node), tried))
+        if totals := validation_totals(workings):
+            st.text(totals)
+
+
+def show_textbook_button(visit: Visit, run: Run) -> None:
+    """It is offered for a small table, until it would change nothing."""
+    settings = BOOKS_ID3 if visit.settings.method == "id3" else {}
+    holds_rows_out = run.training is not None and run.training.parts.way in ("holdout", "balanced")
+    # Pruning that is switched on afterwards is the exercise's own.
+    differs = any(getattr(visit.settings, name) != value for name, value in settings.items() if "prune" not in name)
+    if not (_is_exercise(run) and (differs or holds_rows_out)):
+        return
+
+    def apply() -> None:
+        visit.change(**settings)
+        if holds_rows_out:
+            visit.choose(test="training")
+        visit.train_now = True
+
+    hint = "Train on every row."
+    if settings:
+        hint += " Cut numbers in two at midpoints, share rows with gaps, show empty branches, and do not prune."
+    st.button("Do it as textbooks do", on_click=apply, icon=":material/school:", type="tertiary", help=hint)
+
+
+def _is_exercise(run: Run) -> bool:
+    return run.training is not None and len(run.training.parts.train) <= EXERCISE_ROWS
+
+
+def _asks_for_tried(visit: Visit, run: Run) -> bool:
+    if run.model.settings.criterion == "chi-squared" or all(column.style == "each" for column in run.model.columns):
+        return False
+    label, key = "List every cut and grouping that was tried", visit.key("tried")
+    return st.toggle(label, _is_exercise(run), key=key, persist_state="session")

@@ -1,0 +1,115 @@
+"""The columns of a node side by side, each with its own arithmetic, and why one of them won."""
+
+from collections.abc import Callable
+from html import escape
+
+from id3core.explain.working import Candidate
+from id3core.export.worked.gains import gain_html, net_gain
+from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, table
+from id3core.export.worked.sheet import Sheet
+from id3core.export.worked.significance import adjusted_log_p, chaid_html, ways_text
+from id3core.export.worked.tried import tried_html
+from id3core.wording import count, listed, log_p_text
+
+MOST_COLUMNS = 100
+RULED_OUT = {
+    "one value": "Only one value here",
+    "too few rows": "No split leaves enough rows in its branches",
+}
+
+
+def comparison_on_screen(sheet: Sheet, tried: bool) -> str:
+    """Each column is one line of figures, which opens to its arithmetic."""
+
+    def line(cells: list[str]) -> str:
+        return "".join(f"<span>{escape(cell)}</span>" for cell in cells)
+
+    head, rows = _figures(sheet)
+    lines = [
+        f'<details class="{"marked" * (each is sheet.working.chosen)}"><summary>{line(row)}</summary>'
+        f"<div>{_arithmetic(sheet, each, tried)}</div></details>"
+        for each, row in zip(sheet.working.candidates, rows, strict=False)
+    ]
+    grid = f'<div class="columns figures-{len(head) - 2}"><div class="head">{line(head)}</div>{"".join(lines)}</div>'
+    title = heading("The columns, best first. Click one for its arithmetic")
+    return f'{title}<div class="scroll">{grid}</div>{_choice(sheet)}'
+
+
+def comparison_on_paper(sheet: Sheet, tried: bool, every_column: bool) -> str:
+    """The arithmetic of every column or only of the chosen one, and then the table that compares them."""
+    candidates, chosen = sheet.working.candidates[:MOST_COLUMNS], sheet.working.chosen
+    written = [
+        f'<div class="column">{heading(each.column)}{_arithmetic(sheet, each, tried)}</div>'
+        for each in sorted(candidates, key=lambda each: each.index)
+        if every_column or each is chosen
+    ]
+    marked = next((at for at, each in enumerate(candidates) if each is chosen), None)
+    compared = heading("The columns compared") + table(*_figures(sheet), 2, marked) + _choice(sheet)
+    return f'{"".join(written)}<div class="together">{compared}</div>'
+
+
+def _arithmetic(sheet: Sheet, candidate: Candidate, tried: bool) -> str:
+    if sheet.by_test:
+        return chaid_html(sheet, candidate)
+    return (tried_html(sheet, candidate) if tried else "") + gain_html(sheet, candidate)
+
+
+def _figures(sheet: Sheet) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a row for each column."""
+    candidates = sheet.working.candidates[:MOST_COLUMNS]
+    cells: dict[str, Callable[[Candidate], str]] = {
+        "Column": lambda each: each.column + (" ✓" if each is sheet.working.chosen else ""),
+        "Split": lambda each: _split(sheet, each),
+    }
+    if sheet.by_test:
+        cells["χ²"] = lambda each: f"{each.chi_squared.statistic[0]:,.3f}"
+        cells["p"] = lambda each: log_p_text(each.log_p or 0)
+        cells["Multiplier"] = ways_text
+        cells["Adjusted p"] = lambda each: log_p_text(adjusted_log_p(each))
+    else:
+        cells[f"{sheet.measure} after"] = lambda each: figure(each.impurity_after)
+        cells["Gain"] = lambda each: figure(each.gain)
+    if sheet.by_ratio:
+        if any(each.penalty for each in candidates):
+            cells["Net gain"] = lambda each: figure(net_gain(each))
+        cells["Split information"] = lambda each: figure(each.split_information or 0)
+        cells["Gain ratio"] = lambda each: (
+            "dropped" if each.ratio is None else ("* " if each.below_average else "") + figure(each.ratio)
+        )
+    return list(cells), [[cell(each) for cell in cells.values()] for each in candidates]
+
+
+def _split(sheet: Sheet, candidate: Candidate) -> str:
+    n_branches = len(candidate.branches)
+    return " | ".join(sheet.labels(candidate)) if n_branches == 2 else count(n_branches, "branch")
+
+
+def _choice(sheet: Sheet) -> str:
+    working, notes = sheet.working, []
+    if any(each.below_average for each in working.candidates):
+        notes.append(f"* Its gain is below the average of {figure(working.average_gain or 0)}, so it cannot be chosen.")
+    if len(working.candidates) > MOST_COLUMNS:
+        notes.append(f"{count(len(working.candidates) - MOST_COLUMNS, 'column')} more scored lower.")
+    for code, why in RULED_OUT.items():
+        if names := [name for name, own in working.ruled_out.items() if own == code]:
+            notes.append(f"{why}: {listed(names, most=MOST_TERMS)}.")
+    return paragraph(_winner(sheet), "verdict") + remark(" ".join(notes))
+
+
+def _winner(sheet: Sheet) -> str:
+    working, best = sheet.working, sheet.working.candidates[0]
+    merit = "lowest adjusted p" if sheet.by_test else "highest gain ratio" if sheet.by_ratio else "highest gain"
+    if working.chosen is None:
+        return ""
+    name = working.chosen.column
+    if working.forced:
+        return f"{name} was chosen here by hand."
+    if working.looked_ahead:
+        return (
+            f"{name} won by looking ahead. {best.column} has the {merit}, but within the limit of "
+            f"{count(sheet.settings.max_leaves or 0, 'leaf')}, the tree below {name} did better on the training rows."
+        )
+    if working.tie:
+        return f"{listed(working.tie, most=MOST_TERMS)} tie for the {merit}. {name} wins, as it is furthest left."
+    passed_over = any(each.below_average and (each.ratio or 0) > (best.ratio or 0) for each in working.candidates)
+    return f"{name} has the {merit}{' of the columns that can be chosen' * passed_over}."

@@ -1,0 +1,55 @@
+"""One node's working, from its rows to the verdict on its split."""
+
+import numpy as np
+
+from id3core.explain.answers import answer_note
+from id3core.explain.working import Working
+from id3core.export.worked.comparison import comparison_on_screen
+from id3core.export.worked.markup import figure, heading, paragraph, remark, sums
+from id3core.export.worked.pruning import post_pruning_html, pre_pruning_html
+from id3core.export.worked.sheet import Sheet
+from id3core.tree.fitted import FittedTree
+from id3core.wording import amount, count, sentences
+
+
+def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
+    """A fragment that needs STYLE. With `tried`, each column lists every cut or grouping that was tried."""
+    sheet = Sheet(model, working)
+    parts = [
+        rows_html(sheet),
+        comparison_on_screen(sheet, tried) if working.candidates else "",
+        pre_pruning_html(sheet),
+        post_pruning_html(sheet),
+        heading("Why it is a leaf") + leaf_html(sheet) if working.leaf_reason else "",
+    ]
+    return f'<div class="working">{"".join(parts)}</div>'
+
+
+def rows_html(sheet: Sheet) -> str:
+    """The node's rows by class, and how mixed they are."""
+    working, weights = sheet.working, sheet.model.tree.class_weights
+    rarer = int(np.count_nonzero(working.counts)) - len(sheet.present)
+    extra = working.counts.sum() - sheet.model.tree.counts.totals[working.node]
+    rows = f"{count(working.counts.sum(), 'row')}: {sheet.by_class(working.counts)}"
+    notes = [
+        f"{rows}, and {count(rarer, 'class')} more, which the sums include." if rarer else f"{rows}.",
+        f"Of these, {amount(extra)} are made-up extra rows, which count in gains and post-pruning."
+        if extra > 1e-6
+        else "",
+        ""
+        if weights is None
+        else f"With the classes' weights they count as {sheet.by_class(working.weighted_counts)}.",
+    ]
+    html = paragraph(sentences(notes))
+    if sheet.by_test or np.count_nonzero(working.counts) < 2:
+        return html
+    return html + sums(f"{sheet.measure} = {sheet.impurity_sum(working.weighted_counts)} = {figure(working.impurity)}")
+
+
+def leaf_html(sheet: Sheet) -> str:
+    model, node = sheet.model, sheet.working.node
+    counts = model.tree.counts[node]
+    wrong = counts.sum() - counts[model.tree.answers[node]]
+    errors = f", with {amount(wrong)} of {count(counts.sum(), 'training row')} wrong" if wrong > 1e-9 else ""
+    answer = f"It answers {model.class_at(node)}{errors}."
+    return paragraph(f"{sheet.working.leaf_reason} {answer}") + remark(answer_note(model, node))

@@ -1,0 +1,123 @@
+"""A whole tree's working as one page, in the order in which it is done by hand: growth, pruning, and the result."""
+
+from html import escape
+from importlib.resources import files
+
+import numpy as np
+
+from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text, rule_text, value_text
+from id3core.explain.settings_text import describe
+from id3core.explain.working import Workings
+from id3core.export.text import to_text
+from id3core.export.worked.comparison import MOST_COLUMNS, comparison_on_paper
+from id3core.export.worked.markup import MOST_TERMS, STYLE, paragraph, remark, table
+from id3core.export.worked.node import leaf_html, rows_html
+from id3core.export.worked.pruning import post_pruning_html, pre_pruning_html, validation_totals
+from id3core.export.worked.sheet import Sheet
+from id3core.tree.fitted import FittedTree
+from id3core.tree.tree import Reason, Tree
+from id3core.wording import count, listed
+
+PAGE_STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+MOST_NODES = 300
+NODES_IN_FULL = 60  # in a larger tree, only the chosen column's arithmetic is written out
+CUT_LATER = (Reason.POST_PRUNED, Reason.COLLAPSED)
+
+
+def worked_solution(workings: Workings, root: int = 0, tried: bool = False) -> str:
+    """One HTML page with the working from `root` down. A large tree gives its top levels.
+
+    With `tried`, each column lists every cut or grouping that was tried.
+    """
+    model = workings.model
+    nodes, n_nodes = _nodes_to_write(model.tree, root)
+    steps = {node: step for step, node in enumerate(nodes, 1)}
+    growth, pruning = [], {}
+    for node in nodes:
+        sheet, rule = Sheet(model, workings.at(node)), rule_text(model, node, VALUES_ON_SCREEN) if node else "All rows"
+        growth.append(
+            _step(
+                f"Step {steps[node]}. {rule} → {_outcome(model, node)}",
+                _growth(sheet, tried, len(nodes) <= NODES_IN_FULL),
+            )
+        )
+        if html := post_pruning_html(sheet):
+            pruning[node] = _step(f"Step {steps[node]} again. {rule}", html)
+    left_off = f"These are the top {len(nodes):,} of {n_nodes:,} nodes." if len(nodes) < n_nodes else ""
+    upwards = sorted(pruning, key=lambda node: (-model.tree.depths[node], node))
+    parts = {
+        "The method": _method(model),
+        "Growing the tree": remark(left_off) + "".join(growth),
+        "Pruning, from the leaves up": "".join(pruning[node] for node in upwards),
+        "The finished tree": _result(workings),
+    }
+    title = escape(f"Worked solution: predicting {model.target}")
+    body = "".join(f"<section><h2>{name}</h2>{html}</section>" for name, html in parts.items() if html)
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
+        f'<meta name="viewport" content="width=device-width"><style>{STYLE}{PAGE_STYLE}</style>'
+        f'<main class="working"><h1>{title}</h1>{body}</main></html>'
+    )
+
+
+def _nodes_to_write(tree: Tree, root: int) -> tuple[list[int], int]:
+    """Depth first, and how many there would be without a limit. Where there is room, with those that pruning cut."""
+    grown = tree.cut(np.isin(tree.reason, CUT_LATER) & (tree.column >= 0), Reason.SPLIT)
+    under = tree.below(root)
+    whole = grown if np.count_nonzero(grown.live & under) <= MOST_NODES else tree
+    nodes = np.flatnonzero(whole.live & under)
+    return sorted(nodes[:MOST_NODES].tolist(), key=tree.branch_numbers), len(nodes)
+
+
+def _step(title: str, html: str) -> str:
+    return f'<div class="step"><h3>{escape(title)}</h3>{html}</div>'
+
+
+def _outcome(model: FittedTree, node: int) -> str:
+    was_split = model.tree.reason[node] in (Reason.SPLIT, *CUT_LATER) and model.tree.column[node] >= 0
+    return f"split on {model.column_at(node).name}" if was_split else str(model.class_at(node))
+
+
+def _growth(sheet: Sheet, tried: bool, every_column: bool) -> str:
+    working, model = sheet.working, sheet.model
+    reason, parts = model.tree.reason[working.node], [rows_html(sheet)]
+    if working.chosen or (working.candidates and reason == Reason.MIN_GAIN):
+        parts += [comparison_on_paper(sheet, tried, every_column), pre_pruning_html(sheet)]
+    if working.chosen and reason in (Reason.SPLIT, *CUT_LATER):
+        return "".join(parts) + remark("" if reason == Reason.SPLIT else "Pruning cuts this split later.")
+    return "".join(parts) + leaf_html(sheet)
+
+
+def _method(model: FittedTree) -> str:
+    """The settings that matter to this table, and what became of its columns before growth."""
+    columns = model.columns[:MOST_COLUMNS]
+    idle = {
+        "Numbers": all(column.kind == "category" for column in model.columns),
+        "Gaps": not any(column.gaps for column in model.columns),
+    }
+    rows = [(topic, text) for topic, text in describe(model.settings) if not idle.get(topic)]
+    rows += [
+        (f"Gaps in {column.name}", f"{count(column.gaps, 'cell')} filled with {fill_text(column)}.")
+        for column in columns
+        if column.gaps and column.fill is not None
+    ]
+    rows += [
+        (
+            f"Bins of {column.name}",
+            f"Cut at {listed([value_text(column, cut) for cut in column.cuts], most=MOST_TERMS)}.",
+        )
+        for column in columns
+        if column.cuts and column.style != "threshold"
+    ]
+    return f'<div class="method">{table([], rows, 2)}</div>'
+
+
+def _result(workings: Workings) -> str:
+    model = workings.model
+    # The deepest level whose nodes still fit the page.
+    sizes = np.bincount(model.tree.depths, model.tree.live).cumsum()
+    text = to_text(model, None if sizes[-1] <= MOST_NODES else int(sizes.searchsorted(MOST_NODES, "right")) - 1)
+    size = (
+        f"It has {count(model.n_nodes, 'node')}, of which {model.n_leaves:,} are leaves. " if model.n_nodes > 1 else ""
+    )
+    return f"{paragraph(size + validation_totals(workings))}<pre>{escape(text)}</pre>"
