@@ -43,7 +43,7 @@ def p_text(p: float) -> str:
 def log_p_text(log_p: float) -> str:
     """A probability from its natural logarithm, however small: "0.170" or "3.5e-812"."""
     if log_p >= math.log(0.001):
-        return f"{math.exp(log_p):.3f}"
+        return f"{math.exp(log_p):#.3g}"
     if log_p == -math.inf:
         return f"under {SMALLEST_P:g}"
     exponent, fraction = divmod(log_p / math.log(10), 1)

@@ -20,9 +20,12 @@ def rate_text(fitted: FittedTree, node: int) -> str:
     return f"{rate:.1%} {fitted.classes[positive]}{lift}"
 
 
-def answer_note(fitted: FittedTree, node: int) -> str:
-    """Why a node's probability or answer is not the one that its counts suggest. Empty where it is."""
-    return sentences([_probability(fitted, node), _choice(fitted, node), held_back_note(fitted)])
+def answer_note(fitted: FittedTree, node: int, held_back: bool = True) -> str:
+    """Why a node's probability or answer is not the one that its counts suggest. Empty where it is.
+
+    Without `held_back`, it does not mention the rows that pruning went by, for a caller that shows them itself.
+    """
+    return sentences([_probability(fitted, node), _choice(fitted, node), held_back_note(fitted) if held_back else ""])
 
 
 def probability_note(fitted: FittedTree) -> str:
@@ -49,7 +52,7 @@ def _causes(fitted: FittedTree) -> str:
 def held_back_note(fitted: FittedTree) -> str:
     if not fitted.settings.needs_validation:
         return ""
-    return "The counts leave out the rows that judged the pruning, since the tree did not grow on them."
+    return "The counts are of the rows that the tree grew on, without those that were kept for pruning."
 
 
 def _probability(fitted: FittedTree, node: int) -> str:

@@ -10,11 +10,13 @@ from id3core.errors import DataError
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text, fill_text, value_text
 from id3core.tree.fitted import FittedTree, Rows, as_table
-from id3core.wording import amount, count
+from id3core.wording import amount, count, sentences
 
 
 @dataclass(frozen=True)
 class Prediction:
+    """One row's class, the probability of each class, and the reason in words."""
+
     label: Value
     probabilities: dict[Value, float]
     node: int  # where the row stopped

@@ -7,7 +7,7 @@ import pandas as pd
 
 from id3core.evaluate.metrics import score
 from id3core.explain.answers import held_back_note, probability_note
-from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text, rule_texts
+from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text
 from id3core.explain.rule_set import NO_RULE, RuleSet
 from id3core.export.spreadsheet import to_csv
 from id3core.learn.extra.rows import extra_rows_note
@@ -22,8 +22,6 @@ SHARED_NOTE = (
     "In training, a row with an empty cell was shared among the branches, so counts can be fractions. "
     "In prediction it takes the branch with the most training rows."
 )
-
-node_texts = rule_texts
 
 
 def rules(fitted: FittedTree, test: Rows | None = None, merge: bool = False, most: int | None = None) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from id3core.explain.working import BranchWorking, Candidate
-from id3core.export.worked.markup import MOST_TERMS, figure, remark, sums, table, terms
+from id3core.export.worked.markup import MOST_TERMS, figure, fraction, remark, sums, table, terms
 from id3core.export.worked.sheet import Sheet, entropy_sum, unlisted_branches
 from id3core.wording import amount, sentences
 
@@ -15,16 +15,16 @@ def gain_html(sheet: Sheet, candidate: Candidate) -> str:
     has_gaps = candidate.known_share < 1 - 1e-9
     head = ["Branch", *sheet.classes, "Share", sheet.measure]
     rows = [
-        [label, *sheet.amounts(branch.known_counts), f"{amount(branch.size)}/{amount(known)}", _impurity(sheet, branch)]
+        [label, *sheet.amounts(branch.known_counts), fraction(branch.size, known), _impurity(sheet, branch)]
         for label, branch in zip(sheet.labels(candidate), candidate.branches, strict=False)
     ]
     products = [
-        f"({amount(branch.size)}/{amount(known)}) × {figure(branch.impurity)}"
+        f"({fraction(branch.size, known)}) × {figure(branch.impurity)}"
         for branch in candidate.branches[: MOST_TERMS + 1]
     ]
     drop = f"{figure(candidate.known_impurity)} − {figure(candidate.impurity_after)}"
     if has_gaps:
-        drop = f"({amount(known)}/{amount(sheet.size)}) × ({drop})"
+        drop = f"({fraction(known, sheet.size)}) × ({drop})"
     return (
         (_known_rows(sheet, candidate) if has_gaps else "")
         + table(head, rows)
@@ -61,7 +61,7 @@ def net_gain(candidate: Candidate) -> float:
 def _ratio(sheet: Sheet, candidate: Candidate, known: float) -> str:
     lines = []
     if candidate.penalty:
-        rows = amount(sheet.working.counts.sum())
+        rows = amount(sheet.working.counts.sum(), 4)
         lines.append(f"Penalty for the cuts tried = log₂({candidate.n_tried}) / {rows} = {figure(candidate.penalty)}")
         lines.append(
             f"Net gain = {figure(candidate.gain)} − {figure(candidate.penalty)} = {figure(net_gain(candidate))}"

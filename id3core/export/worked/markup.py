@@ -4,12 +4,19 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
+from id3core.wording import amount
+
 STYLE = files(__package__).joinpath("working.css").read_text(encoding="utf-8")
 MOST_TERMS = 12
 
 
 def figure(number: float) -> str:
     return f"{round(number, 5) + 0.0:.5f}".replace("-", "−")
+
+
+def fraction(part: float, whole: float) -> str:
+    """Shared rows keep enough places for a calculator to give the result that follows."""
+    return f"{amount(part, 4)}/{amount(whole, 4)}"
 
 
 def terms(items: Sequence[str], between: str = " ") -> str:

@@ -6,7 +6,7 @@ from id3core.explain.answers import answer_note
 from id3core.explain.working import Working
 from id3core.export.worked.comparison import comparison_on_screen
 from id3core.export.worked.markup import figure, heading, paragraph, remark, sums
-from id3core.export.worked.pruning import post_pruning_html, pre_pruning_html
+from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html
 from id3core.export.worked.sheet import Sheet
 from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, count, sentences
@@ -15,11 +15,12 @@ from id3core.wording import amount, count, sentences
 def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
     """A fragment that needs STYLE. With `tried`, each column lists every cut or grouping that was tried."""
     sheet = Sheet(model, working)
+    post_pruning = post_pruning_html(sheet)
     parts = [
         rows_html(sheet),
         comparison_on_screen(sheet, tried) if working.candidates else "",
         pre_pruning_html(sheet),
-        post_pruning_html(sheet),
+        post_pruning_rule(model.settings) + post_pruning if post_pruning else "",
         heading("Why it is a leaf") + leaf_html(sheet) if working.leaf_reason else "",
     ]
     return f'<div class="working">{"".join(parts)}</div>'
@@ -28,6 +29,7 @@ def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
 def rows_html(sheet: Sheet) -> str:
     """The node's rows by class, and how mixed they are."""
     working, weights = sheet.working, sheet.model.tree.class_weights
+    held = working.held_back
     rarer = int(np.count_nonzero(working.counts)) - len(sheet.present)
     extra = working.counts.sum() - sheet.model.tree.counts.totals[working.node]
     rows = f"{count(working.counts.sum(), 'row')}: {sheet.by_class(working.counts)}"
@@ -39,6 +41,7 @@ def rows_html(sheet: Sheet) -> str:
         ""
         if weights is None
         else f"With the classes' weights they count as {sheet.by_class(working.weighted_counts)}.",
+        "" if held is None or not held.any() else f"Kept apart for pruning: {count(held.sum(), 'row')} more.",
     ]
     html = paragraph(sentences(notes))
     if sheet.by_test or np.count_nonzero(working.counts) < 2:
@@ -52,4 +55,4 @@ def leaf_html(sheet: Sheet) -> str:
     wrong = counts.sum() - counts[model.tree.answers[node]]
     errors = f", with {amount(wrong)} of {count(counts.sum(), 'training row')} wrong" if wrong > 1e-9 else ""
     answer = f"It answers {model.class_at(node)}{errors}."
-    return paragraph(f"{sheet.working.leaf_reason} {answer}") + remark(answer_note(model, node))
+    return paragraph(f"{sheet.working.leaf_reason} {answer}") + remark(answer_note(model, node, held_back=False))

@@ -15,7 +15,7 @@ from id3core.tree.branches import Branch
 from id3core.tree.tree import Reason
 from id3core.wording import amount, count, log_p_text
 
-BY_HAND = "It stays whatever the figures, since no pruning undoes an edit."
+BY_HAND = "The split stays, as no pruning undoes an edit by hand."
 
 
 def pre_pruning_html(sheet: Sheet) -> str:
@@ -43,15 +43,18 @@ def post_pruning_html(sheet: Sheet) -> str:
     reason = sheet.model.tree.reason[working.node]
     if not settings.post_prune or working.costs is None or reason == Reason.NO_BETTER:
         return ""
-    parts = [remark(_how_it_judges(settings)), _costs(sheet, *working.costs)]
+    parts = [_costs(sheet, *working.costs)]
     if settings.prune_rule == "reduced-error":
         parts.append(_accuracies(sheet))
     if reason == Reason.COLLAPSED and working.leaf_errors:
         as_leaf, below = amount(working.leaf_errors[1]), amount(working.subtree_errors)
         parts.append(sums(f"Training errors: {as_leaf} as a leaf, and no fewer, {below}, with all that grew below it."))
     verdict = "The split stays." if reason == Reason.SPLIT else "The split is cut."
-    title = f"Post-pruning by {COST_NAMES[settings.prune_rule]}"
-    return _section(title, "".join(parts) + paragraph(_verdict(sheet, verdict), "verdict"))
+    return "".join(parts) + paragraph(_verdict(sheet, verdict), "verdict")
+
+
+def post_pruning_rule(settings: Settings) -> str:
+    return heading(f"Post-pruning by {COST_NAMES[settings.prune_rule]}") + remark(_how_it_judges(settings))
 
 
 def validation_totals(workings: Workings) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from id3core.explain.conditions import branch_label
 from id3core.explain.working import Candidate, Working
-from id3core.export.worked.markup import MOST_TERMS, remark, terms
+from id3core.export.worked.markup import MOST_TERMS, fraction, remark, terms
 from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, count
 
@@ -38,9 +38,9 @@ class Sheet:
     def impurity_sum(self, weighted: np.ndarray) -> str:
         """The formula with its fractions written out."""
         if self.criterion == "majority-error":
-            return f"1 − {amount(weighted.max())}/{amount(weighted.sum())}"
+            return f"1 − {fraction(weighted.max(), weighted.sum())}"
         if self.criterion == "gini":
-            return "1 " + terms([f"− {fraction}²" for fraction in _fractions(weighted)])
+            return "1 " + terms([f"− {share}²" for share in _fractions(weighted)])
         return entropy_sum(weighted)
 
     def labels(self, candidate: Candidate) -> list[str]:
@@ -50,13 +50,12 @@ class Sheet:
 
 
 def entropy_sum(parts: np.ndarray) -> str:
-    return terms([f"− {fraction} log₂{fraction}" for fraction in _fractions(parts)])
+    return terms([f"− {share} log₂{share}" for share in _fractions(parts)])
 
 
 def _fractions(parts: np.ndarray) -> list[str]:
     """Enough of them for `terms`."""
-    total = amount(parts.sum())
-    return [f"({amount(part)}/{total})" for part in parts[parts > 1e-9][: MOST_TERMS + 1].tolist()]
+    return [f"({fraction(part, parts.sum())})" for part in parts[parts > 1e-9][: MOST_TERMS + 1].tolist()]
 
 
 def unlisted_branches(candidate: Candidate) -> str:

@@ -12,7 +12,7 @@ from id3core.export.text import to_text
 from id3core.export.worked.comparison import MOST_COLUMNS, comparison_on_paper
 from id3core.export.worked.markup import MOST_TERMS, STYLE, paragraph, remark, table
 from id3core.export.worked.node import leaf_html, rows_html
-from id3core.export.worked.pruning import post_pruning_html, pre_pruning_html, validation_totals
+from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html, validation_totals
 from id3core.export.worked.sheet import Sheet
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason, Tree
@@ -44,11 +44,11 @@ def worked_solution(workings: Workings, root: int = 0, tried: bool = False) -> s
         if html := post_pruning_html(sheet):
             pruning[node] = _step(f"Step {steps[node]} again. {rule}", html)
     left_off = f"These are the top {len(nodes):,} of {n_nodes:,} nodes." if len(nodes) < n_nodes else ""
-    upwards = sorted(pruning, key=lambda node: (-model.tree.depths[node], node))
+    upwards = [pruning[node] for node in sorted(pruning, key=lambda node: (-model.tree.depths[node], node))]
     parts = {
         "The method": _method(model),
         "Growing the tree": remark(left_off) + "".join(growth),
-        "Pruning, from the leaves up": "".join(pruning[node] for node in upwards),
+        "Pruning, from the leaves up": post_pruning_rule(model.settings) + "".join(upwards) if upwards else "",
         "The finished tree": _result(workings),
     }
     title = escape(f"Worked solution: predicting {model.target}")

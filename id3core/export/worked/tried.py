@@ -44,7 +44,8 @@ def tried_html(sheet: Sheet, candidate: Candidate) -> str:
     ]
     marked = shown.index(tries.chosen) if tries.chosen in shown else None
     listing = table(head, rows, 1 + len(sides), marked)
-    return f'<div class="tried">{remark(sentences(notes))}{_chart(candidate, tries)}{listing}{remark("The best of them:")}</div>'
+    parts = [remark(sentences(notes)), _chart(candidate, tries), listing, remark("The best of them:")]
+    return f'<div class="tried">{"".join(parts)}</div>'
 
 
 def _moves_down(sheet: Sheet) -> bool:

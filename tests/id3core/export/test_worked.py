@@ -1,0 +1,154 @@
+"""The working as it is written out."""
+
+import base64
+import html
+import math
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from random_tables import random_settings, random_table
+
+import id3core
+from id3core.export.worked import node_html, validation_totals, worked_solution
+from id3core.settings import METHODS
+
+AGES = pd.DataFrame({"age": [20, 30, 40, 50, 60, 70, 80, 90], "y": list("aaabbbba")})
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", page, flags=re.S)).split())
+
+
+def root_html(table, target="y", tried=True, **settings):
+    model = id3core.train(table, target, **settings)
+    return node_html(model, id3core.Workings(model, table).at(0), tried)
+
+
+def written_sums(page):
+    """The value of the left and right side of each equation that is written in full."""
+    for text in re.findall(r'<p class="sum">(.*?)</p>|<td>(.*?)</td>', page):
+        sides = html.unescape("".join(text)).replace(",", "").split(" = ")
+        if (
+            len(sides) > 1
+            and re.fullmatch(r"(?:[\d.()/ +−×²]|log₂)+", sides[-2])
+            and re.fullmatch(r"−?[\d.]+", sides[-1])
+        ):
+            formula = sides[-2].replace(") log₂", ")*log₂").replace("log₂", "log2").replace("²", "**2")
+            yield [eval(side.replace("−", "-").replace("×", "*"), {"log2": math.log2}) for side in (formula, sides[-1])]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_every_sum_that_is_written_is_right(seed):
+    table, method = random_table(seed, 60), list(METHODS)[seed % 4]
+    settings = {"criterion": ["gain", "gain-ratio", "majority-error"][seed % 3]} if method == "id3" else {}
+    model = id3core.train(table, "y", method=method, max_depth=1, **settings)
+    found = np.array(list(written_sums(worked_solution(id3core.Workings(model, table)))))
+    assert len(found) or model.n_nodes == 1
+    # Expected counts are written to two places, and their squares show it.
+    assert all(left == pytest.approx(right, rel=0.03 if method == "chaid" else 0, abs=1e-3) for left, right in found)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_tree_can_be_written_out(seed):
+    table = random_table(seed, 50)
+    model = id3core.train(table, "y", **random_settings(seed))
+    workings = id3core.Workings(model, table)
+    text = words(worked_solution(workings, tried=True) + node_html(model, workings.at(0), tried=True))
+    assert len(re.findall(r"Step \d+\. ", text)) >= model.tree.live.sum()
+    assert not re.search(r"\b(nan|inf|None|np\.\w+)\b|0\.0e\+00", text)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_users_text_stays_text(method):
+    table = pd.concat([AGES] * 5).replace({"a": "<u>R&D", "b": "<b>"}).rename(columns={"age": "<i>age"})
+    table["<i>shop"] = ["<b>1", "<b>1", "<b>2", "<b>3"] * 10
+    model = id3core.train(table, "y", method=method, pre_prune=True, significance=0.5, post_prune=True)
+    workings = id3core.Workings(model, table)
+    page = worked_solution(workings, tried=True) + node_html(model, workings.at(0), tried=True)
+    assert "&lt;u&gt;R&amp;D" in page
+    assert not any(tag in page for tag in ("<i>", "<b>", "<u>"))
+
+
+def test_every_cut_is_listed_and_charted_on_request():
+    page = root_html(AGES, method="cart")
+    assert "7 cuts were tried" in words(page) and "45 a 3, b 0 a 1, b 4 0.20000 0.30000" in words(page)
+    chart = base64.b64decode(re.search(r"base64,([^\"]+)", page)[1]).decode()
+    assert "best: 45" in chart and chart.count("<circle") == 8
+    assert "cuts were tried" not in root_html(AGES, tried=False, method="cart")
+
+
+def test_very_many_cuts_give_a_small_page():
+    table = pd.DataFrame({"x": np.random.default_rng(0).normal(size=5_000)}).assign(y=lambda rows: rows["x"] > 1)
+    page = root_html(table, method="cart")
+    assert "4,999 cuts were tried. These are the best 100." in words(page) and len(page) < 40_000
+
+
+def test_a_pruning_is_written_only_when_it_is_on(tennis):
+    def sections(**settings):
+        return re.findall(r"<h4>(P\w+-pruning)", root_html(tennis, "PlayTennis", **settings))
+
+    assert sections(post_prune=False) == []
+    assert sections() == ["Post-pruning"]
+    assert sections(pre_prune=True, significance=0.5, post_prune=False) == ["Pre-pruning"]
+    assert "As a leaf: 5.5. With the split: 0.5 + 0.5 + 0.5 + 0.5 + 0.5 = 2.5." in root_html(tennis, "PlayTennis")
+
+
+def test_shared_gaps_and_the_penalty():
+    table = pd.concat([AGES, pd.DataFrame({"age": [np.nan] * 2, "y": ["a", "b"]})])
+    text = words(root_html(table, method="c4.5"))
+    assert "age is known in 8 of the 10 rows (a 4, b 4)" in text
+    assert "Gain = (8/10) × (1.00000 − 0.45121) = 0.43904" in text
+    assert "log₂(5) / 10 = 0.23219" in text
+
+
+def test_chaid_shows_its_merges_and_multiplier():
+    table = pd.DataFrame({"shop": list("pqrs") * 30, "y": list("aabb") * 30})
+    text = words(root_html(table, method="chaid"))
+    assert "p q p = 1.00" in text and "r s p = 1.00" in text and "S(4, 2) = 7" in text
+    assert "Adjusted p = 6.3e-28 × 7 = 4.4e-27" in text
+
+
+def test_a_p_too_small_for_a_float_is_not_zero():
+    table = pd.DataFrame({"shop": list("pq") * 2_000, "y": list("ab") * 2_000})
+    assert "p = 3.2e-871" in words(root_html(table, pre_prune=True))
+
+
+def test_a_split_that_won_by_looking_ahead_says_so():
+    a, b = np.arange(80) % 2, np.arange(80) // 2 % 2
+    table = pd.DataFrame({"hint": (a ^ b) ^ (np.arange(80) < 24), "a": a, "b": b, "y": a ^ b}).astype(str)
+    text = words(root_html(table, max_leaves=4, lookahead=3, post_prune=False))
+    assert "a won by looking ahead. hint has the highest gain" in text
+
+
+def test_pruning_on_a_validation_table():
+    table = pd.DataFrame({"shop": list("ppqqq"), "y": list("aabbb")})
+    validation = pd.DataFrame({"shop": list("pppq"), "y": list("bbab")})
+    model = id3core.train(table, "y", prune_rule="reduced-error", validation=validation)
+    workings = id3core.Workings(model, table, validation)
+    assert "2 of 4 (50.0%) before post-pruning, and 3 of 4 (75.0%) after it" in validation_totals(workings)
+    text = words(worked_solution(workings))
+    assert "Step 2. shop = p → a" in text and "3 of 4 (75.0%) as a leaf, and 2 of 4 (50.0%) with the split" in text
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_solution_fits_the_paper(browser, tmp_path, method):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"a rather long name for a column": random.integers(9, size=300), "b": random.normal(size=300)}
+    )
+    table["y"] = [f"class {number}" for number in (table.iloc[:, 0] + random.integers(4, size=300))]
+    model = id3core.train(table, "y", method=method, max_depth=1, features=list(table.columns[:2]))
+    page = browser.new_page(viewport={"width": 672, "height": 900})  # A4 less its margins
+    page.emulate_media(media="print")
+    page.set_content(worked_solution(id3core.Workings(model, table), tried=True))
+    overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    page.pdf(path=tmp_path / "solution.pdf", format="A4")
+    page.close()
+    assert overflow <= 0
+    if shutil.which("pdftotext"):
+        printed = subprocess.run(["pdftotext", tmp_path / "solution.pdf", "-"], capture_output=True, text=True).stdout
+        assert "The columns compared" in printed and "The finished tree" in printed
