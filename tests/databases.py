@@ -60,6 +60,8 @@ def _postgres(home):
 @contextmanager
 def _mysql(home):
     programs, socket = _folder_of("mysqld"), Path(home, "socket")
+    if "MariaDB" in _run([programs / "mysqld", "--no-defaults", "--version"], home):
+        pytest.skip("the `mysqld` on the PATH is MariaDB's")
     pymysql = pytest.importorskip("pymysql")
     server = [programs / "mysqld", "--no-defaults", f"--datadir={home}/data", *["--user=root"] * (os.geteuid() == 0)]
     _run([*server, "--initialize-insecure"], home)

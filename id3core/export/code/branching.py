@@ -1,5 +1,7 @@
 """The tree as if-then blocks, for the generated Python and SQL."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,9 @@ from id3core.data.columns import Column
 from id3core.tree.branches import Branches, Runs, below, n_codes
 from id3core.tree.fitted import FittedTree
 
-# Generated code nests as the tree does up to this depth. SQLite's parser gives up at about 15 nested CASEs.
-NESTING = 10
+# Generated code nests as the tree does up to this depth. SQLite's parser gives up at about 15 nested CASEs, and
+# reading a cell takes some of those.
+NESTING = 6
 
 
 class Case(NamedTuple):
@@ -34,13 +37,14 @@ def nested_cases(fitted: FittedTree) -> Block | int:
     """
     branches = Branches.of(fitted)
     heights, needs = _heights_and_needs(fitted, branches)
+    takes_every_cell = cache(lambda index, *runs: _takes_every_cell(fitted.columns[index], runs))
 
     def block(node: int, room: int) -> Block | int:
         cases: list[Case] = []
         while branches.is_split[node]:
             index, children = branches.column[node], branches.children(node)
             column, too_deep = fitted.columns[index], heights[node] > room
-            complete = _takes_every_cell(column, branches.runs[children.start : children.stop])
+            complete = takes_every_cell(index, *branches.runs[children.start : children.stop])
             last = children[-1] if complete else None
             if too_deep:
                 last = max(children, key=lambda child: (needs[child], heights[child]))
@@ -50,7 +54,7 @@ def nested_cases(fitted: FittedTree) -> Block | int:
                     runs = branches.runs[child]
                     if column.kind != "category" and runs[0][0] == n_taken < column.missing_code:
                         runs, n_taken = ((0, runs[0][1]), *runs[1:]), runs[0][1] + 1
-                    cases.append(Case(index, runs, False, block(child, room - 1)))
+                    cases.append(Case(index, runs, False, block(child, room - 1) if heights[child] else child))
             if last is None or not too_deep:
                 return Block(cases, node if last is None else block(last, room - 1))
             if not complete:
@@ -61,7 +65,7 @@ def nested_cases(fitted: FittedTree) -> Block | int:
     return block(0, NESTING)
 
 
-def _takes_every_cell(column: Column, branches: list[Runs]) -> bool:
+def _takes_every_cell(column: Column, branches: Sequence[Runs]) -> bool:
     n_possible = column.missing_code + (column.fill is None)
     return column.kind != "category" and sum(n_codes(below(runs, n_possible)) for runs in branches) == n_possible
 

@@ -13,7 +13,7 @@ import id3core
 from id3core.limits import MAX_DEPTH
 
 
-@pytest.mark.parametrize("nesting", [0, 10])
+@pytest.mark.parametrize("nesting", [0, 6])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 24))))
 def test_matches_predict(seed, nesting, monkeypatch):
     monkeypatch.setattr("id3core.export.code.branching.NESTING", nesting)
