@@ -6,8 +6,9 @@ from id3app.controls import download
 from id3app.interest import class_of_interest
 from id3app.runs import Run
 from id3app.text import errors_shown, literal
-from id3app.views import pictures, run_code
+from id3app.views import pictures, run_code, top_rows
 from id3app.visit import Visit
+from id3core.evaluate import ranking
 from id3core.export.code.sql import sql_limits
 from id3core.export.handover import default_title
 from id3core.export.report import to_html
@@ -28,6 +29,9 @@ def show(visit: Visit, run: Run) -> None:
     with right:
         st.subheader("Put it on a slide", anchor=False)
         pictures.show_options(visit, run)
+    with st.container(border=True), errors_shown():
+        st.subheader("List who comes first", anchor=False)
+        _show_list(run)
     with st.container(border=True):
         st.subheader("Come back to it", anchor=False)
         _show_keeping(visit, run)
@@ -48,8 +52,18 @@ def _show_handover(visit: Visit, run: Run) -> None:
         download("Download the workbook", "tree.xlsx", lambda: summary_workbook(model, title=title, test=test))
     st.caption(
         "Both have the findings in plain sentences, the segments, the tree and its rules, and none of your rows. "
-        "The report opens offline and prints to PDF. For a list of rows, likeliest first, use the Predict tab."
+        "The report opens offline and prints to PDF."
     )
+
+
+def _show_list(run: Run) -> None:
+    if run.training:
+        # Only when open, since it puts the whole table in order.
+        opened = st.expander("The likeliest rows of this table", key="likeliest rows", on_change="rerun")
+        if opened.open:
+            with opened:
+                top_rows.show(run.model, ranking.class_of_interest(run.model), run.training.parts.table, "table")
+    st.caption("To score and rank the rows of another file, use the Predict tab.")
 
 
 def _show_keeping(visit: Visit, run: Run) -> None:

@@ -60,13 +60,15 @@ def _segment(handover: Handover, segment: pd.Series) -> str:
 def _drivers(handover: Handover) -> list[str]:
     if not handover.fitted.used_columns:
         return []
-    shares = handover.importances
-    named = [f"{name} ({share:.0%})" for name, share in shares.head(MOST_DRIVERS).items()]
-    rows = "training" if handover.score is None else "test"
+    shares, rows = handover.importances.head(MOST_DRIVERS), "training" if handover.score is None else "test"
     ranked = f"No column helps on the {rows} rows."
-    if named:
-        ranked = f"On the {rows} rows, the column that matters most is {named[0]}"
-        ranked += f", followed by {listed(named[1:])}." if named[1:] else "."
+    if len(shares):
+        ranked = (
+            f"On the {rows} rows, the column that matters most is {shares.index[0]}, "
+            f"with {shares.iloc[0]:.0%} of what the columns contribute."
+        )
+    if others := [f"{name} ({share:.0%})" for name, share in shares.iloc[1:].items()]:
+        ranked += f" It is followed by {listed(others)}."
     return [ranked, *_first_question(handover), "These are patterns in the rows, and need not be causes."]
 
 

@@ -130,7 +130,7 @@ class Handover:
             ]
         columns += [
             Column("Rows so far", "share", running["share of rows"].tolist()),
-            Column("Cases so far", "share", running["share found"].tolist()),
+            Column("Found so far", "share", running["share found"].tolist()),
             Column("Rule", "number", top["rule"].tolist()),
         ]
         notes = [
@@ -163,6 +163,7 @@ class Handover:
         asked = [column.name for column in self.fitted.columns if column.name in used]
         unasked = [column.name for column in self.fitted.columns if column.name not in used]
         names = {"Columns in the tree": asked, "Columns that it did not need": unasked}
+        names["Columns left out"] = [name for name, _ in self.fitted.schema.left_out]
         return [
             *describe(self.fitted.settings),
             *((topic, f"{listed(own, most=MOST_NAMED_COLUMNS)}.") for topic, own in names.items() if own),

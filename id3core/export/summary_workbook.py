@@ -24,7 +24,7 @@ from id3core.writing import FilePath, write_whole
 MOST_LISTED = 5_000  # segments, and rules
 MOST_CARDS_ACROSS = 24  # A wider picture cannot be read on one page.
 _LONGEST_TEXT = 2_000  # characters. Excel shows no more in its tallest row.
-_SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 25, 62, 11  # widths, in characters
+_SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 25, 62, 12  # widths, in characters
 _PICTURE_WIDTH = 1_800  # pixels on the sheet, at most
 
 _NAVY = HEADING["bg_color"]

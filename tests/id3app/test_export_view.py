@@ -32,6 +32,15 @@ def test_values_typed_without_enter_reach_each_download(visitors):
     assert book["Summary"]["A1"].value == "=When we stay in"
 
 
+def test_the_top_fifth_of_the_rows_can_be_taken_away(visitors):
+    app = visitors()
+    app.upload("Upload a table", ("plans.csv", risk_table(80, 10).to_csv(index=False).encode()))
+    app.tab("Export")
+    app.click("The likeliest rows of this table")
+    listed = pd.read_csv(io.BytesIO(app.download("Download the list")))
+    assert listed["plan"].tolist() == ["monthly"] * 40
+
+
 @pytest.fixture
 def offered(monkeypatch):
     """The name and the maker of the last download of code that the page offered."""

@@ -42,7 +42,7 @@ def test_the_findings_have_the_figures_of_the_training_and_the_test_rows():
         "47.0% where plan = monthly. That is 1.9 times the overall rate, in 100 rows. It is 40.0% in the 100" in found
     )
     assert "only 3.0% where plan = yearly (100 rows). It is 10.0%" in found
-    assert "On the test rows, the column that matters most is plan (100%)." in found
+    assert "On the test rows, the column that matters most is plan, with 100% of" in found
     # A fifth of the rows is 40 of the 100 monthly ones, which hold 40 of 50 cases, and in training 47 of 50.
     assert "top fifth of the test rows holds 32.0%" in found
     assert "In the training rows it holds 37.6%" in found
@@ -59,7 +59,7 @@ def test_test_rows_do_not_change_the_order_of_the_segments():
     listing = Handover(risk_model(), test=risk_table(monthly=10, yearly=30)).segments(10)
     columns = {column.heading: column.values for column in listing.columns}
     assert columns["Segment"] == ["plan = monthly", "plan = yearly"]
-    assert (columns["Test rate"], columns["Cases so far"]) == ([0.1, 0.3], [0.25, 1])
+    assert (columns["Test rate"], columns["Found so far"]) == ([0.1, 0.3], [0.25, 1])
 
 
 def test_a_tiny_pure_leaf_is_not_a_finding():
