@@ -45,11 +45,10 @@ def header_odds(first: Row, body: list[Row], expected: Schema | None = None) -> 
         if sum(key.removesuffix(".") in values for key in keys) > len(keys) / 2:
             return -10
     columns = columns_of([row[:_MOST_COLUMNS] for row in _without_repeats(first, body)] or [[""] * len(first)])
-    series = _numbered_names(first)
+    if _counts_up(first, body):
+        return 3
     odds = 0.5 - (len(set(keys) - {""}) < len(keys) - keys.count(""))
-    for cell, column in zip(first, columns, strict=False):
-        odds += _series_odds(cell, column) if cell in series else _cell_odds(cell, column)
-    return odds
+    return odds + sum(map(cell_odds, first, columns))
 
 
 def _without_repeats(first: Row, body: list[Row]) -> list[Row]:
@@ -59,7 +58,7 @@ def _without_repeats(first: Row, body: list[Row]) -> list[Row]:
     return body if often else others
 
 
-def _cell_odds(cell: str, column: Sequence[str]) -> float:
+def cell_odds(cell: str, column: Sequence[str]) -> float:
     if not cell:
         return 0
     if cell == "?":
@@ -90,23 +89,17 @@ def _shape(text: str) -> str:
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
 
 
-def _numbered_names(first: Row) -> set[str]:
-    """The cells of a row whose numbers count up, as in 0, 1, 2 or a run of years."""
-    cells = [cell for cell in first if looks_like_number(cell)]
-    if len(cells) < 2 or not all(cell.isascii() and cell.isdigit() and len(cell) < 6 for cell in cells):
-        return set()
-    numbers = [int(cell) for cell in cells]
+def _counts_up(first: Row, body: list[Row]) -> bool:
+    """Whether a row's numbers are names, as 0, 1, 2 or a run of years are over columns that hold other numbers."""
+    cells = {at: cell for at, cell in enumerate(first) if looks_like_number(cell)}
+    if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 6 for cell in cells.values()):
+        return False
+    numbers = [int(cell) for cell in cells.values()]
     steps = {high - low for low, high in pairwise(numbers)}
-    years = numbers[0] in _YEARS and steps in ({1}, {5}, {10})
-    return set(cells) if years or (steps == {1} and numbers[0] <= 1 and len(numbers) > 2) else set()
-
-
-def _series_odds(cell: str, column: Sequence[str]) -> float:
-    if cell in column or not any(column):
-        return -0.5
-    alike = [int(text) for text in column if text.isdecimal() and len(text) == len(cell)]
-    unlike_years = int(cell) in _YEARS and not all(number in _YEARS for number in alike)
-    return -0.2 if alike and not unlike_years else 1.5
+    if numbers[0] in _YEARS and steps in ({1}, {5}, {10}):
+        return not all(row[at].isdecimal() and int(row[at]) in _YEARS for row in body for at in cells)
+    unlike = sum(all(not row[at].isdecimal() for row in body) for at, cell in cells.items())
+    return steps == {1} and numbers[0] <= 1 and len(numbers) > 2 and unlike > 0
 
 
 def clear_names(header: Row, notes: list[str]) -> list[str]:

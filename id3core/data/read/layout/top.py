@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from id3core import limits
 from id3core.data.read.grid import PADDING, Row, name_rows, shown
-from id3core.data.read.layout.header import columns_of, header_odds, is_quantity_column, is_word
+from id3core.data.read.layout.header import cell_odds, columns_of, header_odds, is_quantity_column, is_word
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.values.kinds import is_quantity
 from id3core.data.schema import Schema
@@ -15,8 +16,7 @@ from id3core.wording import count
 
 _COMMENT = re.compile(r"\s*(#(?![\w/]+[!?]?$)|%\D|%$|//|\||```)")
 _LABELLED = re.compile(r"\s*(\(?[\d,.]+ (rows?|records?)\b|[^\W\d][\w ]*: |[*©])", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[].*|.*[/²³°%].*|(in|per) .*|count|units?")
-_UNIT_NAME = re.compile(r"[mck]?[mgl][23]?|lbs?|oz|ft|°.*|ms|sec|min|hrs?|(hour|day|week|month|year)s?|[$€£¥%]|USD|EUR")
+_UNIT = re.compile(r"[(\[].*|.*[/²³°%$€£].*|(in|per) .*|[a-z]{1,2}[23]")
 _ANSWER_LABELS = {"Response", "Open-Ended Response"}
 _MOST_TITLE_ROWS = 12
 
@@ -150,101 +150,60 @@ class _Top:
 
     def start(self, filled: list[int], header: bool | None) -> int:
         """The index of the header, or of the first data row where there is none."""
-        usual = sorted(self.n_filled(at) for at in filled)[len(filled) * 3 // 4]
+        usual = sorted(map(self.n_filled, filled))[len(filled) * 3 // 4]
         full = [at for at in filled if self.n_filled(at) > usual / 2 and self._has_table_width(at)] or filled
         start = full[0]
-        if header is not False:
-            for later in full[1:_MOST_TITLE_ROWS]:
-                if self._replaces(start, later, full):
-                    start = later
+        for above, later in pairwise(full[:_MOST_TITLE_ROWS] if header is not False else []):
+            if self._is_better_header(later, start, is_next=above == start):
+                start = later
         # Thin rows just above data belong to it: a header with few names, or a row with many gaps.
         while start - 1 in filled and self._belongs(start - 1):
             start -= 1
         return start
 
-    def _is_comment(self, at: int) -> bool:
-        row = self.rows[at]
-        return is_comment(row[0]) and (len(row) != self.width or self.n_filled(at) == 1)
-
     def _has_table_width(self, at: int) -> bool:
-        row = self.rows[at]
-        if self._is_comment(at):
-            return False
-        return len(row) == self.width or (self.width > 1 and len(row) > self.width * 0.6 and self._is_row(at))
+        return len(self.rows[at]) == self.width and not (is_comment(self.rows[at][0]) and self.n_filled(at) == 1)
 
-    def _is_row(self, at: int) -> bool:
-        """Whether a row of another width is a faulty part of the table, not a title that holds the delimiter."""
-        after = self.rows[at + 1 : at + 2]
-        if abs(len(self.rows[at]) - self.width) > 1 or not after or not any(after[0]):
-            return False
-        return len(after[0]) != self.width or self.odds(at + 1) <= 0 or self.is_units(at + 1)
-
-    def _replaces(self, start: int, later: int, full: list[int]) -> bool:
-        """Whether `later` is the real header, and what stands above it only looks like part of the table."""
-        row = self.rows[later]
-        adjacent = full[full.index(later) - 1] == start
-        commented = is_comment("".join(self.rows[later - 1][:1]))
-        set_apart = commented or not any(self.rows[later - 1])
-        if not (adjacent or set_apart) or row == self.rows[start] or len(row) != self.width:
-            return False
+    def _is_better_header(self, later: int, start: int, is_next: bool) -> bool:
+        """A second row of names wins if an empty row or a comment sets it apart, or if it names more columns."""
+        row, before = self.rows[later], self.rows[later - 1]
+        set_apart = not any(before) or is_comment(before[0])
         names = [cell for cell in row if cell]
-        if len(set(names)) < len(names) or any(map(is_quantity, names)) or (self.is_units(later) and not commented):
+        if not (is_next or set_apart) or row == self.rows[start] or len(self.below(later)) < max(2, later - start):
             return False
-        if len(self.below(later)) < max(2, later - start) or self.odds(later) <= 3:
+        if len(set(names)) < len(names) or any(map(is_quantity, names)) or self.odds(later) <= 3:
             return False
-        above = [cell for cell in self.rows[start] if cell]
-        sparse = len(set(above)) < len(names) or len(self.rows[start]) != self.width
-        # A row of data is not odd in every column.
-        if set_apart:
-            odd = self.odds(later) > 1.5 * len(names) and all(map(any, self.rows[later : later + 2]))
-            return sparse or commented or odd or self._words_over_quantities(later) >= 1
-        needed = 1.5 * len(names) if sparse else max(2 * len(names), 7)
-        return self.odds(later) > needed or self._words_over_quantities(later) >= 2
+        if set_apart or self._n_names(later) > self._n_names(start):
+            return self.odds(later) > 1.2 * len(names)
+        return self.odds(later) > max(2 * len(names), 7) and not self.is_units(later)
 
-    def _words_over_quantities(self, at: int) -> int:
-        columns = columns_of(self.below(at))
-        pairs = zip(self.rows[at], columns, strict=False)
-        return sum(is_quantity_column(column) and is_word(cell) for cell, column in pairs)
+    def _n_names(self, at: int) -> int:
+        return len(set(filter(is_word, self.rows[at])))
 
     def _belongs(self, at: int) -> bool:
         row = self.rows[at]
-        if self._is_comment(at):
-            return False
-        if self.odds(at + 1) > 0 and not self.is_units(at + 1):
+        if is_comment(row[0]) or (self.odds(at + 1) > 0 and not self.is_units(at + 1)):
             return False
         if len(row) != self.width:
-            return self.n_filled(at) > 1 and not is_remark(" ".join(row[:1]))
-        if self.n_filled(at) > 1:
-            return True
-        return (self.width == 2 and not row[0]) or header_odds([*filter(None, row)], self._under(at)) <= 0
+            return self.n_filled(at) > 1 and not is_remark(row[0])
+        return self.n_filled(at) > 1 or (self.width == 2 and not row[0]) or max(self._cell_odds(at)) < 0
 
-    def _under(self, at: int) -> list[Row]:
-        """The cells below the filled ones of a row."""
-        return [[cell for cell, above in zip(row, self.rows[at], strict=True) if above] for row in self.below(at)]
+    def _cell_odds(self, at: int) -> list[float]:
+        pairs = zip(self.rows[at], columns_of(self.below(at)), strict=False)
+        return [cell_odds(cell, column) for cell, column in pairs if cell.strip("-")] or [0]
 
     def is_units(self, at: int) -> bool:
-        """Whether a row has no quantity over the numeric columns, a unit over some, and no value over the others."""
+        """Whether a row under the names has words such as cm or (inches) over numbers, and nothing like data."""
         row = self.rows[at]
-        if any(map(is_quantity, row)) or len(row) != self.width or not (columns := columns_of(self.below(at))):
+        if len(row) != self.width or any(map(is_quantity, row)) or self._n_names(at) > self._n_names(at - 1):
             return False
-        units = [cell for cell, column in zip(row, columns, strict=True) if is_quantity_column(column)]
-        others = [(cell, column) for cell, column in zip(row, columns, strict=True) if cell not in (*units, "", "-")]
-        words = {cell for cell in units if is_word(cell)}
-        named = any(map(_UNIT_NAME.fullmatch, words))
-        # Under a full row of names, a second row of new words needs only a hint that it is not the real header.
-        hint = named or (len(words) > 1 and (("" in row and not others) or self._is_expected(at - 1)))
-        if hint and self._is_under_names(at) and not any(cell in column for cell, column in others):
-            return True
-        known = named or any(map(_UNIT.fullmatch, words))
-        # One short word could be a typing slip in a row of gaps; several, or one among dashes, are units.
-        short = len(words) + units.count("-") > 1 and all(len(word) <= 4 for word in words)
-        if not (known or short) or not all(cell[0] in "([" for cell, _ in others):
+        pairs = zip(row, columns_of(self.below(at)), strict=False)
+        words = [cell for cell, column in pairs if is_quantity_column(column) and is_word(cell)]
+        if not words or min(self._cell_odds(at)) < (0 if len(words) > 1 else 0.5):
             return False
-        return len(units) < len(row) or all(len(cell) <= 6 or cell[0] in "([" for cell in units)
-
-    def _is_under_names(self, at: int) -> bool:
-        above = self.rows[at - 1] if at else []
-        return len(set(above)) == len(above) == self.width and all(map(is_word, above)) and not is_comment(above[0])
-
-    def _is_expected(self, at: int) -> bool:
-        return self.expected is not None and at >= 0 and self.odds(at) > self.odds(at + 1)
+        if self.expected is not None and len(words) > 1:
+            return self.odds(at - 1) > self.odds(at)
+        # Long words are a slip, such as "unknown", if there is one, and the real header if they fill the row.
+        leaves_text_bare = len(words) == sum(map(is_word, row)) < len(row)
+        likely = leaves_text_bare and (len(words) > 1 or len(words[0]) <= 6)
+        return likely or any(_UNIT.fullmatch(word) or (len(word) <= 2 and word.islower()) for word in words)
