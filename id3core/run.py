@@ -8,6 +8,7 @@ import pandas as pd
 
 from id3core.data.cells import Value
 from id3core.data.examples import examples_from
+from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import Score, score
 from id3core.evaluate.parts import Parts, divide
 from id3core.evaluate.plan import Files, Plan, from_record, to_record
@@ -69,6 +70,14 @@ class Run:
     def workings(self) -> Workings:
         """The arithmetic behind each node."""
         return Workings(self.model, self.parts.train, self.parts.validation_for(self.model.settings))
+
+    def cross_validate(self, folds: int, progress: Progress | None = None) -> CrossValidation:
+        """This tree's settings, cross-validated on its training rows."""
+        settings, rows = self.model.settings, self.parts.train
+        validation = self.parts.validation_for(settings)
+        return cross_validate(
+            rows, self.plan.target, folds, progress=progress, validation=validation, **settings.changed()
+        )
 
     def with_answers(self, positive: Value | None, cutoff: float | None) -> "Run":
         """The same tree and rows, with another class of interest or cut-off. Nothing is trained again."""

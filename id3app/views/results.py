@@ -12,7 +12,7 @@ from id3app.host.admission import admitted
 from id3app.runs import Run, Training, with_front_columns
 from id3app.text import literal
 from id3app.visit import Visit
-from id3core.evaluate.cross_validation import CrossValidation, cross_validate
+from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.metrics import Score
 from id3core.evaluate.notes import percent
 from id3core.evaluate.ranking import class_of_interest
@@ -96,8 +96,7 @@ def _show_cross_validation(visit: Visit, training: Training) -> None:
 
     def validate(progress: Progress) -> CrossValidation:
         with admitted(needs.search(parts.train, len(model.classes), model.settings)):
-            settings = model.settings.changed() | {"validation": parts.validation_for(model.settings)}
-            return cross_validate(parts.train, model.target, folds, progress=progress, **settings)
+            return training.cross_validate(folds, progress)
 
     result = jobs.awaited(visit, slot, key, "Cross-validating", validate)
     st.markdown(

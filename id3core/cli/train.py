@@ -14,7 +14,7 @@ from id3core.cli.tables import read_aloud, read_second
 from id3core.data.advice import likely_codes, remarks
 from id3core.data.target import guess_target, is_measurement
 from id3core.errors import DataError
-from id3core.evaluate.cross_validation import CrossValidation, cross_validate
+from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.notes import left_out_notes
 from id3core.evaluate.plan import FileRecord, Files, Plan
 from id3core.run import Run, run_plan
@@ -119,8 +119,7 @@ def _cross_validation(done: Run, n_folds: int | None) -> CrossValidation | None:
     if n_folds is None:
         return None
     with progress("Cross-validating") as report:
-        settings = done.model.settings.changed() | {"validation": done.parts.validation}
-        folds = cross_validate(done.parts.train, done.plan.target, n_folds, progress=report, **settings)
+        folds = done.cross_validate(n_folds, report)
     note(*folds.notes)
     return folds
 
