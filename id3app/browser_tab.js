@@ -25,6 +25,15 @@ export default function ({ data, setStateValue, setTriggerValue }) {
   if (isUnheard && !data.heard) setStateValue("found", { for: data.visit, kept: before });
   else store(data.kept);
 
+  // Streamlit reconnects in silence, and would show a lost session's page until the next click.
+  const app = document.querySelector("[data-test-connection-state]");
+  const connection = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("reconnected", true);
+  });
+  window.id3Connection?.disconnect();
+  window.id3Connection = connection;
+  if (app) connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+
   document.onpaste = (event) => {
     const target = event.composedPath()[0];
     if (target.closest?.("input, textarea, [contenteditable], [data-testid=stDataFrame], #portal")) return;

@@ -44,7 +44,7 @@ def connect(visit: Visit) -> None:
     kept = {"visit": visit.id, "open": identity if identity in visit.earlier else visit.lost, "tables": visit.earlier}
     data = {"visit": visit.id, "heard": visit.heard_from_tab, "kept": json.dumps(kept), "longestPaste": LONGEST_PASTE}
     mount = st.components.v2.component("browser_tab", js=_SCRIPT)
-    mount(key=KEY, data=data, on_found_change=found, on_pasted_change=pasted)
+    mount(key=KEY, data=data, on_found_change=found, on_pasted_change=pasted, on_reconnected_change=lambda: None)
 
 
 def _take_back(visit: Visit, kept: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from id3app.sources import File
 from id3app.text import literal
 from id3app.visit import Visit
 from id3core import DataError
+from id3core.data.cells import time_text
 from id3core.export.spreadsheet import to_csv
 from id3core.settings import HELP, MAY_BE_NONE, RANGES
 
@@ -146,6 +147,8 @@ def preview(first_rows: Callable[[int], pd.DataFrame], n_rows: int, n_columns: i
     # Each category of the whole table would be sent, and a coded column would be drawn as coloured tags.
     plain = table.astype({name: object for name, dtype in table.dtypes.items() if dtype == "category"})
     plain.attrs = {}
+    for name, times in table.select_dtypes("timedelta").items():  # which Streamlit would round to "14 hours"
+        plain[name] = times.map(lambda time: time_text(time / pd.Timedelta(microseconds=1)), na_action="ignore")
     days = [name for name, dates in table.select_dtypes("datetime").items() if dates.dt.normalize().equals(dates)]
     formats = dict.fromkeys(days, st.column_config.DateColumn(format="YYYY-MM-DD"))
     st.dataframe(plain, hide_index=True, column_config=formats, placeholder="")

@@ -10,10 +10,9 @@ from id3app.opening import naming as naming
 from id3app.sources import File, Source
 from id3app.text import literal
 from id3app.visit import Visit
+from id3core.data.read.encoding import ENCODINGS
 
 GUESS: dict[Any, str] = {None: "Work it out"}
-ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"]
-ENCODINGS += ["shift-jis", "gb18030", "big5", "cp949"]
 # Each option's label, help and choices.
 PICKED: dict[str, tuple[str, str, dict[Any, str]]] = {
     "delimiter": (
@@ -28,13 +27,17 @@ PICKED: dict[str, tuple[str, str, dict[Any, str]]] = {
         {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"},
     ),
     "day_first": ("Order of dates", "Decides what 01/02/2024 means.", {True: "Day first", False: "Month first"}),
-    "encoding": ("Encoding", "Change it if letters look wrong.", {name: name for name in ENCODINGS}),
+    "encoding": (
+        "Encoding",
+        "Change it if letters look wrong.",
+        {name: f"{script} ({name})" for name, script in ENCODINGS.items()},
+    ),
 }
 # Each option's label, help, least value, and what an empty box means.
 COUNTED = {
     "skip_rows": ("Skip lines", "Lines to pass over before the table starts, such as titles.", 0, "Work it out"),
     "max_rows": ("First N rows", "Read only this many rows from the top.", 1, "All rows"),
-    "last_year": ("Latest two-digit year", "With 2030, 30 means 2030 and 31 means 1931.", 100, "Work it out"),
+    "last_year": ("Latest two-digit year", "With 2030, 30 means 2030 and 31 means 1931.", 1099, "Work it out"),
 }
 
 # Callbacks outlive the file, so they fetch it each time and never hold it.

@@ -9,6 +9,7 @@ from id3app import pipeline
 from id3app.choices import ID3_CONTROLS
 from id3app.host import needs
 from id3app.host.admission import admitted
+from id3app.interest import rarer_of
 from id3app.runs import PastRun, Run, Training
 from id3app.visit import Visit
 from id3core import DataError, Model, Settings
@@ -64,9 +65,9 @@ def choose_first_settings(visit: Visit, progress: Progress) -> None:
     with admitted(needs.search(rows, n_classes, settings)):
         best = best_settings(rows, plan.target, settings, within_method=True, keep=own, progress=progress)
     given = {name: getattr(best, name) for name in ID3_CONTROLS}
-    sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index(ascending=False)
+    sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index()
     if len(sizes) == 2:
-        given["positive"] = sizes.idxmin()
+        given["positive"] = rarer_of(sizes.index.tolist(), sizes.to_numpy())
     checked = Settings(**given)
     visit.choose(given={name: getattr(checked, name) for name in given}, chosen_on=_training_rows_digest(visit))
 
@@ -77,8 +78,8 @@ def train(visit: Visit, progress: Progress) -> None:
     grow = partial(run_on, files={role: own.record for role, own in files.items() if own}, progress=progress)
     with admitted(needs.training(parts.train, pipeline.n_classes(visit), plan.settings)):
         training, why_unedited = _edited_if_possible(visit, plan, parts, grow)
+    _add_to_history(visit, training)  # first, since scoring can refuse the test rows
     work.run = Run(visit.source.file.name, training.model, training, visit.choices, plan, why_unedited)
-    _add_to_history(visit, training)
     if saved := work.saved:
         visit.notice, work.saved = _comparison(training.model, saved), None
 

@@ -1,6 +1,10 @@
 """Controls that pick one of the tree's classes."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from id3app.controls import choice
 from id3app.runs import Run
@@ -14,21 +18,24 @@ def class_of_interest(visit: Visit, run: Run) -> Any:
     """For a view that needs one. Until a class is chosen, it suggests the rarest."""
     current = ranking.class_of_interest(run.model)
     titles = {label: str(label) for label in run.model.classes}
-    key = visit.key("class of interest")
-    choice("Class of interest", key, titles, current, lambda label: visit.change(positive=label), HINT, width=260)
+    choice("Class of interest", visit.key("interest"), titles, current, partial(_store, visit), HINT, width=260)
     return current
 
 
 def optional_class_of_interest(visit: Visit) -> None:
-    def store(label: Any) -> None:
-        visit.change(positive=label, **({"cutoff": None} if label is None else {}))
-
     titles = class_titles(visit, "None")
     if visit.run and len(visit.run.model.classes) == 2:
-        model = visit.run.model
-        rarer = model.classes[1 - int(model.tree.counts[0][::-1].argmin())]
-        titles[rarer] += " (suggested: the rarer)"
-    choice("Class of interest", "positive", titles, visit.settings.positive, store, HINT)
+        titles[rarer_of(visit.run.model.classes, visit.run.model.tree.counts[0])] += " (suggested: the rarer)"
+    choice("Class of interest", "positive", titles, visit.settings.positive, partial(_store, visit), HINT)
+
+
+def rarer_of(classes: Sequence[Any], sizes: np.ndarray) -> Any:
+    """Of two equals it is the second, as Yes follows No."""
+    return classes[int(sizes[1] <= sizes[0])]
+
+
+def _store(visit: Visit, label: Any) -> None:
+    visit.change(positive=label, cutoff=None)  # which was for the class before
 
 
 def class_titles(visit: Visit, none: str) -> dict[Any, str]:

@@ -132,7 +132,12 @@ def _divided(visit: Visit, plan: Plan) -> Parts:
         raise Unmet(f"Add the validation table, {name}, in the sidebar, or choose another pruning rule.")
 
     def table_of(role: str, source: Source | None) -> pd.DataFrame | None:
-        return None if source is None else second_reading(visit, role).table
+        if source is None:
+            return None
+        reading = second_reading(visit, role)
+        if any(question.required for question in reading.questions):
+            raise Unmet(f"Answer the question about {source.file.name} above.")
+        return reading.table
 
     return divide(plan, dataset.table, table_of("test_source", test), table_of("validation_source", validation))
 

@@ -18,6 +18,8 @@ from id3core.tree.fitted import NO_LABEL
 
 __all__ = ["PastRun", "Run", "Training", "with_front_columns"]
 
+NO_USE = "nothing (no class)"
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -54,7 +56,13 @@ class Run:
         assert training is not None
         parts = [(training.parts.train, training.on_training.stops, self._uses_of_training_rows)]
         if training.on_test and training.parts.test is not None:
-            parts.append((training.parts.test, training.on_test.stops, np.full(len(training.parts.test), "testing")))
+            parts.append(
+                (
+                    training.parts.test,
+                    training.on_test.stops,
+                    np.where(training.on_test.actual == NO_LABEL, NO_USE, "testing"),
+                )
+            )
         masks = [keep(table, stops) for table, stops, _ in parts]
         picked = [(table[mask], uses[mask]) for (table, _, uses), mask in zip(parts, masks, strict=True)]
         filled = [filled_cells(self.model, node, rows) for rows, _ in picked]
@@ -68,7 +76,11 @@ class Run:
     @cached_property
     def _uses_of_training_rows(self) -> np.ndarray:
         assert self.training is not None
-        return np.where(self.training.on_training.actual == NO_LABEL, "nothing (no class)", "training").astype(object)
+        uses = np.full(len(self.training.parts.train), "training", object)
+        if self.model.settings.needs_validation and (held_back := self.training.workings.is_held_back) is not None:
+            uses[held_back] = "pruning"
+        uses[self.training.on_training.actual == NO_LABEL] = NO_USE
+        return uses
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from id3app.text import errors_shown
-from id3app.views import bins, export, improve, overview, predict, results, rules, table, tree
+from id3app.views import bins, export, improve, overview, predict, results, rules, segments, table, tree
 from id3app.visit import Visit
 
 
@@ -27,7 +27,11 @@ class View:
 
 TABS = {
     "Tree": {"Tree": View(tree.show)},
-    "Results": {"Accuracy": View(results.show, "training"), "Overview": View(overview.show)},
+    "Results": {
+        "Accuracy": View(results.show, "training"),
+        "Segments": View(segments.show, "training"),
+        "Overview": View(overview.show),
+    },
     "Rules": {"Rules": View(rules.show)},
     "Improve": {"Improve": View(improve.show, "training")},
     "Predict": {"Predict": View(predict.show)},

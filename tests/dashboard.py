@@ -1,5 +1,6 @@
 """Running the dashboard, and driving it in a browser as a person would."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -12,32 +13,10 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_data"
-expect.set_options(timeout=60_000)
+PATIENCE = 1000 * int(os.environ.get("ID3_TEST_PATIENCE", 90))  # seconds for any one wait
+expect.set_options(timeout=PATIENCE)
 
-# Streamlit answers a request to run with a message that the run has started, and ends with one that it has stopped.
-# So the page is waiting from when it sends until it has been running, and has stopped.
-_WATCH_TRAFFIC = """
-window.traffic = { sent: 0, awaited: false, calmFrames: 0 };
-const send = WebSocket.prototype.send;
-WebSocket.prototype.send = function (message) {
-  traffic.socket = this;
-  const RERUN_SCRIPT = 0x5a; // the first byte of a request to run
-  if (message[0] === RERUN_SCRIPT) Object.assign(traffic, { sent: traffic.sent + 1, awaited: true, calmFrames: 0 });
-  if (DELAY) setTimeout((copy) => send.call(this, copy), DELAY, message.slice());
-  else send.call(this, message);
-};
-new MutationObserver((changes) => {
-  if (changes.some((change) => change.oldValue === "running")) traffic.awaited = false;
-}).observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"] });
-"""
-_SETTLED = """() => {
-  const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState;
-  const isCalm = state === "notRunning" && !traffic.awaited && !document.querySelector("[data-stale=true]");
-  traffic.calmFrames = isCalm ? traffic.calmFrames + 1 : 0;
-  if (traffic.calmFrames < 6) return false;
-  traffic.calmFrames = 0;
-  return true;
-}"""
+_WATCH_TRAFFIC = (Path(__file__).parent / "traffic.js").read_text()
 
 
 @contextmanager
@@ -76,6 +55,7 @@ def chromium():
 class Dashboard:
     def __init__(self, page, url, delay=0):
         """`delay` is the milliseconds that a message takes to the server and back."""
+        page.set_default_timeout(PATIENCE)
         page.add_init_script(_WATCH_TRAFFIC.replace("DELAY", str(delay)))
         self.page, self.url = page, url
         self.main, self.sidebar = page.get_by_test_id("stMain"), page.get_by_test_id("stSidebar")
@@ -87,7 +67,7 @@ class Dashboard:
 
     def settle(self):
         """Wait until the server has answered all that the page sent, and the page has drawn the answer."""
-        self.page.wait_for_function(_SETTLED, timeout=120_000)
+        self.page.wait_for_function("traffic.isSettled()")
         expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1)
         return self
 
@@ -111,7 +91,7 @@ class Dashboard:
         field = box.locator("input[type=file]").element_handle()
         field.set_input_files(file)
         # The box is replaced by an empty one once the server has taken the file.
-        self.page.wait_for_function("field => !field.isConnected", arg=field, timeout=120_000)
+        self.page.wait_for_function("field => !field.isConnected", arg=field)
         self.settle()
 
     def paste(self, text, within=None):
@@ -153,7 +133,7 @@ class Dashboard:
             self.settle()
 
     def download(self, label):
-        with self.page.expect_download(timeout=120_000) as started:
+        with self.page.expect_download() as started:
             self.page.get_by_role("button", name=label).locator("visible=true").first.click()
         self.settle()
         return Path(started.value.path()).read_bytes()

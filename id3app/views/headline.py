@@ -5,6 +5,7 @@ import streamlit as st
 from id3app.runs import Run
 from id3app.samples import SAMPLES
 from id3app.text import duration, errors_shown, literal
+from id3app.views import better
 from id3app.visit import Visit
 from id3core.data.matching import is_unnamed
 from id3core.evaluate.notes import percent
@@ -87,3 +88,4 @@ def _show_verdict(visit: Visit, run: Run) -> None:
         sentence = f"A table under {FEWEST_TO_HOLD_OUT} rows is trained on whole, as in a textbook. {sentence}"
     with st.container(key="verdict"):
         st.markdown(f"{VERDICT_MARKS.get(verdict.kind, WARNING_MARK)} {literal(sentence)}")
+        better.show(visit, run)

@@ -18,7 +18,6 @@ def visitors(browser, dashboard_url):
             browser.new_context(viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light")
         )
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
         page.on("request", lambda request: requests.append(request.url))
         return Dashboard(page, dashboard_url, delay).open(query)
 
