@@ -74,9 +74,10 @@ class SlowGrower:
                 for c in (leaders if len(leaders) > 2 else leaders[:1])
             ]
             groups = [order[:cut] for order in orders for cut in range(1, len(values))]
-            if column.style == "subsets" and len(values) <= 10:
+            sorting_can_miss = len(leaders) > 2 or self.settings.min_leaf > 1 or self.settings.extra_rows
+            if column.style == "subsets" and len(values) <= 10 and sorting_can_miss:
                 sides = (side[::-1] for side in product((False, True), repeat=len(values) - 1) if any(side))
-                groups += [[value for value, is_in in zip(values[1:], side, strict=True) if is_in] for side in sides]
+                groups = [[value for value, is_in in zip(values[1:], side, strict=True) if is_in] for side in sides]
         return [
             [[row for row in rows if (codes[row] in group) == (values[0] in group) ^ side] for side in (False, True)]
             for group in groups

@@ -78,11 +78,11 @@ class Candidate:
 
     @property
     def known_share(self) -> float:
-        return float(self._split.scores.tallies[0].totals.sum() / self._split.scores.sizes[0])
+        return float(self._split.tally.totals.sum() / self._split.scores.sizes[0])
 
     @property
     def known_impurity(self) -> float:
-        return float(impurity(self._split.scores.tallies[0].totals, self._split.search.settings.criterion)[0])
+        return float(impurity(self._split.tally.totals, self._split.search.settings.criterion)[0])
 
     @property
     def impurity_after(self) -> float:
@@ -101,7 +101,7 @@ class Candidate:
     @property
     def n_values(self) -> int:
         """How many values or bins the node's rows have."""
-        return int(np.count_nonzero(self._split.scores.tallies[0].sizes))
+        return int(np.count_nonzero(self._split.tally.sizes))
 
     @property
     def merges(self) -> list[Merge]:
@@ -130,5 +130,5 @@ class Candidate:
             return hand.source_column, ungrouped(spans, hand.group_of)
         if coded.numbers is None:
             return coded.column, spans
-        column, codes = with_cuts(coded.column, span_bounds(coded, *spans[1:], self._split.search.settings.cut_at))
+        column, codes = with_cuts(coded.column, span_bounds(coded, spans, self._split.search.settings.cut_at))
         return column, np.vstack([spans[0], codes])

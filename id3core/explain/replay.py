@@ -25,6 +25,7 @@ class OneSplit:
         self.search, self.block, self.hand = search, block, hand
         self.coded = search.data.coded[0]
         self.scores: Scores = search.score(block, compact=False)
+        self.tally = self.scores.tallies[0].take(ONLY)
 
     def children(self) -> Children:
         if self.scores.gain[0, 0] == -np.inf:

@@ -38,7 +38,7 @@ class Tries:
     """A list of `Tried`, in the order of trying. A column can have 100,000 cuts, so each is made when asked for."""
 
     def __init__(self, split: OneSplit) -> None:
-        self._coded, self._tally, divider = split.coded, split.scores.tallies[0], split.search.divider
+        self._coded, self._tally, divider = split.coded, split.tally, split.search.divider
         style, self._settings = split.coded.style, split.search.settings
         # Each try is an order of the entries and how many of them go to the first side.
         self._orders: list[np.ndarray] = []
@@ -116,7 +116,7 @@ class Merge(NamedTuple):
 
 def merges(split: OneSplit) -> tuple[list[Merge], float | None]:
     """The merges in order, and the largest p between the groups that are left, if they are more than two."""
-    tally, divider = split.scores.tallies[0], split.search.divider
+    tally, divider = split.tally, split.search.divider
     if split.coded.style != "merged":
         return [], None
     merging, found = Merging(tally, divider.ordered, divider.gapped(tally)), []

@@ -128,7 +128,7 @@ class Workings:
             weighted_counts=weighted,
             impurity=float(impurity(weighted[:, None], model.settings.criterion)[0]),
             candidates=candidates,
-            ruled_out={} if scores is None else self._ruled_out(scores, candidates),
+            ruled_out={} if scores is None else self._ruled_out(block, candidates),
             average_gain=None if scores is None else _figure(scores, "average", 0),
             chosen=next((candidate for candidate in candidates if candidate.index == split_on), None),
             forced=split_on >= 0 and any(wish.path == tree.branch_numbers(node) for wish in model.settings.wishes),
@@ -181,16 +181,16 @@ class Workings:
             _find_split=partial(self._replay.split, node, index, block),
         )
 
-    def _ruled_out(self, scores: Scores, candidates: list[Candidate]) -> dict[str, str]:
-        n_values = np.zeros(len(self.model.columns), int)
-        for tally in scores.tallies:
-            n_values[tally.columns] = tally.summed(np.sign(tally.sizes))
-        able = {candidate.index: candidate for candidate in candidates}
-        return {
-            column.name: "penalty" if index in able else "one value" if n_values[index] < 2 else "too few rows"
-            for index, column in enumerate(self.model.columns)
-            if index not in able or (able[index].penalty is not None and able[index].ratio is None)
-        }
+    def _ruled_out(self, block: Block, candidates: list[Candidate]) -> dict[str, str]:
+        able, found = {candidate.index: candidate for candidate in candidates}, {}
+        for index, coded in enumerate(self._replay.search.data.coded):
+            if index not in able:
+                codes = coded.codes.take(block.rows)
+                codes = codes[codes != coded.gap_code] if self.model.settings.missing == "share" else codes
+                found[coded.column.name] = "too few rows" if (codes != codes[:1]).any() else "one value"
+            elif able[index].penalty is not None and able[index].ratio is None:
+                found[coded.column.name] = "penalty"
+        return found
 
 
 def _figure(scores: Scores, name: str, place: int) -> float | None:

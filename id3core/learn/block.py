@@ -31,7 +31,7 @@ class Block:
         # One sort of packed keys is several times quicker than an argsort. The bits are: node, class, place in `rows`.
         class_bits, place_bits = (shape[1] - 1).bit_length(), len(rows).bit_length()
         key_type = key_type_for(shape[0] << class_bits + place_bits)
-        keys = nodes.astype(key_type)
+        keys: np.ndarray = nodes.astype(key_type)
         keys <<= class_bits
         keys |= labels.astype(key_type)
         keys <<= place_bits

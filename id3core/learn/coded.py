@@ -22,10 +22,15 @@ class Coded:
     def gap_code(self) -> int:
         return self.column.missing_code if self.numbers is None else len(self.numbers)
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some rows have the gap's code."""
+        return self.column.fill is None and self.column.gaps > 0
+
     @cached_property
     def width(self) -> int:
         """How many codes its rows could have."""
-        return self.gap_code + (self.column.fill is None and self.column.gaps > 0)
+        return self.gap_code + self.has_gaps
 
     @property
     def is_ordered(self) -> bool:

@@ -49,9 +49,13 @@ class Cells:
             piece = np.array([column[start : start + 2**14] for column in codes], self.matrix.dtype)
             self.matrix[start : start + 2**14, : len(codes)] = piece.T
 
+    def codes_of(self, rows: np.ndarray, kind: type) -> np.ndarray:
+        """(columns, rows)"""
+        return self.matrix.take(rows, axis=0)[:, : len(self.offsets)].T.astype(kind, order="C")
+
     def of(self, rows: np.ndarray, kind: type) -> np.ndarray:
         """(columns, rows) Their cells."""
-        cells: np.ndarray = self.matrix.take(rows, axis=0)[:, : len(self.offsets)].T.astype(kind, order="C")
+        cells = self.codes_of(rows, kind)
         cells += self.offsets[:, None].astype(kind)
         return cells
 
@@ -134,18 +138,19 @@ class ColumnGroup:
 
     def __init__(self, coded: Sequence[Coded], indexes: list[int]) -> None:
         self.indexes, self.style = np.array(indexes), coded[indexes[0]].style
-        self._codes, self._widths = [coded[at].codes for at in indexes], [coded[at].width for at in indexes]
-        self.width = sum(self._widths)
-        self.is_narrow = max(self._widths) <= FEW_THRESHOLDS
-        self._can_pack = len(self._codes[0]) > 64 * ROWS_WORTH_PACKING and 2 * max(self._widths) <= PACK_WIDTH
+        self._codes, self.widths = [coded[at].codes for at in indexes], [coded[at].width for at in indexes]
+        self.width = sum(self.widths)
+        self.has_gaps = any(coded[at].has_gaps for at in indexes)
+        self.is_narrow = max(self.widths) <= FEW_THRESHOLDS
+        self._can_pack = len(self._codes[0]) > 64 * ROWS_WORTH_PACKING and 2 * max(self.widths) <= PACK_WIDTH
 
     @cached_property
     def cells(self) -> Cells:
-        return Cells(self._codes, self._widths)
+        return Cells(self._codes, self.widths)
 
     @cached_property
     def packs(self) -> Cells | Packs:
-        return Packs(self._codes, self._widths) if self._can_pack else self.cells
+        return Packs(self._codes, self.widths) if self._can_pack else self.cells
 
     def count_densely(
         self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
@@ -161,12 +166,16 @@ class ColumnGroup:
         parts = zip(places.tolist(), pairwise(block.bounds.tolist()), strict=True)
         return np.concatenate([self._codes[place].take(block.rows[start:stop]) for place, (start, stop) in parts])
 
+    def fills_a_table(self, weighed: Weighed, per_cell: float = 2) -> bool:
+        """Whether a dense count would have no more than that many slots for each cell, and would not be too large."""
+        n_slots, n_cells = len(weighed.block) * self.width, len(weighed.block.rows) * len(self.indexes)
+        return n_slots <= per_cell * n_cells and n_slots * len(weighed.totals) <= LARGEST_DENSE_TABLE
+
     def tally(self, weighed: Weighed, counted: np.ndarray | None = None) -> Tally:
         """Segments run through a node's columns, and then the next node's. `counted` is a dense count made earlier."""
         block, n_classes = weighed.block, len(weighed.totals)
         n_slots = len(block) * self.width
-        fills_a_table = n_slots <= 2 * len(block.rows) * len(self.indexes)
-        if counted is None and fills_a_table and n_slots * n_classes <= LARGEST_DENSE_TABLE:
+        if counted is None and self.fills_a_table(weighed):
             tables = block.per_row(weighed.labels * np.intp(len(block)) + block.runs.nodes)
             counted = self.count_densely(block.rows, tables, n_classes * len(block), weighed.weights)
         starts = first_slots = (np.arange(0, n_slots, self.width)[:, None] + self._offsets).ravel()
@@ -185,7 +194,7 @@ class ColumnGroup:
 
     @cached_property
     def _offsets(self) -> np.ndarray:
-        return np.cumsum([0, *self._widths[:-1]])
+        return np.cumsum([0, *self.widths[:-1]])
 
     def _support(self, weighed: Weighed, slots: np.ndarray) -> np.ndarray | None:
         if weighed.support is None:
@@ -200,10 +209,11 @@ class ColumnGroup:
 
 
 def column_groups(coded: Sequence[Coded], n_classes: int) -> Iterator[ColumnGroup]:
-    batches: dict[tuple[str, bool], list[list[int]]] = {}
-    room: dict[tuple[str, bool], int] = {}
+    batches: dict[tuple[str, bool, bool], list[list[int]]] = {}
+    room: dict[tuple[str, bool, bool], int] = {}
     for index, column in enumerate(coded):
-        key = (column.style, column.width > (FEW_THRESHOLDS if column.style == "threshold" else FEW_VALUES))
+        is_wide = column.width > (FEW_THRESHOLDS if column.style == "threshold" else FEW_VALUES)
+        key = (column.style, is_wide, is_wide and column.has_gaps)
         if room.get(key, 0) < column.width:
             batches.setdefault(key, []).append([])
             room[key] = LARGEST_DENSE_TABLE // 4 // n_classes

@@ -49,7 +49,7 @@ class Splitter:
         if not len(places):
             return None
         order = self.search.group_of.take(columns).argsort(kind="stable")
-        return self.families(block, depths, scores, *(part.take(order) for part in (places, columns, ranks)))
+        return self.families(block, depths, scores, places.take(order), columns.take(order), ranks.take(order))
 
     def families(
         self,

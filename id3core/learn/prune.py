@@ -44,7 +44,7 @@ def prunings(
     # A split stays if it costs no more than its bar.
     bar = as_leaf - [margin(settings) for settings in variants]
     if by_c45 := [at for at, settings in enumerate(variants) if settings.prune_rule == "c4.5"]:
-        bar[np.ix_(collapsed(tree, judged), by_c45)] = -np.inf
+        bar[np.flatnonzero(collapsed(tree, judged))[:, None], by_c45] = -np.inf
     bar[~tree.is_split] = bar[protected_nodes(tree, variants[0])] = np.inf
     best = as_leaf.copy()
     for level in tree.levels[:0:-1]:

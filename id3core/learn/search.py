@@ -11,6 +11,7 @@ from id3core.learn.counting import ColumnGroup, Weighed
 from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
 from id3core.learn.significance import chi_squared, log_ways
 from id3core.learn.splits import Divider, Division
+from id3core.learn.sweep import CRITERIA, Moves, Sweep
 from id3core.learn.tally import Tally
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
@@ -33,7 +34,7 @@ class Scores:
     merit: np.ndarray  # what the choice goes by; minus infinity where the column cannot be chosen
     tie: float
     sizes: np.ndarray  # (nodes,) the weight that the gains are shares of
-    tallies: list[Tally]  # by column group
+    tallies: list[Tally | Sweep]  # by column group
     figures: dict[str, np.ndarray] = field(default_factory=dict)  # what else the criterion worked out
 
     def tied_for_best(self) -> np.ndarray:
@@ -85,11 +86,16 @@ class Search:
     def score(self, block: Block, counted: Tables | None = None, alone: bool = False, compact: bool = True) -> Scores:
         """`counted` holds any counts made earlier. A block that is `alone` may use all the threads.
 
-        `compact` lets the tallies leave out the classes that are absent at each node.
+        `compact` lets the tallies leave out absent classes, and any cuts but the best.
         """
         weighed, criterion = self._weighed(block, compact and not counted), self.settings.criterion
 
-        def score_group(number: int) -> tuple[Tally, dict[str, np.ndarray]]:
+        swept = self._worth_sweeping(weighed, counted or {}) if compact else []
+        moves = Moves(block, criterion, self.divider.least) if swept else None
+
+        def score_group(number: int) -> tuple[Tally | Sweep, dict[str, np.ndarray]]:
+            if moves is not None and number in swept:
+                return (sweep := Sweep(self.groups[number], weighed, moves)), {"after": sweep.lowest}
             tally = self.groups[number].tally(weighed, counted.get(number) if counted else None)
             if self.settings.missing == "share":
                 tally = tally.without_gaps(self.divider.gap_codes)
@@ -108,6 +114,18 @@ class Search:
         elif criterion == "chi-squared":
             merit = np.where(gain > -np.inf, -figures["log_p"] - figures["log_adjustment"], -np.inf)
         return Scores(gain, merit, self.divider.tie, size[:, 0], [tally for tally, _ in scored], figures)
+
+    def _worth_sweeping(self, weighed: Weighed, counted: Tables) -> list[int]:
+        """The groups of thresholds whose tallies would be large for their rows, if the settings allow a sweep."""
+        settings, is_plain = self.settings, weighed.weights is None and weighed.support is None
+        if not is_plain or settings.criterion not in CRITERIA or settings.missing == "share" or settings.min_cases:
+            return []
+        return [
+            number
+            for number, group in enumerate(self.groups)
+            if group.style == "threshold" and not (group.has_gaps or number in counted)
+            if not group.fills_a_table(weighed, 2 / len(weighed.totals))
+        ]
 
     def _weighed(self, block: Block, compact: bool) -> Weighed:
         runs, support = block.runs, None

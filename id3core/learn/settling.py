@@ -29,7 +29,7 @@ def settled(
     spans_of = np.split(order, used.take(order).searchsorted(np.arange(1, len(every))))
     for source in unsettled:
         parts = [source, *(at for at in range(len(coded), len(every)) if sources[at] == source)]
-        bounds = [span_bounds(every[at], *tree.spans[1:, spans_of[at]], cut_at) for at in parts]
+        bounds = [span_bounds(every[at], tree.spans[:, spans_of[at]], cut_at) for at in parts]
         places = np.concatenate([spans_of[at] for at in parts])
         columns[source], spans[1:, places] = with_cuts(columns[source], np.concatenate(bounds, axis=1))
 
@@ -41,8 +41,9 @@ def settled(
     return replace(tree, column=np.array([*sources, -1], np.int32)[tree.column], spans=spans), tuple(columns)
 
 
-def span_bounds(coded: Coded, first: np.ndarray, last: np.ndarray, cut_at: str) -> np.ndarray:
+def span_bounds(coded: Coded, spans: np.ndarray, cut_at: str) -> np.ndarray:
     """(2, spans) The cuts below and above each span of a column of numbers. Ends are infinite, and a gap's are NaN."""
+    _, first, last = spans
     is_gap = first == coded.gap_code
     if coded.numbers is None:
         edges = np.array([-np.inf, *coded.column.cuts, np.inf, np.nan])

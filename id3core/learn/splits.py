@@ -12,6 +12,7 @@ from id3core.learn.merging import merged_branches
 from id3core.learn.scans import MOST_SUBSET_VALUES, Scan, group_scans, subsets, threshold_scans
 from id3core.learn.tally import Tally
 from id3core.settings import Settings
+from id3core.tree.counts import ranges
 
 SUBSETS_AT_ONCE = 2**19
 CLOSEST_NUMBERS = 1e-5  # C4.5 never cuts between two that are this near
@@ -33,7 +34,7 @@ class Divider:
         self._data, self._settings = data, settings
         self.gap_codes = np.array([column.gap_code for column in data.coded])
         self.ordered = np.array([column.is_ordered for column in data.coded])
-        self._has_gaps = any(column.width > column.gap_code for column in data.coded)
+        self._has_gaps = any(column.has_gaps for column in data.coded)
         # A limit of one row asks only that no branch is empty, so that rows may weigh less than 1.
         self.least = min_leaf - LOOSE_TIE if min_leaf > 1 else TIE
         self.tie = LOOSE_TIE if settings.criterion == "c4.5" else TIE
@@ -47,8 +48,7 @@ class Divider:
             branch = merged_branches(tally, ordered, self.gapped(tally), level, self.least)
             division = self._each(tally.by_branch(branch), detail)
             return Division(division.mass, division.size_mass, branch=branch)
-        division = self._best_cuts(style, tally, detail)
-        return self._best_subsets(tally, division) if style == "subsets" else division
+        return self._best_subsets(tally, detail) if style == "subsets" else self._best_cuts(style, tally, detail)
 
     def gapped(self, tally: Tally) -> np.ndarray:
         """(segments,) Whether the last entry is a gap."""
@@ -150,27 +150,42 @@ class Divider:
     def subsets_tried(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
         """For segments of equal length: the (classes, segments, groupings) second groups, and each grouping's mass."""
         masks, criterion = subsets(int(tally.lengths[0])), self._settings.criterion
-        second = tally.counts.reshape(-1, len(tally), len(masks)) @ masks
+        second = (tally.counts.reshape(-1, len(masks)).astype(np.float64) @ masks).reshape(
+            len(tally.counts), len(tally), -1
+        )
         mass = impurity_mass(second, criterion) + impurity_mass(tally.totals[:, :, None] - second, criterion)
-        evidence = tally.evidence.reshape(len(tally), -1)
-        smaller = np.minimum(evidence @ masks, evidence @ (1 - masks))
-        np.putmask(mass, smaller < self._least_side("subsets", smaller), np.inf)
+        if self.has_limits or tally.support is not None:
+            evidence = tally.evidence.reshape(len(tally), -1)
+            smaller = np.minimum(evidence @ masks, evidence @ (1 - masks))
+            np.putmask(mass, smaller < self._least_side("subsets", smaller), np.inf)
         return second, mass
 
-    def _best_subsets(self, tally: Tally, found: Division) -> Division:
-        """Improves on the scans in place, where they can miss the best grouping."""
+    def _best_subsets(self, tally: Tally, detail: bool) -> Division:
+        """Tries every grouping of a few values wherever sorting them could miss the best."""
         unsure = (np.count_nonzero(tally.totals, axis=0) > 2) | (self.has_limits or tally.support is not None)
-        lengths = tally.lengths * unsure
-        for length in np.unique(lengths[(lengths > 2) & (lengths <= MOST_SUBSET_VALUES)]).tolist():
+        lengths = tally.lengths * (unsure & (tally.lengths > 2) & (tally.lengths <= MOST_SUBSET_VALUES))
+        if not lengths.any():
+            return self._best_cuts("groups", tally, detail)
+        (mass, size_mass), branch = np.empty((2, len(tally))), np.empty(len(tally.slots), np.int8)
+        for length in np.flatnonzero(np.bincount(lengths)).tolist():
             alike, step = np.flatnonzero(lengths == length), SUBSETS_AT_ONCE // (len(tally.counts) << length) + 1
             for segments in np.split(alike, range(step, len(alike), step)):
-                second, mass = self.subsets_tried(tally.take(segments))
-                size, lowest = tally.totals[:, segments].sum(axis=0), mass.min(axis=1)
-                better = np.flatnonzero(lowest < found.mass[segments] - self.tie * size)
-                grouping = (mass <= (lowest + self.tie * size)[:, None]).argmax(axis=1)[better]
-                found.mass[segments[better]] = lowest[better]
-                if found.branch is not None and found.size_mass is not None:
-                    side = second[:, better, grouping].sum(axis=0)
-                    found.size_mass[segments[better]] = n_log_n(side) + n_log_n(size[better] - side)
-                    found.branch[tally.starts[segments[better], None] + np.arange(length)] = subsets(length).T[grouping]
-        return found
+                part = tally.take(segments)
+                found = self._best_grouping(part, detail) if length else self._best_cuts("groups", part, detail)
+                mass[segments] = found.mass
+                if detail:
+                    size_mass[segments], branch[ranges(tally.starts[segments], part.lengths)] = (
+                        found.size_mass,
+                        found.branch,
+                    )
+        return Division(mass, size_mass, branch=branch) if detail else Division(mass)
+
+    def _best_grouping(self, tally: Tally, detail: bool) -> Division:
+        second, mass = self.subsets_tried(tally)
+        size, lowest = tally.totals.sum(axis=0), mass.min(axis=1)
+        if not detail:
+            return Division(lowest)
+        grouping = (mass <= (lowest + self.tie * size)[:, None]).argmax(axis=1)
+        side = second[:, np.arange(len(tally)), grouping].sum(axis=0)
+        branch = subsets(int(tally.lengths[0])).T[grouping].ravel()
+        return Division(lowest, n_log_n(side) + n_log_n(size - side), branch=branch)

@@ -21,7 +21,7 @@ class Wish:
     @classmethod
     def of(cls, edit: Edit) -> Self:
         path, column, *rest = edit
-        details = dict(*rest)
+        details: dict[str, Any] = dict(*rest)
         cut, groups, once = details.pop("cut", None), details.pop("groups", None), details.pop("once", False)
         if details or (cut is not None and groups is not None):
             raise ValueError(edit)
