@@ -31,7 +31,7 @@ class Answering:
 
 
 def class_number(label: Label, classes: Sequence[Label], setting: str) -> int:
-    (number,) = match_values(classes, [label], loosely=True)
+    (number,) = match_values(classes, [label])
     if number < 0:
         listed = ", ".join(map(repr, classes[:20]))
         raise DataError(f"{setting} names {label!r}, which is not a class of the training rows. Use one of: {listed}.")

@@ -68,8 +68,6 @@ class NodeCounts:
 
     def __getitem__(self, nodes: Any) -> np.ndarray:
         """Dense: (classes,) for one node, and (nodes, classes) for a slice, a mask or several."""
-        if isinstance(nodes, tuple):  # TRANSITIONAL
-            return self[:][nodes]
         if isinstance(nodes, int | np.integer):
             row, items = np.zeros(self.shape[1], self.amounts.dtype), slice(*self.starts[nodes : nodes + 2])
             row[self.classes[items]] = self.amounts[items]
@@ -134,11 +132,3 @@ class NodeCounts:
         if class_weights is None:
             return self
         return replace(self, amounts=self.amounts * class_weights.take(self.classes))
-
-    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:  # TRANSITIONAL
-        return self[:]
-
-    def __getattr__(self, name: str) -> Any:  # TRANSITIONAL
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self[:], name)

@@ -51,10 +51,6 @@ class Tree:
     costs: np.ndarray | None = None  # (2, nodes) what post-pruning charged each node as a leaf, and with its split
     rule: Answering = field(default_factory=Answering)
 
-    def __post_init__(self) -> None:  # TRANSITIONAL
-        if isinstance(self.counts, np.ndarray):
-            object.__setattr__(self, "counts", NodeCounts.from_dense(self.counts))
-
     def __len__(self) -> int:
         return len(self.parent)
 

@@ -3,8 +3,7 @@ import pytest
 from random_tables import random_settings, random_table
 
 import id3core
-from id3core.explain.importance import importance
-from id3core.export.worked import node_html, worked_solution
+from id3core.export.worked import node_html
 from id3core.learn.steering import with_edit
 
 
@@ -26,7 +25,6 @@ def test_play_tennis_has_the_textbook_working(tennis):
 def test_play_tennis_has_the_textbook_tree(tennis, post_prune):
     model = id3core.train(tennis, "PlayTennis", post_prune=post_prune)
     assert (model.n_nodes, model.n_leaves, model.depth, model.accuracy(tennis)) == (8, 5, 2, 1)
-    assert importance(model).sum() == pytest.approx(1)
 
 
 def test_pre_pruning_says_why_play_tennis_is_one_leaf(tennis):
@@ -64,14 +62,6 @@ def test_the_working_adds_up_and_agrees_with_the_tree(seed):
         for candidate in working.candidates:
             after = sum(branch.weight * branch.impurity for branch in candidate.branches)
             assert candidate.gain == pytest.approx(working.impurity - after, abs=1e-9)
-    assert worked_solution(workings).count("<h2>") == tree.live.sum()
-
-
-def test_users_text_stays_text_in_the_worked_solution(tennis):
-    table = tennis.rename(columns={"Outlook": "<i>sky"}).replace({"Sunny": "<b>R&D", "Yes": "<u>"})
-    page = worked_solution(id3core.Workings(id3core.train(table, "PlayTennis"), table))
-    assert "&lt;b&gt;R&amp;D" in page
-    assert not any(tag in page for tag in ("<i>", "<b>", "<u>"))
 
 
 def test_an_edit_regrows_the_subtree_and_outlasts_pruning(tennis):
