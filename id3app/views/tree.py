@@ -5,18 +5,17 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from id3app.controls import download, download_table, preview
+from id3app.controls import download_table, preview
 from id3app.explorer import tree_explorer
 from id3app.host import needs
 from id3app.runs import Run
 from id3app.text import errors_shown, literal
-from id3app.views import pictures
+from id3app.views import building, pictures, working
 from id3app.visit import Visit
 from id3core.draw.palette import class_colours
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
 from id3core.explain.reasons import leaf_reason
-from id3core.export.worked import node_html, worked_solution
 from id3core.wording import amount, count
 
 HEIGHT = 430  # with the headline above it, this leaves the working's first lines in view on a screen 900 high
@@ -39,7 +38,7 @@ def show(visit: Visit, run: Run) -> None:
     with panel, st.container(height=HEIGHT, border=False, key="node-panel"), errors_shown():
         st.html(_card(run, node))
         if run.training and not visit.stale:
-            _show_steering(visit, run, node)
+            building.show(visit, run, node)
         with st.container(horizontal=True, gap="xsmall"):
             pictures.show_quick_download(run)
             if visit.can_undo and run.training:
@@ -79,26 +78,7 @@ def _card(run: Run, node: int) -> str:
     )
 
 
-def _show_steering(visit: Visit, run: Run, node: int) -> None:
-    assert run.training is not None
-    model, working = run.model, run.training.workings.at(node)
-    is_split = bool(model.tree.is_split[node])
-    others = [one.column for one in working.candidates if not is_split or one is not working.chosen]
-    if others and model.tree.depths[node] != model.settings.max_depth:
-        key = f"force {model.fingerprint} {node}"
-        st.selectbox(
-            "Force a split here on",
-            others,
-            index=None,
-            key=key,
-            placeholder="Choose a column",
-            on_change=lambda: visit.edit(node, st.session_state.pop(key)),
-        )
-    st.button("Make it a leaf", on_click=visit.edit, args=(node, None), disabled=not is_split)
-
-
 def _show_details(visit: Visit, run: Run, node: int) -> None:
-    assert run.training is not None
     titles = {"working": "The working", "rows": "The rows"}
     with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
         shown = st.segmented_control(
@@ -112,12 +92,8 @@ def _show_details(visit: Visit, run: Run, node: int) -> None:
             label_visibility="collapsed",
         )
         st.caption("at the selected node" if node else "at the root", width="content")
-    if shown == "rows":
-        _show_rows(visit, run, node)
-        return
-    workings = run.training.workings
-    st.html(node_html(run.model, workings.at(node)))
-    download("Working", "worked-solution.html", lambda: worked_solution(workings))
+        working.show_textbook_button(visit, run)
+    (_show_rows if shown == "rows" else working.show)(visit, run, node)
 
 
 def _show_rows(visit: Visit, run: Run, node: int) -> None:
