@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from id3app.explorer import tree_explorer
@@ -44,7 +43,7 @@ def _show_form(visit: Visit, run: Run) -> None:
     with form.container(height=620 if len(columns) > FIELDS_IN_FRONT else "content", border=False):
         row = {column.name: _field(visit, column, column.name in used) for column in columns}
     with answer, errors_shown():
-        prediction = model.explain(pd.DataFrame([row], dtype=object))
+        prediction = model.explain(row)
         mark = " (a fallback)" if prediction.fallback else ""
         st.subheader(literal(f"Prediction: {prediction.label}{mark}"), anchor=False)
         likeliest = sorted(prediction.probabilities.items(), key=lambda item: -item[1])

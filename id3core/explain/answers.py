@@ -74,7 +74,7 @@ def _choice(fitted: FittedTree, node: int) -> str:
     """Why the answer is not simply the likeliest class."""
     tree, rule = fitted.tree, fitted.tree.rule
     shares, answer = tree.shares(node), tree.answers[node]
-    likeliest = np.flatnonzero(np.isclose(shares, shares.max(), rtol=1e-12, atol=0)).tolist()
+    likeliest = np.flatnonzero(shares >= shares.max() * (1 - 1e-12)).tolist()
     if likeliest == [answer]:
         return ""
     if rule.positive is not None and rule.cutoff is not None and rule.positive in (answer, *likeliest):

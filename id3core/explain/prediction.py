@@ -1,11 +1,14 @@
 """One prediction, with its reason in words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-
-import pandas as pd
+from math import isnan
+from typing import Any
 
 from id3core.data.columns import Column
+from id3core.data.matching import match_columns
 from id3core.data.schema import Value
+from id3core.data.written.categories import GAP
 from id3core.errors import DataError
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text, fill_text, value_text
@@ -32,27 +35,34 @@ class Prediction:
 
 
 def explain(fitted: FittedTree, row: Rows) -> Prediction:
+    cells = _cells(row)
+    node = int(fitted.route(cells)[0])
+    probabilities = dict(zip(fitted.classes, fitted.tree.shares(node).tolist(), strict=True))
+    fallback = bool(fitted.tree.is_split[node])
+    return Prediction(fitted.class_at(node), probabilities, node, fallback, _reason(fitted, cells, node))
+
+
+def _cells(row: Rows) -> Mapping[Any, Any]:
+    if isinstance(row, Mapping):  # it should not pay for a DataFrame
+        return row
     table = as_table(row)
     if len(table) != 1:
         raise DataError(f"explain takes one row, and got {len(table):,}. Use score_rows for a whole table.")
-    node = int(fitted.route(table)[0])
-    probabilities = dict(zip(fitted.classes, fitted.tree.shares(node).tolist(), strict=True))
-    fallback = bool(fitted.tree.is_split[node])
-    return Prediction(fitted.class_at(node), probabilities, node, fallback, _reason(fitted, table, node))
+    return {label: column.array[0] for label, column in table.items()}
 
 
-def _reason(fitted: FittedTree, table: pd.DataFrame, node: int) -> str:
-    labels, label = fitted.find_columns(table), fitted.class_at(node)
+def _reason(fitted: FittedTree, cells: Mapping[Any, Any], node: int) -> str:
+    labels, label = match_columns(fitted.schema.layout, fitted.target, list(cells)), fitted.class_at(node)
     rule = Wording(fitted, VALUES_ON_SCREEN).rule(node)
     asked = {fitted.columns[index].name: fitted.columns[index] for index in rule.runs}
     if fitted.tree.is_split[node]:
         column = asked[fitted.column_at(node).name] = fitted.column_at(node)
-        value = _cell_text(column, table[labels[column.name]])
+        value = _cell_text(column, cells[labels[column.name]])
         where = f"Where {rule}, no" if node else "No"
         parts = [f"{label}, as a fallback. {where} training row had {value}, so the tree stops there."]
     else:
         parts = [f"{label}, because {rule if node else 'the tree is a single leaf'}."]
-    parts += [_gap_text(fitted, column) for name, column in asked.items() if column.gaps_in(table[labels[name]])[0]]
+    parts += [_gap_text(fitted, column) for name, column in asked.items() if _is_gap(column, cells[labels[name]])]
     return sentences([*parts, _support(fitted, node), answer_note(fitted, node)])
 
 
@@ -66,16 +76,20 @@ def _gap_text(fitted: FittedTree, column: Column) -> str:
     return ""
 
 
-def _cell_text(column: Column, cell: pd.Series) -> str:
-    code = int(column.encode(cell)[0])
+def _is_gap(column: Column, cell: Any) -> bool:
+    return column.categories.index_of(cell) == GAP if column.kind == "category" else isnan(column.number_of(cell))
+
+
+def _cell_text(column: Column, cell: Any) -> str:
+    code = column.code_of(cell)
     if code == column.missing_code:
         return f"an empty {column.name}"
     if code == column.unseen_code:
-        return f"{column.name} = {cell.iloc[0]}"
+        return f"{column.name} = {cell}"
     condition = condition_text(column, ((code, code),), gaps=False)
-    if column.kind == "category" or column.gaps_in(cell)[0]:
+    if column.kind == "category" or _is_gap(column, cell):
         return condition
-    return f"{condition} (this row has {value_text(column, column.numbers_in(cell)[0])})"
+    return f"{condition} (this row has {value_text(column, column.number_of(cell))})"
 
 
 def _support(fitted: FittedTree, node: int) -> str:

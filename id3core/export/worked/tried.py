@@ -13,7 +13,7 @@ from id3core.export.worked.sheet import MOST_VALUES, Sheet
 from id3core.tree.branches import holds
 from id3core.wording import count, sentences
 
-MOST_TRIED = 100
+MOST_TRIED, BEST_OF_MANY = 100, 15
 CLASSES_COUNTED = 4
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 440, 150, 46, 14, 20, 22
 MOST_DOTS = 60
@@ -24,7 +24,9 @@ def tried_html(sheet: Sheet, candidate: Candidate) -> str:
     tries = candidate.tried
     if len(tries) < 2:
         return ""
-    shown = np.sort(np.argsort(-tries.gains, kind="stable")[:MOST_TRIED]).tolist()
+    shown = np.sort(
+        np.argsort(-tries.gains, kind="stable")[: None if len(tries) <= MOST_TRIED else BEST_OF_MANY]
+    ).tolist()
     is_cut = tries.cuts is not None
     counted = len(sheet.classes) <= CLASSES_COUNTED
     sides = (["At or below", "Above"] if is_cut else ["First group", "Second group"]) * counted

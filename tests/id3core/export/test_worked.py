@@ -84,7 +84,7 @@ def test_every_cut_is_listed_and_charted_on_request():
 def test_very_many_cuts_give_a_small_page():
     table = pd.DataFrame({"x": np.random.default_rng(0).normal(size=5_000)}).assign(y=lambda rows: rows["x"] > 1)
     page = root_html(table, method="cart")
-    assert "4,999 cuts were tried. These are the best 100." in words(page) and len(page) < 40_000
+    assert "4,999 cuts were tried. These are the best 15." in words(page) and len(page) < 40_000
 
 
 def test_a_pruning_is_written_only_when_it_is_on(tennis):
