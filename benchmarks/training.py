@@ -30,12 +30,12 @@ def with_categories(table: pd.DataFrame) -> pd.DataFrame:
     return table.astype(dict.fromkeys(table.select_dtypes(exclude="number").columns, "category"))
 
 
-def lightgbm_tree(table: pd.DataFrame, leaves: int = 255) -> None:
-    """One tree. With many classes it is fitted to their numbers, as a round of its own would be a tree for each."""
+def lightgbm_tree(table: pd.DataFrame, leaves: int = 255, **objective: Any) -> None:
+    """One tree. Many classes are fitted as numbers unless an objective is given, or each would get a tree."""
     coded = with_categories(table)
     data = lightgbm.Dataset(coded.drop(columns="y"), coded["y"].cat.codes)
-    objective = "binary" if len(coded["y"].cat.categories) == 2 else "regression"
-    lightgbm.train({"objective": objective, "num_leaves": leaves, "verbose": -1}, data, num_boost_round=1)
+    objective = objective or {"objective": "binary" if len(coded["y"].cat.categories) == 2 else "regression"}
+    lightgbm.train({"num_leaves": leaves, "verbose": -1} | objective, data, num_boost_round=1)
 
 
 def scikit_learn_time(table: pd.DataFrame) -> float:
@@ -75,6 +75,9 @@ def against_lightgbm() -> None:
         peer = {leaves: best_time(partial(lightgbm_tree, table, leaves), repeats=9) for leaves in (16, 255)}
         for leaves, seconds in peer.items():
             report(f"{leaves} leaves", table, "LightGBM", seconds, max_leaves=leaves, **TWO_WAY)
+            if "classes" in sizes:
+                one_round = partial(lightgbm_tree, table, leaves, objective="multiclass", num_class=sizes["classes"])
+                report("the same", table, "its tree for each class", best_time(one_round), max_leaves=leaves, **TWO_WAY)
         report("full ID3", table, "LightGBM at 255 leaves", peer[255], bins=5)
         categories = with_categories(table)
         report("full ID3, category columns", categories, "it", best_time(partial(lightgbm_tree, categories)), bins=5)

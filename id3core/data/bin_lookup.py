@@ -6,19 +6,19 @@ from id3core.limits import MAX_BINS
 
 GRID_CELLS = 32_768
 ROWS_AT_ONCE = 65_536
+FEW_ROWS = 4_000
 
 
 def bin_numbers(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     """A number equal to a cut is in the lower bin, and what a NaN gets is undefined."""
-    if len(numbers) < 2_000 or len(cuts) >= MAX_BINS:
-        return cuts.searchsorted(numbers).astype(np.min_scalar_type(len(cuts) + 1))
-    if len(cuts) > 50 and len(numbers) > GRID_CELLS / 4 and 1e-300 < float(cuts[-1]) - float(cuts[0]) < 1e300:
-        return _by_grid(numbers, cuts)
-    return _by_comparing(numbers, cuts)
+    is_spread = 50 < len(cuts) < MAX_BINS and 1e-300 < float(cuts[-1]) - float(cuts[0]) < 1e300
+    return _by_grid(numbers, cuts) if is_spread and len(numbers) > FEW_ROWS else _by_comparing(numbers, cuts)
 
 
 def _by_comparing(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     """Comparisons run as SIMD on a piece that stays in cache, which beats a binary search for up to 255 cuts."""
+    if len(numbers) < min(FEW_ROWS, 100 * len(cuts)) or len(cuts) >= MAX_BINS:
+        return cuts.searchsorted(numbers).astype(np.min_scalar_type(len(cuts) + 1))
     codes = np.zeros(len(numbers), np.uint8)
     for start in range(0, len(numbers), ROWS_AT_ONCE):
         piece = np.ascontiguousarray(numbers[start : start + ROWS_AT_ONCE])
@@ -40,7 +40,7 @@ def _by_grid(numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
             return places.clip(0, GRID_CELLS + 3, out=places).astype(np.intp)
 
     cut_cells, unsure = cells(cuts), 255
-    table = cut_cells.searchsorted(np.arange(GRID_CELLS + 4)).astype(np.uint8)
+    table = np.arange(len(cuts) + 1, dtype=np.uint8).repeat(np.diff(np.concatenate([[0], cut_cells, [GRID_CELLS + 4]])))
     table[cut_cells] = unsure
     pieces = np.split(numbers, range(ROWS_AT_ONCE, len(numbers), ROWS_AT_ONCE))
     codes = np.concatenate([table.take(cells(piece), mode="clip") for piece in pieces])  # a NaN's cell is anywhere
