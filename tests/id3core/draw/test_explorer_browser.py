@@ -146,6 +146,7 @@ def test_a_big_tree_opens_readably_and_nothing_overlaps(show, width):
     for label in ["Show one level more", "Left-to-right layout"]:
         press(page, label)
         assert page.locator(".world").evaluate(OVERLAPS) == 0
+        assert page.locator(".toggle").evaluate_all("all => all.every(one => one.scrollHeight < 30)")
         assert page.locator(".card span").evaluate_all(CLIPPED) == []
 
 
@@ -211,7 +212,7 @@ def test_paper_gets_the_whole_tree_whatever_the_screen_shows(page):
     expect(page.locator(".toolbar:visible")).to_have_count(0)
 
 
-def test_on_a_phone_the_root_is_at_the_top_under_one_line_of_buttons(show):
+def test_on_a_phone_the_root_is_at_the_top(show):
     page = show(report.to_html(risk_model(positive="Yes"), test=risk_table()), 400)
     assert node(page, 0).bounding_box()["y"] - page.locator("#tree").bounding_box()["y"] < 70
 

@@ -60,7 +60,7 @@ def test_the_file_name_chooses_the_format(model, tmp_path, suffix, start):
 
 @pytest.mark.parametrize("size", [40, 80, 200])
 def test_node_size_is_in_pixels(size):
-    leaf = id3core.train(pd.DataFrame({"x": ["a"], "y": ["only"]}), "y")
+    leaf = leaf_called("only")
     fill = list(bytes.fromhex(tint(class_colours(1)[0], 0.17)[1:]))
     filled = (np.asarray(png(leaf, node_size=size)) == fill).all(axis=2)
     rows = np.flatnonzero(filled.sum(axis=1) > size / 4)
