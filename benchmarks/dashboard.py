@@ -1,5 +1,6 @@
 """How long a visitor waits, in Chromium: from an action to the moment that its result is on the page."""
 
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,11 +12,12 @@ from benchmarks.common import SHARED, noisy_table
 from id3app.samples import SAMPLES
 from tests.dashboard import Dashboard, chromium, serving
 
-VIEWS = ["Overview", "Results", "Improve", "Rules", "Predict", "Data", "Bins", "Export", "Tree"]
+VIEWS = ["Results", "Rules", "Improve", "Predict", "Data", "Export", "Tree"]
 IDLE = "document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"
 NODES = "[...document.querySelectorAll('[data-testid=stMetric]')].find(m => m.innerText.startsWith('Nodes'))?.innerText"
-EXPLORER = "[...document.querySelectorAll('[data-testid=stMain] *')].find(e => e.shadowRoot)?.shadowRoot"
+EXPLORER = "[...document.querySelectorAll('[role=tabpanel] *')].find(e => e.shadowRoot)?.shadowRoot"
 DRAWN = f"{EXPLORER}?.querySelector('[role=status]')?.textContent"
+TITLE = "document.querySelector('h1')?.textContent"
 CARD = "document.querySelector('.card .rule')?.textContent"
 
 
@@ -53,16 +55,27 @@ def time_samples(app: Dashboard) -> None:
         print(f"{sample}: a setting {median(changes):.2f} s (worst {max(changes):.2f}); views: {view_times(app)}")
 
 
-def time_upload(app: Dashboard, path: Path) -> None:
+def uploaded(app: Dashboard, path: Path, *watched: str) -> float:
+    box = app.main.locator("input[type=file]").first
+    return waited(app, lambda: box.set_input_files(path), TITLE, *watched)
+
+
+def time_first_tree(app: Dashboard, path: Path) -> None:
+    """From the upload until the tree with the chosen bins and pruning is drawn."""
     app.open()
-    box = app.sidebar.locator("input[type=file]").first
-    reading = waited(app, lambda: box.set_input_files(path), "document.querySelector('h1').textContent")
-    app.click("Post-prune (pessimistic)")
-    if app.main.get_by_role("button", name="Train", exact=True).count():
-        train = app.sidebar.get_by_role("button", name="Train", exact=True).first
-        change = waited(app, train.click, NODES, DRAWN)
+    seconds = uploaded(app, path, NODES, DRAWN)
+    leaves, accuracy = (app.metric(name).inner_text() for name in ("Leaves", "Test accuracy"))
+    print(f"{path.name}: first tree {seconds:.2f} s, with {leaves} leaves and {accuracy} on test rows")
+
+
+def time_upload(app: Dashboard, path: Path) -> None:
+    """With ID3's controls set by hand, so that the tree is unpruned and nothing is left to choose."""
+    app.open("?bins=4&pre_prune=false&significance=0.05&post_prune=false")
+    reading = uploaded(app, path)
+    if (train := app.main.get_by_role("button", name="Train", exact=True)).count():
+        change = waited(app, train.first.click, NODES, DRAWN)
     else:
-        change = median([toggled(app, "Post-prune (pessimistic)") for _ in range(4)])
+        change = median([toggled(app, "Cut back (post-prune)") for _ in range(4)])
     training = app.metric("Training time").inner_text()
     clicks = [waited(app, app.node(node).click, CARD) for node in [_first_child_shown(app), 0] * 2]
     print(
@@ -79,34 +92,51 @@ def _first_child_shown(app: Dashboard) -> str:
 
 
 def _pan(app: Dashboard) -> int:
-    before, box = app.page.evaluate("sent"), app.node(0).bounding_box()
+    before, box = app.page.evaluate("traffic.sent"), app.node(0).bounding_box()
     app.page.mouse.move(box["x"] + 9, box["y"] + 9)
     app.page.mouse.down()
     app.page.mouse.move(box["x"] + 90, box["y"] + 60, steps=20)
     app.page.mouse.up()
     app.settle()
-    return app.page.evaluate("sent") - before
+    return app.page.evaluate("traffic.sent") - before
+
+
+def time_large_uploads(app: Dashboard) -> None:
+    generated = {
+        "large.csv": noisy_table(1_000_000),
+        "wide.csv": noisy_table(1_000, 2_500, 2_500),
+        "classes.csv": noisy_table(50_000, values=2_000, classes=100),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, table in generated.items():
+            table.round(3).to_csv(Path(folder, name), index=False)
+            time_upload(app, Path(folder, name))
+
+
+def time_public_uploads(app: Dashboard) -> None:
+    for path in _public("adult.data", "diabetes130.csv"):
+        time_upload(app, path)
+
+
+def time_first_trees(app: Dashboard) -> None:
+    for path in _public("Telco-Customer-Churn.csv", "titanic-train.csv", "bank.csv", "adult.data"):
+        time_first_tree(app, path)
+
+
+def _public(*names: str) -> list[Path]:
+    return [path for name in names if (path := SHARED / "files" / name).exists()]
+
+
+PARTS = {"first": time_first_trees, "samples": time_samples, "public": time_public_uploads, "large": time_large_uploads}
 
 
 def main() -> None:
-    with chromium() as browser, serving() as (url, _), tempfile.TemporaryDirectory() as folder:
+    """The arguments name the parts to run. Without any, all run."""
+    with chromium() as browser, serving() as (url, _):
         app = Dashboard(browser.new_page(viewport={"width": 1440, "height": 1100}), url)
-        app.page.add_init_script(
-            "window.sent = 0; const send = WebSocket.prototype.send;"
-            "WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data); };"
-        )
         print(f"First tree on a cold server: {waited(app, lambda: app.page.goto(url), DRAWN):.2f} s")
-        time_samples(app)
-        generated = {
-            "large.csv": noisy_table(1_000_000).round(3),
-            "wide.csv": noisy_table(1_000, 2_500, 2_500).round(3),
-            "classes.csv": noisy_table(50_000, values=2_000, classes=100).round(3),
-        }
-        for name, table in generated.items():
-            table.to_csv(Path(folder, name), index=False)
-        public = [SHARED / "files" / name for name in ("adult.data", "diabetes130.csv")]
-        for path in [*filter(Path.exists, public), *(Path(folder, name) for name in generated)]:
-            time_upload(app, path)
+        for part in sys.argv[1:] or PARTS:
+            PARTS[part](app)
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ def answer_anew(visit: Visit) -> None:
 def needs_first_settings(visit: Visit) -> bool:
     choices, n_rows = visit.choices, len(pipeline.dataset_of(visit).table)
     is_wanted = choices.chosen_on is not None and n_rows >= FEWEST_TO_HOLD_OUT and choices.settings.method == "id3"
+    is_wanted = is_wanted and not choices.own.keys() >= set(ID3_CONTROLS)
     return is_wanted and choices.chosen_on != _training_rows_digest(visit)
 
 

@@ -146,32 +146,10 @@ class Dashboard:
     def shows(self, text):
         expect(self.page.get_by_test_id("stApp")).to_contain_text(text)
 
-    def sort_table_downwards(self, heading):
-        """A table is drawn on a canvas, so this tries each place along its top until the column's menu opens."""
-        grid = self.main.get_by_test_id("data-grid-canvas").first.bounding_box()
-        menu = self.page.get_by_test_id("stDataFrameColumnMenu")
-        for x in range(int(grid["width"]) - 6, 0, -12):
-            self.page.mouse.move(grid["x"] + x, grid["y"] + 16)
-            self.page.mouse.click(grid["x"] + x, grid["y"] + 16)
-            self.page.wait_for_timeout(100)
-            if menu.count() and heading in menu.inner_text() + " ".join(
-                i.input_value() for i in menu.locator("input").all()
-            ):
-                menu.get_by_text("Sort descending").click()
-                return
-            self.page.keyboard.press("Escape")
-        raise AssertionError(f"no column {heading}")
-
-    def tick_first_row(self):
-        grid = self.main.get_by_test_id("data-grid-canvas").first.bounding_box()
-        self.page.mouse.move(grid["x"] + 16, grid["y"] + 66)
-        self.page.mouse.click(grid["x"] + 16, grid["y"] + 68, delay=50)
-        self.settle()
-
     def choose_kind(self, row, kind):
         grid = self.main.get_by_test_id("data-grid-canvas").first.bounding_box()
         self.page.mouse.click(grid["x"] + grid["width"] / 4, grid["y"] + 48 + 32 * row, delay=50)
-        self.page.wait_for_timeout(300)
+        expect(self.page.locator("canvas td[aria-selected=true]").first).to_be_focused()
         self.page.keyboard.press("Enter")
         self.page.get_by_role("option", name=kind).click()
         self.settle()

@@ -39,10 +39,8 @@ def show(visit: Visit, run: Run) -> None:
         st.html(_card(run, node))
         if run.training and not visit.stale:
             building.show(visit, run, node)
-        with st.container(horizontal=True, gap="xsmall"):
+        if run.training is None:
             pictures.show_quick_download(run)
-            if visit.can_undo and run.training:
-                st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit.")
     if run.training:
         with errors_shown():
             _show_details(visit, run, node)
@@ -93,6 +91,10 @@ def _show_details(visit: Visit, run: Run, node: int) -> None:
         )
         st.caption("at the selected node" if node else "at the root", width="content")
         working.show_textbook_button(visit, run)
+        with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+            if visit.can_undo:
+                st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit.")
+            pictures.show_quick_download(run)
     (_show_rows if shown == "rows" else working.show)(visit, run, node)
 
 

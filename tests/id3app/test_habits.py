@@ -48,7 +48,7 @@ def test_after_a_reload_the_same_file_brings_its_choices_back(visitors):
     app.upload("Upload a table", SAMPLES / "churn.csv")
     app.shows("choices for churn.csv are back")
     assert app.figures() == before
-    assert "C0001" not in app.page.evaluate("JSON.stringify(sessionStorage)")
+    assert "C64850" not in app.page.evaluate("JSON.stringify(sessionStorage)")
     app.click("Close the file")
     assert "churn" not in app.page.evaluate("JSON.stringify(sessionStorage)")
 

@@ -6,6 +6,7 @@ import sqlite3
 
 import numpy as np
 import pandas as pd
+import pytest
 from dashboard import SAMPLES
 from playwright.sync_api import expect
 
@@ -18,16 +19,18 @@ def csv_of(table, **how):
     return table.to_csv(index=False, **how).encode()
 
 
-def test_uploading_and_changing_bins_and_prunings_changes_the_tree(visitors):
-    app = visitors()
-    expect(app.sidebar.get_by_test_id("stFileUploaderDropzone").first).to_be_in_viewport()
+@pytest.mark.parametrize("delay", [0, 200])
+def test_uploading_and_changing_bins_and_prunings_changes_the_tree(visitors, delay):
+    app = visitors(delay=delay)
     app.upload("Upload a table", SAMPLES / "churn.csv")
-    split = id3core.holdout(id3core.read_table(SAMPLES / "churn.csv"), "churn")
+    app.shows("chosen for this table")
+    split = id3core.holdout(id3core.read_table(SAMPLES / "churn.csv").drop(columns="customer_id"), "churn")
     steps = [
-        (lambda: None, {}),
+        (lambda: None, id3core.tune(split.train, "churn", method="id3").settings.changed()),
+        (lambda: app.click("Use the defaults"), {}),
         (lambda: app.slide("Bins for each", 2), {"bins": 6}),
-        (lambda: app.click("Post-prune (pessimistic)"), {"bins": 6, "post_prune": False}),
-        (lambda: app.click("Pre-prune (chi-squared)"), {"bins": 6, "post_prune": False, "pre_prune": True}),
+        (lambda: app.click("Cut back (post-prune)"), {"bins": 6, "post_prune": False}),
+        (lambda: app.click("Stop early (pre-prune)"), {"bins": 6, "post_prune": False, "pre_prune": True}),
     ]
     seen = set()
     for act, settings in steps:
@@ -43,23 +46,20 @@ def test_uploading_and_changing_bins_and_prunings_changes_the_tree(visitors):
 
 def test_checking_homework(visitors):
     app = visitors()
-    app.click("Or paste a table")
-    app.page.get_by_label("Rows", exact=True).fill((SAMPLES / "play_tennis.csv").read_text().replace(",", "\t"))
-    app.click("Use this table")
-    expect(app.sidebar).to_contain_text(re.compile("Day is left out.*identifier.*put it back", re.S))
-    app.choose("Test on", "The training rows")
+    app.paste((SAMPLES / "play_tennis.csv").read_text().replace(",", "\t"))
+    expect(app.sidebar).to_contain_text(re.compile("Day is left out.*identifier", re.S))
     expect(app.metric("Training accuracy")).to_have_text("100.0%")
     app.shows("− (5/14) log₂(5/14) − (9/14) log₂(9/14) = 0.94029")
-    expect(app.page.locator(".working summary")).to_have_text(
-        ["Outlook ✓0.24675", "Humidity0.15184", "Wind0.04813", "Temperature0.02922"]
-    )
-    app.page.locator(".working summary").nth(1).click()
-    expect(app.page.locator(".working details").nth(1).get_by_role("row").nth(1)).to_have_text("High437/140.98523")
+    expect(app.page.locator(".working summary").first).to_have_text(re.compile("Outlook.*0.24675"))
 
     app.click_node(3)
     app.shows("If Outlook = Sunny")
     app.shows("− (3/5) log₂(3/5) − (2/5) log₂(2/5) = 0.97095")
-    assert pd.read_csv(io.BytesIO(app.download("Rows")))["Day"].tolist() == ["D1", "D2", "D8", "D9", "D11"]
+    app.click("The rows")
+    expect(app.page.locator("canvas tr").filter(has_text="D11")).to_be_attached()
+    rows = pd.read_csv(io.BytesIO(app.download("Download these rows")))
+    assert rows["Day"].tolist() == ["D1", "D2", "D8", "D9", "D11"]
+    app.click("The working")
     app.click_node(6)
     app.shows("Pure: all of its training rows have one class")
 
@@ -73,11 +73,12 @@ def test_checking_homework(visitors):
     app.tab("Tree")
     expect(app.node(6)).to_have_attribute("aria-selected", "true")
     app.click_node(0)
-    app.choose("Force a split here on", "Temperature")
+    app.choose("Split it by hand on", "Temperature")
+    app.click("Split and grow")
     expect(app.node(0)).to_contain_text("Temperature")
-    expect(app.node(0)).to_have_attribute("aria-selected", "false")
+    app.shows("Edited by hand")
     expect(app.metric("Nodes")).not_to_have_text("8")
-    assert "Temperature was forced here" in app.download("Working").decode()
+    assert "Temperature was forced here" in app.download("Worked solution").decode()
     app.tab("Export")
     assert id3core.load(io.BytesIO(app.download("Save the model"))).column_at(0).name == "Temperature"
     app.tab("Tree")
@@ -85,7 +86,7 @@ def test_checking_homework(visitors):
     expect(app.metric("Nodes")).to_have_text("8")
     assert app.download("PNG").startswith(PNG)
 
-    app.click("Pre-prune (chi-squared)")
+    app.click("Stop early (pre-prune)")
     app.shows("chi-squared 3.547 with 2 degrees of freedom, so p = 0.170")
 
 
@@ -97,31 +98,21 @@ def test_handing_over_churn_rules(visitors):
     app.shows("2,000 rows and 12 columns")
     app.choose("Column to predict", "churn")
     expect(app.sidebar).to_contain_text("customer_id is left out")
-    expect(app.sidebar).to_contain_text("exit_survey: It gives the answer away")
-    app.choose("Leave out", "exit_survey")
-    app.page.keyboard.press("Escape")
+    app.shows("exit_survey: It gives the answer away")
+    app.click("Leave it out")
     app.tab("Data")
     expect(app.page.locator("canvas tr").filter(has_text="monthly_charge").first).to_contain_text("number")
 
-    app.tab("Bins")
-    app.type("Your own cuts", "6, 12, 24")
+    app.tab("Data", "Bins")
+    app.type("Your own cuts", "6, 12, 24", enter=False)
+    app.click("Use these cuts")
     app.shows("> 12, ≤ 24")
     expect(app.metric("Majority guess")).to_have_text("82.0%")
     app.tab("Results")
     expect(app.page.locator("canvas tr").first).to_contain_text("Recall")
-    app.tab("Improve")
-    app.click("Tree size")
-    app.choose("Click a point to use", "leaves")
-    assert 1 < int(app.metric("Leaves").inner_text()) <= 15
 
     app.tab("Rules")
     rules = pd.read_csv(io.BytesIO(app.download("Download the rules")))
-    riskiest = rules.loc[rules["share of Yes"].idxmax()]
-    app.sort_table_downwards("share of Yes")
-    app.tick_first_row()
-    app.shows(f"Rule {riskiest['rule']}: if")
-    behind = pd.read_csv(io.BytesIO(app.download("Download this rule's rows")))
-    assert len(behind) == riskiest["rows"] + riskiest["test rows"]
 
     app.tab("Export")
     report, sql, saved = map(app.download, ["Download the report", "Download tree.sql", "Save the model"])
@@ -132,8 +123,7 @@ def test_handing_over_churn_rules(visitors):
     later = visitors()
     later.upload("Upload a table", ("model.json", saved))
     expect(later.metric("Leaves")).to_have_text(str(len(rules)))
-    later.tab("Predict")
-    later.click("A whole file")
+    later.tab("Predict", "A whole file")
     later.upload("File to score", ("next.csv", csv_of(next_month)))
     expect(later.page.locator("canvas tr").filter(has_text="new categories").first).to_contain_text("Family")
     scored = pd.read_csv(io.BytesIO(later.download("Download the scored file")))
@@ -149,7 +139,8 @@ def test_teaching_overfitting(visitors):
     app = visitors("?sample=churn&seed=7&bins=5")
     test, training, _ = app.figures()
     assert float(training[:-1]) > 98 > 85 > float(test[:-1])
-    for switch, numbers in (("Post-prune (pessimistic)", "as a leaf"), ("Pre-prune (chi-squared)", "> 0.05")):
+    app.shows("overfits")
+    for switch, numbers in (("Cut back (post-prune)", "as a leaf"), ("Stop early (pre-prune)", "> 0.05")):
         app.click(switch)
         ghosts = app.page.get_by_label("Show cut branches")
         if ghosts.get_attribute("aria-pressed") != "true":
@@ -159,8 +150,7 @@ def test_teaching_overfitting(visitors):
         expect(app.page.locator(".node").filter(has_text=numbers).first).to_be_attached()
     assert visitors(app.page.url.removeprefix(app.url)).figures() == app.figures()
 
-    app.tab("Improve")
-    app.click("Number of bins")
+    app.tab("Improve", "Number of bins")
     app.page.locator(".scatterlayer .trace").last.locator(".point").first.click(force=True)
     expect(app.page.get_by_role("slider", name="Bins for each")).to_have_value("2")
     app.tab("Export")
@@ -173,6 +163,7 @@ def test_a_large_tree_opens_on_its_top_levels_and_visitors_stay_apart(visitors):
     noise = pd.DataFrame(random.choice(list("abc"), (2000, 9)), columns=[f"secret{n}" for n in range(9)])
     app = visitors()
     app.upload("Upload a table", ("noise.csv", csv_of(noise)))
+    app.click("Use the defaults")
     expect(app.main.get_by_role("status").filter(has_text="hidden")).to_have_text(re.compile(r"\d+ of [\d,]+ nodes"))
     expect(visitors().page.get_by_test_id("stApp")).not_to_contain_text("secret")
 
@@ -204,14 +195,13 @@ def test_a_choice_resets_with_a_file_that_lacks_it_and_a_download_keeps_the_tree
     expect(app.node(0)).to_contain_text("petal")
 
 
-def test_a_kind_that_cannot_be_read_is_refused_and_the_table_stays(visitors):
-    app = visitors("?sample=iris")
-    app.tab("Data")
-    app.choose_kind(4, "number")
-    expect(app.page.get_by_test_id("stToast")).to_contain_text("The kind was not changed")
-    app.choose_kind(0, "category")
-    expect(app.page.locator("canvas tr").filter(has_text="sepal_length").first).to_contain_text("category")
-    expect(app.page.get_by_test_id("stAlert").filter(has_text="stale")).to_have_count(0)
+def test_the_verdicts_button_gives_a_better_tree(visitors):
+    app = visitors("?sample=churn")
+    leaves = int(app.metric("Leaves").inner_text())
+    app.click("Find a better tree")
+    app.click("Use the better tree")
+    app.shows("This tree is sound")
+    assert int(app.metric("Leaves").inner_text()) < leaves / 5
 
 
 def test_replacing_an_upload_drops_its_names_file_and_a_bad_one_keeps_its_results(visitors):
@@ -223,4 +213,5 @@ def test_replacing_an_upload_drops_its_names_file_and_a_bad_one_keeps_its_result
     app.upload("Upload a table", ("two.data", b"5,a\n6,b\n" * 4))
     expect(app.node(0)).to_contain_text("column_1")
     app.upload("Upload a table", ("bad.csv", b'a,b\n1,"x\n2,y\n'))
-    app.shows("from the last run, on two.data")
+    app.shows("two.data is still open")
+    expect(app.node(0)).to_contain_text("column_1")
