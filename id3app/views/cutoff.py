@@ -74,5 +74,5 @@ def _outcomes(scores: dict[str, Score], positive: Value, costs: Costs) -> pd.Dat
     lines = {}
     for name, score in scores.items():
         outcomes = score.at_cutoff(None, positive)
-        lines[name] = [amount(figure) for figure in (*astuple(outcomes), outcomes.cost(*costs))]
-    return pd.DataFrame(lines, ["Found", "Missed", "False alarms", "Rightly passed", "Total cost"]).T
+        lines[name] = [amount(figure) for figure in (outcomes.cost(*costs), *astuple(outcomes))]
+    return pd.DataFrame(lines, ["Total cost", "Found", "Missed", "False alarms", "Rightly passed"]).T

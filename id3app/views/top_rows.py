@@ -37,6 +37,7 @@ def show(model: Model, positive: Value, table: pd.DataFrame, key: str) -> None:
     st.caption(
         literal(f"The {len(top):,} of {count(len(table), 'row')} that are likeliest to be {positive}.")
         + " Rows of one segment are equally likely, and keep their order."
+        + f" The first {SHOWN} are shown." * (len(top) > SHOWN)
     )
     preview(lambda most: listing(min(most, SHOWN)), min(len(top), SHOWN), table.shape[1])
 

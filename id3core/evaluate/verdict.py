@@ -136,13 +136,11 @@ def _sound(score: Score) -> Verdict:
 
 
 def _against_guessing(score: Score) -> str:
+    own, guess, how = score.accuracy, score.baseline, ""
     if _favours_a_class(score.fitted):
-        by_chance = 1 / np.count_nonzero(score.per_class["rows"])
-        return (
-            f"finds {percent(score.balanced_accuracy)} of the average class in the test rows, "
-            f"where guessing finds {percent(by_chance)}"
-        )
-    return f"gets {percent(score.accuracy)} of the test rows right, where guessing gets {percent(score.baseline)}"
+        own, guess = score.balanced_accuracy, 1 / int(np.count_nonzero(score.per_class["rows"]))
+        how = " with every class counting equally"
+    return f"gets {percent(own)} of the test rows right{how}, where guessing gets {percent(guess)}"
 
 
 def _favours_a_class(fitted: FittedTree) -> bool:

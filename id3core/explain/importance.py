@@ -21,11 +21,6 @@ def importances(fitted: FittedTree, rows: Rows | None = None) -> pd.Series:
     return pd.Series(helpful / (helpful.sum() or 1), names, name="importance").iloc[order]
 
 
-def importance(fitted: FittedTree) -> pd.Series:
-    shares = importances(fitted)
-    return shares[shares.index.isin([column.name for column in fitted.used_columns])]
-
-
 def _gains(fitted: FittedTree) -> np.ndarray:
     """(columns,) With every split's gain weighted by its rows."""
     tree = fitted.tree

@@ -60,7 +60,7 @@ def test_costs_set_the_cutoff_and_the_counts_follow():
     view(app, "Results", "Segments")
     training = app.session_state.visit.run.training
     assert (training.model.settings.positive, training.model.settings.cutoff) == ("Yes", 0.2)
-    found, missed, false_alarms, _, cost = (int(n.replace(",", "")) for n in table_with(app, "Found").loc["Test rows"])
+    cost, found, missed, false_alarms, _ = (int(n.replace(",", "")) for n in table_with(app, "Found").loc["Test rows"])
     answers = training.model.predict(training.parts.test)
     assert found + false_alarms == np.count_nonzero(answers == "Yes") and found > int(counts["Found"])
     assert cost == 4 * missed + false_alarms and figures(app)["Nodes"] == before["Nodes"]

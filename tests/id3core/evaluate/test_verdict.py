@@ -26,12 +26,12 @@ def verdict_on(table, **settings):
         ((0.5, 0.5), {"post_prune": False}, "guessing", "accuracy", "no better than guessing"),
         ((0.15, 0.85), {"max_depth": 0}, "guessing", "accuracy", "no better than guessing"),
         ((0.01, 0.2), {"max_depth": 1}, "misses-rare", "ranking", "never finds the rare class 'yes'"),
-        ((0.01, 0.2), {"max_depth": 1, "positive": "yes", "cutoff": 0.1}, "guessing", "ranking", "average class"),
-        ((0.01, 0.2), STUMP | {"positive": "yes", "cutoff": 0.1}, "sound", None, "average class"),
+        ((0.01, 0.2), {"max_depth": 1, "positive": "yes", "cutoff": 0.1}, "guessing", "ranking", "counting equally"),
+        ((0.01, 0.2), STUMP | {"positive": "yes", "cutoff": 0.1}, "sound", None, "counting equally"),
         ((0.01, 0.2), STUMP | {"shrinkage": 20}, "sound", None, "needs a lower cut-off"),
         ((0.15, 0.5), {"post_prune": False, "shrinkage": 1}, "overfits", "ranking", "AUC"),
         ((0.1, 0.1), STUMP | {"shrinkage": 20}, "misses-rare", "ranking", "never finds"),
-        ((0.01, 0.2), {"max_depth": 1, "class_weight": "balanced"}, "sound", None, "average class"),
+        ((0.01, 0.2), {"max_depth": 1, "class_weight": "balanced"}, "sound", None, "counting equally"),
     ],
 )
 def test_each_kind_of_tree(rates, settings, kind, better, words):
