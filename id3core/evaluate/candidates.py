@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from id3core.data.examples import Examples
+from id3core.evaluate.choice import COARSE, FINE
 from id3core.evaluate.growers import BIN_COUNTS, Changes, free_growers, has_bins, ranking_growers
 from id3core.settings import SET_BY_METHOD, Settings
 
@@ -16,7 +17,6 @@ CHAID_DEPTHS = (6, 4, 3, 2, 1)
 LEAST_ROWS = (5, 20)  # for C4.5's branches and CART's leaves, beside the method's own number
 RANKING_LEAVES = (64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2)
 SHRINKAGES = (50, 20, 100, 5)  # the usual best first
-FINE, COARSE = 1.5, 0.7  # over how many steps of a ladder the figures are alike enough to be averaged
 
 
 @dataclass(frozen=True)

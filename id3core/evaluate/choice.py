@@ -4,8 +4,11 @@ from math import sqrt
 
 import numpy as np
 
+FINE, COARSE = 1.5, 0.7  # over how many steps of a ladder the figures are alike enough to be averaged
 # The accuracy that a tree must gain to be worth twice the leaves.
 ACCURATE_DOUBLING, SMALL_DOUBLING = 0.005, 0.025
+RANKING_DOUBLING, TIE_BREAK = 0.003, 1e-7  # the same in AUC, and where size is free
+HEAD_START = 0.3  # over the root of the rows, which is about half a standard error of an AUC
 LUCK = 0.4  # in standard errors
 MOST_GIVEN_UP = 0.02
 HOPELESS = 1.0  # in standard errors behind the leader
@@ -59,3 +62,10 @@ def smallest_as_good(accuracy: np.ndarray, leaves: np.ndarray, chosen: int, base
     slack = max(standard_error(best, n_tested), min(MOST_GIVEN_UP, (best - baseline) / 2, 1 - best))
     about_as_good = accuracy >= min(best - slack, accuracy[chosen])
     return best_for_size(np.where(about_as_good, accuracy, -np.inf), leaves, SMALL_DOUBLING)
+
+
+def best_ranking(aucs: np.ndarray, leaves: np.ndarray, n_tested: float, is_limited: bool) -> int:
+    """A position in the flattened (growers, sizes) arrays. The first grower is usually best, so it has a head start."""
+    steady = np.array([smoothed(ladder, COARSE) for ladder in aucs])
+    steady[0] += HEAD_START / sqrt(n_tested)
+    return best_for_size(steady.ravel(), leaves.ravel(), TIE_BREAK if is_limited else RANKING_DOUBLING)

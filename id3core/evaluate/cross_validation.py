@@ -13,6 +13,7 @@ from id3core.evaluate.fold_trees import Ground
 from id3core.evaluate.folds import Fold, given_folds, table_positions
 from id3core.evaluate.notes import class_list, left_out_notes
 from id3core.evaluate.trials import Trials, run_trials
+from id3core.learn.fit import check_validation
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
 from id3core.settings.documenting import takes_settings
@@ -60,6 +61,7 @@ def cross_validate(
         Other rows, for every fold's reduced-error pruning to count errors on.
     """
     table, asked = as_frame(table), Settings(seed=seed, **settings)
+    check_validation(asked, validation)
     examples = examples_from(table, target, asked)
     parts = given_folds(examples, folds, seed)
     groups, results = _by_features(table, examples, parts, asked), np.zeros((4, len(parts)))

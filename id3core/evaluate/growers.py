@@ -18,7 +18,8 @@ FEWEST_ROWS_TO_MIX = 50
 MOST_EXTRA_CELLS = 2_400_000
 MOST_EXTRA_COUNTS = 30_000_000  # extra rows times columns times classes, which is what growth costs
 MOST_GROUPING = 1_000_000  # values times classes times orders, which is what grouping costs at a large node
-LOOKAHEAD = 3
+SLIDE_LEAVES, PAGE_LEAVES = 10, 40  # on a slide, extra rows add nothing to looking ahead; past a page, that is slow
+LOOKAHEAD = 4
 
 
 def has_bins(examples: Examples, settings: Settings) -> bool:
@@ -29,13 +30,17 @@ def has_bins(examples: Examples, settings: Settings) -> bool:
 def free_growers(examples: Examples, settings: Settings) -> list[Changes]:
     each, two_way = _split_styles(examples)
     by_ratio, extra = {"criterion": "gain-ratio"}, {"extra_rows": extra_rows(examples)}
-    if settings.max_leaves is not None:
-        best = two_way | {"leaf_choice": "accuracy", "lookahead": LOOKAHEAD}
-        return [best, best | extra]
-    return [ID3, each | by_ratio, two_way | by_ratio, two_way, two_way | extra | by_ratio, two_way | extra]
+    usual = [ID3, each | by_ratio, two_way | by_ratio, two_way, two_way | extra]
+    if settings.max_leaves is None or settings.max_leaves > PAGE_LEAVES:
+        return usual
+    # Where each leaf counts, it pays to look past the best split, and to keep the subtree with the fewest errors.
+    subtree = {"leaf_choice": "accuracy", "lookahead": 1}
+    ahead = [two_way | subtree | {"criterion": criterion, "lookahead": LOOKAHEAD} for criterion in ("gini", "gain")]
+    return ahead if settings.max_leaves <= SLIDE_LEAVES else [*ahead, two_way | extra | subtree]
 
 
 def ranking_growers(examples: Examples) -> list[Changes]:
+    """Extra rows come first here, since they nearly always rank better."""
     _, two_way = _split_styles(examples)
     return [two_way | {"extra_rows": extra_rows(examples)}, two_way]
 

@@ -2,6 +2,7 @@
 
 Each sweep is a DataFrame with a row per point. `training`, `nodes` and `leaves` describe the tree grown on all the
 rows, `validation` and `spread` come from the folds, and `settings.but(**changes)` reproduces the point.
+The `validation` argument is a table for reduced-error pruning.
 """
 
 from collections.abc import Mapping
@@ -32,14 +33,14 @@ MOST_SIZES = 24
 def compare_pruning(
     table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None, *, validation: Any = None
 ) -> pd.DataFrame:
-    """No pruning, pre-pruning, post-pruning and both. `validation` is a table for reduced-error pruning."""
+    """Accuracy and size with no pruning, pre-pruning, post-pruning and both."""
     return _sweep(examples_from(table, target, settings), settings, PRUNINGS, progress, validation)
 
 
 def sweep_bins(
     table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None, *, validation: Any = None
 ) -> pd.DataFrame:
-    """Also has the column `bins`. A binning that takes no number of bins is swapped for equal counts."""
+    """Accuracy and size for each number of `bins`. A binning that takes no such number is swapped for equal counts."""
     counts = sorted({*BIN_COUNTS, settings.bins})
     points = {f"{bins} bins": in_bins(settings, bins) for bins in counts}
     return _sweep(examples_from(table, target, settings), settings, points, progress, validation).assign(bins=counts)
@@ -52,7 +53,7 @@ def in_bins(settings: Settings, bins: int) -> Changes:
 def sweep_size(
     table: pd.DataFrame, target: Any, settings: Settings, progress: Progress | None = None, *, validation: Any = None
 ) -> pd.DataFrame:
-    """From one leaf to the unpruned tree, by lowering the price of a leaf."""
+    """Accuracy and size from one leaf to the unpruned tree, by lowering the price of a leaf."""
     examples = examples_from(table, target, settings)
     steps = parts_of(progress, [1, 6])
     unpruned = settings.but(edits=(), **PRUNINGS["No pruning"])

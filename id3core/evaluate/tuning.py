@@ -15,6 +15,7 @@ from id3core.evaluate.fold_trees import Ground
 from id3core.evaluate.folds import inner_folds, one_fold, sample_of
 from id3core.evaluate.race import Finisher, on_folds, race
 from id3core.evaluate.rank_trials import run_rank_trials
+from id3core.learn.fit import check_validation
 from id3core.learn.training_rows import class_weights
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
@@ -31,8 +32,8 @@ MEASURES: dict[Any, str] = {None: "accuracy", "balanced": "balanced accuracy"}  
 class Tuning:
     """`candidates` has a row for each tree that was tested to the end: `label`, `validation`, `leaves` and `changes`.
 
-    `settings.but(**changes)` gives a tree with that many leaves on all the rows, or about as many for a table that was
-    sampled. `validation` is optimistic for the chosen ones, since they were chosen by it.
+    `settings.but(**changes)` gives a tree with that many leaves on all the rows, unless the table was so large as
+    to be sampled. `validation` is optimistic for the chosen ones, since they were chosen by it.
     """
 
     candidates: pd.DataFrame
@@ -72,13 +73,16 @@ def search_settings(
     ranking: bool = False,
     validation: pd.DataFrame | None = None,
 ) -> Tuning:
-    """Every candidate that `tune` chooses among. Give it training rows only.
+    """Cross-validate many settings, and give every candidate that `tune` chooses among.
+
+    Give it training rows only.
 
     Columns, cuts, weights and limits stay as in `settings`, and so does any setting named in `keep`. `within_method`
     searches only the controls of the settings' method. `ranking` compares probabilities in place of answers.
     A `validation` table keeps the reduced-error pruning that uses it.
     """
     examples = examples_from(table, target, settings)
+    check_validation(settings, validation)
     if validation is not None:
         keep = {*keep, "pre_prune", "pre_prune_rule", "post_prune", "prune_rule"}
     brief = Brief(examples, settings, keep, within_method or "method" in keep)
@@ -99,12 +103,14 @@ def _sampled(brief: Brief, validation: Any) -> Ground:
 
 def _for_accuracy(brief: Brief, validation: Any, progress: Progress | None) -> Tuning:
     ground, seed = _sampled(brief, validation), brief.settings.seed
-    is_sample = len(ground.examples) < len(brief.examples)
-    steps = parts_of(progress, [1, is_sample])
+    ladders = brief.for_accuracy()
+    # A leaf's best price depends on the number of rows, so a sample's winners are judged again on all of them.
+    has_price = "leaf_price" in ladders[0].steps[0] and ladders[0].variants[0].leaf_choice == "gain"
+    again = has_price and len(ground.examples) < len(brief.examples)
+    steps = parts_of(progress, [1, again])
     folds = inner_folds(ground.examples.labels, seed)
-    tuning, ladders = _chosen(race(ground, folds, brief.for_accuracy(), next(steps)), brief, ground, folds)
-    if is_sample:
-        # How hard to prune depends on the number of rows, so the winners are judged again on all of them.
+    tuning, ladders = _chosen(race(ground, folds, ladders, next(steps)), brief, ground, folds)
+    if again:
         ground, folds = _ground(brief.examples, brief.settings, validation), one_fold(brief.examples.labels, seed)
         tuning, _ = _chosen(on_folds(ground, folds, ladders, next(steps)), brief, ground, folds)
     return tuning
@@ -119,7 +125,7 @@ def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list
     )
     n_tested, settings = ground.effective_rows(folds), brief.settings
     if settings.max_leaves is not None:
-        charge = 0.0
+        charge = choice.TIE_BREAK
     else:
         charge = choice.ACCURATE_DOUBLING if brief.within_method else choice.luck_charge(steady, n_tested)
     best = choice.best_for_size(steady, leaves, charge)
@@ -133,12 +139,17 @@ def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list
 
 def _for_ranking(brief: Brief, validation: Any, progress: Progress | None) -> Tuning:
     ground, ladders = _sampled(brief, validation), brief.for_ranking()
-    places = [(ladder, step) for ladder in ladders for step in range(len(ladder.steps))]
     folds = inner_folds(ground.examples.labels, brief.settings.seed, most=RANKING_FOLDS)
-    trials = run_rank_trials(ground, folds, [ladder.variants[step] for ladder, step in places], progress)
-    leaves = trials.leaves.mean(axis=0)
-    best = choice.best_for_size(trials.auc, leaves, 0.003)
-    return Tuning(_candidates(places, trials.auc, leaves), best, best, "AUC")
+    trials = run_rank_trials(ground, folds, [variant for ladder in ladders for variant in ladder.variants], progress)
+    places = [(ladder, step) for ladder in ladders for step in range(len(ladder.steps))]
+    n_growers = len({ladder.variants[0].but(shrinkage=0) for ladder in ladders})
+    at = np.arange(len(places)).reshape(n_growers, -1, len(ladders[0].steps))  # growers, shrinkages, sizes
+    # Shrinkage hardly changes the order of the leaves, so the AUC picks the tree and the Brier score its shrinkage.
+    best_fitting = np.take_along_axis(at, trials.brier[at].argmin(axis=1, keepdims=True), axis=1).ravel()
+    leaves, is_limited = trials.leaves.mean(axis=0), brief.settings.max_leaves is not None
+    best = choice.best_ranking(trials.auc[at[:, 0]], leaves[at[:, 0]], ground.effective_rows(folds), is_limited)
+    candidates = _candidates([places[one] for one in best_fitting], trials.auc[best_fitting], leaves[best_fitting])
+    return Tuning(candidates, best, best, "AUC")
 
 
 def _candidates(places: list[tuple[Ladder, int]], figures: np.ndarray, leaves: np.ndarray) -> pd.DataFrame:

@@ -83,3 +83,22 @@ def test_rare_classes_and_edits_are_noted(tennis):
 def test_bad_folds_say_why(tennis, folds, cause):
     with pytest.raises(DataError, match=cause):
         cross_validate(tennis, "PlayTennis", folds=folds)
+
+
+def test_a_weight_counts_as_that_many_copies_in_the_same_fold():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.choice([*"pqr"], (120, 4)), columns=[*"abcy"])
+    weights, folds = random.integers(4, size=120), random.integers(3, size=120)
+    weighted = cross_validate(table.assign(w=weights), "y", folds, weights="w")
+    copied = cross_validate(table.loc[table.index.repeat(weights)], "y", folds.repeat(weights))
+    assert weighted == copied
+
+
+def test_a_folds_test_rows_have_no_say_in_which_columns_are_left_out():
+    random = np.random.default_rng(0)
+    town, is_tested = random.integers(40, size=900), np.arange(900) >= 300
+    table = pd.DataFrame({"town": [f"T{code}" for code in town], "x": random.choice([*"pq"], 900)})
+    table["y"] = np.where(is_tested, town % 2, (table["x"] == "p") ^ (random.random(900) < 0.3))
+    fold = [(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))]
+    assert "town" in [column.name for column in train(table, "y").columns]
+    assert cross_validate(table, "y", fold, post_prune=False).leaves == 2

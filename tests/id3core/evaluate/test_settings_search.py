@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from random_tables import features_of, random_table
 
-from id3core import DataError, Settings, train, tune
+from id3core import DataError, DataWarning, Settings, score, train, tune
 from id3core.evaluate import growers
-from id3core.evaluate.tuning import search_settings
+from id3core.evaluate.tuning import best_settings, search_settings
 
 
 @pytest.fixture(autouse=True)
@@ -96,3 +96,105 @@ def test_bad_requests_say_why(tennis):
         tune(tennis, "PlayTennis", prefer="speed")
     with pytest.raises(DataError, match="Tune first"):
         tune(tennis, "PlayTennis", edits=[((), "Wind")])
+
+
+@pytest.mark.parametrize(
+    ("method", "controls"),
+    [
+        ("id3", {"bins", "pre_prune", "significance", "post_prune"}),
+        ("c4.5", {"method", "confidence", "min_cases"}),
+        ("cart", {"method", "post_prune", "leaf_price", "min_leaf"}),
+        ("chaid", {"method", "significance", "max_depth"}),
+    ],
+)
+def test_a_method_is_tuned_by_its_own_controls_alone(method, controls):
+    table = banded(400)
+    model = tune(table, "y", method=method)
+    assert model.settings.method == method and set(model.settings.changed()) <= controls
+    assert model.n_leaves <= min(train(table, "y", method=method).n_leaves, 12)
+    assert model.accuracy(banded(3000, seed=1)) > 0.8
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+
+
+def test_a_free_search_undoes_a_methods_preset_but_not_a_limit_set_by_hand():
+    settings = best_settings(banded(300), "y", Settings(method="chaid", max_depth=5))
+    assert (settings.method, settings.min_leaf, settings.max_depth) == ("id3", 1, 5)
+
+
+def test_under_a_leaf_limit_the_search_looks_past_a_tempting_split():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((600, 2)) < 0.5, columns=["a", "b"])
+    table["y"] = table["a"] ^ table["b"]
+    table["hint"] = table["y"] ^ (random.random(600) < 0.3)
+    model = tune(table, "y", max_leaves=4)
+    assert model.n_leaves == 4 and model.accuracy(table) == 1
+    assert train(table, "y", max_leaves=4).accuracy(table) < 0.9
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+
+
+def risks(n_rows, seed=0):
+    """Nobody is likelier to leave than to stay, but some are ten times as likely as others."""
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.random((n_rows, 3)), columns=["x", "z", "noise"])
+    chance = 0.03 + 0.25 * (table["x"] > 0.6) + 0.12 * (table["z"] > 0.5)
+    return table.assign(y=np.where(random.random(n_rows) < chance, "leaves", "stays"))
+
+
+@pytest.mark.parametrize("fixed", [{}, {"max_leaves": 3}, {"method": "cart"}, {"method": "id3"}], ids=str)
+def test_ranking_keeps_splits_that_separate_risks_and_never_answers_with_certainty(fixed):
+    table, others = risks(1500), risks(4000, seed=1)
+    model = tune(table, "y", "ranking", positive="leaves", **fixed)
+    assert score(model, others).roc().auc > 0.7
+    assert 3 <= model.n_leaves <= fixed.get("max_leaves", 64)
+    assert model.predict_proba(others).to_numpy().min() > 0
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+
+
+def test_ranking_goes_by_the_class_of_interest():
+    table = risks(1200).assign(y=lambda rows: rows["y"].where(rows["noise"] < 0.8, "moves"))
+    sizes = {label: tune(table, "y", "ranking", positive=label).n_leaves for label in ("moves", "leaves")}
+    assert sizes["moves"] == 2 < sizes["leaves"]
+
+
+def test_a_cut_off_is_kept_and_has_no_say():
+    plain, cut = tune(banded(200), "y"), tune(banded(200), "y", positive=True, cutoff=0.02)
+    assert cut.settings == plain.settings.but(positive=True, cutoff=0.02)
+
+
+@pytest.mark.parametrize("prefer", ["accuracy", "ranking"])
+@pytest.mark.parametrize("scale", [0.001, 1, 1000])
+def test_rows_count_by_their_weights_on_any_scale(prefer, scale):
+    true, false = banded(300), banded(300, seed=5)
+    table = pd.concat([true.assign(w=20 * scale), false.assign(y=~false["y"], w=scale)], ignore_index=True)
+    model = tune(table, "y", prefer, weights="w", exclude=["shade"])
+    assert [column.name for column in model.columns] == ["noise", "x"]
+    assert model.accuracy(banded(2000, seed=1).assign(w=1)) > 0.84
+
+
+def test_a_validation_table_prunes_every_candidate_and_the_result():
+    table, others = banded(300), banded(300, seed=2)
+    model = tune(table, "y", validation=others)
+    assert model.settings.prune_rule == "reduced-error"
+    assert train(table, "y", validation=others, **model.settings.changed()).fingerprint == model.fingerprint
+    with pytest.raises(DataError, match="reduced-error"):
+        tune(table, "y", validation=others, post_prune=False)
+
+
+def test_a_large_table_is_searched_on_a_sample_and_pruned_for_all_its_rows(monkeypatch):
+    monkeypatch.setattr("id3core.evaluate.tuning.MOST_ROWS", 150)
+    table = banded(6000)
+    table["y"] ^= table["noise"] > 0.985  # too rare for the sample to prove
+    model = tune(table, "y")
+    assert not model.predict({"x": 0.4, "noise": 0.999, "shade": "a"})[0] and model.n_leaves < 10
+
+
+def test_the_figures_are_measured_ones():
+    table = banded(300)
+    one_leaf = search_settings(table, "y").candidates.query("leaves == 1")
+    assert set(one_leaf["validation"].round(9)) == {round(table["y"].value_counts().max() / 300, 9)}
+
+
+def test_a_column_that_is_left_out_is_named_once_at_the_callers_line():
+    with pytest.warns(DataWarning, match="'name' is left out") as caught:
+        tune(banded(100).assign(name=[f"N{row}" for row in range(100)]), "y", method="id3")
+    assert [warning.filename for warning in caught] == [__file__]

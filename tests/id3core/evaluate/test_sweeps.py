@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 from random_tables import features_of, random_settings, random_table
 
@@ -47,3 +49,18 @@ def test_bins_include_the_users_own(tennis):
 def test_one_row_is_too_few(sweep, tennis):
     with pytest.raises(DataError, match="at least two rows"):
         sweep(tennis[:1], "PlayTennis", Settings())
+
+
+@pytest.mark.parametrize(
+    ("sweep", "method"), [(compare_pruning, "cart"), (sweep_bins, "c4.5"), (sweep_size, "id3"), (sweep_size, "chaid")]
+)
+def test_a_sweep_obeys_the_method_the_weights_and_a_validation_table(sweep, method):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": random.random(240), "z": random.random(240), "w": random.integers(1, 5, 240)})
+    rows["y"] = (rows["x"] > 0.4) ^ (random.random(240) < 0.2)
+    table, others = rows[:160], rows[160:]
+    settings = Settings(method=method, weights="w", post_prune=True, prune_rule="reduced-error")
+    for point in sweep(table, "y", settings, validation=others).iloc[::3].itertuples():
+        own = settings.but(**point.changes)
+        model = train(table, "y", validation=others if own.needs_validation else None, **own.changed())
+        assert (model.n_leaves, model.accuracy(table)) == (point.leaves, pytest.approx(point.training))
