@@ -1,7 +1,11 @@
-"""`tune` beside scikit-learn's grid search over `ccp_alpha`, and the pruning comparison on each sample."""
+"""How long `tune` takes, beside one LightGBM tree and scikit-learn's grid search; then the pruning comparison.
+
+Sizes may be given as ROWS or ROWSxCLASSES, to run only those.
+"""
 
 import sys
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from sklearn.model_selection import GridSearchCV
@@ -9,29 +13,45 @@ from sklearn.tree import DecisionTreeClassifier
 
 import id3core
 from benchmarks.common import ROOT, best_time, noisy_table
-from id3core.evaluate.sweeps import compare_pruning
+from benchmarks.peers import ALPHAS
+from benchmarks.tables import SUITE, suite
+from benchmarks.training import lightgbm_tree
 
-ALPHAS = [0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03]
-
-
-def compare(n_rows: int) -> None:
-    table = noisy_table(n_rows)
-    # scikit-learn is handed ready-made codes, so its time holds no encoding.
-    coded = table.apply(lambda cells: cells if cells.dtype == "float64" else cells.factorize()[0])
-    features, labels = coded.drop(columns="y").to_numpy("float32"), coded["y"].to_numpy()
-    grid = GridSearchCV(DecisionTreeClassifier(random_state=0), {"ccp_alpha": ALPHAS}, cv=5)
-    peer, ours = best_time(lambda: grid.fit(features, labels)), best_time(lambda: id3core.tune(table, "y"))
-    print(f"{n_rows:,} rows: tune {ours:.2f} s, {peer / ours:.2f} times the speed of GridSearchCV ({peer:.2f} s)")
+SEARCHES: list[dict[str, Any]] = [{}, {"method": "id3"}, {"max_leaves": 8}, {"prefer": "ranking"}]
+MOST_ROWS_FOR_GRID = 30_000
 
 
-def time_samples() -> None:
+def time_searches(table: pd.DataFrame, target: str, peer: float | None = None) -> None:
+    for how in SEARCHES:
+        seconds = best_time(partial(id3core.tune, table, target, **how), repeats=3, budget=3)
+        keywords = "".join(f"{name}={value!r}" for name, value in how.items())
+        print(f"  tune({keywords}): {seconds:.2f} s" + (f", or {seconds / peer:.1f} LightGBM trees" if peer else ""))
+
+
+def compare(n_rows: int, n_classes: int = 2) -> None:
+    table = noisy_table(n_rows, classes=n_classes)
+    print(f"{n_rows:,} rows, {n_classes} classes")
+    if n_rows <= MOST_ROWS_FOR_GRID:
+        # scikit-learn is handed ready-made codes, so its time holds no encoding.
+        coded = table.apply(lambda cells: cells if cells.dtype == "float64" else cells.factorize()[0])
+        features, labels = coded.drop(columns="y").to_numpy("float32"), coded["y"].to_numpy()
+        grid = GridSearchCV(DecisionTreeClassifier(random_state=0), {"ccp_alpha": ALPHAS}, cv=5)
+        print(f"  GridSearchCV: {best_time(lambda: grid.fit(features, labels), budget=3):.2f} s")
+    time_searches(table, "y", best_time(partial(lightgbm_tree, table), repeats=3) if n_classes == 2 else None)
+
+
+def time_real_tables() -> None:
+    for table in suite(["telco", "adult"]) if SUITE.exists() else ():
+        print(f"{table.name}, {len(table.rows):,} rows")
+        time_searches(table.rows, "class")
     for path in sorted((ROOT / "sample_data").glob("*.csv")):
-        table = pd.read_csv(path)
-        seconds = best_time(partial(compare_pruning, table, table.columns[-1], id3core.Settings()))
+        rows = pd.read_csv(path)
+        seconds = best_time(partial(id3core.compare_pruning, rows, rows.columns[-1], id3core.Settings()))
         print(f"{path.name}: the pruning comparison takes {seconds:.2f} s")
 
 
 if __name__ == "__main__":
-    for size in sys.argv[1:] or ["1000", "30000"]:
-        compare(int(size))
-    time_samples()
+    for size in sys.argv[1:] or ["1000", "1000x30", "30000", "1000000"]:
+        compare(*map(int, size.split("x")))
+    if not sys.argv[1:]:
+        time_real_tables()
