@@ -12,12 +12,13 @@ from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Question
 from id3core.data.schema import Schema
 from id3core.data.written import MARKERS
+from id3core.wording import listed
 
 Row = list[str]
 Column: TypeAlias = pa.ChunkedArray
 
 PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
-ALWAYS_MISSING = frozenset({"", "?"})
+_TRIM = pc.TrimOptions(PADDING)
 
 
 @dataclass
@@ -102,17 +103,9 @@ def shown(text: object) -> str:
     return f"“{text[:39]}…”" if len(text) > 40 else f"“{text}”"
 
 
-def listed(items: Iterable[object], total: int | None = None, most: int = 5) -> str:
-    """ "a, b and c", or "a, b and 7 more"."""
-    words = [str(item) for item in items]
-    total = total or len(words)
-    if total > most:
-        words = [*words[:most], f"{total - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def quoted(texts: Iterable[object], most: int = 5) -> str:
+    return listed([shown(text) for text in texts], most=most)
 
 
 def name_rows(rows: Sequence[int] | np.ndarray) -> str:
-    return f"row{'' if len(rows) == 1 else 's'} {listed(rows[:10], len(rows), most=10)}"
-
-
-_TRIM = pc.TrimOptions(PADDING)
+    return f"row{'' if len(rows) == 1 else 's'} {listed(list(rows), most=10)}"

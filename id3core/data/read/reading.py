@@ -15,7 +15,7 @@ from id3core.data.read.encoding import decode
 from id3core.data.read.formats.choice import parse
 from id3core.data.read.formats.delimited import unwrapped
 from id3core.data.read.formats.names import parse_names
-from id3core.data.read.grid import Grid, as_text, listed, shown
+from id3core.data.read.grid import Grid, as_text, quoted
 from id3core.data.read.layout.header import clear_names
 from id3core.data.read.layout.naming import declared_target, fields_like, own_fields, with_kinds
 from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
@@ -44,10 +44,6 @@ class Reading:
     losses: list[str]  # the notes about values that became missing; `read_table` warns of each
     rows: np.ndarray = field(repr=False)  # each row's number in the file, from 1
     _cells: Callable[[], pd.DataFrame] = field(repr=False)
-
-    @property
-    def doubts(self) -> list[str]:
-        return [question.message() for question in self.questions if question.required]
 
     def cells(self) -> pd.DataFrame:
         """The same rows as the file's own unchanged text, under its own names and with any row-number column."""
@@ -82,9 +78,9 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     test or score. `options` are the fields of `ReadOptions`.
     """
     asked = ReadOptions.given(options)
-    training = like if like is None or isinstance(like, Schema) else schema_like(like)
+    training = None if like is None else like if isinstance(like, Schema) else schema_like(like)
     declared = None if names is None else parse_names(decode(load(names)).data.decode())
-    load_grid = partial(_grid, load(source), asked, _expected(declared, training))
+    load_grid = partial(_grid, load(source), asked, declared or training)
     grid = load_grid()
     if names is not None and declared is None:
         grid.notes.append("The names file is prose, not a list of columns, so it was not used.")
@@ -94,17 +90,18 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     declared = grid.schema or declared
     own = own_fields(grid, declared)
     fields = fields_like(grid, own, training, named=bool(grid.header or declared)) if training else own
-    converter = Converter(grid, training)
+    converter = Converter(grid, training or Schema(()))
     columns = converter.convert(with_kinds(fields, dict(asked.kinds or ()), may_lack=training is not None))
     table = pd.DataFrame({rule.name: values for rule, values in columns}, copy=False)
 
     # Only the values that this file declares are declared, not those that the training table knows.
-    rules = tuple(replace(rule, values=first.values) for (rule, _), first in zip(columns, own, strict=True))
+    rules = [rule for rule, _ in columns]
+    if training:
+        rules = [replace(rule, values=first.values) for rule, first in zip(rules, own, strict=True)]
     target = training.target if training else declared_target(own, declared)
     answers = tuple((name, value) for name in _CARRIED if (value := getattr(grid.options, name)) is not None)
-    attach(table, Schema(rules, target if target in table else None, options=answers))
-    table.attrs["header"] = bool(grid.header or declared or training)
-    changes = [f"{change} in {listed(map(shown, names))}." for change, names in grid.changes.items()]
+    attach(table, Schema(tuple(rules), target if target in table else None, options=answers))
+    changes = [f"{change} in {quoted(names)}." for change, names in grid.changes.items()]
     return Reading(
         table,
         _summary(table, grid.description, grid.options),
@@ -117,10 +114,6 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
         grid.rows,
         partial(_cells, load_grid, list(table.columns)),
     )
-
-
-def _expected(declared: Schema | None, training: Schema | None) -> Schema | None:
-    return replace(declared, options=training.options) if declared and training else declared or training
 
 
 def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:

@@ -12,10 +12,11 @@ from typing import IO, Any
 
 from id3core import limits
 from id3core.data.read.formats.sizes import check_unpacked, expect_memory
-from id3core.data.read.grid import Grid, listed, shown
+from id3core.data.read.grid import Grid, quoted, shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.source import SAVE_AS
 from id3core.errors import DataError
+from id3core.wording import listed
 
 _ZIP = b"PK\x03\x04"
 _STREAMS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
@@ -38,7 +39,7 @@ class Member:
         grid.description += f" in {shown(self.name)}" if self.name else " in a compressed file"
         if len(self.choices) > 1:
             others = [shown(name) for name in self.choices if name != self.name]
-            grid.notes.append(f"The archive also holds {listed(others)}. Choose one as the sheet to read it.")
+            grid.notes.append(f"The archive also holds {listed(others, most=5)}. Choose one as the sheet to read it.")
             grid.sheets, grid.options = self.choices, replace(grid.options, sheet=self.name)
         return grid
 
@@ -83,7 +84,7 @@ def _from_zip(data: bytes, options: ReadOptions) -> Member:
     name, wanted = max(names, key=sizes.__getitem__), options.sheet
     if wanted is not None and len(names) > 1:
         if not (found := names[wanted : wanted + 1] if isinstance(wanted, int) else [*{wanted} & {*names}]):
-            raise DataError(f"The archive has no {shown(wanted)}. Choose from {listed(map(shown, names), most=20)}.")
+            raise DataError(f"The archive has no {shown(wanted)}. Choose from {quoted(names, most=20)}.")
         name, options = found[0], replace(options, sheet=None)
     catalogs = (_read(archive.open(other), size) for other, size in sizes.items() if other.endswith(".sas7bcat"))
     return Member(_read(archive.open(name), sizes[name]), options, name, names, next(catalogs, None))

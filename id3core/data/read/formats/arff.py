@@ -9,9 +9,10 @@ from itertools import islice
 from id3core import limits
 from id3core.data.read.formats.delimited import collect, ragged
 from id3core.data.read.formats.sizes import expect_memory
-from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, shown
+from id3core.data.read.grid import Grid, Row, shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.schema import Field, Kind, Schema
+from id3core.data.written.text import GAPS
 from id3core.errors import DataError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -67,7 +68,7 @@ def _fields(lines: Lines) -> Iterator[Field]:
         kind = _KINDS.get(re.split(r"\W", entry[2].lower())[0]) if entry else None
         if entry and entry[2].startswith("{"):
             values = _split(entry[2][1:].rpartition("}")[0], number)
-            known = tuple(value for value in values if value not in ALWAYS_MISSING)
+            known = tuple(value for value in values if value not in GAPS)
             yield Field(_unquoted(entry[1]), "category", values=known)
         elif entry and kind:
             pattern = _unquoted(entry[2][4:].strip()) if kind == "date" else ""

@@ -2,8 +2,9 @@
 
 import re
 
-from id3core.data.read.grid import ALWAYS_MISSING, shown
+from id3core.data.read.grid import shown
 from id3core.data.schema import Field, Kind, Schema
+from id3core.data.written.text import GAPS
 from id3core.errors import DataError
 
 _KINDS: dict[str, Kind] = {"continuous": "number", "numeric": "number", "real": "number", "integer": "number"}
@@ -26,7 +27,7 @@ def _field(name: str, declaration: str) -> Field:
         why = f"The names file declares it as “{word}”." if word in ("ignore", "label") else ""
         return Field(name, _KINDS.get(word), left_out=why)
     values = map(_unescaped, re.split(r"(?<!\\),", declaration.removeprefix("[ordered]")))
-    known = tuple(value for value in values if value not in ALWAYS_MISSING)
+    known = tuple(value for value in values if value not in GAPS)
     return Field(name, "category", values=known, ordered=declaration.startswith("[ordered]"))
 
 

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from id3core import limits
 from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.formats.typed import note_nested, simplified
-from id3core.data.read.grid import Grid, listed, shown
+from id3core.data.read.grid import Grid, quoted
 from id3core.data.read.options import ReadOptions
 from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
@@ -42,7 +42,7 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
     grid = Grid(table.column_names, columns, np.arange(1, n_rows + 1), options, "a Parquet file", schema=Schema(fields))
     grid.notes += note_nested(nested)
     if constant:
-        grid.notes.append(f"Skipped columns that hold one value throughout: {listed(map(shown, constant))}.")
+        grid.notes.append(f"Skipped columns that hold one value throughout: {quoted(constant)}.")
     return grid
 
 

@@ -13,10 +13,11 @@ import pyarrow.compute as pc
 from id3core import limits
 from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.formats.typed import simplified, text_of
-from id3core.data.read.grid import Column, Grid, listed, shown
+from id3core.data.read.grid import Column, Grid, shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
+from id3core.wording import listed
 
 # How each file starts, its program, and pyreadstat's function for it.
 _PROGRAMS = {
@@ -50,7 +51,9 @@ def read_statistics(data: bytes, options: ReadOptions, expected: Schema | None, 
                 partly_labelled.append(shown(name))
         columns.append(column)
         fields.append(field)
-    notes = [f"Kept the numbers of {listed(partly_labelled)}, as only some have labels."] if partly_labelled else []
+    notes = (
+        [f"Kept the numbers of {listed(partly_labelled, most=5)}, as only some have labels."] if partly_labelled else []
+    )
     rows, options = np.arange(1, len(columns[0]) + 1 if columns else 1), replace(options, header=True)
     return Grid(about.column_names, columns, rows, options, description, notes, schema=Schema(tuple(fields)))
 

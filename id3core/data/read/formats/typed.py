@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3core.data.read.grid import Column, listed, shown
+from id3core.data.read.grid import Column, quoted
 
 
 def column_of(cells: Sequence[Any]) -> Column:
@@ -62,4 +62,4 @@ def simplified(column: Column) -> Column:
 
 
 def note_nested(names: list[str]) -> list[str]:
-    return [f"Skipped columns whose cells are lists or records: {listed(map(shown, names))}."] if names else []
+    return [f"Skipped columns whose cells are lists or records: {quoted(names)}."] if names else []

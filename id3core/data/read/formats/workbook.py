@@ -13,11 +13,12 @@ import python_calamine as calamine
 from id3core import limits
 from id3core.data.read.formats.sheet_xml import survey
 from id3core.data.read.formats.typed import column_of, text_of
-from id3core.data.read.grid import Grid, listed, name_rows, shown
+from id3core.data.read.grid import Grid, name_rows, quoted, shown
 from id3core.data.read.layout.top import find_layout, sample_size
 from id3core.data.read.options import ReadOptions
 from id3core.data.schema import Schema
 from id3core.errors import DataError
+from id3core.wording import listed
 
 Cells = list[list[Any]]
 
@@ -53,7 +54,7 @@ def _clear_errors(cells: Cells, skipped: int) -> list[str]:
     for at in faulty:
         cells[at] = ["" if type(cell) is calamine.CellError else cell for cell in cells[at]]
     rows = name_rows([skipped + at + 1 for at in faulty])
-    return [f"Cells with the error {listed(errors)} are missing ({rows})."] if faulty else []
+    return [f"Cells with the error {listed(errors, most=5)} are missing ({rows})."] if faulty else []
 
 
 def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple[str, int, Cells]:
@@ -66,7 +67,7 @@ def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple
     else:
         choices = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
     if not choices:
-        raise DataError(f"There is no sheet {shown(wanted)}. Choose from {listed(map(shown, names), most=20)}.")
+        raise DataError(f"There is no sheet {shown(wanted)}. Choose from {quoted(names, most=20)}.")
     loaded = (_load(book, name) for name in choices)
     return max(loaded, key=lambda sheet: sum(len(row) - row.count("") for row in sheet[2]))
 

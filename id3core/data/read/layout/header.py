@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from id3core.data.matching import name_key
-from id3core.data.read.grid import ALWAYS_MISSING, Row, is_marker, listed, shown
+from id3core.data.read.grid import Row, is_marker, shown
 from id3core.data.read.values.kinds import is_quantity
 from id3core.data.read.values.numbers import looks_like_number
 from id3core.data.read.values.words import normalized
 from id3core.data.schema import Schema
 from id3core.data.written import date_parts
+from id3core.data.written.text import GAPS
+from id3core.wording import listed
 
 _MOST_COLUMNS = 200
 _USUAL_NAMES = {"class", "target", "label", "id", "name", "type", "value", "result", "outcome", "category"}
@@ -21,11 +23,11 @@ _YEARS = range(1900, 2101)
 
 
 def is_word(text: str) -> bool:
-    return text not in ALWAYS_MISSING and not is_marker(text) and not is_quantity(text)
+    return text not in GAPS and not is_marker(text) and not is_quantity(text)
 
 
 def is_quantity_column(cells: Sequence[str]) -> bool:
-    known = [cell for cell in cells[:40] if cell not in ALWAYS_MISSING and not is_marker(cell)]
+    known = [cell for cell in cells[:40] if cell not in GAPS and not is_marker(cell)]
     return bool(known) and sum(map(is_quantity, known)) >= 0.8 * len(known)
 
 
@@ -63,7 +65,7 @@ def cell_odds(cell: str, column: Sequence[str]) -> float:
         return 0
     if cell == "?":
         return -4
-    known = [text.casefold() for text in column if text not in ALWAYS_MISSING]
+    known = [text.casefold() for text in column if text not in GAPS]
     if is_quantity_column(known):
         return 5 if is_word(cell) or (date_parts(cell) and not any(map(date_parts, known[:40]))) else -3
     if cell.casefold() in known or (cell.casefold() in _USUAL_VALUES and not _has_digits(known)):
@@ -117,7 +119,7 @@ def clear_names(header: Row, notes: list[str]) -> list[str]:
             changes.append(f"column {position} is {shown(name)}")
         names.append(name)
     if changes:
-        notes.append(f"Some names were empty or repeated, so {listed(changes)}.")
+        notes.append(f"Some names were empty or repeated, so {listed(changes, most=5)}.")
     return names
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from id3core.data.matching import is_unnamed, match_labels, match_values
-from id3core.data.read.grid import ALWAYS_MISSING, Grid, Row, listed, shown, texts
+from id3core.data.read.grid import Grid, Row, quoted, shown, texts
 from id3core.data.read.layout.header import clear_names, is_word, numbered
 from id3core.data.schema import Field, Schema
+from id3core.data.written.text import GAPS
 from id3core.errors import DataError
-from id3core.wording import count
+from id3core.wording import count, listed
 
 IMPLIED_CLASS = "class"
 
@@ -46,7 +47,7 @@ def fields_like(grid: Grid, own: list[Field], training: Schema, named: bool) -> 
     if not named or (not matches and is_unnamed(training.layout)):
         return _by_position(grid, training)
     if renamed := [f"{shown(label)} as {shown(name)}" for name, label in matches.items() if label != name]:
-        grid.notes.append(f"Matched the column names {listed(renamed)}.")
+        grid.notes.append(f"Matched the column names {listed(renamed, most=5)}.")
     known = {label: training[name] for name, label in matches.items()}
     return [known.get(field.name, field) for field in own]
 
@@ -81,7 +82,7 @@ def _best_order(grid: Grid, orders: list[list[Field]]) -> list[Field] | None:
 
 
 def _fit(cells: Row, field: Field) -> float:
-    cells = [cell for cell in cells if cell not in ALWAYS_MISSING]
+    cells = [cell for cell in cells if cell not in GAPS]
     fits: Sequence[bool] = []
     if field.values:
         fits = [at >= 0 for at in match_values(field.values, cells)]
@@ -95,7 +96,7 @@ def with_kinds(fields: list[Field], kinds: dict[str, Any], may_lack: bool) -> li
     labels = [field.name for field in fields]
     matches = match_labels(list(kinds), labels)
     if (lacking := [name for name in kinds if name not in matches]) and not may_lack:
-        columns = listed(map(shown, labels), most=10)
+        columns = quoted(labels, most=10)
         raise DataError(f"A kind is set for {shown(lacking[0])}, but there is no such column. The file has {columns}.")
     wanted = {field.name: None for field in fields if field.cuts} | {matches[name]: kinds[name] for name in matches}
     return [replace(field, kind=wanted[field.name]) if field.name in wanted else field for field in fields]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -29,13 +30,16 @@ class Distinct:
     def sample(self) -> list[str]:
         """The texts that a rule is inferred from: all of them, or some hundreds from all over the column."""
         step = len(self.texts) // _SAMPLE + 1
-        return [
-            text for text, gone in zip(self.texts[::step].to_pylist(), self.absent[::step], strict=True) if not gone
-        ]
+        return list(compress(self.texts[::step].to_pylist(), ~self.absent[::step]))
+
+    def unread(self, values: np.ndarray | None) -> dict[int, str]:
+        """The texts that these values leave out, by their place. Categories leave none out."""
+        places = [] if values is None else np.flatnonzero(np.isnan(values) & ~self.absent).tolist()
+        return dict(zip(places, self.texts.take(places).to_pylist(), strict=True)) if places else {}
 
     def is_varied(self, chosen: np.ndarray) -> bool:
         """Whether these texts differ as measurements do, where labels would repeat."""
-        return bool(chosen.sum() > np.clip(self.counts[chosen].sum() / 2, 1, 10))
+        return bool(chosen.sum() > min(max(self.counts[chosen].sum() / 2, 1), 10))
 
 
 @dataclass
@@ -47,36 +51,13 @@ class Guess:
     question: Question | None = None
 
 
-def distinct_texts(column: Column, missing: frozenset[str]) -> Distinct:
-    if _is_all_different(column):
-        texts, codes = trimmed(column).combine_chunks(), np.arange(len(column), dtype=np.int32)
-    else:
-        texts, codes = _encoded(column if pa.types.is_dictionary(column.type) else as_text(column).dictionary_encode())
-    return Distinct(texts, codes, flags(pc.is_in(texts, pa.array(list(missing)))))
-
-
-def _is_all_different(column: Column) -> bool:
-    """Whether a long column of text is, by a sample, not worth hashing."""
-    if len(column) <= MOST_CATEGORIES or column.type != pa.string() or pc.count_distinct(column[:100]).as_py() < 100:
-        return False
-    sample = column.filter(np.random.default_rng(0).integers(250, size=len(column), dtype=np.uint8) == 0)
-    return bool(pc.count_distinct(sample).as_py() == len(sample))
-
-
-def _encoded(column: Column) -> tuple[pa.Array, np.ndarray]:
-    """The distinct texts without padding, and each row's index into them. Chunks may have their own dictionaries."""
-    chunks = column.chunks
-    shared = all(chunk.dictionary.equals(chunks[0].dictionary) for chunk in chunks[1:])
-    dictionaries = [as_text(chunk.dictionary) for chunk in (chunks[:1] if shared else chunks)]
-    every = trimmed(
-        pa.concat_arrays([*dictionaries, pa.array([""])] if column.null_count else dictionaries)
-    ).dictionary_encode()
-    places = every.indices.to_numpy().astype(np.min_scalar_type(len(every.dictionary)))
-    codes, start = [], 0
-    for chunk in chunks:
-        indices = chunk.indices
-        if indices.null_count:
-            indices = indices.cast(pa.int32()).fill_null(len(places) - start - 1)
-        codes.append(places[start:].take(indices.to_numpy()))
-        start += 0 if shared else len(chunk.dictionary)
-    return every.dictionary, np.concatenate(codes)
+def distinct_texts(column: Column, gaps: set[str]) -> Distinct:
+    packed = column if pa.types.is_dictionary(column.type) else as_text(column).dictionary_encode()
+    if packed.num_chunks > 1:  # each may have its own dictionary, with codes too narrow for all of them
+        packed = packed.cast(pa.dictionary(pa.int32(), pa.string())).unify_dictionaries()
+    cells = packed.combine_chunks()
+    written = pa.concat_arrays([cells.dictionary, pa.array([""])]) if cells.null_count else cells.dictionary
+    texts = trimmed(written).dictionary_encode()  # texts that differ only in padding are one
+    places = texts.indices.to_numpy().astype(np.min_scalar_type(len(texts.dictionary)))
+    codes = places.take(cells.indices.fill_null(-1) if cells.null_count else cells.indices)
+    return Distinct(texts.dictionary, codes, flags(pc.is_in(texts.dictionary, pa.array(list(gaps)))))

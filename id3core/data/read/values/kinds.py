@@ -27,7 +27,10 @@ def _is_time(text: str) -> bool:
 
 def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: str | None) -> Guess:
     """The kind that most texts have, if the others are only gaps and slips. A kind that the field has is kept."""
-    sample = [] if field.kind == "category" else list(filter(_DIGIT.search, column.sample))
+    few_codes = field.kind is None and all(map(_CODE.fullmatch, column.sample)) and not column.is_varied(~column.absent)
+    if field.kind == "category" or few_codes:
+        return Guess(field)
+    sample = list(filter(_DIGIT.search, column.sample))
     numbers = numbers_among(sample)
     fitting: dict[Kind, int] = {
         "date": sum(date_parts(text) is not None for text in sample if len(text) > 5),
@@ -35,7 +38,7 @@ def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: st
         "number": len(numbers),
     }
     kind: Kind = field.kind or max(fitting, key=fitting.__getitem__)
-    if kind == "category" or (field.kind is None and fitting[kind] <= len(column.sample) // 20):
+    if field.kind is None and fitting[kind] <= len(column.sample) // 20:
         return Guess(field)
     if kind == "number":
         guess = guess_numbers(column, numbers, field, options, decimal)
@@ -44,15 +47,9 @@ def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: st
     return guess if field.kind or guess.values is None or _only_slips(column, guess.values) else Guess(field)
 
 
-def unread_texts(column: Distinct, values: np.ndarray) -> dict[int, str]:
-    """The texts that have no value, by their place."""
-    places = np.flatnonzero(np.isnan(values) & ~column.absent)
-    return dict(zip(places.tolist(), column.texts.take(places).to_pylist(), strict=True))
-
-
 def _only_slips(column: Distinct, values: np.ndarray) -> bool:
     """Typing slips and words such as "unknown" are few. Codes (V57, E909) and labels (5more) are not slips."""
-    valid, unread = ~np.isnan(values), unread_texts(column, values)
+    valid, unread = ~np.isnan(values), column.unread(values)
     strays = {at: text for at, text in unread.items() if not is_marker(text) and not _FAILED_SUM.fullmatch(text)}
     if not strays:
         return bool(valid.any())

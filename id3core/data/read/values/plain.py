@@ -29,7 +29,7 @@ def stored_values(column: Column, kind: str | None) -> np.ndarray | None:
     return None if lossy else values.astype(np.float64, copy=False)
 
 
-def bare_numbers(column: Column, first: Row, gaps: frozenset[str], decimal: str | None) -> np.ndarray | None:
+def bare_numbers(column: Column, first: Row, gaps: set[str], decimal: str | None) -> np.ndarray | None:
     """None if anything needs a closer look. `first` holds the first cells, and `gaps` the texts that are missing."""
     odd = {cell for cell in first if not _BARE_NUMBER.fullmatch(cell)}
     if not all(cell in gaps or is_marker(cell) for cell in odd) or odd.issuperset(first):
@@ -62,6 +62,8 @@ def _cast(cells: Column, decimal: str | None) -> np.ndarray | None:
 
 def _is_unevenly_padded(cells: pa.Array) -> bool:
     """Whether decimals end in a zero although their number varies, as in 1.10 beside 1.1, or 19.500 beside 500."""
+    if not pc.any(pc.ends_with(cells, "0")).as_py():
+        return False
     point, length = np.asarray(pc.find_substring(cells, ".")), np.asarray(pc.binary_length(cells))
     decimals = np.where(point < 0, 0, length - point - 1)  # NaN for a null
     uneven = (decimals < np.fmax.reduce(decimals, initial=0)).any()
