@@ -34,7 +34,8 @@ def search_start(settings: Settings, **more: Any) -> Settings:
 
 
 def with_answers_of(found: Settings, run: Run) -> Settings:
-    return found.but(positive=run.model.settings.positive, cutoff=run.model.settings.cutoff)
+    own = run.model.settings
+    return found if own.positive is None else found.but(positive=own.positive, cutoff=own.cutoff)
 
 
 def result_of(

@@ -45,7 +45,7 @@ def _named_like_a_class(sample: pd.DataFrame) -> str | None:
     last = sample.columns[-1]
     words = {name: name_words(name) for name in sample.columns}
     telling = [name for name in words if _CLASS_WORDS.intersection(words[name]) or words[name] == ["y"]]
-    telling = [name for name in telling[::-1] if _could_be_class(sample[name])]
+    telling = [name for name in telling[::-1] if _could_be_class(sample[name], limits.MAX_CLASSES)]
     if last in telling:
         return last
     if plain := [name for name in telling if len(words[name]) == 1]:
@@ -64,9 +64,9 @@ def _has_one_row_per_class(table: pd.DataFrame) -> bool:
     return are_names and not others.duplicated().any()
 
 
-def _could_be_class(column: pd.Series) -> bool:
+def _could_be_class(column: pd.Series, most_classes: int = 100) -> bool:
     n_values, n_known = column.nunique(), column.count()
-    if n_values < 2 or n_values > min(100, max(2, min(n_known - 1, 5), n_known * 0.6)):
+    if n_values < 2 or n_values > min(most_classes, max(2, min(n_known - 1, 5), n_known * 0.6)):
         return False
     return not is_measurement(column)
 

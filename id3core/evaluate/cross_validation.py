@@ -60,11 +60,11 @@ def cross_validate(
     validation
         Other rows, for every fold's reduced-error pruning to count errors on.
     """
-    table, asked = as_frame(table), Settings(seed=seed, **settings)
+    asked = Settings(seed=seed, **settings)
     check_validation(asked, validation)
     examples = examples_from(table, target, asked)
     parts = given_folds(examples, folds, seed)
-    groups, results = _by_features(table, examples, parts, asked), np.zeros((4, len(parts)))
+    groups, results = _by_features(as_frame(table), examples, parts, asked), np.zeros((4, len(parts)))
     for (names, members), step in zip(groups.items(), parts_of(progress, list(map(len, groups.values()))), strict=True):
         is_usual = names == examples.schema.features
         own = examples if is_usual else examples_from(table, target, asked.but(features=names))

@@ -13,7 +13,7 @@ from id3core.learn.significance import split_tests
 from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.tree.counts import NodeCounts
-from id3core.tree.tree import Reason
+from id3core.tree.tree import Reason, Tree
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,24 @@ def _families(variants: Sequence[Settings]) -> dict[Settings, dict[float, list[i
 
 def _pre_pruned(grown: Grown, levels: dict[float, list[int]]) -> Iterator[tuple[list[int], Grown]]:
     tree = grown.fitted.tree
-    p = np.zeros(len(tree))
-    if len(tree) > 1 and min(levels) < 1:
-        p[np.unique(tree.parent[1:])] = split_tests(tree.counts.take(np.arange(1, len(tree))), tree.parent[1:]).p
+    p = _highest_p(tree, max((level for level in levels if level < 1), default=-1))
     for level, indexes in levels.items():
-        stopped = tree.cut(p > level, Reason.PRE_PRUNED) if level < 1 else tree
+        stopped = tree.cut(tree.is_split & (p > level), Reason.PRE_PRUNED) if level < 1 else tree
         yield indexes, replace(grown, fitted=replace(grown.fitted, tree=stopped))
+
+
+def _highest_p(tree: Tree, loosest: float) -> np.ndarray:
+    """(nodes,) The highest p of the splits down to each one. Nothing is tested below a p that is above `loosest`."""
+    p = np.zeros(len(tree))
+    for level in tree.levels[1:]:
+        p[level] = p[tree.parent[level]]
+        if not len(children := level.start + np.flatnonzero(p[level] <= loosest)):
+            break
+        parents = tree.parent[children]
+        tested = np.unique(parents)
+        p[tested] = np.maximum(p[tested], split_tests(tree.counts.take(children), parents).p)
+        p[children] = p[parents]
+    return p
 
 
 def outcomes(grown: Grown, variants: Sequence[Settings], passing: NodeCounts) -> np.ndarray:

@@ -87,3 +87,8 @@ def test_guess_in_a_table_with_one_row_for_each_class():
 def test_any_numeric_target_of_over_two_values_can_be_binned():
     assert can_be_binned(pd.Series([7.99] * 200 + [34.99, 149.99]))
     assert not can_be_binned(pd.Series([0, 1, 1])) and not can_be_binned(pd.Series([*"abc"]))
+
+
+def test_a_column_named_as_the_class_may_have_very_many():
+    table = pd.DataFrame({"class": [f"c{row % 500}" for row in range(2000)], "flag": [0, 1] * 1000})
+    assert guess_target(table) == "class"

@@ -143,7 +143,8 @@ def risks(n_rows, seed=0):
 @pytest.mark.parametrize("fixed", [{}, {"max_leaves": 3}, {"method": "cart"}, {"method": "id3"}], ids=str)
 def test_ranking_keeps_splits_that_separate_risks_and_never_answers_with_certainty(fixed):
     table, others = risks(1500), risks(4000, seed=1)
-    model = tune(table, "y", "ranking", positive="leaves", **fixed)
+    model = tune(table, "y", "ranking", **fixed)
+    assert model.settings.positive == "leaves"
     assert score(model, others).roc().auc > 0.7
     assert 3 <= model.n_leaves <= fixed.get("max_leaves", 64)
     assert model.predict_proba(others).to_numpy().min() > 0
