@@ -71,7 +71,7 @@ def measure(case: str) -> None:
         compared("score", needs.scoring(table), lambda: model.score_rows(table, table.astype(str)))
         compared("CSV", needs.rows_file(*table.shape), lambda: to_csv(table))
         some = table.head(500_000 // table.shape[1])
-        compared("workbook", needs.rows_file(*some.shape, workbook=True), lambda: to_xlsx(some))
+        compared("workbook", needs.rows_file(len(some), some.shape[1], workbook=True), lambda: to_xlsx(some))
     print()
 
 

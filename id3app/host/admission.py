@@ -4,7 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 
 from id3app.host.memory import MB, give_back, host_memory, size_text
 from id3core.errors import DataError
@@ -57,6 +58,9 @@ class Room:
         return refusal
 
 
+_under_way: ContextVar[Work | None] = ContextVar("under way", default=None)
+
+
 def room(small: bool = False) -> Room:
     """What visitors hold is measured, not estimated, since it is part of the memory in use."""
     memory = host_memory()
@@ -81,11 +85,21 @@ def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
             if work.n_bytes > now.free + 2 * others or time.monotonic() >= deadline:
                 raise now.refusal(work)
             time.sleep(0.1)
+    outer = _under_way.set(work)
     try:
         yield
     finally:
+        _under_way.reset(outer)
         if not work.is_small:
             _promised.remove(work.n_bytes)
+
+
+def stop_if_short() -> None:
+    """For large work to call as it goes. Should its estimate have been too low, it stops before the host runs out."""
+    if (work := _under_way.get()) and not work.is_small and room(small=True).free < 0:
+        make_room()
+        if (now := room(small=True)).free < 0:
+            raise replace(now, free=work.n_bytes).refusal(work, estimated=False)
 
 
 def _set_aside(work: Work) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from id3app.host.admission import SMALL_BYTES, Room, Work
+from id3core import limits
 from id3core.data.read import Reading, read
-from id3core.data.read.formats.sizes import memory_check
 
 
 def reading_of(room: Room, content: bytes, names: bytes | None, like: Any, options: dict[str, Any]) -> Reading:
@@ -26,5 +26,5 @@ def _read(room: Room, content: bytes, names: bytes | None, like: Any, options: d
         if needed > max(room.free, SMALL_BYTES):
             raise room.refusal(Work("Reading this file", needed, n_rows))
 
-    memory_check.set(check)
+    limits.memory_check.set(check)
     return read(BytesIO(content), None if names is None else BytesIO(names), like, **options)

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from id3app.host import admission, memory
-from id3app.host.admission import NoRoom, Work, admitted
+from id3app.host.admission import NoRoom, Work, admitted, stop_if_short
 from id3app.host.memory import MB, Memory, limiting_groups
 
 VERSION_1 = {
@@ -102,3 +102,15 @@ def test_work_waits_for_its_turn(used):
 def test_room_is_made_before_a_refusal(used):
     admission.ways_to_make_room.append(lambda: used.__setitem__(0, 100))
     assert fits(700)
+
+
+def test_large_work_that_outgrows_its_estimate_is_stopped_and_small_work_is_not(used):
+    with admitted(Work("This", 300 * MB)):
+        stop_if_short()
+        used[0] = 980
+        with pytest.raises(NoRoom, match="needs more than 300 MB"):
+            stop_if_short()
+    used[0] = 450
+    with admitted(Work("This", MB)):
+        used[0] = 980
+        stop_if_short()

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 from id3core import limits
-from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.grid import Grid, quoted, shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.source import SAVE_AS
@@ -91,6 +90,6 @@ def _from_zip(data: bytes, options: ReadOptions) -> Member:
 
 
 def _read(stream: IO[bytes], size: int) -> bytes:
-    check_unpacked(size)
-    expect_memory(size)
+    limits.check_unpacked(size)
+    limits.expect_memory(size)
     return stream.read(size)

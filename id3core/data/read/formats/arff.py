@@ -8,7 +8,6 @@ from itertools import islice
 
 from id3core import limits
 from id3core.data.read.formats.delimited import collect, ragged
-from id3core.data.read.formats.sizes import expect_memory
 from id3core.data.read.grid import Grid, Row, shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.schema import Field, Kind, Schema
@@ -38,7 +37,7 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
         raise DataError("The ARFF file declares no columns. Add an @attribute line for each.")
     n_sparse = min(data.count(b"\n{"), options.max_rows or len(data))  # Their zeros take no room in the file.
     limits.check_shape(n_sparse, len(fields))
-    expect_memory(16 * n_sparse * len(fields), n_sparse)
+    limits.expect_memory(16 * n_sparse * len(fields), n_sparse)
     columns, rows = collect(islice(_rows(lines, fields), options.max_rows), len(fields))
     names = [field.name for field in fields]
     # Weka takes the last column as the class.

@@ -7,12 +7,12 @@ import codecs
 import re
 from dataclasses import replace
 
+from id3core import limits
 from id3core.data.read.encoding import decode
 from id3core.data.read.formats.archives import is_archive, unpack
 from id3core.data.read.formats.arff import is_arff, read_arff
 from id3core.data.read.formats.delimited import read_delimited
 from id3core.data.read.formats.records import is_json, read_records
-from id3core.data.read.formats.sizes import check_text
 from id3core.data.read.formats.statistics import program_of, read_statistics
 from id3core.data.read.grid import Grid
 from id3core.data.read.options import ReadOptions
@@ -52,7 +52,7 @@ def _parse_one(data: bytes, options: ReadOptions, expected: Schema | None, catal
             raise DataError(f"The file is not a table: line 1 shows that it is {what}. {SAVE_AS}")
     if is_json(data):
         return read_records(data, options)
-    check_text(data, options.max_rows)
+    limits.check_text(data, options.max_rows)
     text = decode(data, options.encoding, dict(expected.options).get("encoding") if expected else None)
     data, options = text.data, replace(options, encoding=text.encoding)
     grid = read_arff(data, options) if is_arff(data) else read_delimited(data, options, expected)

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from id3core import limits
-from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.formats.typed import note_nested, simplified
 from id3core.data.read.grid import Grid, quoted
 from id3core.data.read.options import ReadOptions
@@ -23,12 +22,12 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
         n_rows = min(metadata.num_rows, options.max_rows or metadata.num_rows)
         limits.check_shape(n_rows, metadata.num_columns)
         stored = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
-        check_unpacked(max(stored, n_rows * metadata.num_columns * 4))
+        limits.check_unpacked(max(stored, n_rows * metadata.num_columns * 4))
         schema = metadata.schema.to_arrow_schema()
         nested = [field.name for field in schema if pa.types.is_nested(field.type)]
         constant = _vast_constants(metadata, n_rows, expected)
         usable = [field for field in schema if field.name not in constant and field.name not in nested]
-        expect_memory(2 * max(stored * n_rows // max(metadata.num_rows, 1), n_rows * len(usable) * 8), n_rows)
+        limits.expect_memory(2 * max(stored * n_rows // max(metadata.num_rows, 1), n_rows * len(usable) * 8), n_rows)
         usable.sort(key=lambda field: field.name != "__index_level_0__")  # pandas stores its row numbers last
         # Text stays a dictionary: a long value repeated a million times is small only in that form.
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=[field.name for field in usable])

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from id3core import limits
-from id3core.data.read.formats.sizes import expect_memory
 from id3core.data.read.formats.typed import column_of, note_nested
 from id3core.data.read.grid import Grid
 from id3core.data.read.options import ReadOptions
@@ -28,7 +27,7 @@ def is_json(data: bytes) -> bool:
 
 
 def read_records(data: bytes, options: ReadOptions) -> Grid:
-    expect_memory(_BYTES_PER_BYTE * len(data))
+    limits.expect_memory(_BYTES_PER_BYTE * len(data))
     try:
         values = _values(data.decode(options.encoding or json.detect_encoding(data)).removeprefix("\ufeff"))
         records = [dict(_flattened(record)) for record in islice(_records(list(values)), options.max_rows)]
@@ -36,7 +35,7 @@ def read_records(data: bytes, options: ReadOptions) -> Grid:
         raise DataError(f"The JSON file is not a table of records: {error}. {SAVE_AS}") from None
     names = list(dict.fromkeys(name for record in records for name in record))
     limits.check_shape(len(records), len(names))
-    expect_memory(16 * len(records) * len(names), len(records))
+    limits.expect_memory(16 * len(records) * len(names), len(records))
     columns, nested = {}, []
     for name in names:
         cells = [record.get(name, "") for record in records]

@@ -8,7 +8,6 @@ from functools import reduce
 from xml.etree import ElementTree
 
 from id3core import limits
-from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.errors import DataError
 
 _BYTES_PER_CELL = 32  # A sheet is loaded as one rectangle, so its empty cells take memory too.
@@ -26,8 +25,8 @@ def survey(data: bytes) -> list[list[str]]:
     """The notes on each sheet, in the workbook's order. Refuses a sheet whose rectangle is vast and nearly empty."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     notes: list[list[str]] = []
-    check_unpacked(size := sum(part.file_size for part in archive.infolist()))
-    expect_memory(3 * size)
+    limits.check_unpacked(size := sum(part.file_size for part in archive.infolist()))
+    limits.expect_memory(3 * size)
     is_ods, n_cells = "content.xml" in archive.namelist(), 0
     for xml in archive.read("content.xml").split(b"<table:table ")[1:] if is_ods else _xlsx_sheets(archive):
         height, width = _ods_span(xml) if is_ods else _xlsx_span(xml)
@@ -37,7 +36,7 @@ def survey(data: bytes) -> list[list[str]]:
                 f"Sheet {len(notes) + 1} has cells as far as row {height:,} and column {width:,}, which is past the "
                 "limit on size. Delete any stray cells far from the table, or save the table as CSV."
             )
-        expect_memory(n_cells * (_BYTES_PER_CELL + 16))
+        limits.expect_memory(n_cells * (_BYTES_PER_CELL + 16))
         might = is_ods or b'hidden="' in xml or b"</f>" in xml  # far quicker than the search itself
         notes.append([f"The sheet has {what}." for what, sign in _SIGNS.items() if might and re.search(sign, xml)])
     return notes

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from id3core import limits
-from id3core.data.read.formats.sizes import check_unpacked, expect_memory
 from id3core.data.read.formats.typed import simplified, text_of
 from id3core.data.read.grid import Column, Grid, shown
 from id3core.data.read.options import ReadOptions
@@ -71,11 +70,11 @@ def _load(data: bytes, function: str, options: ReadOptions, catalog: bytes | Non
         n_rows = min(stated, options.max_rows or stated)
         if about.number_rows:
             limits.check_shape(n_rows, width)
-            check_unpacked(n_rows * sum(about.variable_storage_width.values()))
-            expect_memory(n_rows * width * _BYTES_PER_CELL, n_rows)
+            limits.check_unpacked(n_rows * sum(about.variable_storage_width.values()))
+            limits.expect_memory(n_rows * width * _BYTES_PER_CELL, n_rows)
         most_rows = limits.MAX_UNPACKED_BYTES // (8 * width) + 1
         cells, about = read(io.BytesIO(data), row_limit=min(options.max_rows or most_rows, most_rows), **how)
-        check_unpacked(8 * sum(map(len, cells.values())))
+        limits.check_unpacked(8 * sum(map(len, cells.values())))
         if catalog is None:
             return cells, about, about.variable_value_labels
         sets = pyreadstat.read_sas7bcat(io.BytesIO(catalog), encoding=options.encoding)[1].value_labels

@@ -13,8 +13,9 @@ import pytest
 from saved_files import contents, reading, saved, values, workbook
 from saved_ods import ods, ods_row
 
+from id3core import limits
 from id3core.data.read import read
-from id3core.data.read.formats import parquet, sizes
+from id3core.data.read.formats import parquet
 from id3core.errors import DataError
 
 ROWS = [["size", "kind"], [1, "a"], [2, "b"], [3, "a"]]
@@ -102,7 +103,7 @@ def test_a_sparse_arff_file_past_the_limit_is_refused_before_its_rows_are_read()
 
 
 def test_a_giant_line_is_refused(monkeypatch):
-    monkeypatch.setattr(sizes, "MAX_LINE_BYTES", 100)
+    monkeypatch.setattr(limits, "MAX_LINE_BYTES", 100)
     assert len(reading("a,b\n" + f"1,{'x' * 97}\n" * 9).table) == 9
     with pytest.raises(DataError, match="Line 3 is longer"):
         reading(f"a,b\n1,y\n1,{'x' * 98}\n2,y\n")
