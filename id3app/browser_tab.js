@@ -1,4 +1,4 @@
-// Keeps the visitor's choices in this tab's sessionStorage, and takes a table that is pasted onto the page.
+// Keeps the visitor's choices in this tab's sessionStorage, and takes a table that is pasted or dropped onto the page.
 
 const STORE = "id3-choices";
 
@@ -18,26 +18,47 @@ function store(kept) {
   }
 }
 
-export default function ({ data, setStateValue, setTriggerValue }) {
+function keepChoices({ data, setStateValue }) {
   const before = stored();
   // What another session left is handed over before this one may write over it.
   const isUnheard = before && before.visit !== data.visit && Object.keys(before.tables ?? {}).length > 0;
   if (isUnheard && !data.heard) setStateValue("found", { for: data.visit, kept: before });
   else store(data.kept);
+}
 
-  // Streamlit reconnects in silence, and would show a lost session's page until the next click.
+// Streamlit reconnects in silence, and would show a lost session's page until the next click.
+function watchConnection({ setTriggerValue }) {
   const app = document.querySelector("[data-test-connection-state]");
-  const connection = new MutationObserver(() => {
+  window.id3Connection?.disconnect();
+  window.id3Connection = new MutationObserver(() => {
     if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("reconnected", true);
   });
-  window.id3Connection?.disconnect();
-  window.id3Connection = connection;
-  if (app) connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  if (app) window.id3Connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
 
+function takePastedTable({ data, setTriggerValue }) {
   document.onpaste = (event) => {
     const target = event.composedPath()[0];
     if (target.closest?.("input, textarea, [contenteditable], [data-testid=stDataFrame], #portal")) return;
     const text = event.clipboardData.getData("text/plain");
     if (text.trim().split("\n").length > 2 && text.length <= data.longestPaste) setTriggerValue("pasted", text);
   };
+}
+
+// A browser would leave the page to show a file that is dropped beside an upload box.
+function takeDroppedFile() {
+  document.ondragover = (event) => {
+    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+  };
+  document.ondrop = (event) => {
+    const box = document.querySelector(".st-key-file-box-main input[type=file]");
+    if (!event.dataTransfer.files.length || event.target.closest("[data-testid=stFileUploader]")) return;
+    event.preventDefault();
+    box.files = event.dataTransfer.files;
+    box.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+}
+
+export default function (component) {
+  for (const start of [keepChoices, watchConnection, takePastedTable, takeDroppedFile]) start(component);
 }

@@ -59,12 +59,14 @@ def choose_first_settings(visit: Visit, progress: Progress) -> None:
 
     They are chosen again when those rows change, or a row that is tested on could have had a say.
     """
-    plan, rows, n_classes = pipeline.plan_of(visit), pipeline.parts_of(visit).train, pipeline.n_classes(visit)
-    own = visit.choices.own
+    plan, parts, n_classes = pipeline.plan_of(visit), pipeline.parts_of(visit), pipeline.n_classes(visit)
+    rows, own = parts.train, visit.choices.own
     unchosen = {name: getattr(Settings, name) for name in visit.choices.given if name not in own}
     settings = plan.settings.but(**unchosen | {"edits": (), "cutoff": None})
     with admitted(needs.search(rows, n_classes, settings)):
-        best = best_settings(rows, plan.target, settings, within_method=True, keep=own, progress=progress)
+        best = best_settings(
+            rows, plan.target, settings, within_method=True, keep=own, validation=parts.validation, progress=progress
+        )
     given = {name: getattr(best, name) for name in ID3_CONTROLS}
     sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index()
     if len(sizes) == 2:

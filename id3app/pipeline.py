@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from id3app.host import needs
+from id3app.host.admission import admitted
 from id3app.opening import naming
 from id3app.sources import Dataset, Source
 from id3app.visit import Visit
@@ -139,7 +141,9 @@ def _divided(visit: Visit, plan: Plan) -> Parts:
             raise Unmet(f"Answer the question about {source.file.name} above.")
         return reading.table
 
-    return divide(plan, dataset.table, table_of("test_source", test), table_of("validation_source", validation))
+    others = (table_of("test_source", test), table_of("validation_source", validation))
+    with admitted(needs.dividing(dataset.table)):
+        return divide(plan, dataset.table, *others)
 
 
 def _check_target(dataset: Dataset, target: str) -> None:

@@ -16,7 +16,8 @@ PASTED = "pasted table"
 def show(visit: Visit) -> None:
     with st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(key="brand"):
-            st.markdown("**ID3 decision trees** Start with your own table, or try a sample.")
+            step = "Start with your own table, or try a sample." if visit.sample else "Open another table or a model."
+            st.markdown(f"**ID3 decision trees** {step}")
         with st.container(key="file-box-main", width="content"):
             file_box(visit, "Upload a table or a saved model", visit.open_file, label_visibility="collapsed")
         paste_box(visit, "Paste", PASTED, visit.open_file)

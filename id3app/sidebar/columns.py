@@ -12,7 +12,7 @@ from id3app.text import literal
 from id3app.visit import Visit
 from id3core.data.target import can_be_binned
 
-MOST_REMARKS = 3
+MOST_REASONS = 10
 
 
 def show(visit: Visit) -> None:
@@ -49,6 +49,8 @@ def _show_left_out(visit: Visit) -> None:
         help="The tree never asks about these columns. Press a column's × to put it back.",
     )
     reasons = [f"{name} is left out. {why}" for name, why in pipeline.spoiling(visit).items() if name in left_out]
-    if reasons:
-        rest = ["The Data tab lists the rest."] * (len(reasons) > MOST_REMARKS)
-        st.caption("  \n".join([*map(literal, reasons[:MOST_REMARKS]), *rest]))
+    if len(reasons) == 1:
+        st.caption(literal(reasons[0]))
+    elif reasons:
+        why = "\n\n".join(map(literal, reasons[:MOST_REASONS]))
+        st.caption(f"{len(reasons):,} of these would spoil the tree.", help=why)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from id3app import pipeline
+from id3app import growing, pipeline
 from id3app.host.admission import NoRoom
 from id3app.text import literal, show_error
 from id3app.views import questions
@@ -24,7 +24,8 @@ def show(visit: Visit, obstacle: Exception | None) -> None:
     elif visit.stale:
         with st.container(horizontal=True, vertical_alignment="center"):
             _train_button(visit, "Train")
-            st.markdown("This table is large, so training waits until you have chosen your settings.")
+            rest = " It chooses the bins and pruning that you have not set." * growing.needs_first_settings(visit)
+            st.markdown(f"This table is large, so training waits for you.{rest}")
     if visit.stale and visit.run:
         st.warning("The results below are stale: they are from your earlier settings.", icon=":material/history:")
     elif visit.run and visit.run.why_unedited:

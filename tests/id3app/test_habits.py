@@ -108,3 +108,15 @@ def test_a_phones_first_screen_has_the_upload_and_the_root_and_nothing_covers_th
     # The page scrolls below the bar that holds the two buttons, and never under it.
     buttons = [button.bounding_box() for button in app.page.get_by_test_id("stHeader").get_by_role("button").all()]
     assert max(box["y"] + box["height"] for box in buttons) <= app.main.bounding_box()["y"] + 1
+
+
+def test_a_file_dropped_anywhere_on_the_page_is_opened(visitors):
+    app = visitors()
+    carry = """text => {
+        const carried = new DataTransfer();
+        carried.items.add(new File([text], "dropped.csv"));
+        return carried;
+    }"""
+    title = app.main.get_by_role("heading", level=1)
+    title.dispatch_event("drop", {"dataTransfer": app.page.evaluate_handle(carry, TENNIS)})
+    expect(title).to_have_text("dropped.csv: predicting PlayTennis")

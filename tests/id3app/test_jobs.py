@@ -139,7 +139,7 @@ def test_teaching_overfitting(visitors):
     app = visitors("?sample=churn&seed=7&bins=5")
     test, training, _ = app.figures()
     assert float(training[:-1]) > 98 > 85 > float(test[:-1])
-    app.shows("overfits")
+    app.shows("overfit")
     for switch, numbers in (("Cut back (post-prune)", "as a leaf"), ("Stop early (pre-prune)", "> 0.05")):
         app.click(switch)
         ghosts = app.page.get_by_label("Show cut branches")
