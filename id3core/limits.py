@@ -41,6 +41,11 @@ def check_unpacked(n_bytes: int) -> None:
         )
 
 
+def check_cell(length: int) -> None:
+    if length > MAX_LINE_BYTES:
+        raise DataError(f"A cell is longer than the limit of {MAX_LINE_BYTES >> 20} MB. Shorten or remove it.")
+
+
 def check_text(data: bytes, max_rows: int | None) -> None:
     start = 0
     while (end := start + MAX_LINE_BYTES) < len(data):

@@ -25,7 +25,7 @@ _PROGRAMS = {
     rb"\0{12}\xc2\xea\x81\x60": ("a SAS file", "read_sas7bdat"),
     rb"HEADER RECORD\*{7}LIB": ("a SAS transport file", "read_xport"),
 }
-_BYTES_PER_CELL = 48  # as Python's objects, and then as columns
+_BYTES_PER_CELL = 72  # as Python's objects, and then as columns
 
 
 def program_of(data: bytes) -> tuple[str, str] | None:

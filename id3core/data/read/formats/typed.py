@@ -9,12 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from id3core import limits
 from id3core.data.read.grid import Column, quoted
 
 
 def column_of(cells: Sequence[Any]) -> Column:
     """From Python's values, of which "" is a gap."""
     types = set(map(type, cells))
+    if types == {str}:
+        limits.check_cell(max(map(len, cells)))
     if types in ({str}, {float}):
         return pa.chunked_array([cells], pa.string() if str in types else pa.float64())
     if types <= {float, int, str} and not any(cell for cell in cells if type(cell) is str):
@@ -33,7 +36,8 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, datetime.timedelta):
         hours, rest = divmod(abs(cell), datetime.timedelta(hours=1))
         return f"{'-' * (cell.days < 0)}{hours}{str(rest).removeprefix('0')}"
-    return str(cell)
+    limits.check_cell(len(text := str(cell)))
+    return text
 
 
 def simplified(column: Column) -> Column:
@@ -44,6 +48,9 @@ def simplified(column: Column) -> Column:
     if pa.types.is_boolean(kind):
         return pc.if_else(column, "True", "False")
     if pa.types.is_dictionary(kind) and pa.types.is_string(kind.value_type):
+        limits.check_cell(
+            max((pc.max(pc.binary_length(part.dictionary)).as_py() or 0 for part in column.chunks), default=0)
+        )
         return column.cast(pa.dictionary(pa.int32(), pa.string()))
     if pa.types.is_decimal(kind) or kind == pa.float32():
         numbers = (texts := column.cast(pa.string())).cast(pa.float64())  # by way of text, so that 0.1 stays 0.1

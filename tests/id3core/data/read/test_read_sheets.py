@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import json
 import subprocess
 import sys
 import zipfile
@@ -107,3 +108,13 @@ def test_a_giant_line_is_refused(monkeypatch):
     assert len(reading("a,b\n" + f"1,{'x' * 97}\n" * 9).table) == 9
     with pytest.raises(DataError, match="Line 3 is longer"):
         reading(f"a,b\n1,y\n1,{'x' * 98}\n2,y\n")
+
+
+def test_a_giant_cell_is_refused_in_any_format(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LINE_BYTES", 100)
+    notes = ["a", "b"] * 300 + ["x" * 101]
+    pq.write_table(pa.table({"note": notes}), stored := io.BytesIO())
+    records = io.BytesIO(json.dumps([{"note": note} for note in notes]).encode())
+    for source in (stored, records, saved(workbook(("S", zip(notes)))), saved(workbook(("S", zip(notes[-5:]))))):
+        with pytest.raises(DataError, match="cell is longer"):
+            read(source)
