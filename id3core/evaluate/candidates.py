@@ -52,8 +52,10 @@ class Brief:
         """A ladder of sizes for each grower and shrinkage. Pruning by errors would merge unlike risks."""
         growers = self._bins() if self.within_method else ranking_growers(self.examples)
         if self.settings.positive is None and len(self.examples.classes) == 2:
-            sizes = np.bincount(self.examples.labels, self.examples.weights)
-            growers = [grower | {"positive": self.examples.classes[int(sizes[1] <= sizes[0])]} for grower in growers]
+            rows_of = np.bincount(self.examples.labels, self.examples.weights)
+            growers = [
+                grower | {"positive": self.examples.classes[int(rows_of[1] <= rows_of[0])]} for grower in growers
+            ]
         heaviness = 1 if self.examples.weights is None else self.examples.weights.mean()
         growers = [
             grower | {"post_prune": False, "leaf_choice": "gain", "shrinkage": _round(rows * heaviness)}
