@@ -27,7 +27,7 @@ def is_word(text: str) -> bool:
 
 
 def is_quantity_column(cells: Sequence[str]) -> bool:
-    known = [cell for cell in cells[:40] if cell not in GAPS and not is_marker(cell)]
+    known = [cell for cell in cells[:25] if cell not in GAPS and not is_marker(cell)]
     return bool(known) and sum(map(is_quantity, known)) >= 0.8 * len(known)
 
 
@@ -93,7 +93,7 @@ def _shape(text: str) -> str:
 
 def _counts_up(first: Row, body: list[Row]) -> bool:
     """Whether a row's numbers are names, as 0, 1, 2 or a run of years are over columns that hold other numbers."""
-    cells = {at: cell for at, cell in enumerate(first) if looks_like_number(cell)}
+    cells = {at: cell for at, cell in enumerate(first[:_MOST_COLUMNS]) if looks_like_number(cell)}
     if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 6 for cell in cells.values()):
         return False
     numbers = [int(cell) for cell in cells.values()]

@@ -32,7 +32,7 @@ class Layout:
 
 
 def sample_size(width: int) -> int:
-    return min(max(20_000 // width, 12), 400)
+    return min(max(20_000 // width, 12), 200)
 
 
 def is_blank(row: Row) -> bool:

@@ -16,13 +16,12 @@ from id3core.data.read.values.kinds import guess_kind
 from id3core.data.read.values.numbers import shown_decimal
 from id3core.data.read.values.plain import bare_numbers, narrowed, stored_values
 from id3core.data.read.values.words import Categoriser
-from id3core.data.schema import Field, Schema
+from id3core.data.schema import Field, Kind, Schema
 from id3core.data.texts import in_training_units, with_forms
 from id3core.data.written.text import GAPS
 from id3core.errors import DataError
 from id3core.threads import map_in_threads
 
-_FIRST_CELLS = 30
 Examined = tuple[Guess, Distinct | None, set[str]]  # with the markers, such as NA, that stand among its quantities
 
 
@@ -32,7 +31,9 @@ class Converter:
     def __init__(self, grid: Grid, training: Schema) -> None:
         self.grid, self.asked, self.training, self.before = grid, grid.options, training, dict(training.options)
         self.ambiguous_dates: list[str] = []
-        self._firsts = [texts(column[:_FIRST_CELLS]) for column in grid.columns]
+        self._gaps = pa.array([*GAPS, *(self.asked.missing or ())])
+        self._n_first = 30 if len(grid.columns) < 1000 else 5
+        self._firsts = [texts(column[: self._n_first]) for column in grid.columns]
         self._decimal = self.asked.decimal or self._decimal_shown()
         self._categoriser = Categoriser(grid, self.asked.missing)
 
@@ -52,7 +53,7 @@ class Converter:
         """The mark that most columns show in their first cells, or else in those a little further down."""
         columns = self.grid.columns
         written = [at for at, column in enumerate(columns) if not pa.types.is_primitive(column.type)][:100]
-        further = (texts(columns[at][_FIRST_CELLS : 10_000 // len(columns)]) for at in written)
+        further = (texts(columns[at][self._n_first : 10_000 // len(written)]) for at in written)
         for samples in ((self._firsts[at] for at in written), further):
             if votes := Counter(filter(None, map(shown_decimal, samples))):
                 return max(".,", key=votes.__getitem__)
@@ -70,13 +71,18 @@ class Converter:
     def _examine(self, at: int, field: Field) -> Examined:
         column, self.grid.columns[at] = self.grid.columns[at], None
         options, gaps = self._options_for(field), {*GAPS, *(self.asked.missing or ())}
+        markers = set(filter(is_marker, self._firsts[at])) - gaps
         values, decimal = stored_values(column, field.kind), options.decimal or self._decimal
         if values is None and field.kind in (None, "number"):
-            values = bare_numbers(column, self._firsts[at], gaps, decimal)
+            values = bare_numbers(column, self._firsts[at], gaps | markers, decimal)
         if values is not None:
-            rule = Field(field.name, "date" if values.dtype.kind == "M" else "number", decimal=decimal or ".")
-            return Guess(rule, values), None, set(filter(is_marker, self._firsts[at])) - gaps
-        distinct = distinct_texts(column, gaps)
+            kind: Kind = "date" if values.dtype.kind == "M" else "number"
+            return (
+                Guess(Field(field.name, kind, decimal=decimal or ".", left_out=field.left_out), values),
+                None,
+                markers,
+            )
+        distinct = distinct_texts(column, self._gaps)
         guess = guess_kind(distinct, field, options, self._decimal)
         return guess, distinct, set(filter(is_marker, distinct.unread(guess.values).values()))
 
@@ -95,13 +101,10 @@ class Converter:
             assert column is not None
             return self._categoriser.convert(column, given)
         gaps = tuple(sorted({*(self.grid.options.missing or ()), *given.markers}))
-        rule = replace(guess.field, markers=gaps, left_out=given.left_out)
+        rule = replace(guess.field, markers=gaps) if gaps else guess.field
         rule = self._reported(column, rule, guess.values) if column else rule
-        with np.errstate(invalid="ignore"):  # NaN becomes NaT
-            is_number = rule.kind == "number"
-            values = (
-                self._numbers(guess.values, rule) if is_number else guess.values.astype(NUMPY_TYPES[str(rule.kind)])
-            )
+        is_number = rule.kind == "number"
+        values = self._numbers(guess.values, rule) if is_number else guess.values.astype(NUMPY_TYPES[str(rule.kind)])
         return rule, values.take(column.codes) if column else values
 
     def _numbers(self, values: np.ndarray, rule: Field) -> np.ndarray:

@@ -5,16 +5,19 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
 
-from id3core.data.cells import date_text
 from id3core.data.read.grid import shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Choice, Question
 from id3core.data.read.values.distinct import Distinct, Guess
 from id3core.data.schema import Field
 from id3core.data.texts import read_texts
-from id3core.data.written import date_parts
+from id3core.data.written import date, date_parts
 
+_DAY, _MONTH = r"(1[3-9]|2\d|3[01])[-/]", r"(0?[1-9]|1[0-2])[-/]"  # a day that cannot be a month
+_SHOWS_ORDER = {True: f"^{_DAY}{_MONTH}", False: f"^{_MONTH}{_DAY}"}
 _YEARS_AHEAD = 30  # as far as a due date or an expiry is likely to lie
 
 
@@ -27,36 +30,29 @@ def guess_times(column: Distinct, field: Field) -> Guess:
 
 
 def guess_dates(column: Distinct, field: Field, options: ReadOptions) -> Guess:
-    """The field's `day_first` is set only if the column's own cells, or else the options, settle it."""
+    """The column's own cells settle the order of day and month, or else the options do."""
     dates = {text: parts for text in column.sample if (parts := date_parts(text))}
     last_year, question = (options.last_year, None) if options.last_year else _last_year(dates, field.name)
-    rule = replace(field, kind="date", last_year=last_year, day_first=None)
-    if not any("first" in parts for parts in dates.values()):
+    shows = {order: pc.match_substring_regex(column.texts, form).true_count for order, form in _SHOWS_ORDER.items()}
+    orders = [order for order, n_texts in shows.items() if n_texts]
+    pairs = {text: {int(parts["first"]), int(parts["other"])} for text, parts in dates.items() if "first" in parts}
+    unsure = next((text for text, pair in pairs.items() if len(pair) == 2), None)
+    order = orders[0] if len(orders) == 1 else options.day_first if unsure else None
+    rule = replace(field, kind="date", last_year=last_year, day_first=order)
+    if order is not None or unsure is None:
         return Guess(rule, read_texts(rule, column.texts), question)
-    by_day, by_month = (read_texts(replace(rule, day_first=order), column.texts) for order in (True, False))
-    only_day, only_month = (
-        (np.isnan(by_month) & ~np.isnan(by_day)).any(),
-        (np.isnan(by_day) & ~np.isnan(by_month)).any(),
+    choices = (
+        Choice("The day comes first", True, f"{shown(unsure)} is {_in_words(date(unsure, True, last_year))}"),
+        Choice("The month comes first", False, f"{shown(unsure)} is {_in_words(date(unsure, False, last_year))}"),
     )
-    order = bool(only_day) if only_day != only_month else options.day_first
-    differing = np.flatnonzero(np.abs(by_day - by_month) > 0)
-    if order is not None or not (only_day or len(differing)):
-        return Guess(replace(rule, day_first=order), by_day if order else by_month, question)
-    at = differing[0] if len(differing) else np.flatnonzero(np.isnan(by_month) & ~np.isnan(by_day))[0]
-    text = shown(column.texts[at].as_py())
-    choices = tuple(
-        Choice(f"The {first} comes first", first == "day", f"{text} is {_in_words(values[at])}")
-        for first, values in (("day", by_day), ("month", by_month))
-    )
-    doubt = "is among dates written both ways" if only_day else "could have the day or the month first"
-    question = Question(f"In {shown(field.name)}, {text} {doubt}.", "day_first", choices, required=True)
-    return Guess(rule, np.fmax(by_day, by_month), question)
+    doubt = "is among dates written both ways" if orders else "could have the day or the month first"
+    question = Question(f"In {shown(field.name)}, {shown(unsure)} {doubt}.", "day_first", choices, required=True)
+    either_way = (read_texts(replace(rule, day_first=first), column.texts) for first in (True, False))
+    return Guess(rule, np.fmax(*either_way), question)
 
 
-def _in_words(moment: float) -> str:
-    return (
-        "no date" if np.isnan(moment) else f"{datetime.datetime.fromisoformat(date_text(moment)):%d %B %Y}".lstrip("0")
-    )
+def _in_words(moment: float | None) -> str:
+    return "no date" if moment is None else f"{pd.Timestamp(moment, unit='us'):%d %B %Y}".lstrip("0")
 
 
 def _last_year(dates: dict[str, dict[str, str]], name: str) -> tuple[int, Question | None]:

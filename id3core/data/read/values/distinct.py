@@ -30,7 +30,8 @@ class Distinct:
     def sample(self) -> list[str]:
         """The texts that a rule is inferred from: all of them, or some hundreds from all over the column."""
         step = len(self.texts) // _SAMPLE + 1
-        return list(compress(self.texts[::step].to_pylist(), ~self.absent[::step]))
+        texts = self.texts[::step] if step > 1 else self.texts
+        return list(compress(texts.to_pylist(), ~self.absent[::step]))
 
     def unread(self, values: np.ndarray | None) -> dict[int, str]:
         """The texts that these values leave out, by their place. Categories leave none out."""
@@ -51,13 +52,28 @@ class Guess:
     question: Question | None = None
 
 
-def distinct_texts(column: Column, gaps: set[str]) -> Distinct:
-    packed = column if pa.types.is_dictionary(column.type) else as_text(column).dictionary_encode()
-    if packed.num_chunks > 1:  # each may have its own dictionary, with codes too narrow for all of them
-        packed = packed.cast(pa.dictionary(pa.int32(), pa.string())).unify_dictionaries()
-    cells = packed.combine_chunks()
+def distinct_texts(column: Column, gaps: pa.Array) -> Distinct:
+    if _is_all_different(column):
+        texts, codes = trimmed(column).combine_chunks(), np.arange(len(column), dtype=np.int32)
+    else:
+        texts, codes = _encoded(column if pa.types.is_dictionary(column.type) else as_text(column).dictionary_encode())
+    return Distinct(texts, codes, flags(pc.is_in(texts, gaps)))
+
+
+def _is_all_different(column: Column) -> bool:
+    """Whether a long column of text is, by a sample, not worth hashing."""
+    if len(column) <= MOST_CATEGORIES or column.type != pa.string() or len(column[:100].unique()) < 100:
+        return False
+    sample = column.filter(np.random.default_rng(0).integers(250, size=len(column), dtype=np.uint8) == 0)
+    return len(sample.unique()) == len(sample)
+
+
+def _encoded(column: Column) -> tuple[pa.Array, np.ndarray]:
+    """The distinct texts without padding, and each row's index into them."""
+    if column.num_chunks > 1:  # each may have its own dictionary, with codes too narrow for all of them
+        column = column.cast(pa.dictionary(pa.int32(), pa.string())).unify_dictionaries()
+    cells = column.combine_chunks()
     written = pa.concat_arrays([cells.dictionary, pa.array([""])]) if cells.null_count else cells.dictionary
-    texts = trimmed(written).dictionary_encode()  # texts that differ only in padding are one
+    texts = trimmed(written).dictionary_encode()
     places = texts.indices.to_numpy().astype(np.min_scalar_type(len(texts.dictionary)))
-    codes = places.take(cells.indices.fill_null(-1) if cells.null_count else cells.indices)
-    return Distinct(texts.dictionary, codes, flags(pc.is_in(texts.dictionary, pa.array(list(gaps)))))
+    return texts.dictionary, places.take(cells.indices.fill_null(-1) if cells.null_count else cells.indices)

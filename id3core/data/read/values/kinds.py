@@ -18,7 +18,11 @@ _DIGIT = re.compile(r"\d")
 
 
 def is_quantity(text: str) -> bool:
-    return bool(_DIGIT.search(text) and (looks_like_number(text) or date_parts(text) or _is_time(text)))
+    return bool(_DIGIT.search(text) and (looks_like_number(text) or _is_date(text) or _is_time(text)))
+
+
+def _is_date(text: str) -> bool:
+    return len(text) > 5 and date_parts(text) is not None
 
 
 def _is_time(text: str) -> bool:
@@ -33,7 +37,7 @@ def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: st
     sample = list(filter(_DIGIT.search, column.sample))
     numbers = numbers_among(sample)
     fitting: dict[Kind, int] = {
-        "date": sum(date_parts(text) is not None for text in sample if len(text) > 5),
+        "date": sum(map(_is_date, sample)),
         "time": sum(map(_is_time, sample)),
         "number": len(numbers),
     }

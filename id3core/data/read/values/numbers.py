@@ -39,6 +39,8 @@ def _marks_that_fit(parts: NumberParts) -> str:
 
 def looks_like_number(text: str) -> bool:
     """For one cell alone. A name such as x1 or 1a has letters too, so they count only as a short word behind it."""
+    if _FITS["."](text):
+        return True
     if not (parts := numbers_among([text]).get(text)) or parts.bound or _has_prefix(parts):
         return False
     after = _SCALE.sub("", parts.after)
@@ -52,8 +54,8 @@ def _has_prefix(parts: NumberParts) -> bool:
 
 def shown_decimal(cells: Row) -> str | None:
     """The mark of the first cell that fits only one, as 2,5 does and 1,234 does not."""
-    marked = (cell for cell in cells if _INNER_MARK.search(cell) and looks_like_number(cell))
-    fitting = (_marks_that_fit(numbers_among([cell])[cell]) for cell in marked)
+    marked = (number_parts(cell) for cell in cells if _INNER_MARK.search(cell) and looks_like_number(cell))
+    fitting = map(_marks_that_fit, filter(None, marked))
     mark = next((marks for marks in fitting if len(marks) == 1), None)
     return None if mark == "," and are_lists(cells) else mark
 

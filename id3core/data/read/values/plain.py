@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3core.data.read.grid import Column, Row, as_text, is_marker, trimmed
+from id3core.data.read.grid import Column, Row, as_text, trimmed
 from id3core.data.read.values.doubts import are_lists
 
 EXACT_LIMIT = 2.0**53
 _BARE_NUMBER = re.compile(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?", re.ASCII)
 _SWAPS = {",": bytes.maketrans(b",.", b".,"), None: bytes.maketrans(b".", b",")}
-_TO_FLOAT = pc.CastOptions(pa.float64())
+_TO_FLOAT, _ZERO = pc.CastOptions(pa.float64()), pc.MatchSubstringOptions("0")
 _BLOCK = 1 << 14
 
 
@@ -31,15 +31,13 @@ def stored_values(column: Column, kind: str | None) -> np.ndarray | None:
 
 def bare_numbers(column: Column, first: Row, gaps: set[str], decimal: str | None) -> np.ndarray | None:
     """None if anything needs a closer look. `first` holds the first cells, and `gaps` the texts that are missing."""
-    odd = {cell for cell in first if not _BARE_NUMBER.fullmatch(cell)}
-    if not all(cell in gaps or is_marker(cell) for cell in odd) or odd.issuperset(first):
+    is_bare = _BARE_NUMBER.fullmatch(next((cell for cell in first if cell not in gaps), ""))
+    if not is_bare or pa.types.is_dictionary(column.type) or (decimal == "," and are_lists(first)):
         return None
-    if pa.types.is_dictionary(column.type) or (decimal == "," and are_lists(first)):
-        return None
-    numbers = None if any(odd) else _cast(as_text(column), decimal)
+    numbers = None if any(gaps.intersection(first)) else _cast(as_text(column), decimal)
     if numbers is None:
         cells = trimmed(column)
-        numbers = _cast(pc.if_else(pc.is_in(cells, pa.array([*gaps, *odd])), None, cells), decimal)
+        numbers = _cast(pc.if_else(pc.is_in(cells, pa.array(list(gaps))), None, cells), decimal)
     return numbers
 
 
@@ -62,12 +60,12 @@ def _cast(cells: Column, decimal: str | None) -> np.ndarray | None:
 
 def _is_unevenly_padded(cells: pa.Array) -> bool:
     """Whether decimals end in a zero although their number varies, as in 1.10 beside 1.1, or 19.500 beside 500."""
-    if not pc.any(pc.ends_with(cells, "0")).as_py():
+    if not pc.ends_with(cells, options=_ZERO).true_count:
         return False
     point, length = np.asarray(pc.find_substring(cells, ".")), np.asarray(pc.binary_length(cells))
     decimals = np.where(point < 0, 0, length - point - 1)  # NaN for a null
     uneven = (decimals < np.fmax.reduce(decimals, initial=0)).any()
-    return bool(uneven and pc.any(pc.ends_with(cells.filter(decimals > 1), "0")).as_py())
+    return bool(uneven and pc.ends_with(cells.filter(decimals > 1), options=_ZERO).true_count)
 
 
 def _castable(cells: pa.Array, decimal: str | None) -> pa.Array:
@@ -92,7 +90,7 @@ def has_leading_zeros(cells: pa.Array) -> bool:
     letters = np.frombuffer(text, np.uint8)
     zeros = np.flatnonzero((letters.take(starts, mode="clip") == ord("0")) & (ends - starts > 1))
     suspects = zeros[letters[starts[zeros] + 1] >= ord("0")]
-    return bool(len(suspects) and pc.any(pc.ascii_is_decimal(cells.take(suspects))).as_py())
+    return bool(len(suspects) and pc.ascii_is_decimal(cells.take(suspects)).true_count)
 
 
 def narrowed(numbers: np.ndarray) -> np.ndarray:
