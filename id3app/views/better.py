@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from id3app.explorer import tree_explorer
 from id3app.runs import Run, Training
 from id3app.text import errors_shown, literal
 from id3app.views.comparing import result_of, search_start, with_answers_of
 from id3app.visit import Visit
 from id3core.data.cells import Value
-from id3core.draw.dot import picture_dot
 from id3core.evaluate.notes import percent
 from id3core.evaluate.parts import Parts
 from id3core.evaluate.plan import Plan
@@ -19,7 +19,7 @@ from id3core.progress import Progress
 from id3core.run import run_on
 
 SLOT = "better tree"
-DEPTH_SHOWN = 2
+HEIGHT = 340
 
 
 def show(visit: Visit, run: Run) -> None:
@@ -55,9 +55,10 @@ def _compare(visit: Visit, own: Training, found: Training, rare: Value | None) -
         is_better = found.score.balanced_accuracy > own.score.balanced_accuracy
     is_better &= found.model.n_leaves > 1
     titles = {"This tree": own, "A better tree" if is_better else "The best that was found": found}
-    for (title, training), column in zip(titles.items(), st.columns(2, border=True), strict=True):
-        with column:
-            _show_tree(title, training, rare)
+    columns = st.columns(2, border=True)
+    for side, (title, training) in enumerate(titles.items()):
+        with columns[side]:
+            _show_tree(side, title, training, rare)
     if not is_better:
         st.caption("No settings did clearly better. More rows, or columns that say more about the class, may help.")
     with st.container(horizontal=True):
@@ -70,7 +71,7 @@ def _compare(visit: Visit, own: Training, found: Training, rare: Value | None) -
         st.button("Keep this tree", on_click=lambda: visit.work.forget(SLOT))
 
 
-def _show_tree(title: str, training: Training, rare: Value | None) -> None:
+def _show_tree(side: int, title: str, training: Training, rare: Value | None) -> None:
     model, score = training.model, training.score
     st.subheader(title, anchor=False)
     with st.container(horizontal=True, gap="medium"):
@@ -79,5 +80,5 @@ def _show_tree(title: str, training: Training, rare: Value | None) -> None:
             recall = score.per_class["recall"].iloc[model.classes.index(rare)]
             st.metric(f"Rows of {literal(rare)} found", percent(recall), width="content")
         st.metric("Leaves in all", f"{model.n_leaves:,}", width="content")
+    tree_explorer(model, key=f"compared {side}", height=HEIGHT)
     st.caption(literal(f"{summary(model.settings.but(features=None, exclude=()))}."))
-    st.graphviz_chart(picture_dot(model, max_depth=1 if len(model.tree.children(0)) > 2 else DEPTH_SHOWN), height=260)

@@ -15,6 +15,7 @@ from id3core.data.evidence import skill_in_bins
 
 MANY_ROWS = 30  # from here, whole numbers that never tie are no accident
 SHORTEST_RUN = 10  # a count that starts again sooner is more likely a factor of an experiment
+ROWS_LOOKED_AT = 2000
 CLEAR_SKILL = 0.3  # more than luck often gives a few rows
 ID_WORDS = {"id", "uuid", "guid", "identifier"}
 NUMBER_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "index", "row", "unnamed"}
@@ -76,10 +77,10 @@ def why_numbering(
     if not is_dense or (_names_an_amount(name) and not is_named):
         return None
     for steps in _steps(numbers, index):
-        by_one, n_restarts = (steps == 1).mean() >= 0.5, np.count_nonzero(steps <= 0)
+        by_one, n_restarts = (steps == 1).mean() >= 0.5, np.count_nonzero(~(steps > 0))
         if from_one and not n_restarts and (n_rows >= MANY_ROWS or (by_one and first and others >= 2)):
             return "It only numbers the rows."
-        long_runs = not n_restarts or n_rows >= SHORTEST_RUN * (n_restarts + 1)
+        long_runs = not n_restarts or len(steps) >= SHORTEST_RUN * (n_restarts + 1) - 1
         if first and by_one and long_runs and (is_named or skill_in_bins(numbers, labels()) <= 0):
             return "It only numbers the rows" + (", and starts again on the way." if n_restarts else ".")
     # A small exercise keeps its counter in front when its rows are sorted anew.
@@ -101,16 +102,19 @@ def _why_named(name: Hashable, numbers: np.ndarray, from_one: bool) -> str | Non
 
 
 def _steps(numbers: np.ndarray, index: pd.Index) -> list[np.ndarray]:
-    """From row to row, and in the order of the index too, which a shuffled DataFrame keeps from its file."""
-    numbers = numbers.astype(float)
-    is_shuffled = index.dtype.kind in "iu" and not index.is_monotonic_increasing
-    return [np.diff(numbers), *([np.diff(numbers[index.argsort()])] if is_shuffled else [])]
+    """Between the first rows, by position and by the index too, which a shuffled DataFrame keeps from its file."""
+    orders: list[np.ndarray | slice] = [slice(ROWS_LOOKED_AT)]
+    if index.dtype.kind in "iu" and not index.is_monotonic_increasing:
+        labels = index.to_numpy()
+        earliest = labels.argpartition(min(ROWS_LOOKED_AT, len(labels)) - 1)[:ROWS_LOOKED_AT]
+        orders.append(earliest[labels[earliest].argsort()])
+    return [np.diff(numbers[order].astype(float)) for order in orders]
 
 
 def are_stamps(moments: np.ndarray, index: pd.Index) -> bool:
     """Whether dates record when each row was written: they have clock times, seldom tie, and rise with the rows."""
     head = moments[:100]
-    if len(head) < SHORTEST_RUN or not (head % DAY > 0).any() or not has_few_ties(head, 0.1):
+    if len(head) < SHORTEST_RUN or (head % DAY > 0).mean() < 0.8 or not has_few_ties(head, 0.1):
         return False
     # By whole days, since a form's answers are not always filed in the order in which they were begun.
     return any(min((steps < 0).mean(), (steps > 0).mean()) < 0.05 for steps in _steps(moments // DAY, index))

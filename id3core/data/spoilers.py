@@ -5,6 +5,7 @@ be offered one. The classes count as evidence here, so these functions take trai
 """
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,7 @@ import pandas as pd
 from id3core.data.cells import kind_of, to_codes, to_numbers
 from id3core.data.counters import are_stamps, why_numbering
 from id3core.data.evidence import skill, skill_in_bins
+from id3core.data.factorize import factorize
 from id3core.data.frames import without_attrs
 
 FEW_VALUES = 20  # a category with no more is never judged by the classes: it may matter only beside another column
@@ -46,8 +48,10 @@ def _reasons(
     reasons: dict[Hashable, str | None] = {}
     for place, (name, column) in enumerate(table.items()):
         kind = None if name == target else kind_of(column)
-        if kind == "category" and not _has_few_values(column, sample):
-            reasons[name] = _why_too_many(column, labels, copies, leads=place == 0 and n_features > 2)
+        if kind == "category":
+            with suppress(TypeError, NotImplementedError):  # nested values, which training reports
+                if not _has_few_values(column, sample):
+                    reasons[name] = _why_too_many(column, labels, copies, leads=place == 0 and n_features > 2)
         elif kind == "number":
             is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
             numbers = column.to_numpy() if is_plain else to_numbers(column, kind)
@@ -69,10 +73,7 @@ def _has_few_values(column: pd.Series, sample: np.ndarray) -> bool:
         return False
     if isinstance(column.dtype, pd.CategoricalDtype):
         return len(column.dtype.categories) <= FEW_VALUES
-    try:
-        codes, values = column.array.take(sample).factorize()
-    except (TypeError, NotImplementedError):  # nested values, which `to_codes` reports
-        return False
+    codes, values = column.array.take(sample).factorize()
     return 0 < len(values) <= FEW_VALUES and np.bincount(codes + 1)[1:].min() > 1
 
 
@@ -80,7 +81,7 @@ def _why_too_many(
     column: pd.Series, labels: Callable[[], np.ndarray], copies: np.ndarray | None, leads: bool
 ) -> str | None:
     """`leads` says that it stands before several other features, where a name for each row would."""
-    codes = column.cat.codes.to_numpy() if isinstance(column.dtype, pd.CategoricalDtype) else _codes(column)
+    codes = factorize(column)[0]
     sizes = np.bincount(codes + np.intp(1))[1:]
     n_known, n_values, n_alone = int(sizes.sum()), np.count_nonzero(sizes), np.count_nonzero(sizes == 1)
     figures = f"{n_values:,} different values in {n_known:,} rows"
@@ -95,10 +96,3 @@ def _why_too_many(
     if n_values > FEW_VALUES and skill(codes, labels(), copies) <= 0:
         return f"It has too many values to learn from: {figures}, and they do not help to predict the class."
     return None
-
-
-def _codes(column: pd.Series) -> np.ndarray:
-    try:
-        return column.array.factorize()[0]
-    except (TypeError, NotImplementedError):
-        return to_codes(column)[0]

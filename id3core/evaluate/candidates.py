@@ -72,6 +72,8 @@ class Brief:
 
     def _both_prunings(self) -> list[Changes]:
         ladder: list[Changes] = [{"pre_prune": False, "post_prune": False}, {"pre_prune": False, "post_prune": True}]
+        if "pre_prune" in self.keep and not self.settings.pre_prune:
+            return ladder
         return ladder + [{"pre_prune": True, "significance": level, "post_prune": True} for level in SIGNIFICANCES]
 
     def _post_prunings(self) -> list[Changes]:
