@@ -74,8 +74,12 @@ class Tries:
         cut = None if self.cuts is None or np.isnan(self.cuts[at]) else float(self.cuts[at])
         if self.cuts is not None:
             column = replace(column, cuts=() if cut is None else (cut,))
-            codes = np.where(codes == self._coded.gap_code, column.missing_code, second)
-        runs = runs_of(np.unique(codes[~second]).tolist()), runs_of(np.unique(codes[second]).tolist())
+            # The first entry and the last two stand for all: both sides, and any gap.
+            ends = np.unique(np.clip([0, len(codes) - 2, len(codes) - 1], 0, None))
+            codes, side = np.where(codes[ends] == self._coded.gap_code, column.missing_code, second[ends]), second[ends]
+        else:
+            side = second
+        runs = runs_of(np.unique(codes[~side]).tolist()), runs_of(np.unique(codes[side]).tolist())
         counts = np.array([self._tally.counts @ ~second, self._tally.counts @ second])
         return Tried(column, runs, counts, cut, float(self.impurities[at]), float(self.gains[at]), at == self.chosen)
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from id3core.learn.block import Block
 from id3core.learn.coded import Coded, Encoded
-from id3core.learn.counting import ColumnGroup, Weighed
+from id3core.learn.column_groups import ColumnGroup
+from id3core.learn.counting import Weighed
 from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
 from id3core.learn.significance import chi_squared, log_ways
 from id3core.learn.splits import Divider, Division

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from id3core.learn.block import Block, key_type_for
-from id3core.learn.counting import ColumnGroup, Weighed
+from id3core.learn.column_groups import ColumnGroup
+from id3core.learn.counting import Weighed
 from id3core.learn.measures import TIE, n_log_n
 from id3core.learn.tally import Tally
 from id3core.tree.counts import ranges

@@ -9,7 +9,7 @@ import numpy as np
 from id3core.data.examples import Examples
 from id3core.learn.block import Block
 from id3core.learn.coded import Encoded
-from id3core.learn.counting import ColumnGroup, column_groups
+from id3core.learn.column_groups import ColumnGroup, column_groups
 from id3core.learn.encode import ENCODING_SETTINGS, encode
 from id3core.learn.extra.rows import with_extra_rows
 from id3core.learn.families import Splitter
