@@ -7,13 +7,13 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from routes import TABLE, column_types, create, in_duckdb, in_sqlite, quoted
 
@@ -72,7 +72,7 @@ def _mysql(home):
         kinds = column_types(rows, types).items()
         columns = ", ".join(f"{quoted(name, '`')} {names.get(kind, kind)}" for name, kind in kinds)
         with pymysql.connect(unix_socket=str(socket), user="root", database="mysql") as link, link.cursor() as cursor:
-            cursor.execute(f"CREATE TEMPORARY TABLE `{TABLE}` ({columns})")
+            cursor.execute(f"CREATE TEMPORARY TABLE `{TABLE}` ({columns}) ENGINE=MyISAM")
             cursor.executemany(f"INSERT INTO `{TABLE}` VALUES ({', '.join(['%s'] * rows.shape[1])})", _plain(rows))
             cursor.execute(sql)
             return list(cursor.fetchall())
@@ -94,7 +94,6 @@ def _spark(home):
     options = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1", "ui.enabled": "false"}
     options |= {"sql.warehouse.dir": home, "sql.session.timeZone": "UTC", "sql.codegen.wholeStage": "false"}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYSPARK_PYTHON", sys.executable)
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         spark = session.config(map={f"spark.{name}": value for name, value in options.items()}).getOrCreate()
 
@@ -105,7 +104,9 @@ def _spark(home):
             for name, kind in column_types(rows, types).items()
         ]
         texts = [[None if cell is None else str(cell) for cell in row] for row in _plain(rows)]
-        table = spark.createDataFrame(texts, ", ".join(f"{quoted(name, '`')} STRING" for name in rows))
+        table = spark.createDataFrame(
+            pa.table([pa.array(cells, "string") for cells in zip(*texts, strict=True)], list(rows))
+        )
         table.selectExpr(*casts).createOrReplaceTempView(f"`{TABLE}`")
         return list(map(tuple, spark.sql(sql).collect()))
 

@@ -1,6 +1,8 @@
 """Tables as callers hand them over, and the Schema of each."""
 
 import json
+import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +12,8 @@ import pyarrow as pa
 
 from id3core.data.cells import NUMPY_TYPES, is_float32, kind_of, to_numbers, to_sorted_codes
 from id3core.data.schema import Field, Schema
-from id3core.errors import DataError
+from id3core.data.texts import in_training_units
+from id3core.errors import DataError, DataWarning
 
 ZONED_FORM = "1111-11-11 11:11:11+11:11"
 
@@ -62,6 +65,23 @@ def attached(table: pd.DataFrame) -> Schema | None:
         return Schema.from_record(json.loads(table.attrs["schema"]))
     except (KeyError, TypeError, ValueError):  # none, or somebody else's use of the key
         return None
+
+
+def warn_of_percentages(table: pd.DataFrame, label_of: dict[str, Any], trained: Iterable[Field]) -> None:
+    """A file that was read without `like` may have 0.12 for a model's 12%, or the reverse. The cells cannot show it."""
+    if not (read := attached(table)):
+        return
+    for known in trained:
+        own = read.by_name.get(str(label_of.get(known.name)))
+        if own and {own.unit, known.unit} == {"%", ""} and kind_of(cells := table[label_of[known.name]]) == "number":
+            numbers = to_numbers(cells, "number")
+            if in_training_units(numbers, own, known) is not numbers:
+                warnings.warn(
+                    f"{known.name!r} has percentages on another scale than in training: 12% is 12 in a text file, and "
+                    "0.12 in a workbook. Read the file with read_table(path, like=model), which converts them.",
+                    DataWarning,
+                    stacklevel=4,
+                )
 
 
 def schema_of(table: pd.DataFrame) -> Schema:

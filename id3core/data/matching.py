@@ -10,7 +10,7 @@ from id3core.errors import DataError
 __all__ = ["is_unnamed", "match_columns", "match_labels", "match_values", "name_key"]
 
 
-def match_values(known: Sequence[Any], incoming: Iterable[Any], loosely: bool = True) -> list[int]:
+def match_values(known: Sequence[Any], incoming: Iterable[Any]) -> list[int]:
     """The index in `known` of each incoming value, or -1."""
     return [max(index, UNSEEN) for index in map(Categories(known).index_of, incoming)]
 

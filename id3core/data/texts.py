@@ -15,6 +15,7 @@ from id3core.data.written.dates import DAY_AND_TIME
 
 FEW = 50  # below this many texts, Arrow's set-up costs more than it saves
 MOST_SHAPES, MOST_FORMS = 2_000, 40
+DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 
 
 def read_texts(field: Field, texts: pa.Array) -> np.ndarray:
@@ -70,9 +71,11 @@ def _usual_dates(field: Field, texts: pa.Array) -> np.ndarray:
 
 def with_forms(field: Field, texts: pa.Array) -> Field:
     """The field with one example of each way in which these texts, which it has read, are written."""
-    shapes = pc.replace_substring_regex(pc.utf8_trim(texts.drop_null(), " "), "[0-9]", "1").unique()
+    validity, offsets, letters = texts.buffers()
+    ones = pa.py_buffer(bytes(letters or b"").translate(DIGITS_AS_ONES))
+    shapes = pa.Array.from_buffers(texts.type, len(texts), [validity, offsets, ones], offset=texts.offset).unique()
     examples: dict[object, str] = {}
-    for shape in sorted(shapes[:MOST_SHAPES].to_pylist()):
+    for shape in sorted(shape.strip(" ") for shape in shapes.drop_null()[:MOST_SHAPES].to_pylist()):
         if "1" in shape and (field.kind != "number" or written.number(shape, field.decimal, field.unit) is not None):
             # Lengths matter only where three digits may be thousands, or four a year.
             examples.setdefault(re.sub("1{5,}|(?<!1)11?(?!1)|^111(?!1)", "1", shape), shape)

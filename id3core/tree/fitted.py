@@ -11,7 +11,7 @@ import pandas as pd
 
 from id3core.data.columns import Column
 from id3core.data.examples import row_weights
-from id3core.data.frames import as_frame, speaks_arrow, with_values, without_attrs
+from id3core.data.frames import as_frame, speaks_arrow, warn_of_percentages, with_values, without_attrs
 from id3core.data.labels import NEW_LABEL, NO_LABEL, label_codes
 from id3core.data.matching import match_columns
 from id3core.data.schema import Schema, Value
@@ -132,7 +132,10 @@ class FittedTree:
         if isinstance(rows, pd.Series | Mapping):  # one row should not pay for a DataFrame
             cells = dict(zip(rows.index, rows.array, strict=True)) if isinstance(rows, pd.Series) else rows
             return self._route_one(list(cells), cells.__getitem__)
-        table = without_attrs(as_table(rows))
+        table = as_table(rows)
+        if table.attrs:
+            warn_of_percentages(table, self.find_columns(table), [column.field for column in self.used_columns])
+        table = without_attrs(table)
         if len(table) == 1:
             return self._route_one(table.columns.tolist(), lambda label: table[label].array[0])
         return self.router.route(self._encoder(table), len(table))

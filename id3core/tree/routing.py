@@ -6,17 +6,12 @@ import numpy as np
 
 from id3core.data.columns import Column
 from id3core.threads import map_in_threads
+from id3core.tree.counts import ranges
 from id3core.tree.tree import Tree
 
 # A table from (node, code) to child is the quickest look-up. Past this size the spans are searched instead.
 LARGEST_TABLE = 8_000_000
 ROWS_AT_ONCE = 65_536
-
-
-def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The ranges with these starts and lengths, joined end to end."""
-    ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
 
 
 class Router:

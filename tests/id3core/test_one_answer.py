@@ -12,7 +12,7 @@ import polars
 import pyarrow as pa
 import pytest
 from databases import engine  # noqa: F401
-from routes import agreed_answers, as_texts, in_python, module_of, reloaded
+from routes import TABLE, agreed_answers, as_texts, in_duckdb, in_python, in_sqlite, module_of, reloaded
 from saved_files import file, saved, workbook
 from untidy_files import UNREADABLE_IN_SQL, WRITERS, untidy_model
 
@@ -173,6 +173,35 @@ def test_percentages_as_text_and_as_a_workbook_stores_them():
         assert agreed_answers(model, table) == in_python(model, as_texts(as_text.decode()).to_dict("records")) == labels
 
 
+def test_percentages_on_the_other_scale_are_named_when_a_file_is_read_without_the_model():
+    texts = [text_of(rate=rates * 5, y=list("ab") * 5) for rates in (["5%", "20%"], [0.05, 0.2])]
+    tables = [id3core.read_table(file(text)) for text in texts]
+    for training, other in (tables, tables[::-1]):
+        with pytest.warns(id3core.DataWarning, match="'rate' has percentages.*like=model"):
+            id3core.train(training, "y").predict(other)
+
+
+@pytest.mark.parametrize(
+    ("training", "scoring", "target"),
+    [
+        ("adult.data", "adult.test", "column_15"),
+        ("penguins_raw.csv", "penguins_raw.csv", "Sex"),
+        ("Telco-Customer-Churn.csv", "Telco-Customer-Churn.csv", "Churn"),
+    ],
+)
+def test_public_files_as_their_publishers_wrote_them(shared_data, training, scoring, target):
+    model = id3core.train(id3core.read_table(shared_data / "files" / training, max_rows=3000), target, post_prune=False)
+    path, is_bare = shared_data / "files" / scoring, scoring == "adult.test"
+    expected = model.predict(id3core.read_table(path, like=model)).tolist()
+    options = {"names": model.schema.layout, "skiprows": 1} if is_bare else {}
+    typed, texts = pd.read_csv(path, **options), pd.read_csv(path, dtype=str, keep_default_na=False, **options)
+    for rows in (typed, texts):
+        assert model.predict(rows).tolist() == in_python(model, rows.to_dict("records")) == expected
+        assert [row[-1] for row in in_sqlite(model.to_sql(TABLE), rows)] == expected
+    gaps = [*texts.index[texts.eq(" ").any(axis=1)], *range(200)]
+    assert [row[-1] for row in in_duckdb(model.to_sql(TABLE), texts.loc[gaps])] == [expected[at] for at in gaps]
+
+
 def test_a_scored_file_scores_the_same_again():
     model = id3core.train(pd.DataFrame({"test": ["+ve", "-ve", "-ve"], "y": ["=ill", "well", "well"]}), "y")
     rows = pd.DataFrame({"test": ["+ve", "-ve"], "y": ["=ill", "well"]})
@@ -198,6 +227,20 @@ def test_attrs_never_change_a_prediction():
     bare.attrs = {}
     assert model.predict(bare).tolist() == model.predict(table).tolist()
     table.to_parquet(io.BytesIO())  # which saves attrs as JSON
+
+
+def test_a_weight_of_zero_drops_its_row_and_a_bad_weight_is_named():
+    table = pd.DataFrame({"x": list("aabb"), "w": [2, 0.5, 1, 0], "y": list("ppqr")})
+    model = id3core.train(table, "y", weights="w")
+    assert (model.classes, model.tree.counts[0].tolist(), model.schema.features) == (("p", "q"), [2.5, 1], ("x",))
+    for bad, cause in ((-1, "row 4 has -1"), (None, "row 4 has an empty cell"), ("many", "must hold numbers")):
+        with pytest.raises(id3core.DataError, match=cause):
+            id3core.train(table.assign(w=[1, 1, 1, bad]), "y", weights="w")
+
+
+def test_classes_given_apart_from_the_table_get_the_remedy(tennis):
+    with pytest.raises(id3core.DataError, match=r"^The target must be the name of a column.*ID3Classifier\.$"):
+        id3core.train(tennis.drop(columns="PlayTennis"), tennis["PlayTennis"])
 
 
 def test_class_weights_are_part_of_the_fingerprint():
