@@ -1,7 +1,6 @@
 // Chooses what to open at first and where to point the camera, so that text stays large enough to read.
 
-const READABLE = 0.78; // The smallest scale at which the first view opens further nodes.
-const WHOLE = 0.66; // The smallest at which it shows a whole tree, or all the root's branches from the top down.
+const READABLE = 0.64; // The smallest scale at which the first view opens further nodes.
 const LEGIBLE = 0.6; // The smallest to which the camera zooms out by itself.
 const SMALL_TREE = 80;
 const NARROW = 500;
@@ -23,11 +22,19 @@ class Framing {
     explorer.legend.update(outline); // It takes its height from the stage.
     outline.openToDepth(Infinity);
     const isSmall = outline.nodesBelow(tree.root) <= SMALL_TREE;
-    if (!isSmall || (scale(true) < WHOLE && scale(false) < WHOLE)) {
-      view.open = new Map([[tree.root.place, true]]);
-      view.topDown = scale(true) >= Math.min(WHOLE, scale(false));
-      const least = clamp(scale(), LEGIBLE, READABLE);
-      outline.openWhile(() => scale() >= least);
+    if (!isSmall || (scale(true) < READABLE && scale(false) < READABLE)) {
+      const openFitting = (topDown) => {
+        view.open = new Map([[tree.root.place, true]]);
+        const rootScale = scale(topDown);
+        const least = clamp(rootScale, LEGIBLE, READABLE);
+        outline.openWhile(() => scale() >= least);
+        return { topDown, open: view.open, rootScale, shown: outline.boxes().length };
+      };
+      const [down, across] = [openFitting(true), openFitting(false)];
+      // Trees are usually read from the top down, so the other way has to show clearly more.
+      const turns = down.rootScale < Math.min(READABLE, across.rootScale) || across.shown > 1.5 * down.shown;
+      const { topDown, open } = turns ? across : down;
+      Object.assign(view, { topDown, open });
     }
     explorer.redraw();
     this.frameReadably(undefined, {});
@@ -81,7 +88,7 @@ class Framing {
     const whole = frameOf(boxes);
     if (camera.scaleToFit(whole) >= LEGIBLE) return this.fit(how);
     const family = frameOf([box, ...box.children]);
-    camera.centre(family, clamp(camera.scaleToFit(family), WHOLE, 0.9), how);
+    camera.centre(family, clamp(camera.scaleToFit(family), READABLE, 0.9), how);
     camera.bringIntoView(whole, how);
     camera.bringIntoView(box.frame, how);
   }

@@ -60,7 +60,7 @@ function placeAlong(boxes) {
   let end = 0;
   levels.forEach((level, depth) => {
     level.curveStart = end;
-    level.curveEnd = depth ? end + 36 + Math.min(level.fan * 0.09, 140) : 0;
+    level.curveEnd = depth ? end + 24 + Math.min(level.fan * 0.09, 140) : 0;
     level.start = depth ? level.curveEnd + level.label + LABEL_GAP : 0;
     end = level.start + level.card;
   });
