@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from id3core import limits
 from id3core.data.read.formats.dialect import Dialect, guess_dialect
-from id3core.data.read.formats.regular import joined, parse_regular
+from id3core.data.read.formats.regular import parse_regular
 from id3core.data.read.grid import Column, Grid, Row, name_rows, shown, texts
 from id3core.data.read.layout.header import is_word
 from id3core.data.read.layout.tidy import rows_equal_to
@@ -30,17 +30,19 @@ def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -
     """`data` is UTF-8."""
     if _LONE_RETURN.search(data, 0, 1 << 20):
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if data.endswith((b"\n\n", b"\n\r\n", b"\x1a")):
+        data = data.rstrip(b"\r\n\x1a")
     declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
     skipped = options.skip_rows or int(bool(declared))
     delimiter = options.delimiter or (declared[1].decode() if declared else None)
-    top = _offset(data, skipped)
-    dialect = guess_dialect(_first_lines(data, top), delimiter)
+    dialect = guess_dialect(_first_lines(data, skipped), delimiter)
     data = dialect.prepared(data)
 
-    head = _head(data, dialect, skipped)
+    head = _head(_records(data, dialect, _offset(data, skipped), skipped + 1, padded=True))
     layout = find_layout([row for _, row in head], options, expected, skipped)
     first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
-    columns, rows = _body(data, dialect, layout, first_line)
+    first = [row for _, row in head[layout.body :] if len(row) == layout.width]
+    columns, rows = _body(data, dialect, layout, first_line, first)
     name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
     options = replace(layout.options, delimiter=dialect.delimiter)
     return Grid(
@@ -48,21 +50,22 @@ def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -
     )
 
 
-def _body(data: bytes, dialect: Dialect, layout: Layout, first_line: int) -> tuple[list[Column], np.ndarray]:
-    """The columns and row numbers. The csv module takes over where Arrow stops."""
-    max_rows = layout.options.max_rows
-    columns, covered = parse_regular(data, _offset(data, first_line - 1), dialect, layout.width, max_rows)
+def _body(
+    data: bytes, dialect: Dialect, layout: Layout, first_line: int, first: list[Row]
+) -> tuple[list[Column], np.ndarray]:
+    """The columns and row numbers. The csv module takes over where Arrow stops. `first` holds the first rows."""
+    max_rows, width = layout.options.max_rows, layout.width
+    few = [len(set(cells)) < len(first) / 4 for cells in zip(*first, strict=True)] or [False] * width
+    end = _offset(data, first_line - 1 + max_rows) if max_rows else len(data)
+    columns, n_lines, stop = parse_regular(data, _offset(data, first_line - 1), end, dialect, few)
     rows = np.arange(first_line, first_line + len(columns[0]) if columns else 0)
-    if covered is None:
-        return columns, rows
     # Arrow's rows may include empty ones, which do not count.
     n_filled = len(rows) - len(rows_equal_to(columns, [""] * len(columns), len(rows))) if max_rows else 0
-    records = _records(data, dialect, first_line - 1 + covered, padded=f" {dialect.quote}".encode() in data)
+    records = _records(data, dialect, stop, first_line + n_lines, data.find(f" {dialect.quote}".encode(), stop) >= 0)
     evened = _evened(records, layout, first_line + len(rows))
-    wanted = islice(evened, max(max_rows - n_filled, 0) if max_rows else None)
-    rest, more_rows = collect(wanted, layout.width)
-    if columns:
-        rest = [joined(column.chunks + more.chunks) for column, more in zip(columns, rest, strict=True)]
+    rest, more_rows = collect(islice(evened, max_rows - n_filled if max_rows else None), width)
+    for at, column in enumerate(columns):
+        rest[at] = pa.chunked_array(column.chunks + rest[at].cast(column.type).chunks) if len(more_rows) else column
     return rest, np.concatenate([rows, more_rows])
 
 
@@ -71,23 +74,25 @@ def _offset(data: bytes, n_lines: int) -> int:
     return sum(len(line) for line in islice(file, n_lines))
 
 
-def _first_lines(data: bytes, start: int) -> bytes:
+def _first_lines(data: bytes, skipped: int) -> bytes:
     """Up to 300 whole lines, and fewer where they are long."""
     file = io.BytesIO(data)
-    file.seek(start)
+    file.seek(_offset(data, skipped))
     first = file.readline()
     limits.check_shape(1, 1 + max(first.count(mark) for mark in (b",", b";", b"\t")) * (b'"' not in first))
     return b"".join([first, *islice(file, 10), *file.readlines(30_000)[:290]])
 
 
-def _records(data: bytes, dialect: Dialect, skipped: int, padded: bool = True) -> Iterator[tuple[int, Row]]:
-    """Each record after the first `skipped` lines, with the number of the line where it starts."""
+def _records(data: bytes, dialect: Dialect, start: int, number: int, padded: bool) -> Iterator[tuple[int, Row]]:
+    """Each record from byte `start`, which begins line `number`, with the number of its own first line."""
     file = io.BytesIO(data)
-    file.seek(_offset(data, skipped))
+    file.seek(start)
     held: list[str] = []
 
     def lines() -> Iterator[str]:
+        length = 0
         for line in io.TextIOWrapper(file, "utf-8", newline=""):
+            limits.check_cell(length := length + len(line) if held else 0)
             held.append(line)
             yield line
         held.append("")  # so that a quote left open on the last line also shows as a record of several lines
@@ -95,7 +100,6 @@ def _records(data: bytes, dialect: Dialect, skipped: int, padded: bool = True) -
     mark, quote = re.escape(dialect.mark), dialect.quote
     cell = dialect.cell_pattern(padding=" *")
     sound = re.compile(f"{cell}(?:{mark}{cell})*[\r\n]*")
-    number = skipped + 1
     for row in dialect.reader(lines(), padded):
         if len(held) > 1 and not sound.fullmatch("".join(held)):
             raise DataError(
@@ -106,10 +110,10 @@ def _records(data: bytes, dialect: Dialect, skipped: int, padded: bool = True) -
         held.clear()
 
 
-def _head(data: bytes, dialect: Dialect, skipped: int) -> list[tuple[int, Row]]:
+def _head(records: Iterator[tuple[int, Row]]) -> list[tuple[int, Row]]:
     head: list[tuple[int, Row]] = []
     widest = 1
-    for record in _records(data, dialect, skipped):
+    for record in records:
         head.append(record)
         widest = max(widest, len(record[1]))
         if len(head) >= sample_size(widest):

@@ -31,7 +31,10 @@ def guess_times(column: Distinct, field: Field) -> Guess:
 
 def guess_dates(column: Distinct, field: Field, options: ReadOptions) -> Guess:
     """The column's own cells settle the order of day and month, or else the options do."""
-    dates = {text: parts for text in column.sample if (parts := date_parts(text))}
+    dates = {text: parts for text in column.sample if (parts := date_parts(text)) and parts["year"] != "9999"}
+    if field.date_format or not dates:
+        rule = replace(field, kind="date", last_year=options.last_year or field.last_year)
+        return Guess(rule, read_texts(rule, column.texts))
     last_year, question = (options.last_year, None) if options.last_year else _last_year(dates, field.name)
     shows = {order: pc.match_substring_regex(column.texts, form).true_count for order, form in _SHOWS_ORDER.items()}
     orders = [order for order, n_texts in shows.items() if n_texts]
@@ -58,9 +61,9 @@ def _in_words(moment: float | None) -> str:
 def _last_year(dates: dict[str, dict[str, str]], name: str) -> tuple[int, Question | None]:
     """The end of the hundred years around the column's own. Two digits lie in the past, or close ahead."""
     this_year = datetime.date.today().year
-    written = {text: int(parts["year"]) for text, parts in dates.items() if parts["year"] != "9999"}
+    written = {text: int(parts["year"]) for text, parts in dates.items()}
     past, ahead = (
-        [year if year > 99 else last - (last - year) % 100 for year in written.values()] or [this_year]
+        [year if year > 99 else last - (last - year) % 100 for year in written.values()]
         for last in (this_year, this_year + _YEARS_AHEAD)
     )
     readings = sorted((past, ahead), key=np.ptp)  # the years that lie closer together are the likelier

@@ -70,9 +70,7 @@ def _is_all_different(column: Column) -> bool:
 
 def _encoded(column: Column) -> tuple[pa.Array, np.ndarray]:
     """The distinct texts without padding, and each row's index into them."""
-    if column.num_chunks > 1:  # each may have its own dictionary, with codes too narrow for all of them
-        column = column.cast(pa.dictionary(pa.int32(), pa.string())).unify_dictionaries()
-    cells = column.combine_chunks()
+    cells = column.unify_dictionaries().combine_chunks() if column.num_chunks > 1 else column.chunk(0)
     written = pa.concat_arrays([cells.dictionary, pa.array([""])]) if cells.null_count else cells.dictionary
     texts = trimmed(written).dictionary_encode()
     places = texts.indices.to_numpy().astype(np.min_scalar_type(len(texts.dictionary)))

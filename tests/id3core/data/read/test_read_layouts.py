@@ -95,7 +95,7 @@ def test_reads_like_the_clean_file(text):
 @pytest.mark.parametrize("text", SAME.values(), ids=SAME)
 def test_the_slow_parser_and_the_resolved_options_agree(text, monkeypatch):
     options = reading(text).options
-    monkeypatch.setattr(delimited, "parse_regular", lambda *_: ([], 0))
+    monkeypatch.setattr(delimited, "parse_regular", lambda _, start, *__: ([], 0, start))
     assert values(text) == values(text, **vars(options)) == EXPECTED
 
 
@@ -183,11 +183,10 @@ def test_a_header_of_words_repeated_in_joined_files():
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_a_line_of_padding_stays_with_the_quick_parser(end, monkeypatch):
-    monkeypatch.setattr(delimited, "collect", None)
+def test_a_line_of_padding_is_an_empty_row(end):
     result = reading((with_line(2, " \t") + "  \n").replace("\n", end))
     assert contents(result.table) == EXPECTED
-    assert result.notes == ["Skipped empty rows (rows 3 and 7)."]
+    assert result.notes == ["Skipped empty rows and remarks (rows 3 and 7)."]
 
 
 def test_repeated_and_empty_names():
@@ -315,6 +314,12 @@ def test_limits(limit, value, monkeypatch):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(DataError, match="limit"):
         reading(CLEAN)
+
+
+def test_a_vast_quoted_cell_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LINE_BYTES", 100)
+    with pytest.raises(DataError, match="cell is longer"):
+        reading('a,b\n1,"' + "x\n" * 99 + '"\n')
 
 
 def test_options_are_hashable():

@@ -133,10 +133,9 @@ def test_workbooks(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_text_in_many_slabs(seed, monkeypatch):
-    slabs = regular._slabs
-    monkeypatch.setattr(regular, "_slabs", lambda data, start, _, quote: slabs(data, start, 150, quote))
-    monkeypatch.setattr(regular, "_FEW_VALUES", [127, 4][seed % 2])
+def test_text_in_blocks_with_its_tail_read_apart(seed, monkeypatch):
+    monkeypatch.setattr(regular, "_BLOCK", 200)
+    monkeypatch.setattr(regular, "_TAIL", 100)
     check_text(seed)
     check_damaged(seed)
 
@@ -151,8 +150,8 @@ def test_a_long_file_whose_columns_change_far_down():
     assert contents(table) == {"id": ids, "count": counts, "code": codes, "amount": amounts}
 
 
-def test_the_careful_parser_takes_over_in_a_later_slab(monkeypatch):
-    monkeypatch.setattr(regular, "_SLAB", 1)
+def test_the_careful_parser_reads_a_long_files_footer(monkeypatch):
+    monkeypatch.setattr(regular, "_BLOCK", 10_000)
     text = "n,word\n" + "".join(f"{n},{'ab'[n % 2]}\n" for n in range(10_000))
     table = read_table(file(text + "10000,c,\nSource: a survey\n"))
     assert table.n.tolist() == list(range(10_001)) and table.word.iloc[-2:].tolist() == ["b", "c"]
