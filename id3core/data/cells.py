@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from id3core.data.factorize import factorize
+from id3core.data.float32 import is_float32, widened
 from id3core.data.schema import Field, Kind, Value
 from id3core.data.texts import read_texts
 from id3core.data.written.categories import as_whole
@@ -33,8 +34,7 @@ _REMEDIES = {
     "date": "must hold dates, but has {!r}. Write dates as 2024-01-31.",
     "time": "must hold times, but has {!r}. Write times as 09:30 or 1:05:20.",
 }
-_BLOCK = 16_384
-_POWERS_OF_TEN = 10.0 ** np.arange(23)  # the exact ones
+_PLAIN_NUMBERS = {float, int, np.float64, type(None)}
 
 
 def kind_of(series: pd.Series) -> Kind:
@@ -61,6 +61,8 @@ def to_numbers(series: pd.Series, rule: Field | Kind) -> np.ndarray:
     field = rule if isinstance(rule, Field) else Field(str(series.name), rule)
     if _KINDS_OF_DTYPES.get(series.dtype.kind) == field.kind:
         return _typed_numbers(series, field)
+    if field.kind == "number" and series.dtype == object and set(map(type, series.to_numpy())) <= _PLAIN_NUMBERS:
+        return _typed_numbers(series.astype(np.float64), field)
     codes, values = _distinct(series)
     if pd.api.types.infer_dtype(values) != "string":
         return np.array([*(to_number(cell, field) for cell in values), np.nan])[codes]
@@ -85,27 +87,6 @@ def _typed_numbers(series: pd.Series, field: Field) -> np.ndarray:
     if field.markers and (gaps := field.quantities.gap_numbers):
         return np.where(np.isin(numbers, list(gaps)), np.nan, numbers)
     return numbers
-
-
-def is_float32(dtype: Any) -> bool:
-    return dtype.kind == "f" and dtype.itemsize == 4
-
-
-def widened(narrow: np.ndarray) -> np.ndarray:
-    """Each float32 as the shortest decimal that it stands for: 0.3, and not 0.30000001192."""
-    wide = narrow.astype(np.float64)
-    with np.errstate(all="ignore"):
-        for start in range(0, len(wide), _BLOCK):
-            own, best = narrow[start : start + _BLOCK], wide[start : start + _BLOCK]
-            exact, places = best.copy(), 9 - np.floor(np.log10(np.abs(best)))
-            far = np.flatnonzero(np.isfinite(places) & ((places < 4) | (places > 22)))
-            scale = _POWERS_OF_TEN.take(places.astype(np.intp), mode="clip")
-            for _ in range(4):  # nine digits always suffice, and six are never too many
-                scale /= 10
-                rounded = np.rint(exact * scale) / scale
-                best[:] = np.where(rounded.astype(np.float32) == own, rounded, best)
-            best[far] = own[far].astype(str)  # where a power of ten is not exact
-    return wide
 
 
 def to_number(cell: Any, field: Field) -> float:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from id3core.data.cells import NUMPY_TYPES, is_float32, kind_of, to_numbers, to_sorted_codes
+from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
+from id3core.data.float32 import is_float32
 from id3core.data.schema import Field, Schema
 from id3core.data.texts import in_training_units
 from id3core.errors import DataError, DataWarning

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.cells import to_codes, to_numbers, to_sorted_codes
+from id3core.data.cells import kind_of, to_codes, to_numbers, to_sorted_codes
 from id3core.data.matching import match_values
 from id3core.data.schema import Field, Value
 from id3core.data.target_bins import bin_codes, class_names
@@ -42,7 +42,9 @@ def label_codes(series: pd.Series, target: Field, classes: tuple[Value, ...]) ->
         codes, values = bin_codes(target, numbers), list[Value](class_names(target))
         found = match_values(classes, values)
     else:
-        codes, values = to_codes(series)
+        is_written = target.kind == "number" and kind_of(series) == "category"  # as in "3 stars"
+        numbers = _measurements(series, target) if is_written else None
+        codes, values = to_codes(series if numbers is None else pd.Series(numbers))
         found = list(map(Categories(classes, target.markers, target.spellings).index_of, values))
     actual = np.array([*({UNSEEN: NEW_LABEL, GAP: NO_LABEL}.get(at, at) for at in found), NO_LABEL])[codes]
     if (actual == NO_LABEL).all():
@@ -56,7 +58,7 @@ def label_codes(series: pd.Series, target: Field, classes: tuple[Value, ...]) ->
 
 
 def _measurements(series: pd.Series, target: Field) -> np.ndarray | None:
-    """None where the column has been binned already."""
+    """None where the column holds other text, such as the names of the bins."""
     try:
         return to_numbers(series, target)
     except DataError:

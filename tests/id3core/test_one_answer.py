@@ -221,6 +221,11 @@ def test_a_binned_target_is_binned_by_the_saved_cuts():
     assert model.differences(table).empty
 
 
+def test_classes_that_are_written_numbers_match_as_text():
+    text = text_of(x=list("ab") * 5, y=["1,5", "2,5"] * 5)
+    assert id3core.train(id3core.read_table(file(text)), "y").accuracy(as_texts(text)) == 1
+
+
 def test_attrs_never_change_a_prediction():
     model, table, _ = untidy_model(6)
     bare = table.copy()

@@ -72,7 +72,7 @@ def to_python(fitted: FittedTree) -> str:
     head = HEAD.format(
         imports=_joined_imports({("collections", "namedtuple")}.union(*imports)),
         target=_literal(fitted.target),
-        positive=" positive_probability is the probability of the class POSITIVE." * positive,
+        positive="\npositive_probability is the probability of the class POSITIVE." * positive,
         more=" positive_probability" * positive,
     )
     return head + "\n".join(_body(fitted)) + "\n" + READ + "\n\n".join(bodies) + _column_table(fitted)

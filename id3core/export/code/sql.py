@@ -19,6 +19,7 @@ from id3core.tree.fitted import FittedTree
 # Some clients look for the end of a statement, for quotes or for variables even in comments, and Spark lets a
 # backslash join two lines.
 COMMENT_SAFE = str.maketrans(";'\"`\\$", ",’”’∖＄")
+GAP_NOTE = "The test with LTRIM finds an empty cell: one with nothing but a marker such as ?, NA, NaN or missing."
 
 
 def to_sql(fitted: FittedTree, table_name: str, dialect: str | None = None, details: bool = False) -> str:
@@ -51,7 +52,8 @@ def _name_parts(table_name: str) -> list[str]:
 
 def _heading(fitted: FittedTree) -> list[str]:
     limits = [f"CHECK THE COLUMN {limit}" for limit in sql_limits(fitted)]
-    sentences = (f"Predicts {fitted.target}.", *limits, *notes(fitted))
+    has_quantities = any(column.kind != "category" for column in fitted.used_columns)
+    sentences = (f"Predicts {fitted.target}.", *limits, *notes(fitted), *[GAP_NOTE] * has_quantities)
     paragraphs = (one_line(sentence).translate(COMMENT_SAFE) for sentence in sentences)
     return [f"-- {line}" for paragraph in paragraphs for line in textwrap.wrap(paragraph, 110)]
 

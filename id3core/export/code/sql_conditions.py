@@ -1,17 +1,14 @@
 """A branch as an SQL condition that holds for exactly the cells that the model sends that way."""
 
 import re
-import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from id3core.data.columns import Column
-from id3core.data.written.categories import GAP, as_number, as_whole, without_period
+from id3core.data.written.categories import GAP, UNSEEN, as_number, as_whole, without_period
 from id3core.data.written.text import tidy
 from id3core.export.code.sql_cells import Cell
 from id3core.export.code.sql_dialect import Dialect
 from id3core.tree.branches import Runs, below, codes_in, holds
-
-ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def tests_for(column: Column, dialect: Dialect) -> "QuantityTests | CategoryTests":
@@ -53,36 +50,49 @@ class CategoryTests:
     limit = ""
 
     def __init__(self, column: Column, dialect: Dialect) -> None:
-        cell, categories = Cell(column.field, dialect), column.categories
+        cell, forgiven = Cell(column.field, dialect), column.categories.forgiven[0]
         self.column, self._dialect, self._cell = column, dialect, cell.raw
-        texts = [text for known in categories.exact for text in _ways_to_write(known)]
-        codes = {text: code for text in texts if (code := categories.index_of(text)) >= 0 or code == GAP}
-        if all(re.fullmatch(r"-?[\d.]+", str(value)) for value in column.values):
-            codes |= {"nan": GAP, "NaN": GAP}  # in a typed column
-        subject = f"COALESCE({cell.text}, '')" if "" not in column.values else cell.text
-        for step, sql, in_sql in (
-            (tidy, "TRIM({})", lambda text: text.strip(" ")),
-            (without_period, dialect.stripped("{}", ".", "TRAILING"), lambda text: text.rstrip(".")),
-            (str.casefold, "LOWER({})", lambda text: text.translate(ASCII_LOWER)),
-        ):
-            looser = {(in_sql(text), code) for text, code in codes.items()}
-            if step in categories.forgiven[0] and len(dict(looser)) == len(looser):
-                subject, codes = sql.format(subject), {in_sql(text): code for text, code in codes.items()}
-        self._subject = dialect.exact(subject)
+        subject = cell.text if "" in column.values else f"COALESCE({cell.text}, '')"
+        codes = _codes_of_texts(column)
+        if tidy in forgiven and (trimmed := _merged(codes, lambda text: text.strip(" "))):
+            subject, codes = f"TRIM({subject})", trimmed
+        if without_period in forgiven and (bare := _merged(codes, lambda text: text.rstrip("."))):
+            subject, codes = dialect.stripped(subject, ".", "TRAILING"), bare
+        self._in_any_case = str.casefold in forgiven and bool(_merged(codes, str.lower))
+        self._subject = dialect.exact(f"LOWER({subject})" if self._in_any_case else subject)
         self._texts: dict[int, list[str]] = {}
         for text, code in codes.items():
-            self._texts.setdefault(column.gap_code if code == GAP else code, []).append(text)
+            self._texts.setdefault(code, []).append(text)
 
     def condition(self, runs: Runs) -> str:
-        listed = [self._dialect.literal(text) for code in codes_in(runs) for text in self._texts.get(code, ())]
-        parts = (
-            [f"{self._subject} IN ({', '.join(listed)})"]
-            if len(listed) > 1
-            else [f"{self._subject} = {text}" for text in listed]
-        )
-        if "" in self.column.values and holds(runs, self.column.gap_code):
+        takes_gaps = holds(runs, self.column.gap_code)
+        codes = [*codes_in(runs), *[GAP] * takes_gaps]
+        listed = [self._literal(text) for code in codes for text in self._texts.get(code, ())]
+        test = f"IN ({', '.join(listed)})" if len(listed) > 1 else f"= {''.join(listed)}"
+        parts = [f"{self._subject} {test}"] * bool(listed)
+        if takes_gaps and "" in self.column.values:
             parts.append(f"{self._cell} IS NULL")
         return " OR ".join(parts) or "FALSE"
+
+    def _literal(self, text: str) -> str:
+        literal = self._dialect.literal(text)
+        return f"LOWER({literal})" if self._in_any_case and text != text.lower() else literal
+
+
+def _codes_of_texts(column: Column) -> dict[str, int]:
+    """Every text to look for, with its value's index or GAP."""
+    categories = column.categories
+    texts = [text for known in categories.exact for text in _ways_to_write(known)]
+    codes = {text: code for text in texts if (code := categories.index_of(text)) != UNSEEN}
+    if all(re.fullmatch(r"-?[\d.]+", str(value)) for value in column.values):
+        codes |= {"nan": GAP, "NaN": GAP}  # in a typed column
+    return codes
+
+
+def _merged(codes: dict[str, int], loosened: Callable[[str], str]) -> dict[str, int] | None:
+    """The codes by their loosened texts, or None if that would give one text two codes."""
+    merged = {loosened(text): code for text, code in codes.items()}
+    return merged if all(merged[loosened(text)] == code for text, code in codes.items()) else None
 
 
 def _ways_to_write(text: str) -> Iterator[str]:

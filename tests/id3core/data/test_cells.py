@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from id3core.data.cells import kind_of, time_text, to_codes, to_numbers, widened
+from id3core.data.cells import kind_of, time_text, to_codes, to_numbers
+from id3core.data.float32 import widened
 
 SHORT = ["Yes", "No", "", "Unknown", "12345678", "é晴"]
 RARE = ["123456789", "1234567890123456", "1234567890123456x", "No\0", "Yes ", *map(str, range(300))]
