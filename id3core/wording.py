@@ -30,6 +30,11 @@ def listed(items: Sequence[object], last: str = "and", most: int | None = None) 
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 
+def class_name(label: object) -> str:
+    """For a class that stands beside figures, where one such as 1 would read as another figure: "class 1"."""
+    return f"class {label}" if str(label).lstrip("-+.")[:1].isdigit() else str(label)
+
+
 def sentences(texts: Iterable[str]) -> str:
     """Those that are not empty, as a paragraph."""
     return " ".join(filter(None, texts))

@@ -11,7 +11,7 @@ from id3app.views import scoring
 from id3app.visit import Visit
 from id3core.data.columns import Column
 from id3core.explain.conditions import value_text
-from id3core.wording import listed
+from id3core.wording import class_name, listed
 
 FIELDS_IN_FRONT = 12
 MOST_CLASSES = 8
@@ -47,7 +47,7 @@ def _show_form(visit: Visit, run: Run) -> None:
         mark = " (a fallback)" if prediction.fallback else ""
         st.subheader(literal(f"Prediction: {prediction.label}{mark}"), anchor=False)
         likeliest = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
-        shares = [f"{label} {share:.1%}" for label, share in likeliest if share]
+        shares = [f"{share:.1%} {class_name(label)}" for label, share in likeliest if share]
         st.text(f"Probability: {listed(shares, most=MOST_CLASSES)}.\n{prediction.reason}")
         tree_explorer(model, key="predicted path", family=visit.work.id, lit_node=prediction.node, height=500)
 

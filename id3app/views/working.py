@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.controls import download
+from id3app.controls import bound, download
 from id3app.runs import Run
 from id3app.visit import Visit
 from id3core.explain.working import Working
@@ -30,21 +30,32 @@ def working_at(visit: Visit, run: Run, node: int) -> Working:
 
 def show(visit: Visit, run: Run, node: int) -> None:
     assert run.training is not None
-    model, workings, place = run.model, run.training.workings, st.container()
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        hint = "The working at every node, as one page. Open it in a browser to print it or save it as PDF."
-        button, tried = st.container(width="content"), _asks_for_tried(visit, run)
-        with button:
-            download(
-                "Worked solution", "worked-solution.html", lambda: worked_solution(workings, tried=tried), help=hint
-            )
-    with place:
-        st.html(node_html(model, working_at(visit, run, node), tried))
-        if totals := validation_totals(workings):
-            st.text(totals)
+    st.html(node_html(run.model, working_at(visit, run, node), _lists_tried(visit, run)))
+    if totals := validation_totals(run.training.workings):
+        st.text(totals)
+    if run.model.settings.criterion != "chi-squared" and any(column.style != "each" for column in run.model.columns):
+        label, current = "List every cut and grouping that was tried", _lists_tried(visit, run)
+        bound(st.toggle, label, "tried", current, lambda on: visit.work.kept.update(tried=on))
 
 
-def show_textbook_button(visit: Visit, run: Run) -> None:
+def show_buttons(visit: Visit, run: Run) -> None:
+    """Those that stand above the working."""
+    training = run.training
+    assert training is not None
+    _show_textbook_button(visit, run)
+    download(
+        "Worked solution",
+        "worked-solution.html",
+        lambda: worked_solution(training.workings, tried=_lists_tried(visit, run)),
+        type="tertiary",
+        help="The working at every node, as one page. Open it in a browser to print it or save it as PDF.",
+    )
+
+
+show_textbook_button = show_buttons
+
+
+def _show_textbook_button(visit: Visit, run: Run) -> None:
     """It is offered for a small table, until it would change nothing."""
     settings = BOOKS_ID3 if visit.settings.method == "id3" else {}
     holds_rows_out = run.training is not None and run.training.parts.way in ("holdout", "balanced")
@@ -69,8 +80,5 @@ def _is_exercise(run: Run) -> bool:
     return run.training is not None and len(run.training.parts.train) <= EXERCISE_ROWS
 
 
-def _asks_for_tried(visit: Visit, run: Run) -> bool:
-    if run.model.settings.criterion == "chi-squared" or all(column.style == "each" for column in run.model.columns):
-        return False
-    label, key = "List every cut and grouping that was tried", visit.key("tried")
-    return st.toggle(label, _is_exercise(run), key=key, persist_state="session")
+def _lists_tried(visit: Visit, run: Run) -> bool:
+    return visit.work.kept.get("tried", _is_exercise(run))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from id3core.tree.fitted import FittedTree
-from id3core.wording import amount, count, listed, sentences
+from id3core.wording import amount, class_name, count, listed, sentences
 
 
 def positive_code(fitted: FittedTree) -> int | None:
@@ -17,7 +17,7 @@ def rate_text(fitted: FittedTree, node: int) -> str:
         return ""
     rate, overall = (counts[at][positive] / counts.totals[at] for at in (node, 0))
     lift = f", lift {rate / overall:.1f}" if overall else ""
-    return f"{rate:.1%} {fitted.classes[positive]}{lift}"
+    return f"{rate:.1%} {class_name(fitted.classes[positive])}{lift}"
 
 
 def answer_note(fitted: FittedTree, node: int, held_back: bool = True) -> str:
@@ -65,7 +65,7 @@ def _probability(fitted: FittedTree, node: int) -> str:
     if share == probability:
         return ""
     return (
-        f"{fitted.classes[code]} has {amount(own)} of {count(rows, 'row')} ({share}) but a probability of "
+        f"{amount(own)} of {count(rows, 'row')} ({share}) are {class_name(fitted.classes[code])}, but its probability is "
         f"{probability}, since {causes}."
     )
 

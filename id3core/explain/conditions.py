@@ -8,14 +8,14 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from id3core.data.columns import Column
 from id3core.data.schema import Value
 from id3core.errors import DataError
-from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, below, codes_in, common, holds, n_codes, runs_of
+from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, below, codes_in, common, holds, n_codes
 from id3core.tree.fitted import FittedTree
 from id3core.wording import listed
 
@@ -51,7 +51,6 @@ def branch_label(column: Column, runs: Runs, most: int | None = None, *, gaps: b
 
     Categories past `most` are only counted. Without `gaps`, they are named only on a branch of their own.
     """
-    runs = _as_runs(runs)
     known = below(runs, column.missing_code)
     gap = [MISSING] * (takes_gaps(column, runs) and (gaps or not known))
     if column.kind == "category":
@@ -65,7 +64,6 @@ def branch_label(column: Column, runs: Runs, most: int | None = None, *, gaps: b
 
 def condition_text(column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True) -> str:
     """A condition that stands alone: `Outlook = Sunny`, `2.5 < age ≤ 7` or `colour is red or blue`."""
-    runs = _as_runs(runs)
     name, known = column.name, below(runs, column.missing_code)
     if not known:
         return f"{name} is missing"
@@ -214,11 +212,3 @@ def child_labelled(fitted: FittedTree, node: int, label: str) -> int:
         if label in (labels[-1], branch_label(column, runs, gaps=False), branch_label(bare, runs, gaps=False)):
             return child
     raise DataError(f"Node {node} has no branch {label!r}. It has: {', '.join(labels) or 'none'}.")
-
-
-# Lists of codes, until their last callers have moved to runs.
-def _as_runs(codes: Any) -> Runs:
-    return codes if isinstance(codes[0], tuple) else runs_of(codes)
-
-
-runs = runs_of

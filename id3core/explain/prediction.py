@@ -13,7 +13,7 @@ from id3core.errors import DataError
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text, fill_text, value_text
 from id3core.tree.fitted import FittedTree, Rows, as_table
-from id3core.wording import amount, count, sentences
+from id3core.wording import amount, class_name, count, sentences
 
 
 @dataclass(frozen=True)
@@ -98,5 +98,5 @@ def _support(fitted: FittedTree, node: int) -> str:
     if rows == 1 and counts.max() == 1:
         return f"The one training row that got this far was {fitted.classes[counts.argmax()]}."
     verb, rate = "was" if right == 1 else "were", rate_text(fitted, node)
-    support = f"Of the {count(rows, 'training row')} that got this far, {amount(right)} {verb} {label}"
+    support = f"Of the {count(rows, 'training row')} that got this far, {amount(right)} {verb} {class_name(label)}"
     return f"{support} ({rate})." if rate else f"{support}."

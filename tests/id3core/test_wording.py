@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from id3core.wording import amount, count, listed, log_p_text, p_text
+from id3core.wording import amount, class_name, count, listed, log_p_text, p_text
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,10 @@ def test_amounts(number, text):
 def test_counts_and_lists():
     assert [count(1.0, "row"), count(2.5, "row"), count(2, "leaf")] == ["1 row", "2.5 rows", "2 leaves"]
     assert [listed("a"), listed("abc", "or"), listed("abcde", most=2)] == ["a", "a, b or c", "a, b and 3 more"]
+
+
+def test_a_class_is_not_mistaken_for_a_figure():
+    assert [class_name(label) for label in (1, "-1", "Yes", True)] == ["class 1", "class -1", "Yes", "True"]
 
 
 def test_no_p_is_zero():

@@ -12,6 +12,7 @@ from id3core.export.worked.tried import tried_html
 from id3core.wording import count, listed, log_p_text
 
 MOST_COLUMNS = 100
+CLICK_HINT = "Column (click to open)"
 RULED_OUT = {
     "one value": "Only one value here",
     "too few rows": "No split leaves enough rows in its branches",
@@ -30,9 +31,8 @@ def comparison_on_screen(sheet: Sheet, tried: bool) -> str:
         f"<div>{_arithmetic(sheet, each, tried)}</div></details>"
         for each, row in zip(sheet.working.candidates, rows, strict=False)
     ]
-    grid = f'<div class="columns figures-{len(head) - 2}"><div class="head">{line(head)}</div>{"".join(lines)}</div>'
-    title = heading("The columns, best first. Click one for its arithmetic")
-    return f'{title}<div class="scroll">{grid}</div>{_choice(sheet)}'
+    grid = f'<div class="columns figures-{len(head) - 2}"><div class="head">{line([CLICK_HINT, *head[1:]])}</div>{"".join(lines)}</div>'
+    return f'<div class="scroll wide">{grid}</div>{_choice(sheet)}'
 
 
 def comparison_on_paper(sheet: Sheet, tried: bool, every_column: bool) -> str:
@@ -87,7 +87,7 @@ def _split(sheet: Sheet, candidate: Candidate) -> str:
 def _choice(sheet: Sheet) -> str:
     working, notes = sheet.working, []
     if any(each.below_average for each in working.candidates):
-        notes.append(f"* Its gain is below the average of {figure(working.average_gain or 0)}, so it cannot be chosen.")
+        notes.append(f"A column with * cannot win: its gain is below the average, {figure(working.average_gain or 0)}.")
     if len(working.candidates) > MOST_COLUMNS:
         notes.append(f"{count(len(working.candidates) - MOST_COLUMNS, 'column')} more scored lower.")
     for code, why in RULED_OUT.items():

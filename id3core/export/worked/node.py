@@ -17,7 +17,7 @@ def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
     sheet = Sheet(model, working)
     post_pruning = post_pruning_html(sheet)
     parts = [
-        rows_html(sheet),
+        f'<div class="in-line">{rows_html(sheet)}</div>',
         comparison_on_screen(sheet, tried) if working.candidates else "",
         pre_pruning_html(sheet),
         post_pruning_rule(model.settings) + post_pruning if post_pruning else "",
@@ -32,15 +32,15 @@ def rows_html(sheet: Sheet) -> str:
     held = working.held_back
     rarer = int(np.count_nonzero(working.counts)) - len(sheet.present)
     extra = working.counts.sum() - sheet.model.tree.counts.totals[working.node]
-    rows = f"{count(working.counts.sum(), 'row')}: {sheet.by_class(working.counts)}"
+    rows = f"{count(working.counts.sum(), 'row')} ({sheet.by_class(working.counts)}"
     notes = [
-        f"{rows}, and {count(rarer, 'class')} more, which the sums include." if rarer else f"{rows}.",
+        f"{rows}, and {count(rarer, 'class')} more, which the sums include)." if rarer else f"{rows}).",
         f"Of these, {amount(extra)} are made-up extra rows, which count in gains and post-pruning."
         if extra > 1e-6
         else "",
         ""
         if weights is None
-        else f"With the classes' weights they count as {sheet.by_class(working.weighted_counts)}.",
+        else f"With the classes' weights they count as ({sheet.by_class(working.weighted_counts)}).",
         "" if held is None or not held.any() else f"Kept apart for pruning: {count(held.sum(), 'row')} more.",
     ]
     html = paragraph(sentences(notes))

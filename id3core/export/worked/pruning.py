@@ -62,7 +62,8 @@ def validation_totals(workings: Workings) -> str:
     if (totals := workings.validation_totals) is None or not totals[0]:
         return ""
     rows, before, after = totals
-    if workings.model.settings.post_prune:
+    settings = workings.model.settings
+    if not (settings.pre_prune and settings.pre_prune_rule == "reduced-error"):
         figures = f"{_right(before, rows)} before post-pruning, and {_right(after, rows)} after it"
     else:  # the tree without pre-pruning was never grown
         figures = _right(after, rows)

@@ -30,7 +30,7 @@ class Sheet:
         return [amount(each) for each in counts[self.present].tolist()]
 
     def by_class(self, counts: np.ndarray) -> str:
-        return ", ".join(f"{label} {text}" for label, text in zip(self.classes, self.amounts(counts), strict=True))
+        return ", ".join(f"{label}: {text}" for label, text in zip(self.classes, self.amounts(counts), strict=True))
 
     def weighted(self, counts: np.ndarray) -> np.ndarray:
         return counts if self.model.tree.class_weights is None else counts * self.model.tree.class_weights

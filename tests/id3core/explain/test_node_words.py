@@ -49,8 +49,8 @@ def test_an_answer_that_follows_from_the_counts_needs_no_note(tennis):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"class_weight": "balanced"}, "No has 2 of 5 rows (40.0%) but a probability of 54.5%, since every class is"),
-        ({"shrinkage": 14}, "Yes has 3 of 5 rows (60.0%) but a probability of 62.1%, since a share of few rows"),
+        ({"class_weight": "balanced"}, "2 of 5 rows (40.0%) are No, but its probability is 54.5%, since every class"),
+        ({"shrinkage": 14}, "3 of 5 rows (60.0%) are Yes, but its probability is 62.1%, since a share of few"),
         ({"positive": "No", "cutoff": 0.3}, "is No, since No's probability of 40.0% reaches the cut-off of 30%."),
         ({"positive": "Yes", "cutoff": 0.7}, "is No, since Yes's probability of 60.0% is under the cut-off of 70%."),
     ],

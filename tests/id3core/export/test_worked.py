@@ -75,7 +75,7 @@ def test_users_text_stays_text(method):
 
 def test_every_cut_is_listed_and_charted_on_request():
     page = root_html(AGES, method="cart")
-    assert "7 cuts were tried" in words(page) and "45 a 3, b 0 a 1, b 4 0.20000 0.30000" in words(page)
+    assert "7 cuts were tried" in words(page) and "45 a: 3, b: 0 a: 1, b: 4 0.20000 0.30000" in words(page)
     chart = base64.b64decode(re.search(r"base64,([^\"]+)", page)[1]).decode()
     assert "best: 45" in chart and chart.count("<circle") == 8
     assert "cuts were tried" not in root_html(AGES, tried=False, method="cart")
@@ -100,7 +100,7 @@ def test_a_pruning_is_written_only_when_it_is_on(tennis):
 def test_shared_gaps_and_the_penalty():
     table = pd.concat([AGES, pd.DataFrame({"age": [np.nan] * 2, "y": ["a", "b"]})])
     text = words(root_html(table, method="c4.5"))
-    assert "age is known in 8 of the 10 rows (a 4, b 4)" in text
+    assert "age is known in 8 of the 10 rows (a: 4, b: 4)" in text
     assert "Gain = (8/10) × (1.00000 − 0.45121) = 0.43904" in text
     assert "log₂(5) / 10 = 0.23219" in text
 
