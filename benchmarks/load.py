@@ -104,9 +104,6 @@ async def upload_in_turn(url: str, files: dict[str, bytes]) -> None:
         await visitor.answer()
         for name, content in files.items():
             await outcome(name, visitor, visitor.upload(name, content))
-            if name == "1000 classes.csv" and not visitor.errors:
-                visitor.set("target", string_value="class")
-                await outcome("  With that column as the target", visitor, visitor.answer())
             for _ in range(2):
                 if label := next((own for own in visitor.buttons if own.startswith("Use the first")), None):
                     await outcome(f"  {label}", visitor, visitor.press(label))
