@@ -24,14 +24,18 @@ from id3core.run import run_on
 
 # A table's shape, and the settings.
 CASES: dict[str, tuple[dict[str, int], dict[str, Any]]] = {
+    "7,000 x 20": ({"n_rows": 7_000}, {}),
     "300,000 x 20": ({"n_rows": 300_000}, {}),
     "1,000,000 x 3": ({"n_rows": 1_000_000, "numeric": 1, "categorical": 1}, {}),
     "2,000 x 2,000": ({"n_rows": 2_000, "numeric": 1_000, "categorical": 1_000}, {}),
     "100,000 x 20, 1,000 classes": ({"n_rows": 100_000, "classes": 1_000}, {}),
-    "100,000 x 20, CART": ({"n_rows": 100_000}, {"method": "cart"}),
+    "30,000 x 20, CART": ({"n_rows": 30_000}, {"method": "cart"}),
+    "300,000 x 20, CART": ({"n_rows": 300_000}, {"method": "cart"}),
+    "5,000 x 20, C4.5, 100 classes": ({"n_rows": 5_000, "classes": 100}, {"method": "c4.5"}),
     "100,000 x 20, C4.5, 100 classes": ({"n_rows": 100_000, "classes": 100}, {"method": "c4.5"}),
     "100,000 x 20, CHAID": ({"n_rows": 100_000}, {"method": "chaid"}),
-    "30,000 x 14, empty branches": ({"n_rows": 30_000, "categorical": 3, "values": 900}, {"empty_branches": True}),
+    "100,000 x 20, thresholds": ({"n_rows": 100_000}, {"binning": "threshold", "category_splits": "groups"}),
+    "100,000 x 20, 2,000 values": ({"n_rows": 100_000, "values": 2_000, "classes": 100}, {"post_prune": False}),
 }
 
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import traceback
 from functools import cache, partial
 from typing import Any
 from weakref import WeakSet
@@ -45,17 +46,22 @@ def _start() -> Any:
 def _sweep(manager: Any) -> None:
     time.sleep(FIRST_PAGE_SECONDS)
     while True:
-        keep_one_worker(unused=not _sessions)
+        try:
+            _free_departed(manager)
+            keep_one_worker(unused=not _sessions)
+            give_back()  # instead of Streamlit's own collection after every run, which stalls all visitors
+        except Exception:  # such as no memory to start a worker, which must not end the sweeps
+            traceback.print_exc()
         time.sleep(SWEEP_SECONDS)
-        _free_departed(manager)
-        give_back()  # instead of Streamlit's own collection after every run, which stalls all visitors
 
 
 def _free_departed(manager: Any, at_once: bool = False) -> None:
     """Streamlit lets go of an expired session only when others come and go, and has no public call to do it sooner."""
     with _lock, manager._storage_lock:
         disconnected = manager._session_storage._cache
-        disconnected.clear() if at_once else disconnected.expire()
+        disconnected.expire()
+        if at_once:
+            disconnected.clear()
         departed = [session for session in _sessions if manager.get_session_info(session.id) is None]
         _sessions.difference_update(departed)
     for session in departed:
