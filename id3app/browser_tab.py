@@ -11,7 +11,6 @@ from id3app import records
 from id3app.sources import File
 from id3app.top_bar import PASTED
 from id3app.visit import Visit
-from id3core import DataError
 
 MOST_TABLES = 8
 LONGEST_PASTE = 5_000_000
@@ -20,10 +19,10 @@ _SCRIPT = files("id3app").joinpath("browser_tab.js").read_text(encoding="utf-8")
 
 
 def note_choices(visit: Visit) -> None:
-    """Call this before another file can be opened. A sample's choices are in the address."""
+    """A sample needs no record, as its choices are in the address."""
     if visit.work.dataset and not visit.sample:
         identity = visit.source.file.identity
-        others = [item for item in visit.earlier.items() if item[0] != identity]
+        others = [(other, records.without_table(kept)) for other, kept in visit.earlier.items() if other != identity]
         visit.earlier = dict([*others, (identity, records.record_of(visit.choices))][-MOST_TABLES:])
 
 
@@ -33,7 +32,7 @@ def connect(visit: Visit) -> None:
         # After a lost session the browser repeats what it told the last one.
         if isinstance(message, dict) and message.get("for") == visit.id and not visit.heard_from_tab:
             visit.heard_from_tab = True
-            with suppress(KeyError, TypeError, DataError):
+            with suppress(KeyError, TypeError, ValueError):
                 _take_back(visit, message["kept"])
 
     def pasted() -> None:
@@ -41,21 +40,22 @@ def connect(visit: Visit) -> None:
             visit.open_file(File(PASTED, str(text).strip("\r\n").encode(), typed=True))
 
     identity = visit.source.file.identity
-    kept = {"visit": visit.id, "open": identity if identity in visit.earlier else visit.lost, "tables": visit.earlier}
+    kept = {"visit": visit.id, "open": visit.lost if visit.sample else identity, "tables": visit.earlier}
     data = {"visit": visit.id, "heard": visit.heard_from_tab, "kept": json.dumps(kept), "longestPaste": LONGEST_PASTE}
     mount = st.components.v2.component("browser_tab", js=_SCRIPT)
     mount(key=KEY, data=data, on_found_change=found, on_pasted_change=pasted, on_reconnected_change=lambda: None)
 
 
 def _take_back(visit: Visit, kept: dict[str, Any]) -> None:
-    visit.earlier = dict(kept["tables"]) | visit.earlier
-    if not (visit.sample and (record := visit.earlier.get(kept["open"]))):
+    tables = dict(kept["tables"])
+    visit.earlier = {identity: records.without_table(record) for identity, record in tables.items()} | visit.earlier
+    if not (visit.sample and (record := tables.get(kept["open"]))):
         return
     name = record["source"]["file"]["name"]
+    visit.lost = kept["open"]
     if records.holds_table(record):
         visit.open_file(records.choices_from(record).source.file)
     else:
-        visit.lost = kept["open"]
         visit.notice = (
             f"The page was reloaded or lost its connection, and the server keeps no uploads, so {name} is closed. "
             "Upload it again, and your choices for it come back. Until then, this is a sample."

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from id3app.host.admission import stop_if_short
 from id3app.host.downloads import download as download
 from id3app.host.uploads import take_upload
 from id3app.sources import File
@@ -119,6 +120,7 @@ def progress_bar(text: str, wait: float = 0.25) -> Iterator[Callable[[float], No
     def report(share: float) -> None:
         nonlocal due
         if monotonic() >= due:
+            stop_if_short()
             place.progress(min(max(share, 0.0), 1.0), text)
             due = monotonic() + 0.1
 

@@ -1,9 +1,11 @@
 """Bringing the tree on screen up to date with the visitor's choices."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
+from typing import Any
 
 from id3app import pipeline
 from id3app.choices import ID3_CONTROLS
@@ -50,7 +52,6 @@ def answer_anew(visit: Visit) -> None:
 def needs_first_settings(visit: Visit) -> bool:
     choices, n_rows = visit.choices, len(pipeline.dataset_of(visit).table)
     is_wanted = choices.chosen_on is not None and n_rows >= FEWEST_TO_HOLD_OUT and choices.settings.method == "id3"
-    is_wanted = is_wanted and not choices.own.keys() >= set(ID3_CONTROLS)
     return is_wanted and choices.chosen_on != _training_rows_digest(visit)
 
 
@@ -59,20 +60,27 @@ def choose_first_settings(visit: Visit, progress: Progress) -> None:
 
     They are chosen again when those rows change, or a row that is tested on could have had a say.
     """
-    plan, parts, n_classes = pipeline.plan_of(visit), pipeline.parts_of(visit), pipeline.n_classes(visit)
-    rows, own = parts.train, visit.choices.own
-    unchosen = {name: getattr(Settings, name) for name in visit.choices.given if name not in own}
-    settings = plan.settings.but(**unchosen | {"edits": (), "cutoff": None})
-    with admitted(needs.search(rows, n_classes, settings)):
-        best = best_settings(
-            rows, plan.target, settings, within_method=True, keep=own, validation=parts.validation, progress=progress
-        )
-    given = {name: getattr(best, name) for name in ID3_CONTROLS}
+    plan, rows = pipeline.plan_of(visit), pipeline.parts_of(visit).train
+    given: dict[str, Any] = {}
+    # A host may have room for one tree and not for a search. Any other error comes again in training.
+    with suppress(DataError), admitted(needs.search(rows, pipeline.n_classes(visit), plan.settings)):
+        given = _best_id3_controls(visit, plan, progress)
     sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index()
     if len(sizes) == 2:
-        given["positive"] = rarer_of(sizes.index.tolist(), sizes.to_numpy())
-    checked = Settings(**given)
-    visit.choose(given={name: getattr(checked, name) for name in given}, chosen_on=_training_rows_digest(visit))
+        given["positive"] = Settings(positive=rarer_of(sizes.index.tolist(), sizes.to_numpy())).positive
+    visit.choose(given=given, chosen_on=_training_rows_digest(visit))
+
+
+def _best_id3_controls(visit: Visit, plan: Plan, progress: Progress) -> dict[str, Any]:
+    parts, own = pipeline.parts_of(visit), visit.choices.own
+    unchosen = {name: getattr(Settings, name) for name in ID3_CONTROLS if name not in own}
+    if not unchosen:
+        return {}
+    start = plan.settings.but(**unchosen, edits=(), positive=None, cutoff=None)
+    best = best_settings(
+        parts.train, plan.target, start, within_method=True, keep=own, validation=parts.validation, progress=progress
+    )
+    return {name: getattr(best, name) for name in unchosen}
 
 
 def train(visit: Visit, progress: Progress) -> None:

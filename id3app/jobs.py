@@ -7,7 +7,7 @@ from threading import Event, Thread
 from typing import Any, TypeVar
 
 from id3app.controls import progress_bar
-from id3app.host.admission import NoRoom
+from id3app.host.admission import NoRoom, stop_if_short
 from id3app.visit import Visit
 from id3core.progress import Progress
 
@@ -33,6 +33,7 @@ def _carry_out(reference: weakref.ref[_Job], compute: Callable[[Progress], Any])
         if (job := reference()) is None:
             raise _Abandoned
         job.share = share
+        stop_if_short()
 
     result, error = None, None
     try:

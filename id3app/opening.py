@@ -9,7 +9,7 @@ from id3app import records
 from id3app.choices import PERCENTS, Choices
 from id3app.host.uploads import load_model
 from id3app.sources import Dataset, File, Source
-from id3app.visit import Arrival, Visit
+from id3app.visit import Arrival, Purpose, Visit
 from id3app.work import Work
 from id3core import DataError, Model
 from id3core.run import plan_of
@@ -23,7 +23,10 @@ def take_in(visit: Visit) -> None:
             visit.arrival = None
         except DataError as error:
             arrival.refusal = copy(error)
-    # The history can go back to another way of reading the file.
+
+
+def follow_choices(visit: Visit) -> None:
+    """The history can go back to another way of reading the file."""
     if visit.work.dataset and visit.work.dataset.source != visit.source:
         visit.work.dataset = _read(visit.source)
 
@@ -45,31 +48,40 @@ def _read(source: Source) -> Dataset:
 
 
 def _take_in(visit: Visit, arrival: Arrival) -> None:
-    source, work = arrival.source, visit.work
-    is_upload = source == Source(source.file)
-    if arrival.is_open_table:
-        work.dataset = _read(source)
+    source = arrival.source
+    if arrival.purpose is Purpose.REREAD:
+        visit.work.dataset = _read(source)
+        if visit.source.file.typed:  # or each edit of a cell would leave a record
+            visit.earlier.pop(visit.source.file.identity, None)
         visit.choose(source=source)
-    elif is_upload and source.file.identity == visit.source.file.identity and not visit.source.option("sheet"):
-        return
     elif source.file.is_model:
         _open_model(visit, source)
-    elif is_upload and work.dataset is None and work.saved and (resumed := _resumed(work.saved, source.file)):
-        _resume(visit, resumed)
-    elif is_upload and (earlier := _earlier_work(visit, source.file)):
-        visit.begin(earlier, f"Your earlier choices for {source.file.name} are back.")
-        visit.train_now = True
-    else:
+    elif not (arrival.purpose is Purpose.OPEN and source == Source(source.file) and _take_up(visit, source.file)):
         visit.begin(Work(visit.choices.for_another(source), _read(source)))
     visit.lost = None
+
+
+def _take_up(visit: Visit, file: File) -> bool:
+    """Go on with any work on this file that is open, saved in the open model, or set aside. False without any."""
+    work = visit.work
+    if file.identity == visit.source.file.identity:
+        return True
+    if work.dataset is None and work.saved and (resumed := _resumed(work.saved, file)):
+        _resume(visit, resumed)
+    elif earlier := _earlier_work(visit, file):
+        after = " after the page was reloaded or lost its connection" * (file.typed and visit.lost == file.identity)
+        _resume(visit, earlier, f"Your earlier choices for {file.name} are back{after}.")
+    else:
+        return False
+    return True
 
 
 def _earlier_work(visit: Visit, file: File) -> Work | None:
     if record := visit.earlier.get(file.identity):
         with suppress(DataError):
             choices = records.choices_from(record, file)
-            awaited = records.awaited_files(record)
-            return None if choices.is_untouched else Work(choices, _read(choices.source), awaited=awaited)
+            if visit.lost == file.identity or not choices.is_untouched:
+                return Work(choices, _read(choices.source), awaited=records.awaited_files(record))
     return None
 
 
@@ -85,8 +97,8 @@ def _open_model(visit: Visit, source: Source) -> None:
         visit.begin(Work(Choices(source).with_settings(model.settings), saved=model))
 
 
-def _resume(visit: Visit, work: Work) -> None:
-    visit.begin(work)
+def _resume(visit: Visit, work: Work, notice: str = "") -> None:
+    visit.begin(work, notice)
     visit.train_now = True
 
 

@@ -50,6 +50,7 @@ def _catch_up(visit: Visit) -> Exception | None:
     """Gives what stands in the way of the tree that the sidebar asks for, if anything does."""
     obstacle: Exception | None = None
     try:
+        opening.follow_choices(visit)
         growing.answer_anew(visit)
         if visit.work.dataset:
             _train_if_due(visit)

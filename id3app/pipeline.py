@@ -54,12 +54,15 @@ def left_out(visit: Visit) -> tuple[str, ...]:
 
 
 def features(visit: Visit) -> list[str]:
-    return [name for name in dataset_of(visit).kinds if name not in (target_of(visit), visit.settings.weights)]
+    """The columns that a tree could ask about."""
+    others = (target_of(visit), visit.settings.weights)
+    return [name for name in dataset_of(visit).kinds if name not in others]
 
 
 def spoiling(visit: Visit) -> dict[Any, str]:
     """The columns that training leaves out unless it is told otherwise, each with its reason."""
-    return _about_columns(visit, spoilers.left_out)
+    reasons = dataset_of(visit).ignored | _about_columns(visit, spoilers.left_out)
+    return {name: reasons[name] for name in features(visit) if name in reasons}
 
 
 def remarks(visit: Visit) -> dict[Any, str]:
@@ -165,11 +168,11 @@ def _rows_plan(visit: Visit) -> Plan:
 def _settings(visit: Visit) -> Settings:
     settings, kinds, unused = visit.settings, dataset_of(visit).kinds, left_out(visit)
     used = [name for name in features(visit) if name not in unused]
-    spoilt = spoiling(visit)
+    spoilt, is_by_hand = spoiling(visit), visit.choices.left_out is not None
     is_listed = settings.features is not None or any(name in spoilt for name in used)
     return settings.but(
         features=used if is_listed else None,
-        exclude=() if is_listed else [name for name in unused if name not in spoilt],
+        exclude=() if is_listed else [name for name in unused if is_by_hand or name not in spoilt],
         weights=settings.weights if settings.weights in kinds.keys() - {target_of(visit)} else None,
         cuts=[(name, cuts) for name, cuts in settings.cuts if name in used and kinds[name] != "category"],
     )

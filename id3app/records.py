@@ -39,6 +39,12 @@ def holds_table(record: dict[str, Any]) -> bool:
     return "content" in record["source"]["file"]
 
 
+def without_table(record: dict[str, Any]) -> dict[str, Any]:
+    """A pasted table is kept only while it is open."""
+    source = record["source"]
+    return record | {"source": source | {"file": {"name": source["file"]["name"]}}}
+
+
 def awaited_files(record: dict[str, Any]) -> dict[str, FileRecord]:
     """The test file and the validation table, by their names in `Choices`."""
     seconds = {role: record[role] for role in _SOURCES[1:] if role in record}

@@ -13,6 +13,7 @@ from id3app.host.uploads import is_model, read_upload
 from id3app.samples import FOLDER, SAMPLES
 from id3core import Model
 from id3core.data.cells import kind_of
+from id3core.data.frames import schema_of
 from id3core.data.read import Reading, read
 from id3core.data.target import guess_target
 from id3core.evaluate.plan import FileRecord
@@ -97,6 +98,11 @@ class Dataset:
     @cached_property
     def kinds(self) -> dict[str, str]:
         return {name: kind_of(pd.Series(dtype=dtype)) for name, dtype in self.table.dtypes.items()}
+
+    @cached_property
+    def ignored(self) -> dict[str, str]:
+        """The columns that a names file says to leave out, each with that reason."""
+        return dict(schema_of(self.table).left_out)
 
     @cached_property
     def guessed_target(self) -> str:

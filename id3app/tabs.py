@@ -43,6 +43,9 @@ TABS = {
 def show(visit: Visit) -> None:
     ready = {tab: [name for name, view in views.items() if view.subject(visit)] for tab, views in TABS.items()}
     tabs = [tab for tab, names in ready.items() if names]
+    if visit.run and not visit.work.kept.get("tree was shown"):  # a table's first tree opens on the first tab
+        visit.work.kept["tree was shown"] = True
+        st.session_state.view = tabs[0]
     for tab, place in zip(tabs, st.tabs(tabs, key="view", on_change="rerun"), strict=True):
         if place.open:
             with place, errors_shown():

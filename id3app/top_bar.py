@@ -40,7 +40,8 @@ def show_refusal(visit: Visit) -> None:
     """The file stays at hand, since another way of reading it may work."""
 
     def retry(source: Source) -> None:
-        visit.arrival = Arrival(source, bool(visit.arrival and visit.arrival.is_open_table))
+        if visit.arrival:
+            visit.arrival = Arrival(source, visit.arrival.purpose)
 
     def retry_with(**options: int) -> None:
         if visit.arrival:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -17,12 +18,18 @@ from id3core.settings import Edit
 Value = TypeVar("Value")
 
 
+class Purpose(Enum):
+    OPEN = auto()  # a file that was just brought
+    REREAD = auto()  # the open table, read another way, which keeps its choices
+    RESTART = auto()  # the open file, as a table that nothing has been said about
+
+
 @dataclass(eq=False)
 class Arrival:
-    """A file, or another way to read the open one. It changes nothing until it has been read."""
+    """A source that changes nothing until it has been read."""
 
     source: Source
-    is_open_table: bool = False
+    purpose: Purpose = Purpose.OPEN
     refusal: DataError | None = None
 
 
@@ -38,7 +45,7 @@ class Visit:
     selected: int = 0  # a node of the tree on screen
     notice: str = ""  # what happened that the visitor did not ask for
     earlier: dict[str, Any] = field(default_factory=dict)  # choices by a file's identity; see `records`
-    lost: str | None = None  # the identity of the file that was open in this browser tab before a reload
+    lost: str | None = None  # the identity of the file that was open before a reload
     heard_from_tab: bool = False
     id: str = field(default_factory=lambda: uuid4().hex)
     files_taken: int = 0  # in the keys of upload boxes, which empties each once its file is taken
@@ -84,21 +91,22 @@ class Visit:
 
     def read_as(self, source: Source) -> None:
         """Another way to read the open file. Another sheet is another table."""
-        self.arrival = Arrival(source, source.option("sheet") == self.source.option("sheet"))
+        is_same_sheet = source.option("sheet") == self.source.option("sheet")
+        self.arrival = Arrival(source, Purpose.REREAD if is_same_sheet else Purpose.RESTART)
 
     def set_option(self, name: str, value: Any) -> None:
         self.read_as(self.source.with_option(name, value))
 
     def set_kind(self, column: str, kind: str) -> None:
         """Kinds that are set in one go add up."""
-        waiting = self.arrival and self.arrival.is_open_table and self.arrival.refusal is None
+        waiting = self.arrival and self.arrival.purpose is Purpose.REREAD and self.arrival.refusal is None
         self.read_as((self.arrival.source if self.arrival and waiting else self.source).with_kind(column, kind))
 
     def edit_cells(self, source: Source) -> None:
         """The open table with other cells. Its target is not guessed again."""
         if self.work.dataset:
             self.choose(target=self.choices.target or self.work.dataset.guessed_target)
-        self.arrival = Arrival(replace(source, file=replace(source.file, typed=True)), is_open_table=True)
+        self.arrival = Arrival(replace(source, file=replace(source.file, typed=True)), Purpose.REREAD)
 
     def close_file(self) -> None:
         """Forget the file, here and in the browser tab. The settings stay, for the next upload."""
@@ -109,10 +117,8 @@ class Visit:
 
     def start_afresh(self) -> None:
         """Forget every choice about the open file."""
-        self.earlier.pop(self.source.file.identity, None)
-        self.work.choices = Choices(Source(self.source.file), chosen_on="")
-        self.read_as(self.source)
-        self.notice = ""
+        self.choose(own={}, percent=Choices.percent)  # which would follow to another table
+        self.arrival = Arrival(Source(self.source.file), Purpose.RESTART)
 
     def begin(self, work: Work, notice: str = "") -> None:
         self.work, self.notice = work, notice

@@ -6,12 +6,13 @@ import weakref
 
 import pandas as pd
 import pytest
-from app_testing import checked, figures, labelled, opened, upload
+from app_testing import checked, figures, labelled, opened, upload, view
 from dashboard import SAMPLES
 
 import id3core
 from id3app import growing, pipeline
 from id3app.choices import ID3_CONTROLS
+from id3app.host.admission import Work
 
 IRIS, CHURN = ((SAMPLES / f"{name}.csv").read_bytes() for name in ("iris", "churn"))
 CODED = b"1,7,a\n2,8,b\n3,7,a\n4,8,b\n" * 3
@@ -213,3 +214,22 @@ def test_going_back_to_a_run_renumbers_nothing():
     visit.restore(1)
     assert (figures(checked(app.run())), app.slider(key="bins").value) == (first, 4)
     assert [(past.number, past.plan.settings.bins) for past in visit.work.history] == [(1, 4), (2, 9), (3, 2)]
+
+
+def test_a_column_that_a_names_file_ignores_stays_out_when_another_is_put_back():
+    rows = "".join(f"D{row},{row % 2},{'uuv'[row % 3]},{'ab'[row % 2]}\n" for row in range(12)).encode()
+    names = b"a, b.\nday: %s.\nhint: ignore.\nside: u, v.\n" % b", ".join(b"D%d" % row for row in range(12))
+    app = upload(upload(opened(), "t.data", rows), "t.names", names, "Names file")
+    assert app.multiselect(key="left_out").value == ["day", "hint"]
+    checked(app.multiselect(key="left_out").unselect("day").run())
+    assert [column.name for column in model_of(app).columns] == ["day", "side"]
+
+
+def test_a_host_without_room_for_the_search_still_grows_a_tree(monkeypatch):
+    monkeypatch.setattr(growing.needs, "search", lambda *_: Work("Comparing trees", 10**15))
+    app = upload(opened(), "iris.csv", IRIS)
+    assert (model_of(app).settings, "chosen for this table" in captions(app)) == (id3core.Settings(), False)
+
+
+def test_a_new_table_opens_on_its_tree():
+    assert upload(view(opened(), "Export"), "iris.csv", IRIS).session_state.view == "Tree"

@@ -78,7 +78,7 @@ def test_checking_homework(visitors):
     expect(app.node(0)).to_contain_text("Temperature")
     app.shows("Edited by hand")
     expect(app.metric("Nodes")).not_to_have_text("8")
-    assert "Temperature was forced here" in app.download("Worked solution").decode()
+    assert "Temperature was chosen here by hand" in app.download("Worked solution").decode()
     app.tab("Export")
     assert id3core.load(io.BytesIO(app.download("Save the model"))).column_at(0).name == "Temperature"
     app.tab("Tree")
@@ -119,13 +119,14 @@ def test_handing_over_churn_rules(visitors):
     assert not any(customer.encode() in report + saved for customer in customers["customer_id"].head(200))
 
     next_month = customers.drop(columns="churn").iloc[::-1, ::-1].head(300).reset_index(drop=True)
-    next_month.loc[:9, "plan"] = "Family"
+    next_month.loc[:9, ["plan", "contract"]] = "Family"
+    next_month.loc[0, "tenure"] = 900
     later = visitors()
     later.upload("Upload a table", ("model.json", saved))
     expect(later.metric("Leaves")).to_have_text(str(len(rules)))
     later.tab("Predict", "A whole file")
     later.upload("File to score", ("next.csv", csv_of(next_month)))
-    expect(later.page.locator("canvas tr").filter(has_text="new categories").first).to_contain_text("Family")
+    later.shows("differs from training in")
     scored = pd.read_csv(io.BytesIO(later.download("Download the scored file")))
     pd.testing.assert_frame_equal(scored[next_month.columns], next_month)
     database = sqlite3.connect(":memory:")
