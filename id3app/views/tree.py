@@ -16,7 +16,7 @@ from id3core.draw.palette import class_colours
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
 from id3core.explain.reasons import leaf_reason
-from id3core.wording import amount, count
+from id3core.wording import amount, class_name, count
 
 HEIGHT = 430  # with the headline above it, this leaves the working's first lines in view on a screen 900 high
 CLASSES_IN_SIGHT = 7  # a longer list scrolls, so its largest classes come first
@@ -60,10 +60,11 @@ def _card(run: Run, node: int) -> str:
         + "</tr>"
         for code in present
     ]
+    answer = class_name(model.class_at(node))
     if tree.is_split[node]:
-        outcome = f"Asks about {model.column_at(node).name}. As a leaf it would answer {model.class_at(node)}."
+        outcome = f"Asks about {model.column_at(node).name}. As a leaf it would answer {answer}."
     else:
-        outcome = f"Answers {model.class_at(node)}. {leaf_reason(model, node)}"
+        outcome = f"Answers {answer}. {leaf_reason(model, node)}"
     rule = f"If {rule_text(model, node, VALUES_ON_SCREEN)}" if node else "All rows"
     hint = "Click any node to see its rule and its working." if model.n_nodes > 1 else ""
     notes = [rate_text(model, node) if node else hint, answer_note(model, node)]
@@ -90,7 +91,7 @@ def _show_details(visit: Visit, run: Run, node: int) -> None:
             label_visibility="collapsed",
         )
         st.caption("at the selected node" if node else "at the root", width="content")
-        working.show_textbook_button(visit, run)
+        working.show_buttons(visit, run)
         with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
             if visit.can_undo:
                 st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit.")
