@@ -65,8 +65,8 @@ def _probability(fitted: FittedTree, node: int) -> str:
     if share == probability:
         return ""
     return (
-        f"{amount(own)} of {count(rows, 'row')} ({share}) are {class_name(fitted.classes[code])}, but its probability is "
-        f"{probability}, since {causes}."
+        f"{amount(own)} of {count(rows, 'row')} ({share}) are {class_name(fitted.classes[code])}, "
+        f"but its probability is {probability}, since {causes}."
     )
 
 

@@ -12,7 +12,6 @@ from id3core.export.worked.tried import tried_html
 from id3core.wording import count, listed, log_p_text
 
 MOST_COLUMNS = 100
-CLICK_HINT = "Column (click to open)"
 RULED_OUT = {
     "one value": "Only one value here",
     "too few rows": "No split leaves enough rows in its branches",
@@ -26,12 +25,13 @@ def comparison_on_screen(sheet: Sheet, tried: bool) -> str:
         return "".join(f"<span>{escape(cell)}</span>" for cell in cells)
 
     head, rows = _figures(sheet)
+    head[0] += " (click to open)"
     lines = [
         f'<details class="{"marked" * (each is sheet.working.chosen)}"><summary>{line(row)}</summary>'
         f"<div>{_arithmetic(sheet, each, tried)}</div></details>"
         for each, row in zip(sheet.working.candidates, rows, strict=False)
     ]
-    grid = f'<div class="columns figures-{len(head) - 2}"><div class="head">{line([CLICK_HINT, *head[1:]])}</div>{"".join(lines)}</div>'
+    grid = f'<div class="columns figures-{len(head) - 2}"><div class="head">{line(head)}</div>{"".join(lines)}</div>'
     return f'<div class="scroll wide">{grid}</div>{_choice(sheet)}'
 
 

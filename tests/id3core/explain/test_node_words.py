@@ -74,7 +74,7 @@ def test_each_reason_has_a_sentence_of_its_own(tennis):
     assert len(set(reasons)) == len(Reason)
 
 
-@pytest.mark.parametrize(("cell", "rule"), [("${}", "$2.5"), ("{}%", "2.5%"), ("0{}:00", "02:00")])
+@pytest.mark.parametrize(("cell", "rule"), [("${}", "$2.5"), ("{}%", "2.5%"), ("{} kg", "2.5 kg"), ("0{}:00", "02:00")])
 def test_cuts_are_shown_as_the_cells_were_written(tmp_path, cell, rule):
     (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{cell.format(n)},{'ab'[n > 2]}\n" for n in (1, 2, 3, 4) * 2))
     model = id3core.train(id3core.read_table(tmp_path / "t.csv"), "y", bins=2)
@@ -87,3 +87,13 @@ def test_neighbours_among_ordered_categories_are_named_by_their_ends():
     table = pd.DataFrame({"size": pd.Categorical(sizes * 2, sizes, ordered=True), "y": list("aaabb") * 2})
     model = id3core.train(table, "y", category_splits="groups")
     assert model.rules()["if"].tolist() == ["size is XS through M", "size is L or XL"]
+
+
+def test_a_gap_that_training_shared_takes_the_heaviest_branch():
+    table = pd.DataFrame({"plan": ["a"] * 4 + ["b"] * 2 + [None], "y": list("ppppqqq")})
+    model = id3core.train(table, "y", missing="share", post_prune=False)
+    assert model.to_text().splitlines()[1] == "├─ plan = a → p (4 of 4.67)"
+    assert model.explain({"plan": None}).reason == (
+        "p, because plan = a. plan was empty, so the row took the branch with the most training rows. "
+        "Of the 4.67 training rows that got this far, 4 were p."
+    )
