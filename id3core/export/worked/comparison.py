@@ -7,11 +7,11 @@ from id3core.explain.working import Candidate
 from id3core.export.worked.gains import gain_html, net_gain
 from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, table
 from id3core.export.worked.sheet import Sheet
-from id3core.export.worked.significance import adjusted_log_p, chaid_html, ways_text
+from id3core.export.worked.significance import adjusted_log_p, chaid_html, scored_test, ways_text
 from id3core.export.worked.tried import tried_html
 from id3core.wording import count, listed, log_p_text
 
-MOST_COLUMNS = 100
+MOST_COLUMNS, COLUMNS_IN_BRIEF = 100, 15
 RULED_OUT = {
     "one value": "Only one value here",
     "too few rows": "No split leaves enough rows in its branches",
@@ -24,7 +24,7 @@ def comparison_on_screen(sheet: Sheet, tried: bool) -> str:
     def line(cells: list[str]) -> str:
         return "".join(f"<span>{escape(cell)}</span>" for cell in cells)
 
-    head, rows = _figures(sheet)
+    head, rows = _figures(sheet, MOST_COLUMNS)
     head[0] += " (click to open)"
     lines = [
         f'<details class="{"marked" * (each is sheet.working.chosen)}"><summary>{line(row)}</summary>'
@@ -32,19 +32,19 @@ def comparison_on_screen(sheet: Sheet, tried: bool) -> str:
         for each, row in zip(sheet.working.candidates, rows, strict=False)
     ]
     grid = f'<div class="columns figures-{len(head) - 2}"><div class="head">{line(head)}</div>{"".join(lines)}</div>'
-    return f'<div class="scroll wide">{grid}</div>{_choice(sheet)}'
+    return f'<div class="scroll wide">{grid}</div>{_choice(sheet, MOST_COLUMNS)}'
 
 
 def comparison_on_paper(sheet: Sheet, tried: bool, every_column: bool) -> str:
     """The arithmetic of every column or only of the chosen one, and then the table that compares them."""
-    candidates, chosen = sheet.working.candidates[:MOST_COLUMNS], sheet.working.chosen
+    most = MOST_COLUMNS if every_column else COLUMNS_IN_BRIEF
+    candidates, chosen = sheet.working.candidates[:most], sheet.working.chosen
     written = [
         f'<div class="column">{heading(each.column)}{_arithmetic(sheet, each, tried)}</div>'
-        for each in sorted(candidates, key=lambda each: each.index)
-        if every_column or each is chosen
+        for each in sorted(candidates if every_column else filter(None, [chosen]), key=lambda each: each.index)
     ]
     marked = next((at for at, each in enumerate(candidates) if each is chosen), None)
-    compared = heading("The columns compared") + table(*_figures(sheet), 2, marked) + _choice(sheet)
+    compared = heading("The columns compared") + table(*_figures(sheet, most), 2, marked) + _choice(sheet, most)
     return f'{"".join(written)}<div class="together">{compared}</div>'
 
 
@@ -54,15 +54,15 @@ def _arithmetic(sheet: Sheet, candidate: Candidate, tried: bool) -> str:
     return (tried_html(sheet, candidate) if tried else "") + gain_html(sheet, candidate)
 
 
-def _figures(sheet: Sheet) -> tuple[list[str], list[list[str]]]:
+def _figures(sheet: Sheet, most: int) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each column."""
-    candidates = sheet.working.candidates[:MOST_COLUMNS]
+    candidates = sheet.working.candidates[:most]
     cells: dict[str, Callable[[Candidate], str]] = {
         "Column": lambda each: each.column + (" ✓" if each is sheet.working.chosen else ""),
         "Split": lambda each: _split(sheet, each),
     }
     if sheet.by_test:
-        cells["χ²"] = lambda each: f"{each.chi_squared.statistic[0]:,.3f}"
+        cells["χ²"] = lambda each: f"{scored_test(sheet, each)[1].statistic[0]:,.3f}"
         cells["p"] = lambda each: log_p_text(each.log_p or 0)
         cells["Multiplier"] = ways_text
         cells["Adjusted p"] = lambda each: log_p_text(adjusted_log_p(each))
@@ -84,12 +84,12 @@ def _split(sheet: Sheet, candidate: Candidate) -> str:
     return " | ".join(sheet.labels(candidate)) if n_branches == 2 else count(n_branches, "branch")
 
 
-def _choice(sheet: Sheet) -> str:
+def _choice(sheet: Sheet, most: int) -> str:
     working, notes = sheet.working, []
     if any(each.below_average for each in working.candidates):
         notes.append(f"A column with * cannot win: its gain is below the average, {figure(working.average_gain or 0)}.")
-    if len(working.candidates) > MOST_COLUMNS:
-        notes.append(f"{count(len(working.candidates) - MOST_COLUMNS, 'column')} more scored lower.")
+    if len(working.candidates) > most:
+        notes.append(f"{count(len(working.candidates) - most, 'column')} more scored lower.")
     for code, why in RULED_OUT.items():
         if names := [name for name, own in working.ruled_out.items() if own == code]:
             notes.append(f"{why}: {listed(names, most=MOST_TERMS)}.")

@@ -112,6 +112,13 @@ def test_chaid_shows_its_merges_and_multiplier():
     assert "Adjusted p = 6.3e-28 × 7 = 4.4e-27" in text
 
 
+def test_chaid_tests_weighted_classes_as_it_scored_them():
+    table = pd.DataFrame({"shop": list("pppq") * 30, "y": list("aabb") * 30})
+    text = words(root_html(table, method="chaid", class_weight={"b": 3}))
+    assert "q 0 (22.50) 90 (67.50)" in text and "= 48.000 Degrees of freedom" in text
+    assert "so p = 4.3e-12 " in text and "Adjusted p = 4.3e-12 × 1" in text
+
+
 def test_a_p_too_small_for_a_float_is_not_zero():
     table = pd.DataFrame({"shop": list("pq") * 2_000, "y": list("ab") * 2_000})
     assert "p = 3.2e-871" in words(root_html(table, pre_prune=True))
