@@ -75,16 +75,6 @@ def as_text(column: Column) -> Column:
     return column.cast(pa.string()).fill_null("")
 
 
-def equals(column: Column, text: str) -> np.ndarray:
-    """Which cells hold a text, padding aside."""
-    if pa.types.is_dictionary(column.type) and not column.null_count:
-        found = [flags(pc.equal(trimmed(chunk.dictionary), text)).take(chunk.indices) for chunk in column.chunks]
-        return np.concatenate([np.zeros(0, bool), *found])
-    if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
-        return flags(column.is_null()) & (text == "")
-    return flags(pc.equal(trimmed(column), text))
-
-
 def trimmed(column: Column) -> Column:
     return pc.utf8_trim(as_text(column), options=_TRIM)
 

@@ -100,8 +100,10 @@ def _counts_up(first: Row, body: list[Row]) -> bool:
     steps = {high - low for low, high in pairwise(numbers)}
     if numbers[0] in _YEARS and steps in ({1}, {5}, {10}):
         return not all(row[at].isdecimal() and int(row[at]) in _YEARS for row in body for at in cells)
-    unlike = sum(all(not row[at].isdecimal() for row in body) for at, cell in cells.items())
-    return steps == {1} and numbers[0] <= 1 and len(numbers) > 2 and unlike > 0
+    unlike = any(
+        all(len(row[at]) != len(cell) or not row[at].isdecimal() for row in body) for at, cell in cells.items()
+    )
+    return steps == {1} and numbers[0] <= 1 and len(numbers) > 2 and unlike
 
 
 def clear_names(header: Row, notes: list[str]) -> list[str]:
@@ -112,7 +114,7 @@ def clear_names(header: Row, notes: list[str]) -> list[str]:
     for position, name in enumerate(given, 1):
         seen[name] += 1
         if not name or seen[name] > 1:
-            name = f"{name}_{seen[name]}" if name else numbered(position)
+            name = f"{name}_{seen[name]}" if name else f"column_{position}"
             while name in taken:
                 name += "_"
             taken.add(name)
@@ -121,7 +123,3 @@ def clear_names(header: Row, notes: list[str]) -> list[str]:
     if changes:
         notes.append(f"Some names were empty or repeated, so {listed(changes, most=5)}.")
     return names
-
-
-def numbered(position: int) -> str:
-    return f"column_{position}"

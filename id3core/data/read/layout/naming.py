@@ -6,7 +6,7 @@ from typing import Any
 
 from id3core.data.matching import is_unnamed, match_labels, match_values
 from id3core.data.read.grid import Grid, Row, quoted, shown, texts
-from id3core.data.read.layout.header import clear_names, is_word, numbered
+from id3core.data.read.layout.header import clear_names, is_word
 from id3core.data.schema import Field, Schema
 from id3core.data.written.text import GAPS
 from id3core.errors import DataError
@@ -19,8 +19,7 @@ def own_fields(grid: Grid, declared: Schema | None) -> list[Field]:
     """The columns as the file, or its names file, calls them."""
     width = len(grid.columns)
     if declared is None:
-        names = clear_names(grid.header, grid.notes) if grid.header else map(numbered, range(1, width + 1))
-        return [Field(name) for name in names]
+        return list(map(Field, clear_names(grid.header or [""] * width, grid.notes if grid.header else [])))
     fields = list(declared.fields)
     orders = [fields]
     if grid.schema is None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from id3core.data.read.grid import Column, Grid, as_text, equals, shown, texts, trimmed
+from id3core.data.read.grid import Column, Grid, flags, shown, texts, trimmed
 from id3core.data.read.layout.header import is_word
 from id3core.data.read.layout.top import is_comment, is_labelled, is_remark
 from id3core.data.schema import Field
@@ -25,7 +25,7 @@ def drop_other_rows(grid: Grid) -> None:
     if grid.header and len(grid.header) > 1:
         grid.drop_rows(rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
     thin = rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
-    firsts = dict(zip(thin.tolist(), _cells_at(grid.columns[0], thin), strict=True))
+    firsts = dict(zip(thin.tolist(), texts(grid.columns[0].take(thin)) if len(thin) else [], strict=True))
     empty = [at for at, text in firsts.items() if not text]
     remarks = _remarks(grid, firsts) if len(grid.columns) > 1 else []
     what = " and ".join(name for name, found in (("empty rows", empty), ("remarks", remarks)) if found)
@@ -37,19 +37,21 @@ def drop_other_rows(grid: Grid) -> None:
 def rows_equal_to(columns: Sequence[Column], cells: Sequence[str], n_rows: int) -> np.ndarray:
     """Positions of the rows with these cells. Each column is searched only where the ones before it matched."""
     found = np.arange(n_rows, dtype=np.int32)
-    packed_first = sorted(zip(columns, cells, strict=True), key=lambda pair: not pa.types.is_dictionary(pair[0].type))
-    for column, cell in packed_first:
-        if not len(found):
-            break
-        # Taking a few cells would first join the column's chunks, which is slower than searching all of them.
-        found = found[equals(column, cell)[found]] if len(found) > 5 else found[_cells_at(column, found) == cell]
+    pairs = sorted(zip(columns, cells, strict=True), key=lambda pair: not pa.types.is_dictionary(pair[0].type))
+    for column, cell in pairs:  # packed columns first, as they are the quickest to search
+        if len(found):
+            found = found[_equals(column if len(found) == n_rows else column.take(found), cell)]
     return found
 
 
-def _cells_at(column: Column, positions: np.ndarray) -> np.ndarray:
-    if len(positions) > 5:
-        return np.array(texts(as_text(column).take(positions)), object)
-    return np.array([texts(column[at : at + 1])[0] for at in positions.tolist()], object)
+def _equals(column: Column, text: str) -> np.ndarray:
+    """Which cells hold a text, padding aside."""
+    if pa.types.is_dictionary(column.type) and not column.null_count:
+        found = [flags(pc.equal(trimmed(chunk.dictionary), text)).take(chunk.indices) for chunk in column.chunks]
+        return np.concatenate([np.zeros(0, bool), *found])
+    if pa.types.is_floating(column.type):
+        return flags(column.is_null()) & (text == "")
+    return flags(pc.equal(trimmed(column), text))
 
 
 def _remarks(grid: Grid, firsts: dict[int, str]) -> list[int]:
@@ -72,37 +74,31 @@ def _ends_in_total(grid: Grid) -> bool:
     words = [at for at, cell in enumerate(cells) if is_word(cell)]
     if len(words) != 1 or len(cells) == 1 or not _TOTAL.fullmatch(label := cells[words[0]]):
         return False
-    if equals(columns[words[0]], label).sum() > 1:
+    if _equals(columns[words[0]], label).sum() > 1:
         return False
     is_mean = label.lower().startswith(("average", "mean"))
     # "Average" is as often a grade as a summary.
-    return (words == [0] and "" in cells and not is_mean) or any(_sums_up(column, is_mean) for column in columns)
+    summed = (column for column, cell in zip(columns, cells, strict=True) if cell not in ("", label))
+    return (words == [0] and "" in cells and not is_mean) or any(_sums_up(column, is_mean) for column in summed)
 
 
 def _sums_up(column: Column, is_mean: bool) -> bool:
-    if is_word(texts(column[-1:])[0]):
-        return False
     numbers = read_texts(Field("", "number", unit=None), trimmed(column).combine_chunks())
-    above, last = numbers[:-1], numbers[-1]
-    if np.isnan(above).all():
-        return False
-    summary = np.nanmean(above) if is_mean else np.nansum(above)
+    above, last = numbers[:-1][~np.isnan(numbers[:-1])], numbers[-1]
+    summary = above.sum() / (max(len(above), 1) if is_mean else 1)
     return bool(last != 0 and last not in above and np.isclose(last, summary, rtol=0.002))
 
 
 def drop_empty_columns(grid: Grid, keep: int | None) -> None:
     """Drop columns with no name and no cells, as trailing separators leave. A headerless file may `keep` a width."""
     names = grid.header or [""] * len(grid.columns)
-    empty = [at for at, name in enumerate(names) if not name and _is_empty(grid.columns[at])]
+    unnamed = (at for at, name in enumerate(names) if not name and not any(texts(grid.columns[at][:5])))
+    empty = [at for at in unnamed if _equals(grid.columns[at], "").all()]
     if keep and not grid.header and len(names) - len(empty) < keep:
         empty = [at for at in empty if at >= keep]
     if empty:
         grid.notes.append(f"Skipped {count(len(empty), 'empty column')}.")
         grid.keep_columns(sorted(set(range(len(names))) - set(empty)))
-
-
-def _is_empty(column: Column) -> bool:
-    return not any(texts(column[:5])) and bool(equals(column, "").all())
 
 
 def has_row_numbers(grid: Grid) -> bool:

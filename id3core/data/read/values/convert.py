@@ -63,7 +63,7 @@ class Converter:
         """What training settled is not asked again. Another delimiter means another program, and perhaps mark."""
         if field.name not in self.training.by_name:
             return self.asked
-        mark = "," if field.decimal == "," else self.before.get("decimal")
+        mark = field.decimal if {".", ","} & set("".join(field.forms)) else self.before.get("decimal")
         decimal = mark if self.before.get("delimiter") == self.asked.delimiter else None
         last_year = self.asked.last_year or field.last_year
         return replace(self.asked, decimal=self.asked.decimal or decimal, last_year=last_year)

@@ -1,7 +1,6 @@
 """A conversion loses nothing in silence: what reading a column as numbers would blur becomes a question."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 
@@ -36,13 +35,15 @@ def find_doubt(column: Distinct, numbers: dict[str, NumberParts], rule: Field, v
 
 
 def are_lists(texts: list[str]) -> bool:
-    """The ticked boxes of a survey, such as 1,3: small numbers that rise, and that also come first or alone."""
+    """The ticked boxes of a survey, such as 1,3: small numbers, none twice, that also come first or alone."""
     if not all(map(_LIST.fullmatch, texts)):
         return False
     lists = [list(map(int, text.split(","))) for text in texts if text]
     first, later = {codes[0] for codes in lists}, {code for codes in lists for code in codes[1:]}
-    rising = all(low < high for codes in lists for low, high in pairwise(codes))
-    return rising and len(later) > 1 and len(later & first) > len(later) / 2
+    in_order = all(codes == sorted(codes) for codes in lists)  # the highest codes then seldom come first
+    if len(later) < 2 or any(len(set(codes)) < len(codes) for codes in lists):
+        return False
+    return later <= first or (in_order and len(later & first) > len(later) / 2)
 
 
 def _twins(column: Distinct, rule: Field, values: np.ndarray) -> list[str]:

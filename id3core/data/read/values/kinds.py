@@ -26,7 +26,7 @@ def _is_date(text: str) -> bool:
 
 
 def _is_time(text: str) -> bool:
-    return ":" in text and time(text) is not None
+    return time(text) is not None and not text.endswith(("day", "days"))  # which is a number with a unit
 
 
 def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: str | None) -> Guess:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from id3core.data.cells import number_text
 from id3core.data.read.grid import Row, shown
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Choice, Question
@@ -26,6 +27,7 @@ _FITS = {mark: re.compile(pattern, re.ASCII).fullmatch for mark, pattern in DIGI
 _MARKS = {".": "The decimal mark is a point", ",": "The decimal mark is a comma"}
 _INNER_MARK = re.compile(r"[.,]\d")
 _LETTER = re.compile(r"[^\W\d]|#")
+_JOINED = re.compile(r"\d[-_.@][^\W\d]|^[^\W\d]+[-_]\d")  # as in 12.jpg and ID-5
 _SCALE = re.compile(r"(?<![^\W\d])[kKM]$")  # as in 125K and $1.5M
 
 
@@ -97,40 +99,44 @@ def _decimal(numbers: Numbers, name: str, options: ReadOptions, usual: str | Non
     if options.decimal or not marked:
         return options.decimal or usual or ".", None
     mark, other = ".," if "." in marked[0] else ",."
-    whole = [len(parts.digits) for parts in numbers.values() if parts.digits.isdecimal()]
-    grouped = max(whole, default=0) in (2, 3) and (len(marked) > 3 or any(digits[-1] == "0" for digits in marked))
-    # The delimiter hints at the writer's country, where a semicolon goes with decimal commas.
-    hinted = "." if (mark == "." and options.delimiter != ";") or options.delimiter == "," else None
-    if usual == other or (grouped and not usual and hinted != mark):
-        return other, None
-    if not grouped and (usual or hinted):
-        return str(usual or hinted), None
-    decimal = other if grouped else mark if options.delimiter == ";" else "."
-    readings = {mark: marked[0].replace(",", "."), other: marked[0].replace(mark, "")}
-    order = sorted(_MARKS, key=lambda each: each != decimal)
-    choices = tuple(Choice(_MARKS[each], each, f"{shown(marked[0])} is {float(readings[each]):g}") for each in order)
+    whole = max((len(parts.digits) for parts in numbers.values() if parts.digits.isdecimal()), default=0)
+    zeros = sum(digits.endswith("0") for digits in marked)
+    all_round, has_unit = zeros == len(marked) > 3, any(parts.unit for parts in numbers.values())
+    # Thousands stand beside smaller whole numbers, or are round prices.
+    grouped = (whole in (2, 3) and (len(marked) > 3 or zeros > 0)) or (all_round and has_unit)
+    # Semicolons leave both marks open. Elsewhere a point is the usual one, and between commas always so.
+    expected = usual or ("." if options.delimiter == "," or (mark == "." and options.delimiter != ";") else None)
+    decimal = other if grouped else expected or (mark if options.delimiter == ";" else ".")
+    if (grouped and expected != mark) or (decimal == expected and (usual or mark != decimal or not all_round)):
+        return decimal, None
+    values = {each: number_text(number(marked[0], each) or 0) for each in sorted(".,", key=lambda x: x != decimal)}
+    choices = tuple(Choice(_MARKS[each], each, f"{shown(marked[0])} is {value}") for each, value in values.items())
     doubt = f"In {shown(name)}, the mark in {shown(marked[0])} could be for decimals or for thousands."
-    return decimal, Question(doubt, "decimal", choices, required=not grouped)
+    return decimal, Question(doubt, "decimal", choices, required=expected is None)
 
 
 def _are_codes(column: Distinct, numbers: Numbers, rule: Field) -> bool:
     """Leading zeros would be lost. Letters in front are a code's (D1, Room 12), unless the numbers look like prices."""
     shared = {text: parts for text, parts in numbers.items() if number(text, rule.decimal, rule.unit) is not None}
-    if has_leading_zeros(column.texts) or len(shared) <= len(numbers) / 2:
+    if has_leading_zeros(column.texts) or len(shared) <= len(numbers) / 2 or all(map(_JOINED.search, shared)):
         return True
-    prefixed = {text: parts.digits for text, parts in shared.items() if _has_prefix(parts)}
-    if not prefixed or not all(digits.isdecimal() for digits in prefixed.values()):
-        return False
-    if len(rule.unit or "") > 3 or any(re.match(r"0\d|\d{16}", digits) for digits in prefixed.values()):
-        return True
-    amounts = [int(digits) for digits in prefixed.values()]
-    counted = np.ptp(amounts) < 2 * len(column.texts) and (min(amounts) <= 1 or column.counts.max() == 1)
-    return bool(counted) or not (" " in next(iter(prefixed)) or math.gcd(*amounts) >= 5)
+    prefixed = [parts.digits for parts in shared.values() if _has_prefix(parts)]
+    if not all(map(str.isdecimal, prefixed)):
+        return any(re.search(r"[.,]\d$", digits) for digits in prefixed) and " " not in next(iter(shared))  # E11.9
+    if not prefixed or len(rule.unit or "") > 3 or any(re.match(r"0\d|\d{16}", digits) for digits in prefixed):
+        return bool(prefixed)
+    amounts, repeat = list(map(int, prefixed)), column.counts.max() > 1
+    counted = np.ptp(amounts) < 2 * len(column.texts) and (min(amounts) <= 1 or not repeat)
+    like_prices = math.gcd(*amounts) >= 5 or len(set(map(len, prefixed))) > 1 or (repeat and " " in next(iter(shared)))
+    return bool(counted or not like_prices)
 
 
 def _are_labels(column: Distinct, numbers: Numbers, values: np.ndarray) -> bool:
-    """A few repeating texts such as "36 months", ">50K" or "3+" name groups."""
+    """A few repeating texts such as "3G", "5more", ">50K" or "3+" name groups, and so do just two such as "36 months"."""
     n_bounds = sum(bool(parts.bound) for parts in numbers.values())
     n_exact = len(numbers) - n_bounds
-    could_be = any(_LETTER.search(parts.unit) for parts in numbers.values()) or (n_bounds > 0 and n_exact < 5)
-    return n_bounds > n_exact or (could_be and not column.is_varied(~np.isnan(values)))
+    measured = len(numbers) > 2 and all(" " in text for text in numbers)
+    worded = not measured and any(_LETTER.search(parts.unit) for parts in numbers.values())
+    return n_bounds > n_exact or (
+        (worded or (n_bounds > 0 and n_exact < 4)) and not column.is_varied(~np.isnan(values))
+    )

@@ -43,13 +43,25 @@ def answers(cells, **options):
             "{} km/h",
             '{}"',
         ),
-        *("₦{}", "R$ {}", "S/ {}", "Rp {}", "Rs. {}", "KSh {}", "CHF {}.00", "RM{}.00", "~{}", "${}/h", "{},00 zł"),
+        *("₦{}", "R$ {}", "S/ {}", "Rp {}", "Rs. {}", "KSh {}", "CHF {}.00", "R{}", "RM{}.00", "~{}", "${}/h", "{},00 zł"),
     ],
 )
 def test_any_shared_sign_or_word_is_a_unit(form):
     result = column([form.format(amount) for amount in AMOUNTS])
     assert result.table.x.tolist() == AMOUNTS
     assert not result.questions and not result.losses
+
+
+@pytest.mark.parametrize("form", ["{} zł", "USD {}", "{} kg"])
+def test_a_few_repeating_amounts_are_numbers(form):
+    assert cells_as_read([form.format(amount) for amount in (20, 35, 90)] * 9) == [20, 35, 90] * 9
+
+
+def test_round_prices_that_all_have_a_point_are_asked_about():
+    prices = [2500, 19_990, 7000, 120_000]
+    cells = [f"{price / 1000:.3f}" for price in prices]
+    assert answers([f"$ {cell}" for cell in cells], delimiter=",")[0] == prices
+    assert answers(cells, delimiter=",")[1] == prices
 
 
 def test_a_unit_may_have_a_plural():
@@ -65,7 +77,11 @@ def test_a_sign_on_some_cells_is_dropped():
     [
         [f"D{n}" for n in range(1, 15)],
         [f"P {n % 15 + 1}" for n in range(45)],
-        [f"ID{amount}" for amount in AMOUNTS],
+        [f"ID{amount + 1000}" for amount in AMOUNTS],
+        [f"ID-{amount * 10}" for amount in AMOUNTS],
+        [f"E{amount / 10}" for amount in AMOUNTS],
+        [f"{amount}.jpg" for amount in AMOUNTS],
+        ["3G", "4G", "5G"] * 5,
         [f"ID-{amount:04}" for amount in AMOUNTS],
         [f"#{1000 + n}" for n in range(30)],
         [f"customer {amount}" for amount in AMOUNTS],
@@ -104,6 +120,7 @@ def test_cells_that_would_become_one_number():
 def test_cells_that_fit_another_reading():
     ticked = ["1", "2", "3", "1,3", "1,2", "2,3"]
     assert answers(ticked) == [ticked, [1, 2, 3, 1.3, 1.2, 2.3]]
+    assert answers(["1", "2", "3,1", "2,3", "1,2"])[0][2] == "3,1"
     assert answers(["1.5", "2,5", "3.5"])[0] == [1.5, 2.5, 3.5]
     assert answers(["3 juta", *map(str, AMOUNTS)])[0] == [3, *AMOUNTS]
 
