@@ -9,7 +9,7 @@ import streamlit as st
 
 from id3app.controls import download
 from id3app.sources import Dataset, File, Source
-from id3app.visit import Arrival, Visit
+from id3app.visit import Arrival, Purpose, Visit
 
 # The options that say what a cell means. The others say where the cells are, which the edited file settles itself.
 KEPT_OPTIONS = ("kinds", "missing", "decimal", "day_first", "last_year")
@@ -59,7 +59,7 @@ def _apply_edits(visit: Visit) -> None:
 
 def _undo(visit: Visit) -> None:
     del visit.work.kept["sheet"]
-    visit.arrival = Arrival(visit.work.kept.pop("unedited"), is_open_table=True)
+    visit.arrival = Arrival(visit.work.kept.pop("unedited"), Purpose.REREAD)
 
 
 def _sheet_of(dataset: Dataset) -> Sheet:
