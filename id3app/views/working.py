@@ -52,9 +52,6 @@ def show_buttons(visit: Visit, run: Run) -> None:
     )
 
 
-show_textbook_button = show_buttons
-
-
 def _show_textbook_button(visit: Visit, run: Run) -> None:
     """It is offered for a small table, until it would change nothing."""
     settings = BOOKS_ID3 if visit.settings.method == "id3" else {}

@@ -7,7 +7,7 @@ from id3core.explain.working import Candidate
 from id3core.export.worked.gains import gain_html, net_gain
 from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, table
 from id3core.export.worked.sheet import Sheet
-from id3core.export.worked.significance import adjusted_log_p, chaid_html, scored_test, ways_text
+from id3core.export.worked.significance import adjusted_log_p, chaid_html, ways_text
 from id3core.export.worked.tried import tried_html
 from id3core.wording import count, listed, log_p_text
 
@@ -62,7 +62,7 @@ def _figures(sheet: Sheet, most: int) -> tuple[list[str], list[list[str]]]:
         "Split": lambda each: _split(sheet, each),
     }
     if sheet.by_test:
-        cells["χ²"] = lambda each: f"{scored_test(sheet, each)[1].statistic[0]:,.3f}"
+        cells["χ²"] = lambda each: f"{each.chi_squared.statistic[0]:,.3f}"
         cells["p"] = lambda each: log_p_text(each.log_p or 0)
         cells["Multiplier"] = ways_text
         cells["Adjusted p"] = lambda each: log_p_text(adjusted_log_p(each))

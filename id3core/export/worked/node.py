@@ -28,21 +28,16 @@ def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
 
 def rows_html(sheet: Sheet) -> str:
     """The node's rows by class, and how mixed they are."""
-    working, weights = sheet.working, sheet.model.tree.class_weights
-    held = working.held_back
+    working = sheet.working
     rarer = int(np.count_nonzero(working.counts)) - len(sheet.present)
-    extra = working.counts.sum() - sheet.model.tree.counts.totals[working.node]
-    rows = f"{count(working.counts.sum(), 'row')} ({sheet.by_class(working.counts)}"
-    notes = [
-        f"{rows}, and {count(rarer, 'class')} more, which the sums include)." if rarer else f"{rows}).",
-        f"Of these, {amount(extra)} are made-up extra rows, which count in gains and post-pruning."
-        if extra > 1e-6
-        else "",
-        ""
-        if weights is None
-        else f"With the classes' weights they count as ({sheet.by_class(working.weighted_counts)}).",
-        "" if held is None or not held.any() else f"Kept apart for pruning: {count(held.sum(), 'row')} more.",
-    ]
+    unlisted = f", and {count(rarer, 'class')} more, which the sums include" if rarer else ""
+    notes = [f"{count(working.counts.sum(), 'row')} ({sheet.by_class(working.counts)}{unlisted})."]
+    if (extra := working.counts.sum() - sheet.model.tree.counts.totals[working.node]) > 1e-6:
+        notes.append(f"Of these, {amount(extra)} are made-up extra rows, which count in gains and post-pruning.")
+    if sheet.weighs_classes:
+        notes.append(f"The sums go by the classes' weights ({sheet.by_class(working.weighted_counts)}).")
+    if (held := working.held_back) is not None and held.any():
+        notes.append(f"Kept apart for pruning: {count(held.sum(), 'row')} more.")
     html = paragraph(sentences(notes))
     if sheet.by_test or np.count_nonzero(working.counts) < 2:
         return html

@@ -13,7 +13,7 @@ from id3core.learn.steering import protected_nodes
 from id3core.settings import Settings
 from id3core.tree.branches import Branch
 from id3core.tree.tree import Reason
-from id3core.wording import amount, count, log_p_text
+from id3core.wording import amount, count, log_p_text, sentences
 
 BY_HAND = "The split stays, as no pruning undoes an edit by hand."
 
@@ -121,7 +121,8 @@ def _costs(sheet: Sheet, as_leaf: float, with_split: float) -> str:
     ]
     head = ["Leaf", "Rows", "Errors", *["Upper limit"] * by_rate, "Cost"]
     more = f"The sum includes {count(len(leaves) - MOST_BRANCHES, 'leaf')} more." if len(leaves) > MOST_BRANCHES else ""
-    return table(head, rows) + remark(more) + result
+    weighted = "" if sheet.model.tree.class_weights is None else "Rows and errors go by the classes' weights."
+    return table(head, rows) + remark(sentences([weighted, more])) + result
 
 
 def _way_down(sheet: Sheet, wording: Wording, leaf: int) -> str:

@@ -20,6 +20,7 @@ class Sheet:
         self.criterion = model.settings.criterion
         self.measure = MEASURES.get(self.criterion, "Entropy")
         self.by_ratio, self.by_test = self.criterion in ("gain-ratio", "c4.5"), self.criterion == "chi-squared"
+        self.weighs_classes = model.tree.class_weights is not None and not self.by_test  # a test counts plain rows
         self.size = float(working.weighted_counts.sum())
         commonest = np.argsort(-working.counts, kind="stable")[:MOST_CLASSES]
         self.present = np.sort(commonest[working.counts[commonest] > 0])
@@ -33,7 +34,7 @@ class Sheet:
         return ", ".join(f"{label}: {text}" for label, text in zip(self.classes, self.amounts(counts), strict=True))
 
     def weighted(self, counts: np.ndarray) -> np.ndarray:
-        return counts if self.model.tree.class_weights is None else counts * self.model.tree.class_weights
+        return counts * self.model.tree.class_weights if self.weighs_classes else counts
 
     def impurity_sum(self, weighted: np.ndarray) -> str:
         """The formula with its fractions written out."""

@@ -8,7 +8,7 @@ from id3core.explain.conditions import branch_label
 from id3core.explain.working import Candidate
 from id3core.export.worked.markup import MOST_TERMS, remark, sums, table, terms
 from id3core.export.worked.sheet import MOST_BRANCHES, MOST_VALUES, Sheet, unlisted_branches
-from id3core.learn.significance import ChiSquared, chi_squared
+from id3core.learn.significance import ChiSquared
 from id3core.tree.branches import Runs, holds
 from id3core.wording import amount, count, log_p_text, p_text
 
@@ -48,18 +48,13 @@ def ways_text(candidate: Candidate) -> str:
     return f"{10**fraction:.1f}e+{exponent:.0f}"
 
 
-def scored_test(sheet: Sheet, candidate: Candidate) -> tuple[np.ndarray, ChiSquared]:
-    """The rows and the test that scored a column. Unlike pre-pruning's test, it goes by the classes' weights."""
-    observed = sheet.weighted(np.array([branch.known_counts for branch in candidate.branches]))
-    return observed, chi_squared(observed.T, np.zeros(1, np.intp))
-
-
 def chaid_html(sheet: Sheet, candidate: Candidate) -> str:
+    observed = np.array([branch.known_counts for branch in candidate.branches])
     product = (candidate.log_p or 0) + (candidate.log_adjustment or 0)
     result = f"= {log_p_text(product)}" if product <= 0 else "is over 1, and is shown as 1"
     return (
         _merges(sheet, candidate)
-        + chi_squared_html(sheet, candidate, *scored_test(sheet, candidate))
+        + chi_squared_html(sheet, candidate, observed, candidate.chi_squared)
         + sums(_ways(candidate), f"Adjusted p = {log_p_text(candidate.log_p or 0)} × {ways_text(candidate)} {result}")
     )
 

@@ -31,18 +31,13 @@ def worked_solution(workings: Workings, root: int = 0, tried: bool = False) -> s
     """
     model = workings.model
     nodes, n_nodes = _nodes_to_write(model.tree, root)
-    steps = {node: step for step, node in enumerate(nodes, 1)}
     growth, pruning = [], {}
-    for node in nodes:
+    for step, node in enumerate(nodes, 1):
         sheet, rule = Sheet(model, workings.at(node)), rule_text(model, node, VALUES_ON_SCREEN) if node else "All rows"
-        growth.append(
-            _step(
-                f"Step {steps[node]}. {rule} → {_outcome(model, node)}",
-                _growth(sheet, tried, len(nodes) <= NODES_IN_FULL),
-            )
-        )
+        title = f"Step {step}. {rule} → {_outcome(model, node)}"
+        growth.append(_step(title, _growth(sheet, tried, every_column=len(nodes) <= NODES_IN_FULL)))
         if html := post_pruning_html(sheet):
-            pruning[node] = _step(f"Step {steps[node]} again. {rule}", html)
+            pruning[node] = _step(f"Step {step} again. {rule}", html)
     left_off = f"These are the top {len(nodes):,} of {n_nodes:,} nodes." if len(nodes) < n_nodes else ""
     upwards = [pruning[node] for node in sorted(pruning, key=lambda node: (-model.tree.depths[node], node))]
     parts = {

@@ -69,7 +69,7 @@ def _chart(candidate: Candidate, tries: Tries) -> str:
     if tries.cuts is None or len(np.unique(cuts := tries.cuts[np.isfinite(tries.cuts)])) < 3:
         return ""
     gains, low, high = tries.gains[np.isfinite(tries.cuts)], cuts.min(), cuts.max()
-    best, floor = int(gains.argmax()), HEIGHT - BOTTOM
+    best, floor = int(gains.round(9).argmax()), HEIGHT - BOTTOM
     xs = np.rint(LEFT + (cuts / 2 - low / 2) / (high / 2 - low / 2) * (WIDTH - LEFT - RIGHT)).astype(int)
     ys = floor - gains / max(gains[best], 1e-12) * (floor - TOP)
     # Of the cuts that fall on one pixel, the best stands for all.

@@ -51,7 +51,10 @@ def test_rules_agree_with_the_tree(seed):
     for number, met in scored.groupby("rule"):
         rule = real.loc[number]
         assert set(met["prediction"]) == {rule["then"]} and set(met["reason"]) == {rule["if"]}
-        assert (rule["test rows"], rule["test accuracy"]) == (len(met), (met["y"] == rule["then"]).mean())
+        weights = met[model.settings.weights] if model.settings.weights else pd.Series(1, met.index)
+        assert rule["test rows"] == pytest.approx(weights.sum())
+        if weights.any():
+            assert rule["test accuracy"] == pytest.approx(np.average(met["y"] == rule["then"], weights=weights))
         assert rule["if"] == rule_text(model, rule["nodes"][0])
 
 

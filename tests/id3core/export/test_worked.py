@@ -45,6 +45,7 @@ def written_sums(page):
 def test_every_sum_that_is_written_is_right(seed):
     table, method = random_table(seed, 60), list(METHODS)[seed % 4]
     settings = {"criterion": ["gain", "gain-ratio", "majority-error"][seed % 3]} if method == "id3" else {}
+    settings["class_weight"] = [None, None, "balanced", None, {table["y"][0]: 3}][seed % 5]
     model = id3core.train(table, "y", method=method, max_depth=1, **settings)
     found = np.array(list(written_sums(worked_solution(id3core.Workings(model, table)))))
     assert len(found) or model.n_nodes == 1
@@ -112,11 +113,11 @@ def test_chaid_shows_its_merges_and_multiplier():
     assert "Adjusted p = 6.3e-28 × 7 = 4.4e-27" in text
 
 
-def test_chaid_tests_weighted_classes_as_it_scored_them():
-    table = pd.DataFrame({"shop": list("pppq") * 30, "y": list("aabb") * 30})
-    text = words(root_html(table, method="chaid", class_weight={"b": 3}))
-    assert "q 0 (22.50) 90 (67.50)" in text and "= 48.000 Degrees of freedom" in text
-    assert "so p = 4.3e-12 " in text and "Adjusted p = 4.3e-12 × 1" in text
+def test_chaid_counts_plain_rows_whatever_the_class_weights():
+    table = pd.DataFrame({"shop": list("ppqq") * 30, "y": list("aaab") * 30})
+    text = words(root_html(table, method="chaid", class_weight="balanced"))
+    assert "q 30 (45.00) 30 (15.00)" in text and "= 40.000 Degrees of freedom" in text
+    assert "so p = 2.5e-10 " in text and "Adjusted p = 2.5e-10 × 1" in text
 
 
 def test_a_p_too_small_for_a_float_is_not_zero():
