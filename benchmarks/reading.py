@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,18 +14,20 @@ import pandas as pd
 import psutil
 
 from benchmarks.common import ROOT, best_time, noisy_table
-from id3core.data.read import read_table
+from id3core import DataWarning, read_table
 
 Case = tuple[str, pd.DataFrame, dict[str, Any]]
 
 
 def cases() -> Iterator[Case]:
-    """Each table with the options that write it. pandas is told the delimiter and decimal mark; `read_table` is not."""
+    """Each table with the options that write it. pandas is told them, and `read_table` is not."""
     large = noisy_table(1_000_000, categorical=9).round(3)
     yield "1,000,000 x 20", large, {}
     yield "the same, with ; and decimal commas", large, {"sep": ";", "decimal": ","}
     yield "the same, text quoted", large, {"quoting": 2}
     yield "the same, UTF-8 with accents", large.replace("v1", "é1"), {}
+    late = pd.concat([large, large.tail(1).replace("v.", "Größe", regex=True)])
+    yield "the same, cp1252 with one late accent", late, {"encoding": "cp1252"}
     digits = noisy_table(1_000_000, numeric=0, categorical=19).apply(lambda column: column.str[-1])
     yield "1,000,000 x 20, single digits", digits, {}
     yield "200 x 5,000", noisy_table(200, numeric=2500, categorical=2499).round(3), {}
@@ -67,6 +70,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", DataWarning)  # one accent does not settle an encoding
     if len(sys.argv) > 1:
         print(added_memory(sys.argv[1]))
     else:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -20,6 +20,7 @@ from id3core.data.schema import Field
 from id3core.wording import listed
 
 _SHORT_WORDS = {"yes", "no", "ok", "on", "up", "ja", "si", "sí", "да"}
+_CODE = re.compile(r"[A-Z]{2,5}")
 _SPACES = str.maketrans("\xa0\u2007\u2009\u202f", "    ", "\u200b\ufeff")
 
 
@@ -67,16 +68,12 @@ class Categoriser:
 
     def _respelled(self, written: list[str], column: Distinct, given: Field) -> list[str]:
         """Texts take the spelling of the known values, or else the commonest one."""
-        counts: Counter[str] = Counter()
-        for text, n_rows in zip(written, column.counts.tolist(), strict=True):
-            counts[text] += n_rows
-        del counts[""]
         if given.values:
-            matches = zip(counts, match_values(given.values, counts), strict=True)
+            matches = zip(written, match_values(given.values, written), strict=True)
             known = dict(given.spellings) | {text: str(given.values[at]) for text, at in matches if at >= 0}
-            changes = {text: known[text] for text in counts if known.get(text, text) != text}
+            changes = {text: known[text] for text in written if known.get(text, text) != text}
         else:
-            changes = _merged(counts)
+            changes = _merged(written, column)
         if changes:
             rows = self.grid.rows[np.array([text in changes for text in written])[column.codes]]
             pairs = listed([f"{shown(old)} as {shown(new)}" for old, new in changes.items()], most=5)
@@ -114,24 +111,20 @@ def _is_word(text: str) -> bool:
     return not code and bool(re.search(r"[^\W\d_]{3}", key))
 
 
-def _merged(counts: dict[str, int]) -> dict[str, str]:
+def _merged(texts: list[str], column: Distinct) -> dict[str, str]:
     """The commonest spelling for each other spelling of the same word."""
     groups = defaultdict(list)
-    for text in counts:
-        groups[_key(text)].append(text)
+    for at, text in enumerate(texts):
+        groups[_key(text)].append(at)
     changes: dict[str, str] = {}
     for group in groups.values():
-        if len(group) > 1 and all(map(_is_word, group)):
-            best = min(group, key=lambda text: (-counts[text], text.isupper(), text))
-            changes |= {text: best for text in group if text != best}
+        if len(group) > 1 and all(_is_word(texts[at]) for at in group):
+            *_, best = min((-column.counts[at], texts[at].isupper(), texts[at]) for at in group)
+            changes |= {texts[at]: best for at in group if texts[at] != best}
     return changes
 
 
 def _is_like_codes(marker: str, others: Sequence[str]) -> bool:
-    """Whether a marker could be one of the values, as NA is beside EU and APAC, and - is beside +."""
-    if marker == "-":
-        return "+" in others
-    codes = [text for text in others if _key(text) not in _SHORT_WORDS]
-    return len(codes) > 1 and all(
-        text.isalpha() and text.isupper() and 2 <= len(text) <= 5 for text in [marker, *codes]
-    )
+    """Whether a marker could be one of the values, as NA is beside EU or beside APAC, and - is beside +."""
+    is_code = [bool(_CODE.fullmatch(text)) for text in others if _key(text) not in _SHORT_WORDS]
+    return "+" in others if marker == "-" else bool(_CODE.fullmatch(marker)) and sum(is_code) > len(is_code) / 2

@@ -193,7 +193,7 @@ def test_a_second_file_keeps_the_training_files_century():
     assert years(result.table.x) == [1935, 1945] and not result.questions
 
 
-@pytest.mark.parametrize("others", [("EU", "AS"), ("EMEA", "LATAM")])
+@pytest.mark.parametrize("others", [("EU", "AS"), ("EU", "EU"), ("EMEA", "LATAM")])
 def test_a_marker_that_looks_like_the_other_values(others):
     text = "region,age\nNA,30\n{},NA\n{},41\n".format(*others)
     result = reading(text)
