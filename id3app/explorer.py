@@ -63,11 +63,12 @@ def tree_explorer(
     lit = None if lit_node is None else int(lit_node)
     view.want(_path_to(tree, lit))  # so that its path stays open when the light moves on
     selected = None if view.selected is None else _nearest_live(tree, view.selected)
-    wanted = {node for node in map(tree.follow, view.wanted) if node is not None}
+    if view.request and view.request[0] != fitted.fingerprint:
+        view.want(_path_to(tree, selected))  # An edited tree may not have it among its top nodes.
+    wanted = sorted({node for node in map(tree.follow, view.wanted) if node is not None})
     tested = None if test_counts is None else zlib.crc32(test_counts.amounts.tobytes())
     if view.request != (request := (fitted.fingerprint, wanted, lit, tested)):
-        nodes = sorted(wanted | {selected or 0})
-        view.json, view.request = explorer_json(fitted, wanted=nodes, lit=lit, test_counts=test_counts), request
+        view.json, view.request = explorer_json(fitted, wanted=wanted, lit=lit, test_counts=test_counts), request
     # Components are registered with the running server, which may be newer than this module.
     mount = st.components.v2.component("tree_explorer", js=_SCRIPT, css=_STYLE)
     data = {"key": key, "view": view.id, "tree": view.json, "selected": selected, "height": height}

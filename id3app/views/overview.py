@@ -18,7 +18,7 @@ from id3core.explain.conditions import Wording
 from id3core.explain.importance import importances
 from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
-from id3core.wording import count
+from id3core.wording import class_name, count
 
 MOST_COLUMNS = 30
 MOST_TILES = 1_000
@@ -78,7 +78,7 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
         parents=["", *(str(tree.parent[node]) for node in nodes[1:])],
         labels=names,
         text=[
-            f"{label(percent(figures.rates[node]))} {label(model.classes[code])}"
+            f"{label(percent(figures.rates[node]))} {label(class_name(model.classes[code]))}"
             for node, code in zip(nodes, about, strict=True)
         ],
         values=(rows - handed_on).clip(0),

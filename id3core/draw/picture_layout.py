@@ -16,7 +16,7 @@ from id3core.draw.picture_fonts import BUNDLED_FONTS
 from id3core.explain.conditions import Wording
 from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
-from id3core.wording import count
+from id3core.wording import class_name, count
 
 CARD_HEIGHT, REMARK_HEIGHT = 64, 13
 EDITED = "✎"
@@ -148,7 +148,7 @@ class Cards:
         card.colour, card.bar = colour, [(colour, figures.rates[node] * card.rows)]
 
     def _short_name(self, code: Any) -> str:
-        return wrapped(str(self.fitted.classes[code]), 20, 1)[0]
+        return wrapped(class_name(self.fitted.classes[code]), 20, 1)[0]
 
     def _children(self, parent: Card) -> list[Card]:
         fitted, node = self.fitted, int(parent.name)

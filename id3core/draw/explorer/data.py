@@ -18,6 +18,7 @@ from id3core.tree.branches import Branch, Branches
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Tree
+from id3core.wording import class_name
 
 NODE_BUDGET = 1_000
 FETCH_BUDGET = 100
@@ -59,6 +60,7 @@ def explorer_json(
         "fingerprint": fitted.fingerprint,
         "target": fitted.target,
         "classes": [str(label) for label in fitted.classes],
+        "names": [class_name(label) for label in fitted.classes],  # to stand beside a figure
         "colours": class_colours(len(fitted.classes)),
         "interest": _interest(fitted),
         "nodes": list(records.values()),

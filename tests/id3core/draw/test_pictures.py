@@ -15,6 +15,7 @@ from explorer_cases import (
     noise,
     postcode_model,
     risk_model,
+    risk_table,
     wide_model,
 )
 from PIL import Image
@@ -114,6 +115,11 @@ def test_a_class_of_interest_is_drawn_by_its_rate_and_lift():
     for settings, n_fills in [({}, 1), ({"positive": "Yes"}, 2)]:
         graph = pygraphviz.AGraph(string=to_dot(risk_model(**settings)))
         assert len({graph.get_node(leaf).attr["fillcolor"] for leaf in (1, 2)}) == n_fills
+
+
+def test_a_class_that_is_a_number_is_not_taken_for_a_figure():
+    table = risk_table().assign(left=lambda rows: (rows["left"] == "Yes").astype(int))
+    assert "47% class 1" in texts(id3core.train(table, "left", positive=1, max_depth=1, post_prune=False))
 
 
 def test_fractions_of_rows_and_edits_are_drawn():

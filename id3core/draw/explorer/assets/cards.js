@@ -33,26 +33,25 @@ function classFace(node, asks, tree) {
   return {
     colour: asks && 2 * countOf(node, node.best) <= node.rows ? "var(--neutral)" : tree.colours[node.best],
     left: counted(node.rows, "row"),
-    right: asks ? `${share} ${tree.classes[node.best]}` : share,
+    right: asks ? `${share} ${tree.names[node.best]}` : share,
     // With a class of interest, the probability that was sent is that class's, and not the answer's.
     notes: [
-      node.probability &&
-        (tree.interest ? `${node.probability} ${tree.classes[tree.interest.class]}` : node.probability),
+      node.probability && (tree.interest ? `${node.probability} ${tree.names[tree.interest.class]}` : node.probability),
     ],
     bar: classBar(node, tree),
   };
 }
 
 // An open split leaves its lift to its branches, which keeps more levels in view.
-function rateFace(node, asks, { classes, interest }, open) {
+function rateFace(node, asks, { names, interest }, open) {
   const cases = countOf(node, interest.class);
-  const rate = `${shareOf(node, interest.class)} ${classes[interest.class]}`;
+  const rate = `${shareOf(node, interest.class)} ${names[interest.class]}`;
   return {
     colour: node.colour,
     title: asks ? node.column : rate,
     left: counted(node.rows, "row"),
     right: asks ? rate : node.lift,
-    notes: [node.probability, asks ? !open && node.lift : `answers ${classes[node.best]}`],
+    notes: [node.probability, asks ? !open && node.lift : `answers ${names[node.best]}`],
     bar: [
       [node.colour, cases],
       ["transparent", node.rows - cases],

@@ -95,7 +95,9 @@ function description(node, tree, classLimit) {
       html("b", {}, isSplit(node) ? node.column : tree.classes[node.best]),
     ),
     countTable(node, tree, classLimit),
-    note(node.lift && `${tree.classes[tree.interest.class]} has ${node.lift}: this rate divided by the overall rate.`),
+    note(
+      node.lift && `Here ${tree.names[tree.interest.class]} has ${node.lift}: its rate divided by the overall rate.`,
+    ),
     note(node.note),
     note(node.edited && isSplit(node) && "This split was set by hand."),
     note(node.test?.[0] > 0 && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
