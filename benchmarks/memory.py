@@ -69,7 +69,8 @@ def measure(case: str) -> None:
     model = compared("train", needs.training(rows, n_classes, settings), train)
     if not changes:
         search = needs.search(rows, n_classes, settings)
-        compared("first tree", search, lambda: best_settings(rows, "y", settings, within_method=True))
+        first = needs.first_settings(rows, n_classes, settings)
+        compared("first tree", first, lambda: best_settings(rows, "y", settings, within_method=True))
         compared("search", search, lambda: best_settings(rows, "y", settings))
         compared("cross-validate", search, lambda: id3core.cross_validate(rows, "y"))
         compared("score", needs.scoring(table), lambda: model.score_rows(table, table.astype(str)))

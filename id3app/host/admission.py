@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 from id3app.host.memory import MB, give_back, host_memory, size_text
 from id3core.errors import DataError
 
-SMALL_BYTES = 16 * MB  # Work up to this size, as on the samples, may use the margin that larger work must leave.
+SMALL_BYTES = 64 * MB  # Work up to this size, as on the samples, may use the margin that larger work must leave.
 MARGIN_SHARE, LARGEST_MARGIN = 0.15, 256 * MB
 LONGEST_WAIT = 10.0  # seconds, for other visitors' work to finish
 
 # What to try before a refusal. The server adds the sessions that nobody is connected to.
 ways_to_make_room: list[Callable[[], None]] = [give_back]
-_promised: list[int] = []  # the bytes of each large piece of work that is under way
+# The bytes of each piece of work that is under way. Small work is counted apart, so it never waits for large work.
+_promised: dict[bool, list[int]] = {True: [], False: []}
 _lock = threading.Lock()
 
 
@@ -65,7 +66,11 @@ def room(small: bool = False) -> Room:
     """What visitors hold is measured, not estimated, since it is part of the memory in use."""
     memory = host_memory()
     margin = int(min(memory.limit * MARGIN_SHARE, LARGEST_MARGIN))
-    return Room(memory.free - (margin // 4 if small else margin + sum(_promised)), memory.limit)
+    return Room(memory.free - (margin // 4 if small else margin) - sum(_promised[small]), memory.limit)
+
+
+def is_nearly_full() -> bool:
+    return room(small=True).free + sum(_promised[True]) < 0
 
 
 def make_room() -> None:
@@ -78,9 +83,10 @@ def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
     """Run the block with the work's memory set aside, or raise `NoRoom` before it starts."""
     deadline = time.monotonic() + wait
     if not _set_aside(work):
-        make_room()
+        if not (work.is_small and _promised[True]):  # It stalls every visitor, so a crowd just takes turns.
+            make_room()
         while not _set_aside(work):
-            others, now = sum(_promised), room(work.is_small)
+            others, now = sum(_promised[work.is_small]), room(work.is_small)
             # The others' bytes count twice: once as promised, and once as far as they are in use.
             if work.n_bytes > now.free + 2 * others or time.monotonic() >= deadline:
                 raise now.refusal(work)
@@ -90,23 +96,21 @@ def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
         yield
     finally:
         _under_way.reset(outer)
-        if not work.is_small:
-            _promised.remove(work.n_bytes)
+        _promised[work.is_small].remove(work.n_bytes)
 
 
 def stop_if_short() -> None:
     """For large work to call as it goes. Should its estimate have been too low, it stops before the host runs out."""
-    if (work := _under_way.get()) and not work.is_small and room(small=True).free < 0:
+    if (work := _under_way.get()) and not work.is_small and is_nearly_full():
         make_room()
-        if (now := room(small=True)).free < 0:
-            raise replace(now, free=work.n_bytes).refusal(work, estimated=False)
+        if is_nearly_full():
+            raise replace(room(), free=work.n_bytes).refusal(work, estimated=False)
 
 
 def _set_aside(work: Work) -> bool:
     with _lock:
-        fits = work.n_bytes <= room(work.is_small).free
-        if fits and not work.is_small:
-            _promised.append(work.n_bytes)
+        if fits := work.n_bytes <= room(work.is_small).free:
+            _promised[work.is_small].append(work.n_bytes)
         return fits
 
 

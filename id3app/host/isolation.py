@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from id3app.host.admission import SMALL_BYTES, Work, make_room, room
+from id3app.host.admission import Work, is_nearly_full, make_room, room
 from id3app.host.memory import MB, resident_bytes
 from id3core.errors import DataError
 
@@ -104,12 +104,13 @@ def _watched(worker: _Worker, call: Callable[[], Any], seconds: float, meanwhile
         exchange = thread.submit(worker.outcome_of, call)
         try:
             while not wait([exchange], _LOOK_EVERY).done:
-                if room(small=resident_bytes(worker.process) <= FRESH_WORKER_BYTES).free < 0:
+                if is_nearly_full() or (not worker.is_fresh and room().free < 0):
                     if made_room:
-                        raise before.refusal(Work("Reading this file", max(before.free, SMALL_BYTES)), estimated=False)
-                    worker.process.suspend()
-                    make_room()
-                    worker.process.resume()
+                        raise before.refusal(Work("Reading this file", before.free), estimated=False)
+                    with suppress(psutil.NoSuchProcess):
+                        worker.process.suspend()
+                        make_room()
+                        worker.process.resume()
                     made_room = True
                 if (spent := time.monotonic() - start) > seconds:
                     raise DataError(f"Reading this file took over {seconds:.0f} seconds. Use fewer rows, or CSV.")

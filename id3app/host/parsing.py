@@ -6,9 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from id3app.host.admission import SMALL_BYTES, Room, Work
+from id3app.host.admission import Room, Work
+from id3app.host.memory import MB
 from id3core import limits
 from id3core.data.read import Reading, read
+
+ALWAYS_TRIED = 16 * MB  # A read this small may use the margin, and is stopped only if the host is nearly full.
 
 
 def reading_of(room: Room, content: bytes, names: bytes | None, like: Any, options: dict[str, Any]) -> Reading:
@@ -23,7 +26,7 @@ def cells_of(room: Room, content: bytes, names: bytes | None, like: Any, options
 def _read(room: Room, content: bytes, names: bytes | None, like: Any, options: dict[str, Any]) -> Reading:
     def check(n_bytes: int, n_rows: int | None) -> None:
         needed = len(content) + n_bytes
-        if needed > max(room.free, SMALL_BYTES):
+        if needed > max(room.free, ALWAYS_TRIED):
             raise room.refusal(Work("Reading this file", needed, n_rows))
 
     limits.memory_check.set(check)

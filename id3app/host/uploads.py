@@ -17,7 +17,7 @@ from streamlit.typing import UploadedFile
 
 import id3core
 from id3app.host import parsing
-from id3app.host.admission import SMALL_BYTES, NoRoom, Work, admitted, make_room, room
+from id3app.host.admission import NoRoom, Work, admitted, make_room, room
 from id3app.host.isolation import LARGE_INPUT, isolated
 from id3core.data.read import Reading
 
@@ -103,7 +103,7 @@ def _parsed(step: Callable[..., Any], content: bytes, *how: Any) -> Any:
         return _in_worker(partial(step, before := room(), content, *how), content)
     except NoRoom:
         make_room()
-        if room().free < before.free + SMALL_BYTES:
+        if room().free < before.free + parsing.ALWAYS_TRIED:
             raise
     return _in_worker(partial(step, room(), content, *how), content)
 

@@ -76,7 +76,9 @@ def test_a_refusal_gives_the_size_the_limit_and_a_way_on(used):
 def test_large_work_leaves_a_margin_for_the_samples(used):
     assert [fits(400), fits(401)] == [True, False]
     used[0] = 900
-    assert [fits(5), fits(20)] == [True, False]
+    assert [fits(60), fits(70)] == [True, False]
+    with admitted(Work("This", 60 * MB)):
+        assert not fits(60, wait=0)
 
 
 def test_work_under_way_is_counted_until_it_ends_or_fails(used):

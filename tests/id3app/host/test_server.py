@@ -22,7 +22,8 @@ signs = Path(__file__).parent
 server.SWEEP_SECONDS = 0.2
 tempfile.SpooledTemporaryFile.rollover = lambda _: (signs / "spilled").touch()
 server.look_after_visitor()
-assert server._sessions and all({{"_session_state", "_fragment_storage"}} <= vars(own).keys() for own in server._sessions)
+with server._lock:
+    assert {{"_session_state", "_fragment_storage"}} <= vars(next(iter(server._sessions))).keys()
 if "full" in st.query_params:
     admission.host_memory = lambda: Memory(2**30, 2**30)
 if "pressed" in st.query_params:
