@@ -74,7 +74,7 @@ def test_a_call_that_hangs_is_stopped(monkeypatch):
 @pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=1)])
 def test_a_file_that_would_not_fit_is_refused_and_its_first_rows_are_read(pack, monkeypatch):
     content = pack(b"size,kind\n" + b"1.2345678901234,abcdefghijklmno\n" * 500_000)
-    spare_only(monkeypatch, 40)
+    monkeypatch.setattr(admission, "host_memory", lambda: Memory(1000 * MB, 810 * MB))
     with pytest.raises(NoRoom, match="needs about") as refusal:
         uploads.read_upload(content)
     assert len(uploads.read_upload(content, max_rows=refusal.value.first_rows).table) == refusal.value.first_rows
