@@ -22,6 +22,7 @@ WRITERS = {
     "money": lambda level: f"${level * 31:,}" if level > 20 else f"(${21 - level})",
     "euros": lambda level: f"{level * 50 - 700:,}\xa0€".replace(",", "\u202f").replace("-", "−"),
     "rupiah": lambda level: f"Rp {level * 5}",
+    "no cents": lambda level: f"{level * 90:,},- kr".replace(",", " ", level * 90 >= 1000),
     "percent": lambda level: f"{level / 2}%",
     "unit": lambda level: f"{level + 20} m²",
     "salary": lambda level: f"{level + 10.5}K",

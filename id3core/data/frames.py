@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
 from id3core.data.float32 import is_float32
+from id3core.data.matching import match_labels
 from id3core.data.schema import Field, Schema
 from id3core.data.texts import in_training_units
 from id3core.errors import DataError, DataWarning
@@ -68,10 +69,13 @@ def attached(table: pd.DataFrame) -> Schema | None:
         return None
 
 
-def warn_of_percentages(table: pd.DataFrame, label_of: dict[str, Any], trained: Iterable[Field]) -> None:
+def warn_of_percentages(table: pd.DataFrame, trained: Sequence[Field]) -> None:
     """A file that was read without `like` may have 0.12 for a model's 12%, or the reverse. The cells cannot show it."""
-    if not (read := attached(table)):
+    # Nearly every table is ruled out without parsing its schema.
+    has_percentages = "%" in str(table.attrs.get("schema")) or any(field.unit == "%" for field in trained)
+    if not has_percentages or not (read := attached(table)):
         return
+    label_of = match_labels([field.name for field in trained], table.columns.tolist())
     for known in trained:
         own = read.by_name.get(str(label_of.get(known.name)))
         if own and {own.unit, known.unit} == {"%", ""} and kind_of(cells := table[label_of[known.name]]) == "number":

@@ -17,8 +17,7 @@ def match_values(known: Sequence[Any], incoming: Iterable[Any]) -> list[int]:
 
 def is_unnamed(labels: Sequence[Any]) -> bool:
     """Whether columns only have the numbers that `read_table` or pandas gives to those of a file with no header."""
-    labels = list(labels)
-    return labels == list(range(len(labels))) or all(label == f"column_{at}" for at, label in enumerate(labels, 1))
+    return all(label in (at, f"column_{at + 1}") for at, label in enumerate(labels))
 
 
 def match_columns(layout: Sequence[str], target: str, labels: Sequence[Any]) -> dict[str, Any]:

@@ -87,7 +87,7 @@ class FittedTree:
     def router(self) -> Router:
         return Router(self.tree, self.columns)
 
-    @property
+    @cached_property
     def used_columns(self) -> list[Column]:
         return [self.columns[index] for index in self.router.used]
 
@@ -130,11 +130,11 @@ class FittedTree:
     def route(self, rows: Rows) -> np.ndarray:
         """The node at which each row stops. Where `tree.is_split` is true there, the row's answer is a fallback."""
         if isinstance(rows, pd.Series | Mapping):  # one row should not pay for a DataFrame
-            cells = dict(zip(rows.index, rows.array, strict=True)) if isinstance(rows, pd.Series) else rows
+            cells = dict(zip(rows.index.tolist(), rows.array, strict=True)) if isinstance(rows, pd.Series) else rows
             return self._route_one(list(cells), cells.__getitem__)
         table = as_table(rows)
         if table.attrs:
-            warn_of_percentages(table, self.find_columns(table), [column.field for column in self.used_columns])
+            warn_of_percentages(table, [column.field for column in self.used_columns])
         table = without_attrs(table)
         if len(table) == 1:
             return self._route_one(table.columns.tolist(), lambda label: table[label].array[0])

@@ -20,6 +20,7 @@ _NUMBER = re.compile(
     r"(?P<digits>(?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"  # the point in Rs.5 is the unit's
     r"(?P<after>\D*(?:(?<=[^\W\d])[23])?)"  # as in 40 m2
 )
+_NO_CENTS = re.compile(r"(?<=\d)[,./]--?")  # as in 8 572,- and 420/-
 _POWERS = {"k": 3, "K": 3, "M": 6}
 BOUND_MARGIN = 0.001  # how far beyond its number <5 or >200 lies, as a share of that number
 
@@ -37,7 +38,7 @@ class NumberParts(NamedTuple):
 
 
 def number_parts(text: str) -> NumberParts | None:
-    if not (found := _NUMBER.fullmatch(tidy(text))):
+    if not (found := _NUMBER.fullmatch(_NO_CENTS.sub("", tidy(text)))):
         return None
     before, after = found["before"].replace(" ", ""), found["after"].replace(" ", "")
     if negative := "(" in before and ")" in after:

@@ -101,25 +101,27 @@ def _joined_imports(imports: set[tuple[str, str]]) -> str:
     return "\n".join(f"from {at} import {', '.join(own)}" if own[0] else f"import {at}" for at, own in names.items())
 
 
-def _body(fitted: FittedTree) -> Iterator[str]:
+def _body(fitted: FittedTree) -> list[str]:
     tree, labels = fitted.tree, list(map(_literal, fitted.classes))
     probabilities, rules = tree.share_of(tree.answers).tolist(), rule_numbers(tree).tolist()
     answers, is_split = tree.answers.tolist(), tree.is_split.tolist()
     rates = None if tree.rule.positive is None else tree.share_of(tree.rule.positive).tolist()
     condition = cache(lambda index, runs: _condition(fitted.columns[index], runs))
+    lines: list[str] = []
 
-    def lines(block: Block | int, indent: str) -> Iterator[str]:
-        if not isinstance(block, Block):
-            mark = "rule=None, fallback=True" if is_split[block] else f"rule={rules[block]}, fallback=False"
-            rate = f", positive_probability={rates[block]!r}" if rates else ""
-            yield f"{indent}return Answer({labels[answers[block]]}, {probabilities[block]!r}, {mark}{rate})"
-            return
-        for index, runs, negated, then in block.cases:
-            yield f"{indent}if not ({condition(index, runs)}):" if negated else f"{indent}if {condition(index, runs)}:"
-            yield from lines(then, indent + "    ")
-        yield from lines(block.otherwise, indent)
+    def write(block: Block | int, indent: str) -> None:
+        while isinstance(block, Block):
+            for index, runs, negated, then in block.cases:
+                test = condition(index, runs)
+                lines.append(f"{indent}if not ({test}):" if negated else f"{indent}if {test}:")
+                write(then, indent + "    ")
+            block = block.otherwise
+        mark = "rule=None, fallback=True" if is_split[block] else f"rule={rules[block]}, fallback=False"
+        rate = f", positive_probability={rates[block]!r}" if rates else ""
+        lines.append(f"{indent}return Answer({labels[answers[block]]}, {probabilities[block]!r}, {mark}{rate})")
 
-    return lines(nested_cases(fitted), "    ")
+    write(nested_cases(fitted), "    ")
+    return lines
 
 
 def _condition(column: Column, runs: Runs) -> str:

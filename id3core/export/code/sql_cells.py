@@ -135,6 +135,10 @@ def _number_changes(field: Field) -> tuple[dict[str, str], str]:
     within: dict[str, str] = {" ": ""} if field.unit else {}
     limit = ""
     for form in field.forms:
+        if re.search(r"[^\D1]", form):
+            limit = "SQL cannot read the digits of other scripts. Store them as numbers."
+        if no_cents := re.search(r"(?<=1)[,./][-–]+", form):
+            around[no_cents[0]], form = "", form.replace(no_cents[0], "")
         if not (found := re.fullmatch(r"(\D*?)((?:(?<![^\W\d])[.,])?1(?:.*1)?\.?)(\D*)", form, re.DOTALL)):
             continue
         before, digits, after = found.groups()
