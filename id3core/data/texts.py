@@ -76,7 +76,9 @@ def with_forms(field: Field, texts: pa.Array) -> Field:
     shapes = pa.Array.from_buffers(texts.type, len(texts), [validity, offsets, ones], offset=texts.offset).unique()
     examples: dict[object, str] = {}
     for shape in sorted(shape.strip(" ") for shape in shapes.drop_null()[:MOST_SHAPES].to_pylist()):
-        if re.search(r"\d", shape) and (field.kind != "number" or written.number(shape, field.decimal, field.unit) is not None):
+        if re.search(r"\d", shape) and (
+            field.kind != "number" or written.number(shape, field.decimal, field.unit) is not None
+        ):
             # Lengths matter only where three digits may be thousands, or four a year.
             shape = re.sub(r"[^\D1]", "١", shape)  # the digits of all other scripts are one form
             examples.setdefault(re.sub("1{5,}|(?<!1)11?(?!1)|^111(?!1)", "1", shape), shape)

@@ -20,7 +20,7 @@ _NUMBER = re.compile(
     r"(?P<digits>(?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"  # the point in Rs.5 is the unit's
     r"(?P<after>\D*(?:(?<=[^\W\d])[23])?)"  # as in 40 m2
 )
-_NO_CENTS = re.compile(r"(?<=\d)[,./]--?")  # as in 8 572,- and 420/-
+_NO_CENTS = re.compile(r"(?<=\d)[,./]--?(?=\D*$)")  # as in 8 572,- and 420/-
 _POWERS = {"k": 3, "K": 3, "M": 6}
 BOUND_MARGIN = 0.001  # how far beyond its number <5 or >200 lies, as a share of that number
 

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import math
-from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
 from typing import Any

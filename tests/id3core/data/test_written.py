@@ -41,7 +41,7 @@ from id3core.data.texts import read_texts
         ("60+", {}, 60),
         ("'-5 kg", {"unit": "kg"}, -5),
         ("-Inf", {}, -np.inf),
-        *((text, {"unit": "kg"}, None) for text in ("5 lb", "V57", "1.2.3", "12E345", "1-2", "many", "")),
+        *((text, {"unit": "kg"}, None) for text in ("5 lb", "V57", "1.2.3", "12E345", "1-2", "1.-2.", "many", "")),
     ],
 )
 def test_numbers(text, rule, number):
