@@ -44,6 +44,12 @@ def luck_charge(accuracy: np.ndarray, n_tested: float) -> float:
     return min(ACCURATE_DOUBLING, LUCK * standard_error(accuracy.max(), n_tested))
 
 
+def unless_beaten(favourite: int, accuracy: np.ndarray, n_tested: float) -> int:
+    """The favourite, or the most accurate if that leads by more than luck."""
+    lead = accuracy.max() - accuracy[favourite]
+    return int(accuracy.argmax()) if lead > LUCK * standard_error(accuracy.max(), n_tested) else favourite
+
+
 def within_reach(accuracies: list[np.ndarray], leaves: list[np.ndarray], n_tested: float) -> list[int]:
     """The ladders that may yet give the most accurate tree, or the small one."""
     reach = HOPELESS * standard_error(max(ladder.max() for ladder in accuracies), n_tested)

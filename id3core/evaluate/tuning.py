@@ -12,7 +12,8 @@ from id3core.errors import DataError
 from id3core.evaluate import choice
 from id3core.evaluate.candidates import Brief, Ladder, label_of
 from id3core.evaluate.fold_trees import Ground
-from id3core.evaluate.folds import inner_folds, one_fold, sample_of
+from id3core.evaluate.folds import Fold, inner_folds, one_fold, sample_of
+from id3core.evaluate.growers import SLIDE_LEAVES
 from id3core.evaluate.race import Finisher, on_folds, race
 from id3core.evaluate.rank_trials import run_rank_trials
 from id3core.learn.fit import check_validation
@@ -116,7 +117,7 @@ def _for_accuracy(brief: Brief, validation: Any, progress: Progress | None) -> T
     return tuning
 
 
-def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list[Any]) -> tuple[Tuning, list[Ladder]]:
+def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list[Fold]) -> tuple[Tuning, list[Ladder]]:
     """The candidates, and the ladders of the two that are chosen."""
     places = [(finisher, step) for finisher in finishers for step in choice.distinct(finisher.steady, finisher.leaves)]
     steady, accuracy, leaves = (
@@ -124,11 +125,15 @@ def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list
         for name in ("steady", "accuracy", "leaves")
     )
     n_tested, settings = ground.effective_rows(folds), brief.settings
-    if settings.max_leaves is not None:
-        charge = choice.TIE_BREAK
-    else:
+    if settings.max_leaves is None:
         charge = choice.ACCURATE_DOUBLING if brief.within_method else choice.luck_charge(steady, n_tested)
-    best = choice.best_for_size(steady, leaves, charge)
+        best = choice.best_for_size(steady, leaves, charge)
+    elif settings.max_leaves <= SLIDE_LEAVES:
+        # So few leaves seldom overfit, and the first grower's fullest tree is a better bet than a narrow winner.
+        fullest = sum(finisher is finishers[0] for finisher, _ in places) - 1
+        best = choice.unless_beaten(fullest, steady, n_tested)
+    else:
+        best = choice.best_for_size(steady, leaves, choice.TIE_BREAK)
     shares = np.bincount(ground.examples.labels, ground.worth)
     smallest = choice.smallest_as_good(steady, leaves, best, shares.max() / shares.sum(), n_tested)
     candidates = _candidates([(finisher.ladder, step) for finisher, step in places], accuracy, leaves)
