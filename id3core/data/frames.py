@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from id3core.data import written
 from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
 from id3core.data.float32 import is_float32
 from id3core.data.matching import match_labels
@@ -113,10 +114,19 @@ def _rule(name: str, cells: pd.Series, read: Schema | None) -> Field:
         return Field(name, kind, values=to_sorted_codes(cells[:0], ordered)[1] if declares else (), ordered=ordered)
     if field.cuts:
         return field if kind == "category" else replace(field, cuts=())
-    if field.unit == "%" and kind == "number":
-        numbers = to_numbers(cells, kind)
+    field = replace(field, kind=kind, ordered=ordered)
+    return _number_rule(field, cells) if kind == "number" else field
+
+
+def _number_rule(field: Field, cells: pd.Series) -> Field:
+    if field.markers and (gaps := field.quantities.gap_numbers):
+        # The reader emptied every -999, so one that is here was put back on purpose.
+        present = set(cells[cells.isin(gaps)].tolist())
+        field = replace(field, markers=tuple(text for text in field.markers if written.number(text) not in present))
+    if field.unit == "%":
+        numbers = to_numbers(cells, field)
         field = replace(field, largest=float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0)))
-    return replace(field, kind=kind, ordered=ordered)
+    return field
 
 
 def schema_like(like: Any) -> Schema:

@@ -157,6 +157,7 @@ def test_zoned_dates(engine):  # noqa: F811
         assert engine.predict(model, rows.astype(str), {"when": "TIMESTAMPTZ"}) == table["y"].tolist()
 
 
+@pytest.mark.filterwarnings("error")
 def test_percentages_as_text_and_as_a_workbook_stores_them():
     rates = np.arange(60) % 30 + 1
     labels = np.where(rates > 7, "high", "low").tolist()
@@ -224,6 +225,13 @@ def test_a_binned_target_is_binned_by_the_saved_cuts():
 def test_classes_that_are_written_numbers_match_as_text():
     text = text_of(x=list("ab") * 5, y=["1,5", "2,5"] * 5)
     assert id3core.train(id3core.read_table(file(text)), "y").accuracy(as_texts(text)) == 1
+
+
+def test_a_number_that_marks_a_gap_is_one_until_the_user_puts_it_back():
+    table = id3core.read_table(file(text_of(x=[-999, 50, 60, 70] * 3, y=list("abbb") * 3)), missing=["-999"])
+    model = id3core.train(table, "y", missing="branch", bins=2)
+    assert agreed_answers(model, pd.DataFrame({"x": [-999, None, -998]})) == list("aab")
+    assert id3core.train(table.fillna({"x": -999}), "y").columns[0].gaps == 0
 
 
 def test_attrs_never_change_a_prediction():

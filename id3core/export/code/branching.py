@@ -15,11 +15,8 @@ from id3core.tree.fitted import FittedTree
 NESTING = 6
 
 
-class Case(NamedTuple):
-    column: int
-    runs: Runs
-    negated: bool
-    then: "Block | int"
+# A column, the codes to test for, whether the test is negated, and what follows if it holds.
+Case = tuple[int, Runs, bool, "Block | int"]
 
 
 class Block(NamedTuple):
@@ -54,11 +51,11 @@ def nested_cases(fitted: FittedTree) -> Block | int:
                     runs = branches.runs[child]
                     if column.kind != "category" and runs[0][0] == n_taken < column.missing_code:
                         runs, n_taken = ((0, runs[0][1]), *runs[1:]), runs[0][1] + 1
-                    cases.append(Case(index, runs, False, block(child, room - 1) if heights[child] else child))
+                    cases.append((index, runs, False, block(child, room - 1) if heights[child] else child))
             if last is None or not too_deep:
                 return Block(cases, node if last is None else block(last, room - 1))
             if not complete:
-                cases.append(Case(index, branches.runs[last], True, node))
+                cases.append((index, branches.runs[last], True, node))
             node = last
         return Block(cases, node) if cases else node
 

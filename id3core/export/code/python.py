@@ -106,6 +106,7 @@ def _body(fitted: FittedTree) -> list[str]:
     answers, is_split = tree.answers.tolist(), tree.is_split.tolist()
     rates = None if tree.rule.positive is None else tree.share_of(tree.rule.positive).tolist()
     condition = cache(lambda index, runs: _condition(fitted.columns[index], runs))
+    shown = cache(repr)  # most leaves share their probability with many others
     lines: list[str] = []
 
     def write(block: Block | int, indent: str) -> None:
@@ -116,8 +117,8 @@ def _body(fitted: FittedTree) -> list[str]:
                 write(then, indent + "    ")
             block = block.otherwise
         mark = "rule=None, fallback=True" if is_split[block] else f"rule={rules[block]}, fallback=False"
-        rate = f", positive_probability={rates[block]!r}" if rates else ""
-        lines.append(f"{indent}return Answer({labels[answers[block]]}, {probabilities[block]!r}, {mark}{rate})")
+        rate = f", positive_probability={shown(rates[block])}" if rates else ""
+        lines.append(f"{indent}return Answer({labels[answers[block]]}, {shown(probabilities[block])}, {mark}{rate})")
 
     write(nested_cases(fitted), "    ")
     return lines

@@ -23,6 +23,8 @@ ALIAS = "t"  # without one, SQLite takes a lacking column's name for text
 # Every usual marker of a gap, and a typed NaN, consists of these. No number, date or time does.
 GAP_CHARACTERS = "".join(sorted(set("".join([" ", *GAPS, *written.MARKERS]))))
 ISO_FORM = re.compile(r"1111-11-11(?:[T ]11:11(?::11(?:\.1+)?)? ?(?:Z|(?P<zone>[-+]11:?(?:11)?))?)?")
+# What stands before a form's digits, the digits with their marks, and what stands after them.
+NUMBER_FORM = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?1(?:.*1)?\.?)(\D*)", re.DOTALL)
 
 
 class Quantity(NamedTuple):
@@ -102,9 +104,11 @@ class Cell:
         starts = accumulate([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30])
         month_days = f"CASE {month} {' '.join(f'WHEN {at} THEN {days}' for at, days in enumerate(starts, 1))} END"
         leaping = f"({year} - CASE WHEN {month} < 3 THEN 1 ELSE 0 END)"
+        # Each division is exact, since the databases round one differently. 719543 makes 1970-01-01 day 0.
         days = f"365 * {year} + ({leaping} - {leaping} % 4) / 4 + {month_days} + {day} - 719543"
         zone = dialect.stripped(f"SUBSTR({text}, 17)", "0123456789:. ", "LEADING")
         offset = whole(f"SUBSTR({dialect.joined(dialect.replaced(zone, {':': ''}), repr('00000'))}, 1, 5)")
+        # The offset +05:30 is the number 530, and the last term turns that into 330 minutes.
         minutes = f"({days}) * 1440 + {hour} * 60 + {minute} - ({offset} * 3 + {offset} % 100 * 2) / 5"
         seconds = dialect.replaced(f"REPLACE(SUBSTR({text}, 17), {zone}, '')", {":": ""})
         return f"{self._float(minutes)} * 60000000 + ROUND({self._float(dialect.joined(repr('0'), seconds))} * 1000000)"
@@ -130,7 +134,7 @@ def _time_literal(microseconds: float) -> str:
 
 
 def _number_changes(field: Field) -> tuple[dict[str, str], str]:
-    """The replacements that leave only a number, and what they cannot read."""
+    """The replacements that leave only a number, and what they cannot read. 1K becomes 1e3, and (1) becomes -1."""
     around: dict[str, str] = {field.unit: ""} if field.unit else {}
     within: dict[str, str] = {" ": ""} if field.unit else {}
     limit = ""
@@ -139,14 +143,13 @@ def _number_changes(field: Field) -> tuple[dict[str, str], str]:
             limit = "SQL cannot read the digits of other scripts. Store them as numbers."
         if no_cents := re.search(r"(?<=1)[,./][-–]+", form):
             around[no_cents[0]], form = "", form.replace(no_cents[0], "")
-        if not (found := re.fullmatch(r"(\D*?)((?:(?<![^\W\d])[.,])?1(?:.*1)?\.?)(\D*)", form, re.DOTALL)):
+        if not (found := NUMBER_FORM.fullmatch(form)):
             continue
         before, digits, after = found.groups()
+        # What the form makes of a 1 tells its sign, and its power of ten: 3 for 1K.
         size = written.number(f"{before}1{after}", field.decimal, field.unit) or 1
         power = round(math.log10(abs(size)))
-        if (size < 0 and not re.search(r"[-−–(]", before)) or (
-            after[:1].isalpha() and re.search("[^\\W\\deE]", digits)
-        ):
+        if size < 0 and not re.search(r"[-−–(]", before):  # a trailing minus
             limit = f"SQL cannot read numbers written as {form}. Store them as numbers."
         # A plain sign stays, since typed numbers have it too.
         for piece in re.split(r"[-+]", before):
