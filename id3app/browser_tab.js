@@ -40,6 +40,8 @@ function takePastedTable({ data, setTriggerValue }) {
   document.onpaste = (event) => {
     const target = event.composedPath()[0];
     if (target.closest?.("input, textarea, [contenteditable], [data-testid=stDataFrame], #portal")) return;
+    const openBox = document.querySelector("[data-testid=stPopoverBody] textarea");
+    if (openBox?.checkVisibility()) return openBox.focus(); // and the text goes there
     const text = event.clipboardData.getData("text/plain");
     if (text.trim().split("\n").length > 2 && text.length <= data.longestPaste) setTriggerValue("pasted", text);
   };

@@ -51,7 +51,7 @@ def _show_bins(visit: Visit) -> None:
     hint = "Numbers are cut into this many ranges before the tree grows. Type your own cuts under Data, in Bins."
     how = {"min_value": 2, "max_value": max(20, settings.bins), "disabled": not is_counted, "help": hint}
     setting(visit, st.slider, "Bins for each numeric column", "bins", **how)
-    if all(kinds[name] == "category" for name in pipeline.features(visit)):
+    if all(kinds[name] == "category" for name in set(pipeline.features(visit)) - set(pipeline.left_out(visit))):
         st.caption("Not used, as no column is numeric.")
     elif not is_counted:
         st.caption(f"Not used. {TITLES['binning'][settings.binning]}.")

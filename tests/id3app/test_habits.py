@@ -81,6 +81,14 @@ def test_a_table_pasted_onto_the_page_opens_and_outlasts_a_reload(visitors):
     expect(app.metric("Nodes")).to_have_text(nodes)
     expect(app.sidebar.get_by_role("radio", name="CART")).to_be_checked()
 
+    app.click("Cut back (post-prune)")
+    app.choose("Post-pruning rule", "On validation rows")
+    app.sidebar.get_by_role("button", name="Paste").click()
+    expect(app.page.get_by_label("Rows", exact=True)).to_be_visible()
+    app.page.keyboard.press("Control+v")
+    app.click("Use this table")
+    expect(app.sidebar).to_contain_text("pasted validation table")
+
 
 def test_a_folded_section_stays_open_while_controls_come_and_go(visitors):
     app = visitors()
