@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from id3app.host.memory import MB, give_back, host_memory, size_text
+from id3app.host.memory import MB, Memory, give_back, host_memory, size_text
 from id3core.errors import DataError
 
 SMALL_BYTES = 64 * MB  # Work up to this size, as on the samples, may use the margin that larger work must leave.
@@ -62,9 +63,14 @@ class Room:
 _under_way: ContextVar[Work | None] = ContextVar("under way", default=None)
 
 
-def room(small: bool = False) -> Room:
+@lru_cache(maxsize=1)
+def _memory_during(second: int) -> Memory:
+    return host_memory()
+
+
+def room(small: bool = False, recent: bool = False) -> Room:
     """What visitors hold is measured, not estimated, since it is part of the memory in use."""
-    memory = host_memory()
+    memory = _memory_during(int(time.monotonic())) if recent else host_memory()
     margin = int(min(memory.limit * MARGIN_SHARE, LARGEST_MARGIN))
     return Room(memory.free - (margin // 4 if small else margin) - sum(_promised[small]), memory.limit)
 
@@ -82,7 +88,7 @@ def make_room() -> None:
 def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
     """Run the block with the work's memory set aside, or raise `NoRoom` before it starts."""
     deadline = time.monotonic() + wait
-    if not _set_aside(work):
+    if not _set_aside(work, recent=work.is_small):  # Measuring each time would slow a busy server.
         if not (work.is_small and _promised[True]):  # It stalls every visitor, so a crowd just takes turns.
             make_room()
         while not _set_aside(work):
@@ -107,9 +113,9 @@ def stop_if_short() -> None:
             raise replace(room(), free=work.n_bytes).refusal(work, estimated=False)
 
 
-def _set_aside(work: Work) -> bool:
+def _set_aside(work: Work, recent: bool = False) -> bool:
     with _lock:
-        if fits := work.n_bytes <= room(work.is_small).free:
+        if fits := work.n_bytes <= room(work.is_small, recent).free:
             _promised[work.is_small].append(work.n_bytes)
         return fits
 

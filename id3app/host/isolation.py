@@ -5,13 +5,13 @@ Calls and results travel through pipes. Visitors share the workers, since starti
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from subprocess import PIPE
 from typing import Any, TypeVar
 
 import psutil
@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 LEAST_SECONDS, SECONDS_PER_MB = 60.0, 2.0
 LARGE_INPUT = 2 * MB
-FRESH_WORKER_BYTES = 160 * MB  # A worker that has grown past this is replaced, which hands its memory back.
+FRESH_WORKER_BYTES = 200 * MB  # A worker that has grown past this is replaced, which hands its memory back.
 _LOOK_EVERY = 0.01  # seconds
 # Large inputs queue apart, so that they never hold up the small ones.
 _SMALL_TURNS, _LARGE_TURNS = threading.Semaphore(2), threading.Semaphore(1)
@@ -34,7 +34,7 @@ class _Worker:
     def __init__(self) -> None:
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "ARROW_DEFAULT_MEMORY_POOL": "system"}
         command = [sys.executable, "-P", "-m", "id3app.host.worker"]
-        self.process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self.process = psutil.Popen(command, stdin=PIPE, stdout=PIPE, env=environment, pipesize=MB)
         self.is_used = False
 
     def outcome_of(self, call: Callable[[], Any]) -> Any:

@@ -53,6 +53,7 @@ def used(monkeypatch):
     """The megabytes in use on a host of 1,000, whose margin is 150."""
     used = [450]
     monkeypatch.setattr(admission, "host_memory", lambda: Memory(1000 * MB, used[0] * MB))
+    monkeypatch.setattr(admission, "_memory_during", lambda _: admission.host_memory())
     monkeypatch.setattr(admission, "ways_to_make_room", [])
     return used
 

@@ -25,7 +25,7 @@ server.look_after_visitor()
 with server._lock:
     assert {{"_session_state", "_fragment_storage"}} <= vars(next(iter(server._sessions))).keys()
 if "full" in st.query_params:
-    admission.host_memory = lambda: Memory(2**30, 2**30)
+    admission.host_memory = admission._memory_during = lambda *_: Memory(2**30, 2**30)
 if "pressed" in st.query_params:
     admission.make_room()
 

@@ -59,7 +59,7 @@ def test_a_crash_ends_only_its_own_call():
 
 
 def test_a_call_that_balloons_is_stopped(monkeypatch):
-    spare_only(monkeypatch, 100)
+    spare_only(monkeypatch, 150)
     with pytest.raises(NoRoom, match="needs more than"):
         isolated(partial(exec, "held = [b'x' * 2**20 for _ in range(600)]; __import__('time').sleep(30)"), 0)
     assert len(uploads.read_upload(CSV).table) == 20
