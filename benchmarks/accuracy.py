@@ -56,7 +56,8 @@ def figures(table: Table, by_fold: list[Answers]) -> dict[str, float]:
     """Pooled accuracy and mean leaves. Two classes also get the folds' mean AUC and Brier score."""
     actual = [test["class"].to_numpy(str) for _, test in table.splits()]
     right = sum((answers.classes == classes).sum() for answers, classes in zip(by_fold, actual, strict=True))
-    found = {"accuracy": 100 * right / len(table.rows), "leaves": np.mean([answers.leaves for answers in by_fold])}
+    found: dict[str, Any] = {"accuracy": 100 * right / len(table.rows)}
+    found["leaves"] = np.mean([answers.leaves for answers in by_fold])
     if table.rows["class"].nunique() == 2 and by_fold[0].chances is not None:
         last = table.rows["class"].max()
         pairs = [(classes == last, answers.chances) for answers, classes in zip(by_fold, actual, strict=True)]
@@ -165,8 +166,15 @@ def run_adult(*_: object) -> None:
     )
 
 
-PARTS = {"suite": run_suite, "unseen": run_unseen, "adult": run_adult, "method": run_method, "page": run_page}
-PARTS |= {"ranking": run_ranking, "random-column": run_random_column}
+PARTS: dict[str, Callable[[Iterable[Table], Path | None], None]] = {
+    "suite": run_suite,
+    "unseen": run_unseen,
+    "adult": run_adult,
+    "method": run_method,
+    "page": run_page,
+    "ranking": run_ranking,
+    "random-column": run_random_column,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

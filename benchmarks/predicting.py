@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 from sklearn.compose import make_column_transformer
@@ -18,6 +19,8 @@ import id3core
 from benchmarks.common import ROOT, best_time, noisy_table
 from id3core.export.spreadsheet import to_csv
 
+Binning = Literal["equal-count", "threshold"]
+EXPORTED_ROWS: dict[Binning, int] = {"equal-count": 200_000, "threshold": 600_000}
 TRAINING_ROWS = 30_000
 
 
@@ -29,7 +32,7 @@ def peer_pipeline(rows: pd.DataFrame, labels: pd.Series, n_leaves: int) -> Pipel
     return make_pipeline(make_column_transformer((encoder, words), remainder="passthrough"), tree).fit(rows, labels)
 
 
-def predicting(table: pd.DataFrame, binning: str) -> None:
+def predicting(table: pd.DataFrame, binning: Binning) -> None:
     rows = table.drop(columns="y")
     model = id3core.train(table.head(TRAINING_ROWS), "y", bins=5, binning=binning)
     peer = peer_pipeline(rows.head(TRAINING_ROWS), table["y"].head(TRAINING_ROWS), model.n_leaves)
@@ -59,7 +62,7 @@ def scoring(table: pd.DataFrame) -> None:
     print(f"the scored CSV: {ours:.2f} s, {theirs / ours:.1f} times pandas' speed")
 
 
-def exporting(table: pd.DataFrame, binning: str) -> None:
+def exporting(table: pd.DataFrame, binning: Binning) -> None:
     model = id3core.train(table, "y", bins=5, binning=binning, post_prune=False)
     saved = model.to_json().encode()
     jobs: dict[str, Callable[[], object]] = {
@@ -90,7 +93,7 @@ def starting() -> None:
 
 if __name__ == "__main__":
     large = noisy_table(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
-    for style, n_rows in (("equal-count", 200_000), ("threshold", 600_000)):
+    for style, n_rows in EXPORTED_ROWS.items():
         predicting(large, style)
         exporting(large.head(n_rows), style)
     scoring(large)

@@ -75,7 +75,7 @@ class Visitor:
     def _put(self, path: str, name: str, content: bytes) -> None:
         with requests.Session() as web:
             web.trust_env = False  # no proxy
-            token = {"X-Xsrftoken": web.get(f"{self.url}_stcore/health").cookies["_streamlit_xsrf"]}
+            token = {"X-Xsrftoken": str(web.get(f"{self.url}_stcore/health").cookies["_streamlit_xsrf"])}
             web.put(self.url + path, files={"file": (name, content)}, headers=token, timeout=60).raise_for_status()
 
 

@@ -63,7 +63,7 @@ def choose_first_settings(visit: Visit, progress: Progress) -> None:
     plan, rows = pipeline.plan_of(visit), pipeline.parts_of(visit).train
     given: dict[str, Any] = {}
     # A host may have room for one tree and not for a search. Any other error comes again in training.
-    with suppress(DataError), admitted(needs.search(rows, pipeline.n_classes(visit), plan.settings)):
+    with suppress(DataError), admitted(needs.first_settings(rows, pipeline.n_classes(visit), plan.settings)):
         given = _best_id3_controls(visit, plan, progress)
     sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index()
     if len(sizes) == 2:

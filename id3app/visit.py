@@ -31,11 +31,6 @@ class Arrival:
     source: Source
     purpose: Purpose = Purpose.OPEN
     refusal: DataError | None = None
-    is_open_table: bool = False  # TRANSITIONAL
-
-    def __post_init__(self) -> None:  # TRANSITIONAL
-        if self.is_open_table:
-            self.purpose = Purpose.REREAD
 
 
 @dataclass(eq=False)

@@ -60,7 +60,7 @@ class Tries:
         self.gains = np.maximum(impurity_mass(totals, self._settings.criterion) - masses, 0) / split.scores.sizes
         self.cuts = self._cuts() if style == "threshold" and self._coded.column.kind != "category" else None
         best = np.flatnonzero(self.gains >= self.gains.max(initial=0) - divider.tie).tolist()
-        branch = divider.divide(style, self._tally, detail=True).branch
+        branch = np.asarray(divider.divide(style, self._tally, detail=True).branch)
         self.chosen = next((at for at in best if np.array_equal(self._sides(at), branch)), None)
 
     def __len__(self) -> int:
@@ -123,7 +123,8 @@ def merges(split: OneSplit) -> tuple[list[Merge], float | None]:
     tally, divider = split.tally, split.search.divider
     if split.coded.style != "merged":
         return [], None
-    merging, found = Merging(tally, divider.ordered, divider.gapped(tally)), []
+    merging = Merging(tally, divider.ordered, divider.gapped(tally))
+    found: list[Merge] = []
     for step in merging.steps(split.search.settings.significance, divider.least):
         if not step.merged[0]:
             return found, exp(step.log_p[0])

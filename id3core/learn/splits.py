@@ -173,11 +173,9 @@ class Divider:
                 part = tally.take(segments)
                 found = self._best_grouping(part, detail) if length else self._best_cuts("groups", part, detail)
                 mass[segments] = found.mass
-                if detail:
-                    size_mass[segments], branch[ranges(tally.starts[segments], part.lengths)] = (
-                        found.size_mass,
-                        found.branch,
-                    )
+                if found.branch is not None:
+                    size_mass[segments] = found.size_mass
+                    branch[ranges(tally.starts[segments], part.lengths)] = found.branch
         return Division(mass, size_mass, branch=branch) if detail else Division(mass)
 
     def _best_grouping(self, tally: Tally, detail: bool) -> Division:

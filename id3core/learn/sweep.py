@@ -1,7 +1,7 @@
 """Thresholds scored by moving one row at a time from the upper side to the lower.
 
 Entropy and Gini impurity both depend on a sum over the classes, of which a moving row changes only its own class's
-term. So this takes no longer with a thousand classes than with two, where a tally would hold every class at every value.
+term. So this takes no longer with a thousand classes than with two, where a tally holds every class at every value.
 """
 
 from collections.abc import Sequence

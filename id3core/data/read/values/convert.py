@@ -103,21 +103,24 @@ class Converter:
         gaps = tuple(sorted({*(self.grid.options.missing or ()), *given.markers}))
         rule = replace(guess.field, markers=gaps) if gaps else guess.field
         rule = self._reported(column, rule, guess.values) if column else rule
-        is_number = rule.kind == "number"
-        values = self._numbers(guess.values, rule) if is_number else guess.values.astype(NUMPY_TYPES[str(rule.kind)])
+        if rule.kind == "number":
+            rule, values = self._numbers(guess.values, rule)
+        else:
+            values = guess.values.astype(NUMPY_TYPES[str(rule.kind)])
         return rule, values.take(column.codes) if column else values
 
-    def _numbers(self, values: np.ndarray, rule: Field) -> np.ndarray:
+    def _numbers(self, values: np.ndarray, rule: Field) -> tuple[Field, np.ndarray]:
         """Markers that are numbers, such as -999, match however they are written."""
         if rule.markers and rule.quantities.gap_numbers:
             values = np.where(np.isin(values, list(rule.quantities.gap_numbers)), np.nan, values)
         known = self.training.by_name.get(rule.name, rule)
         if (scaled := in_training_units(values, rule, known)) is not values:
             self.grid.note_change("Scaled percentages to the training table's", rule.name)
+            rule = replace(rule, unit=known.unit)
         elif rule.unit and known.unit and rule.unit != known.unit:
             units = f"{shown(rule.unit)}, but the training table's are in {shown(known.unit)}"
             self.grid.losses.append(f"The numbers in {shown(rule.name)} are in {units}. They were not converted.")
-        return narrowed(scaled) if scaled.dtype.kind == "f" else scaled
+        return rule, narrowed(scaled) if scaled.dtype.kind == "f" else scaled
 
     def _reported(self, column: Distinct, rule: Field, values: np.ndarray) -> Field:
         """Note how the column was read. Its rule gains the forms of its cells, and the strays that became gaps."""

@@ -132,7 +132,7 @@ def _are_codes(column: Distinct, numbers: Numbers, rule: Field) -> bool:
 
 
 def _are_labels(column: Distinct, numbers: Numbers, values: np.ndarray) -> bool:
-    """A few repeating texts such as "3G", "5more", ">50K" or "3+" name groups, and so do just two such as "36 months"."""
+    """A few repeating texts such as "3G", "5more", ">50K" or "3+" name groups, as do just two such as "36 months"."""
     n_bounds = sum(bool(parts.bound) for parts in numbers.values())
     n_exact = len(numbers) - n_bounds
     measured = len(numbers) > 2 and all(" " in text for text in numbers)
