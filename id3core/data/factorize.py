@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 WORTH_TRYING = 10_000  # rows
-BLOCK = 16_384  # rows whose scratch arrays stay in the cache
+BLOCK = 65_536  # rows whose scratch arrays stay in the cache
 SAMPLE, MOST_VALUES, LONGEST = 256, 100, 16  # rows, values among them, and bytes
 SLOT_BITS = 12
 ODD = np.uint64(0x9E3779B97F4A7C15)  # a product with it has well mixed high bits

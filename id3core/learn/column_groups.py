@@ -13,7 +13,7 @@ from id3core.learn.tally import Tally
 
 LARGEST_DENSE_TABLE = 2**22
 # Nodes with this many rows for each class are counted several columns at a time.
-ROWS_WORTH_PACKING = 150
+ROWS_WORTH_PACKING = 400
 # Columns with few values are counted apart from the rest, as a dense table suits them for longer.
 FEW_VALUES, FEW_THRESHOLDS = 24, 512
 
@@ -27,7 +27,7 @@ class ColumnGroup:
         self.width = sum(self.widths)
         self.has_gaps = any(coded[at].has_gaps for at in indexes)
         self.is_narrow = max(self.widths) <= FEW_THRESHOLDS
-        self._can_pack = len(self._codes[0]) > 64 * ROWS_WORTH_PACKING and 2 * max(self.widths) <= PACK_WIDTH
+        self._can_pack = len(self._codes[0]) > 24 * ROWS_WORTH_PACKING and 2 * max(self.widths) <= PACK_WIDTH
 
     @cached_property
     def cells(self) -> Cells:

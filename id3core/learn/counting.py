@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from math import prod
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from id3core.learn.block import Block, key_type_for
 from id3core.tree.counts import first_of_each
 
-KEYS_AT_ONCE = 2**16
+KEYS_AT_ONCE, CELLS_AT_ONCE = 2**16, 2**19
+CELLS_WORTH_SCIPY = 2**21  # Importing it takes longer than growing a tree from fewer.
 PACK_WIDTH = 128  # the most values that a pack of columns may have
 
 
@@ -25,6 +27,11 @@ class Weighed:
     plain_totals: np.ndarray | None = None  # as in Tally
 
 
+@cache
+def _ones(length: int) -> np.ndarray:
+    return np.ones(length, np.int32)
+
+
 class Cells:
     """Columns of codes side by side, so that all of a row's can be fetched at once.
 
@@ -33,8 +40,9 @@ class Cells:
 
     def __init__(self, codes: Sequence[np.ndarray], widths: Sequence[int]) -> None:
         self.width, self.offsets = sum(widths), np.cumsum([0, *widths[:-1]])
-        # NumPy fetches a short row several times faster when its length is a power of two.
-        padded = len(codes) if len(codes) > 32 else 1 << (len(codes) - 1).bit_length()
+        self._is_large = len(codes[0]) * len(codes) >= CELLS_WORTH_SCIPY
+        # NumPy fetches a short row faster when its length is a power of two, unless the table outgrows the cache.
+        padded = len(codes) if len(codes) > 32 or self._is_large else 1 << (len(codes) - 1).bit_length()
         self.matrix = np.empty((len(codes[0]), padded), np.min_scalar_type(max(widths) - 1))
         for start in range(0, len(self.matrix), 2**14):
             piece = np.array([column[start : start + 2**14] for column in codes], self.matrix.dtype)
@@ -53,7 +61,9 @@ class Cells:
     def count_densely(
         self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
     ) -> np.ndarray:
-        """(tables, width) Each row is counted in the table named for it."""
+        """(tables, width) Each row is counted in the table named for it. A table's rows must be neighbours."""
+        if self._is_large:
+            return self._count_as_sparse(rows, tables, n_tables, weights)
         counts = np.zeros(n_tables * self.width, np.intp if weights is None else np.float64)
         n_columns = len(self.offsets)
         step = KEYS_AT_ONCE // n_columns + 1
@@ -63,6 +73,31 @@ class Cells:
             keys += tables[piece] * self.width
             np.add.at(counts, keys.ravel(), 1 if weights is None else np.tile(weights[piece], n_columns))
         return counts.reshape(n_tables, -1)
+
+    def _count_as_sparse(
+        self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
+    ) -> np.ndarray:
+        """A table's cells are one row of a sparse matrix, whose repeats SciPy adds up while other threads run."""
+        from scipy.sparse import csr_array
+
+        counts, n_columns = np.zeros((n_tables, self.width), np.intp if weights is None else float), len(self.offsets)
+        step = len(self._tiled_offsets) // n_columns
+        for start in range(0, len(rows), step):
+            piece = slice(start, start + step)
+            codes = self.matrix.take(rows[piece], axis=0).ravel()
+            cells = np.add(codes, self._tiled_offsets[: len(codes)], dtype=np.int32, casting="unsafe")
+            starts = first_of_each(tables[piece]).nonzero()[0]
+            bounds = np.append(starts * n_columns, len(cells)).astype(np.int32)
+            amounts = _ones(CELLS_AT_ONCE)[: len(cells)] if weights is None else weights[piece].repeat(n_columns)
+            sums = csr_array((amounts, cells, bounds), (len(starts), self.width)).toarray()
+            own = tables[piece].take(starts)
+            counts[own[0]] += sums[0]  # which may go on from the piece before
+            counts[own[1:]] = sums[1:]
+        return counts
+
+    @cached_property
+    def _tiled_offsets(self) -> np.ndarray:
+        return np.tile(self.offsets.astype(np.int32), CELLS_AT_ONCE // len(self.offsets))
 
     def count_by_sorting(self, weighed: Weighed) -> tuple[np.ndarray, np.ndarray]:
         """The slots that have rows, and their (classes, slots) counts. For nodes too small to fill a dense table."""

@@ -21,6 +21,8 @@ from id3core.tree.counts import first_of_each
 
 # The settings that `encode` reads.
 ENCODING_SETTINGS = ("bins", "binning", "cut_at", "cuts", "missing", "category_splits", "empty_branches")
+# A pass for each of a few values beats a bincount, which also keeps other threads waiting.
+FEW_VALUES, MANY_ROWS = 16, 20_000
 
 
 def encode(examples: Examples, settings: Settings) -> Encoded:
@@ -63,8 +65,7 @@ def _categories(feature: Feature, weights: np.ndarray | None, settings: Settings
         raise DataError(
             f"Cuts were given for {feature.name!r}, which holds categories. Give cuts for numbers or dates."
         )
-    counts = np.bincount(np.add(feature.cells, 1, dtype=np.intp), weights, len(feature.values) + 1)
-    gaps, counts = int(np.count_nonzero(feature.cells < 0)), counts[1:]
+    gaps, counts = int(np.count_nonzero(feature.cells < 0)), _value_counts(feature, weights)
     values = [feature.values[code] for code in np.flatnonzero(counts)]
     fill = feature.values[counts.argmax()] if values and _is_filled(gaps, settings) else None
     style = _style(len(values), gaps, settings)
@@ -77,6 +78,12 @@ def _categories(feature: Feature, weights: np.ndarray | None, settings: Settings
         values = sorted(set(values), key=lambda value: (rank.get(value, len(rank)), isinstance(value, str), value))
     column = Column(feature.name, "category", "each", fill, gaps, values=tuple(values), field=feature.field)
     return _coded(column, style, feature)
+
+
+def _value_counts(feature: Feature, weights: np.ndarray | None) -> np.ndarray:
+    if weights is None and len(feature.values) <= FEW_VALUES and len(feature.cells) >= MANY_ROWS:
+        return np.array([np.count_nonzero(feature.cells == code) for code in range(len(feature.values))])
+    return np.bincount(np.add(feature.cells, 1, dtype=np.intp), weights, len(feature.values) + 1)[1:]
 
 
 def _numbers(feature: Feature, examples: Examples, settings: Settings) -> Coded:

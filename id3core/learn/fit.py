@@ -93,7 +93,7 @@ def grow_parts(
 ) -> list[Grown]:
     """A tree from each part of the rows. They grow together, which on a small table takes little longer than one."""
     # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
-    np.empty(2**24, np.uint8)
+    np.empty(2**25 - 2**16, np.uint8)
     examples, splitter = prepared.examples, prepared.splitter(settings)
     steering = Steering(splitter, examples.features)
     growth = Growth(splitter, steering, prepared.roots(parts), progress)

@@ -16,7 +16,7 @@ from id3core.tree.counts import NodeCounts, first_of_each, ranges
 from id3core.tree.tree import Reason, Tree
 
 # Nodes are worked through in blocks that need about this many scratch numbers, so that they stay in cache.
-BLOCK_SIZE = 2**20
+BLOCK_SIZE = 2**21
 
 
 class Growth:

@@ -96,7 +96,9 @@ class Search:
 
         def score_group(number: int) -> tuple[Tally | Sweep, dict[str, np.ndarray]]:
             if moves is not None and number in swept:
-                return (sweep := Sweep(self.groups[number], weighed, moves)), {"after": sweep.lowest}
+                sweep = Sweep(self.groups[number], weighed, moves)
+                known = weighed.totals.sum(axis=0).repeat(len(self.groups[number].indexes))
+                return sweep, _division_figures("threshold", sweep.division(detail=criterion in RATIOS), known)
             tally = self.groups[number].tally(weighed, counted.get(number) if counted else None)
             if self.settings.missing == "share":
                 tally = tally.without_gaps(self.divider.gap_codes)
@@ -152,12 +154,10 @@ class Search:
         criterion = self.settings.criterion
         division = self.divider.divide(style, tally, detail=criterion in (*RATIOS, "chi-squared"))
         figures = {"after": division.mass}
+        if criterion in RATIOS:
+            figures = _division_figures(style, division, tally.totals.sum(axis=0))
         if self.settings.missing == "share":  # only the known rows can gain
             figures["before"] = impurity_mass(tally.totals, criterion)
-        if criterion in RATIOS and division.size_mass is not None:
-            paid = division.cuts_tried if style == "threshold" and division.cuts_tried is not None else 0
-            figures |= {"size_mass": division.size_mass, "known": tally.totals.sum(axis=0)}
-            figures |= {"cuts_tried": paid + np.zeros(len(tally))}
         return figures | self._tests(style, tally, division) if criterion == "chi-squared" else figures
 
     def _gain_ratios(
@@ -189,3 +189,11 @@ class Search:
         shapes = (n_values, merged.lengths, ordered, self.divider.gapped(tally))
         adjustment = np.array(list(map(log_ways, *(shape.tolist() for shape in shapes))))
         return {"log_p": test.log_p, "log_adjustment": adjustment}
+
+
+def _division_figures(style: str, division: Division, known: np.ndarray) -> dict[str, np.ndarray]:
+    """With what a gain ratio needs, if the division has that detail. Only a threshold pays for the cuts tried."""
+    if division.size_mass is None:
+        return {"after": division.mass}
+    paid = division.cuts_tried if style == "threshold" and division.cuts_tried is not None else np.zeros(len(known))
+    return {"after": division.mass, "size_mass": division.size_mass, "known": known, "cuts_tried": paid}

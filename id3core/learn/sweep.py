@@ -12,10 +12,11 @@ from id3core.learn.block import Block, key_type_for
 from id3core.learn.column_groups import ColumnGroup
 from id3core.learn.counting import Weighed
 from id3core.learn.measures import TIE, n_log_n
+from id3core.learn.splits import Division
 from id3core.learn.tally import Tally
 from id3core.tree.counts import ranges
 
-CRITERIA = ("gain", "gini")
+CRITERIA = ("gain", "gain-ratio", "gini")
 REFUSED = 1e300  # added to the mass of a cut between equal values, as adding is quicker than masking
 
 
@@ -92,6 +93,18 @@ class Sweep:
             self._mass[:, :-1] += repeats * REFUSED
         self.lowest = np.minimum.reduceat(self._mass, block.bounds[:-1], axis=1).T.ravel()  # by segment, as in Tally
         self.lowest[self.lowest >= REFUSED / 2] = np.inf
+
+    def division(self, detail: bool) -> Division:
+        """Of every segment. The detail is what a gain ratio needs, and leaves out the branches."""
+        if not detail:
+            return Division(self.lowest)
+        block, n_columns = self._weighed.block, len(self._columns)
+        bars = (self.lowest.reshape(-1, n_columns).T + TIE * block.sizes).repeat(block.sizes, axis=1)
+        near_best = np.flatnonzero(self._mass <= bars)
+        starts = (block.bounds[:-1, None] + np.arange(n_columns) * len(block.rows)).ravel()
+        n_lower = near_best.take(near_best.searchsorted(starts)) + 1 - starts
+        n_tried = np.add.reduceat(self._mass < REFUSED / 2, block.bounds[:-1], axis=1, dtype=np.intp).T.ravel()
+        return Division(self.lowest, n_log_n(n_lower) + n_log_n(block.sizes.repeat(n_columns) - n_lower), n_tried)
 
     def take(self, segments: np.ndarray) -> Tally:
         """With two entries each, the sides of its best cut. They have the codes that the cut lies between."""

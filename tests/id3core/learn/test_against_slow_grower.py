@@ -6,7 +6,7 @@ from slow_grower import SlowGrower, leaves_of, nested
 import id3core
 from id3core import threads
 from id3core.data.examples import examples_from
-from id3core.learn import column_groups, counting, growth, large_nodes
+from id3core.learn import column_groups, counting, encode, growth, large_nodes
 from id3core.learn.training_rows import prepare
 from id3core.tree import routing
 
@@ -46,10 +46,13 @@ def test_every_setting_matches_with_extra_rows(seed):
     check(random_table(seed, max_rows=40), **slow_settings(seed), extra_rows=60)
 
 
-@pytest.mark.parametrize("seed", range(200, 240))
+@pytest.mark.parametrize("seed", range(200, 280))
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
     monkeypatch.setattr(growth, "BLOCK_SIZE", 60)
     monkeypatch.setattr(counting, "KEYS_AT_ONCE", 8)
+    monkeypatch.setattr(counting, "CELLS_AT_ONCE", 40)
+    monkeypatch.setattr(counting, "CELLS_WORTH_SCIPY", 0 if seed % 4 < 2 else np.inf)
+    monkeypatch.setattr(encode, "MANY_ROWS", 0)
     monkeypatch.setattr(column_groups, "ROWS_WORTH_PACKING", 0)
     monkeypatch.setattr(column_groups, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
     monkeypatch.setattr(large_nodes, "CELLS_WORTH_KEEPING", 0)
