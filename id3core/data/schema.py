@@ -52,7 +52,11 @@ class Field:
 
     def record(self) -> dict[str, Any]:
         """What differs from the defaults."""
-        return {part.name: value for part in fields(self) if (value := getattr(self, part.name)) != part.default}
+        own = vars(self)
+        return {name: own[name] for name, default in _DEFAULTS.items() if own[name] != default}
+
+
+_DEFAULTS = {part.name: part.default for part in fields(Field)}
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ def parse_regular(
     Columns with `few` values are packed as they are read, so that their text is never whole in memory.
     """
     quote = dialect.quote.encode() if data.find(dialect.quote.encode(), start, end) >= 0 else b""
-    stop = data.rfind(b"\n", start, end - _TAIL) + 1 if end - start > _BLOCK else end
+    block = max(_BLOCK, len(few) << 13)
+    stop = data.rfind(b"\n", start, end - _TAIL) + 1 if end - start > block else end
     while quote and start < stop and end - stop < _BLOCK and data.count(quote, stop, end) % 2:
         stop = data.rfind(b"\n", start, stop - 1) + 1  # the cut was inside a quoted cell
     if dialect.escape or stop <= start:
@@ -37,7 +38,7 @@ def parse_regular(
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(column_names=list(types), block_size=max(2 * _BLOCK, len(few) << 13)),
+            pyarrow.csv.ReadOptions(column_names=list(types), block_size=2 * block),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.mark,
                 quote_char=dialect.quote,

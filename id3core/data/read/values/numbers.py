@@ -41,7 +41,7 @@ def _marks_that_fit(parts: NumberParts) -> str:
 
 def looks_like_number(text: str) -> bool:
     """For one cell alone. A name such as x1 or 1a has letters too, so they count only as a short word behind it."""
-    if _FITS["."](text):
+    if _FITS["."](text.removeprefix("-")):
         return True
     if not (parts := numbers_among([text]).get(text)) or parts.bound or _has_prefix(parts):
         return False
