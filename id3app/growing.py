@@ -18,7 +18,7 @@ from id3core import DataError, Model, Settings
 from id3core.evaluate.parts import Parts
 from id3core.evaluate.plan import FEWEST_TO_HOLD_OUT, Plan
 from id3core.evaluate.ranking import answering
-from id3core.evaluate.tuning import best_settings
+from id3core.evaluate.tuning import first_settings
 from id3core.explain.conditions import rule_text
 from id3core.progress import Progress
 from id3core.run import run_on, same_tree
@@ -77,9 +77,7 @@ def _best_id3_controls(visit: Visit, plan: Plan, progress: Progress) -> dict[str
     if not unchosen:
         return {}
     start = plan.settings.but(**unchosen, edits=(), positive=None, cutoff=None)
-    best = best_settings(
-        parts.train, plan.target, start, within_method=True, keep=own, validation=parts.validation, progress=progress
-    )
+    best = first_settings(parts.train, plan.target, start, own, parts.validation, progress)
     return {name: getattr(best, name) for name in unchosen}
 
 

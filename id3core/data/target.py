@@ -24,6 +24,13 @@ def guess_target(table: pd.DataFrame) -> str:
     if table.attrs.get("target") in table.columns:
         return table.attrs["target"]
     sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1]
+    guess = _likeliest_class(sample, is_unnamed(list(table.columns)))
+    # A column of mostly zeros can show few values in the sample, and many in the whole table.
+    misled = table.shape[1] > 1 and is_measurement(table[guess]) and not is_measurement(sample[guess])
+    return guess_target(table.drop(columns=guess)) if misled else guess
+
+
+def _likeliest_class(sample: pd.DataFrame, unnamed: bool) -> str:
     # A column of occasional remarks at the end does not move the class from its place.
     filled = sample.count().to_numpy() >= 0.7 * len(sample)
     sample = sample.loc[:, filled] if filled.any() else sample
@@ -33,7 +40,7 @@ def guess_target(table: pd.DataFrame) -> str:
     if _has_one_row_per_class(sample):
         return names[-1]
     first, last = (_could_be_class(sample.iloc[:, at]) for at in (0, -1))
-    if first and (not last or (is_unnamed(list(table.columns)) and _first_is_likelier(sample))):
+    if first and (not last or (unnamed and _first_is_likelier(sample))):
         return names[0]
     candidates = (name for name in names[::-1] if _could_be_class(sample[name]))
     # Away from the ends, a yes-or-no column is a likelier answer than a count.

@@ -66,6 +66,11 @@ class Brief:
         sizes = [{"max_leaves": leaves} for leaves in (most, *RANKING_LEAVES) if leaves <= most]
         return self._crossed(growers, sizes, COARSE, free=["max_leaves"])
 
+    def for_separating(self) -> list[Ladder]:
+        """ID3 with pre-pruning alone, which keeps a split between unlike risks although both sides answer alike."""
+        steps = [{"pre_prune": True, "significance": level, "post_prune": False} for level in SIGNIFICANCES[2:]]
+        return self._crossed(self._bins(), steps, COARSE)
+
     def _bins(self) -> list[Changes]:
         is_own = self.settings.method == "id3" and has_bins(self.examples, self.settings)
         return [{"bins": bins} for bins in BIN_COUNTS] if is_own else [{}]

@@ -39,8 +39,8 @@ def test_the_first_tree_is_the_one_that_tune_finds_on_the_training_rows():
 
 
 def test_the_first_settings_never_see_a_test_row(monkeypatch):
-    seen, search = [], growing.best_settings
-    monkeypatch.setattr(growing, "best_settings", lambda rows, *a, **k: seen.append(rows) or search(rows, *a, **k))
+    seen, search = [], growing.first_settings
+    monkeypatch.setattr(growing, "first_settings", lambda rows, *a, **k: seen.append(rows) or search(rows, *a, **k))
     app = upload(opened(), "iris.csv", IRIS)
     for seed in (0, 5):
         checked(app.number_input(key="seed").set_value(seed).run())
@@ -226,7 +226,7 @@ def test_a_column_that_a_names_file_ignores_stays_out_when_another_is_put_back()
 
 
 def test_a_host_without_room_for_the_search_still_grows_a_tree(monkeypatch):
-    monkeypatch.setattr(growing.needs, "search", lambda *_: Work("Comparing trees", 10**15))
+    monkeypatch.setattr(growing.needs, "first_settings", lambda *_: Work("Comparing trees", 10**15))
     app = upload(opened(), "iris.csv", IRIS)
     assert (model_of(app).settings, "chosen for this table" in captions(app)) == (id3core.Settings(), False)
 

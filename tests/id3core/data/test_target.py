@@ -92,3 +92,12 @@ def test_any_numeric_target_of_over_two_values_can_be_binned():
 def test_a_column_named_as_the_class_may_have_very_many():
     table = pd.DataFrame({"class": [f"c{row % 500}" for row in range(2000)], "flag": [0, 1] * 1000})
     assert guess_target(table) == "class"
+
+
+def test_a_measurement_that_is_mostly_zero_is_not_guessed_from_a_sample():
+    fees = np.zeros(12_000)
+    fees[::400] = np.arange(30) + 0.5
+    assert (
+        guess_target(pd.DataFrame({"x": np.arange(12_000.0), "status": ["paid", "late"] * 6000, "fees": fees}))
+        == "status"
+    )

@@ -5,7 +5,7 @@ from random_tables import features_of, random_table
 
 from id3core import DataError, DataWarning, Settings, score, train, tune
 from id3core.evaluate import growers
-from id3core.evaluate.tuning import best_settings, search_settings
+from id3core.evaluate.tuning import best_settings, first_settings, search_settings
 
 
 @pytest.fixture(autouse=True)
@@ -199,3 +199,14 @@ def test_a_column_that_is_left_out_is_named_once_at_the_callers_line():
     with pytest.warns(DataWarning, match="'name' is left out") as caught:
         tune(banded(100).assign(name=[f"N{row}" for row in range(100)]), "y", method="id3")
     assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_a_first_tree_separates_risks_where_no_tree_beats_guessing():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"debt": random.random(4000), "noise": random.random(4000)})
+    table["y"] = random.random(4000) < np.where(table["debt"] > 0.75, 0.2, 0.01)
+    assert tune(table, "y", method="id3").n_leaves == 1
+    model = train(table, "y", **first_settings(table, "y", Settings(), keep=()).changed())
+    assert 1 < model.n_leaves <= 8
+    assert score(model, table).auc() > 0.8
+    assert first_settings(table, "y", Settings(), keep=["post_prune"]).post_prune
