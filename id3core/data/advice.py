@@ -78,4 +78,5 @@ def _gives_away(column: pd.Series, classes: np.ndarray) -> bool:
     errors = len(classes) - best.sum()
     # Many small groups fit any labels. Neighbouring numbers of one class are one group.
     n_groups = 1 + np.count_nonzero(np.diff(pairs % n_classes)) if ordered else len(values)
-    return bool(errors <= base_errors / 100 and n_groups <= max(n_classes, len(classes) / 10) and len(classes) >= 10)
+    most_groups = max(n_classes, min(len(classes) / 10, base_errors / 5))  # a rare class's rows can each have their own
+    return bool(errors <= base_errors / 100 and n_groups <= most_groups and len(classes) >= 10)

@@ -172,3 +172,8 @@ def test_remarks():
     found = remarks(table, "churn")
     assert list(found) == ["country", "reason", "refund", "left_on"]
     assert "one value" in found["country"] and "gives the answer away" in found["reason"]
+
+
+def test_a_measurement_does_not_give_a_rare_class_away_by_having_a_value_for_each_row():
+    rng = np.random.default_rng(0)
+    assert remarks(pd.DataFrame({"balance": rng.random(5000), "y": rng.random(5000) < 0.02}), "y") == {}

@@ -2,6 +2,7 @@
 
 const READABLE = 0.64; // The smallest scale at which the first view opens further nodes.
 const LEGIBLE = 0.6; // The smallest to which the camera zooms out by itself.
+const ONE_SPLIT = 0.48; // A little smaller still, where that shows every branch of the root.
 const SMALL_TREE = 80;
 const NARROW = 500;
 const GLIDE = { glide: true };
@@ -86,7 +87,8 @@ class Framing {
   frameReadably(box = this.explorer.boxes[0], how = GLIDE) {
     const { boxes, camera } = this.explorer;
     const whole = frameOf(boxes);
-    if (camera.scaleToFit(whole) >= LEGIBLE) return this.fit(how);
+    const isOneSplit = boxes.length === boxes[0].children.length + 1;
+    if (camera.scaleToFit(whole) >= (isOneSplit ? ONE_SPLIT : LEGIBLE)) return this.fit(how);
     const family = frameOf([box, ...box.children]);
     camera.centre(family, clamp(camera.scaleToFit(family), READABLE, 0.9), how);
     camera.bringIntoView(whole, how);
