@@ -32,6 +32,12 @@ _TIME = re.compile(
     r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:z|utc|gmt|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?",
     re.ASCII | re.IGNORECASE,
 )
+# As in 2h 50m, 1 hr 5 min, 9h30 and PT7M14S.
+_SPELT_TIME = re.compile(
+    r"(?:pt)?(?:(\d{1,7}) ?h(?:ours?|rs?)?\.?,? ?)?(?:(\d{1,7}) ?(?:m(?:inutes?|ins?)?\.?,? ?|(?<=h\d\d)$))?"
+    r"(?:(\d{1,7}) ?s(?:econds?|ecs?)?\.?)?",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 def date_parts(text: str) -> dict[str, str] | None:
@@ -58,7 +64,8 @@ def date(
 def time(text: str, minutes_first: bool = False) -> float | None:
     """A time of day or a duration. With `minutes_first`, 45:30 is minutes and seconds."""
     if not text or not (found := _TIME.fullmatch(text)):
-        return None
+        parts = spelt.groups() if (spelt := _SPELT_TIME.fullmatch(text)) else ()
+        return sum(int(part or 0) * 60**power * 1e6 for power, part in enumerate(parts[::-1])) if any(parts) else None
     days, hours, minutes, seconds = (int(found[name] or 0) for name in ("days", "first", "second", "third"))
     if found["half"]:
         hours = hours % 12 + 12 * (found["half"] in "pP")

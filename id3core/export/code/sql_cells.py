@@ -124,8 +124,8 @@ class Cell:
             noon = f"{text} LIKE '12:%'"
             halves = f"WHEN {noon} AND {text} LIKE '%a%' THEN -1 WHEN NOT {noon} AND {text} LIKE '%p%' THEN 1"
             number += f" + 120000 * CASE {halves} ELSE 0 END"
-        limit = "SQL cannot read a count of days or of nanoseconds. Store times as TIME, or as text such as 26:05:00."
-        is_plain = self.field.forms and not any(re.search(r"day|1[-+]", form) for form in self.field.forms)
+        limit = "SQL reads only times written with colons. Store them as TIME, or as text such as 26:05:00."
+        is_plain = self.field.forms and all(re.fullmatch(r"[^d]*1:1(?!.*1[-+]).*", form) for form in self.field.forms)
         return Quantity(number, _time_literal, "" if is_plain else limit)
 
 

@@ -19,12 +19,12 @@ def find_doubt(column: Distinct, numbers: dict[str, NumberParts], rule: Field, v
     """`numbers` are the parts of the sample's texts, and `values` those of all texts under the `rule`."""
     if are_lists(column.sample):
         return _ask(rule, next(text for text in column.sample if "," in text), "could be a list of codes", "category")
-    if twins := _twins(column, rule, values):
-        stem = twins[1].removesuffix("10")  # version 1.10 follows 1.9, or is followed by 1.11
-        versions = len(numbers) <= 30 and (f"{stem}9" in numbers or f"{stem}11" in numbers)
-        return _ask(
-            rule, twins[1], f"would be the same number as {shown(twins[0])}", "category" if versions else "number"
-        )
+    tenths = [text[:-2] for text in numbers if len(numbers) <= 30 and text.endswith(".10")]
+    if twins := _twins(column, rule, values):  # version 1.10 follows 1.9, or is followed by 1.11
+        likelier = "category" if any(stem + end in numbers for stem in tenths for end in ("9", "11")) else "number"
+        return _ask(rule, twins[1], f"would be the same number as {shown(twins[0])}", likelier)
+    if stems := [stem for stem in tenths if f"{stem}9" in numbers]:
+        return _ask(rule, f"{stems[0]}10", f"could be the version after {shown(f'{stems[0]}9')}", "category")
     some_are_bare = any(not parts.unit for parts in numbers.values())
     for text, parts in numbers.items():
         if not re.fullmatch(DIGITS[rule.decimal], parts.digits):

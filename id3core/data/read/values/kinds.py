@@ -26,7 +26,8 @@ def _is_date(text: str) -> bool:
 
 
 def _is_time(text: str) -> bool:
-    return time(text) is not None and not text.endswith(("day", "days"))  # which is a number with a unit
+    """One amount alone, such as 3 days or 45 min, is a number with a unit."""
+    return time(text) is not None and len(re.findall(r"\d+", text)) > 1
 
 
 def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: str | None) -> Guess:

@@ -247,3 +247,15 @@ def test_the_schema_holds_each_rule_and_a_reading_can_be_pickled():
     result = pickle.loads(pickle.dumps(column(["Rp 1.250.000", "Rp 75.000", "Rp 9.000"])))
     rule = schema_of(result.table)["x"]
     assert (rule.kind, rule.unit, rule.decimal) == ("number", "Rp", ",")
+
+
+def test_durations_in_words_are_times_and_one_amount_is_a_number():
+    cells = ["2h 50m", "19h", "5m", "1 hr 5 min", "9h30", "PT7M14S", "1 hour, 2 minutes", "3m 20s"]
+    seconds = [10_200, 68_400, 300, 3_900, 34_200, 434, 3_720, 200]
+    assert column(cells).table["x"].dt.total_seconds().tolist() == seconds
+    assert cells_as_read([f"{amount} min" for amount in AMOUNTS]) == AMOUNTS
+
+
+def test_version_ten_does_not_come_before_version_nine_in_silence():
+    cells = ["3.8", "3.9", "3.10", "3.11"]
+    assert answers(cells) == [cells, [3.8, 3.9, 3.1, 3.11]]
