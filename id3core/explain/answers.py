@@ -6,10 +6,6 @@ from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, class_name, count, listed, sentences
 
 
-def positive_code(fitted: FittedTree) -> int | None:
-    return fitted.tree.rule.positive
-
-
 def rate_text(fitted: FittedTree, node: int) -> str:
     """The class of interest's share of a node's training rows, as in "47.0% Yes, lift 1.8". Empty without one."""
     positive, counts = fitted.tree.rule.positive, fitted.tree.counts

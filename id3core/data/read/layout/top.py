@@ -198,7 +198,10 @@ class _Top:
         if len(row) != self.width or any(map(is_quantity, row)) or self._n_names(at) > self._n_names(at - 1):
             return False
         pairs = zip(row, columns_of(self.below(at)), strict=False)
-        words = [cell for cell, column in pairs if is_quantity_column(column) and is_word(cell)]
+        units = [cell for cell, column in pairs if is_quantity_column(column)]
+        if units.count("-") == self.n_filled(at) > 1:  # a dash is the unit of a plain number
+            return True
+        words = list(filter(is_word, units))
         if not words or min(self._cell_odds(at)) < (0 if len(words) > 1 else 0.5):
             return False
         if self.expected is not None and len(words) > 1:

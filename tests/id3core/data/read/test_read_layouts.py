@@ -168,7 +168,7 @@ def test_a_title_as_wide_as_a_table_of_words():
     assert values("Tennis, chapter 3, page 59\n\n" + WORDS) == values(WORDS)
 
 
-@pytest.mark.parametrize("units", ["inches,pounds,", "cm,kg,m/f", "cm,-,text"])
+@pytest.mark.parametrize("units", ["inches,pounds,", "cm,kg,m/f", "cm,-,text", "-,-,"])
 def test_units_do_not_take_the_place_of_the_header(units):
     header, rows = "height,weight,sex\n", "170,60,m\n171,61,f\n180,70,m\n"
     assert values(f"{header}{units}\n{rows}") == values(header + rows)
