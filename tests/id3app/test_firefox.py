@@ -45,13 +45,14 @@ def test_from_an_upload_to_a_saved_model_and_back_after_a_reload(firefox, dashbo
         until(lambda: any(one.is_displayed() and not one.click() for one in firefox.find_elements("xpath", matches)))
 
     def upload():
-        firefox.find_element("css selector", "[data-testid=stMain] [type=file]").send_keys(str(SAMPLES / "churn.csv"))
+        field = until(lambda: firefox.find_element("css selector", "[data-testid=stMain] [type=file]"))
+        field.send_keys(str(SAMPLES / "churn.csv"))
         shows("churn.csv: predicting churn")
 
     firefox.get(dashboard_url)
     shows("Penguins: predicting species")
     upload()
-    until(lambda: not firefox.execute_script(NODE, 1).click())
+    until(lambda: (node := firefox.execute_script(NODE, 1)) and not node.click())
     shows("at the selected node")
     click("CHAID")
     shows("chi-squared")
