@@ -42,9 +42,8 @@ def tuned(training: pd.DataFrame, test: pd.DataFrame, **how: Any) -> dict[str, A
 def accurate_and_small(training: pd.DataFrame, test: pd.DataFrame) -> dict[str, Answers]:
     """What `tune` gives for each of the two preferences, from one search."""
     tuning = search_settings(training, "class")
-    changes = tuning.candidates["changes"]
     rows = {"accuracy": tuning.most_accurate, "size": tuning.smallest}
-    models = {row: id3core.train(training, "class", **changes.iloc[row]) for row in set(rows.values())}
+    models = {row: id3core.train(training, "class", **tuning.changes_of(row)) for row in set(rows.values())}
     return {prefer: answers_of(models[row], test) for prefer, row in rows.items()}
 
 

@@ -71,13 +71,14 @@ def _search(parts: Parts, target: str, start: Settings, progress: Progress) -> t
 
     def offer(title: str, purpose: str, tuning: Tuning, row: int) -> Offer:
         point = tuning.candidates.iloc[row]
-        settings = start.but(**point["changes"])
+        settings = start.but(**tuning.changes_of(row))
         leaves = fit(examples, settings, next(steps)).n_leaves
         shown = f"{point['validation']:.3f}" if tuning is ranking else percent(point["validation"])
         return Offer(title, purpose, f"{shown} validation {tuning.measure}", leaves, settings)
 
     only_one = accuracy.smallest == accuracy.most_accurate
     purpose = "No smaller tree is about as good." if only_one else "For the most right answers."
+    purpose += " Its made-up rows were added after validation." if accuracy.finish else ""
     offers = [offer("Most accurate", purpose, accuracy, accuracy.most_accurate)]
     if not only_one:
         offers.append(offer("Small", "About as accurate, and easier to read.", accuracy, accuracy.smallest))
@@ -110,5 +111,5 @@ def _show_all(visit: Visit, tuning: Tuning, start: Settings, fingerprint: str) -
     choosable(
         marked(accuracy_curves(points, "leaves", "Leaves", joined=False), points, names),
         f"search {fingerprint}",
-        lambda row: visit.use(vars(start.but(**points["changes"].iloc[row]))),
+        lambda row: visit.use(vars(start.but(**tuning.changes_of(row)))),
     )

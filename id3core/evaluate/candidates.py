@@ -8,7 +8,7 @@ import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.evaluate.choice import COARSE, FINE
-from id3core.evaluate.growers import BIN_COUNTS, Changes, free_growers, has_bins, ranking_growers
+from id3core.evaluate.growers import BIN_COUNTS, FEW_ROWS, Changes, extra_rows, free_growers, has_bins, ranking_growers
 from id3core.settings import SET_BY_METHOD, Settings
 
 SIGNIFICANCES = (0.05, 0.01, 0.001, 0.0001)
@@ -70,6 +70,13 @@ class Brief:
         """ID3 with pre-pruning alone, which keeps a split between unlike risks although both sides answer alike."""
         steps = [{"pre_prune": True, "significance": level, "post_prune": False} for level in SIGNIFICANCES[2:]]
         return self._crossed(self._bins(), steps, COARSE)
+
+    def steadied(self, ladder: Ladder) -> Changes:
+        """A ladder's fullest tree with extra rows, where the table is small enough for them to help."""
+        if self.within_method or "extra_rows" in self.keep or len(self.examples) >= FEW_ROWS:
+            return {}
+        n_rows = extra_rows(self.examples)
+        return ladder.steps[0] | {"extra_rows": n_rows} if n_rows else {}
 
     def _bins(self) -> list[Changes]:
         is_own = self.settings.method == "id3" and has_bins(self.examples, self.settings)

@@ -18,7 +18,8 @@ FEWEST_ROWS_TO_MIX = 50
 MOST_EXTRA_CELLS = 2_400_000
 MOST_EXTRA_COUNTS = 30_000_000  # extra rows times columns times classes, which is what growth costs
 MOST_GROUPING = 1_000_000  # values times classes times orders, which is what grouping costs at a large node
-SLIDE_LEAVES, PAGE_LEAVES = 10, 40  # on a slide, extra rows add nothing to looking ahead; past a page, that is slow
+SLIDE_LEAVES, PAGE_LEAVES = 10, 40  # past a page, looking ahead is slow
+FEW_ROWS = 2_000
 LOOKAHEAD = 4
 
 
@@ -64,6 +65,6 @@ def extra_rows(examples: Examples) -> int:
     n_rows, n_columns = len(examples), len(examples.features)
     if not (FEWEST_ROWS_TO_MIX <= n_rows <= MOST_FOREST_ROWS and 0 < n_rows * n_columns <= MOST_FOREST_CELLS):
         return 0
-    wanted = min(200 * n_rows, 30_000 if n_rows < 2_000 else 60_000)
+    wanted = min(200 * n_rows, 30_000 if n_rows < FEW_ROWS else 60_000)
     count = min(wanted, min(MOST_EXTRA_CELLS, MOST_EXTRA_COUNTS // len(examples.classes)) // n_columns)
     return int(float(f"{count:.2g}")) if count >= 2 * n_rows else 0

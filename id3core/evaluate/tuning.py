@@ -1,7 +1,7 @@
 """Searching the settings for the most accurate tree, the smallest that is about as good, or the best ranking."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from id3core.evaluate import choice
 from id3core.evaluate.candidates import Brief, Ladder, label_of
 from id3core.evaluate.fold_trees import Ground
 from id3core.evaluate.folds import Fold, inner_folds, one_fold, sample_of
-from id3core.evaluate.growers import SLIDE_LEAVES
+from id3core.evaluate.growers import SLIDE_LEAVES, Changes
 from id3core.evaluate.race import Finisher, on_folds, race
 from id3core.evaluate.rank_trials import run_rank_trials
 from id3core.learn.fit import check_validation
@@ -41,6 +41,10 @@ class Tuning:
     most_accurate: int  # this and `smallest` are row positions in `candidates`
     smallest: int
     measure: str = "accuracy"  # what `validation` holds: also "balanced accuracy", "weighted accuracy" or "AUC"
+    finish: Changes = field(default_factory=dict)  # changes to the most accurate that are too slow to validate
+
+    def changes_of(self, row: int) -> Changes:
+        return self.candidates["changes"].iloc[row] | (self.finish if row == self.most_accurate else {})
 
 
 def best_settings(
@@ -59,8 +63,7 @@ def best_settings(
         raise DataError(f"prefer cannot be {prefer!r}. Use 'accuracy' or 'size', or 'ranking' for probabilities.")
     how: dict[str, Any] = {"within_method": within_method, "ranking": prefer == "ranking", "validation": validation}
     tuning = search_settings(table, target, settings, progress, keep, **how)
-    chosen = tuning.smallest if prefer == "size" else tuning.most_accurate
-    return settings.but(**tuning.candidates["changes"].iloc[chosen])
+    return settings.but(**tuning.changes_of(tuning.smallest if prefer == "size" else tuning.most_accurate))
 
 
 def first_settings(
@@ -149,6 +152,7 @@ def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list
         for name in ("steady", "accuracy", "leaves")
     )
     n_tested, settings = ground.effective_rows(folds), brief.settings
+    finish: Changes = {}
     if settings.max_leaves is None:
         charge = choice.ACCURATE_DOUBLING if brief.within_method else choice.luck_charge(steady, n_tested)
         best = choice.best_for_size(steady, leaves, charge)
@@ -156,6 +160,8 @@ def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list
         # So few leaves seldom overfit, and the first grower's fullest tree is a better bet than a narrow winner.
         fullest = sum(finisher is finishers[0] for finisher, _ in places) - 1
         best = choice.unless_beaten(fullest, steady, n_tested)
+        if best == fullest:
+            finish = brief.steadied(finishers[0].ladder)
     else:
         best = choice.best_for_size(steady, leaves, choice.TIE_BREAK)
     shares = np.bincount(ground.examples.labels, ground.worth)
@@ -163,7 +169,7 @@ def _chosen(finishers: list[Finisher], brief: Brief, ground: Ground, folds: list
     candidates = _candidates([(finisher.ladder, step) for finisher, step in places], accuracy, leaves)
     measure = MEASURES.get(settings.class_weight, "weighted accuracy")
     winners = [one.ladder for one in finishers if one is places[best][0] or one is places[smallest][0]]
-    return Tuning(candidates, best, smallest, measure), winners
+    return Tuning(candidates, best, smallest, measure, finish), winners
 
 
 def _for_ranking(brief: Brief, validation: Any, progress: Progress | None) -> Tuning:

@@ -132,6 +132,19 @@ def test_under_a_leaf_limit_the_search_looks_past_a_tempting_split():
     assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
 
 
+def test_a_slide_of_few_rows_is_finished_with_extra_rows_unless_they_are_refused():
+    table = banded(300)
+    tuning = search_settings(table, "y", Settings(max_leaves=3))
+    assert not any(changes["extra_rows"] for changes in tuning.candidates["changes"])
+    model = tune(table, "y", max_leaves=3)
+    assert model.settings.extra_rows == tuning.changes_of(tuning.most_accurate)["extra_rows"] > 0
+    assert model.n_leaves == 3 and model.accuracy(banded(3000, seed=1)) > 0.86
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+    assert not tune(table, "y", max_leaves=3, extra_rows=0).settings.extra_rows
+    assert not tune(table, "y", max_leaves=3, method="cart").settings.extra_rows
+    assert not tune(banded(2000), "y", max_leaves=3).settings.extra_rows
+
+
 def risks(n_rows, seed=0):
     """Nobody is likelier to leave than to stay, but some are ten times as likely as others."""
     random = np.random.default_rng(seed)
