@@ -7,6 +7,7 @@ import streamlit as st
 from id3app import browser_tab, growing, link, opening, pipeline, sidebar, tabs, top_bar
 from id3app.controls import progress_bar
 from id3app.host.server import look_after_visitor
+from id3app.host.turns import in_turn
 from id3app.views import headline, problems
 from id3app.visit import Visit
 from id3core import DataError
@@ -15,6 +16,7 @@ from id3core.export.worked import STYLE as WORKING_STYLE
 STYLE = files("id3app").joinpath("style.css").read_text(encoding="utf-8") + WORKING_STYLE
 
 
+@in_turn()
 def show() -> None:
     look_after_visitor()
     st.set_page_config("ID3 decision trees", "🌳", layout="wide", initial_sidebar_state=330)
