@@ -133,10 +133,12 @@ PARTS = {"first": time_first_trees, "samples": time_samples, "public": time_publ
 def main() -> None:
     """The arguments name the parts to run. Without any, all run."""
     with chromium() as browser, serving() as (url, _):
-        app = Dashboard(browser.new_page(viewport={"width": 1440, "height": 1100}), url)
+        context = browser.new_context(viewport={"width": 1440, "height": 1100})
+        app = Dashboard(context.new_page(), url)
         print(f"First tree on a cold server: {waited(app, lambda: app.page.goto(url), DRAWN):.2f} s")
         for part in sys.argv[1:] or PARTS:
-            PARTS[part](app)
+            app.page.close()  # or its tab would bring back earlier choices for a file
+            PARTS[part](app := Dashboard(context.new_page(), url))
 
 
 if __name__ == "__main__":

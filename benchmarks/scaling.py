@@ -58,4 +58,4 @@ if __name__ == "__main__":
         measure(sys.argv[1])
     else:
         for name in SHAPES:
-            subprocess.run([sys.executable, "-m", "benchmarks.scaling", name], check=True)
+            subprocess.run([sys.executable, "-W", "ignore", "-m", "benchmarks.scaling", name], check=True)

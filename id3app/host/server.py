@@ -4,6 +4,7 @@ import threading
 import time
 import traceback
 from functools import cache, partial
+from importlib import import_module
 from typing import Any
 from weakref import WeakSet
 
@@ -45,6 +46,7 @@ def _start() -> Any:
 
 def _sweep(manager: Any) -> None:
     time.sleep(FIRST_PAGE_SECONDS)
+    import_module("scipy.special")  # which an upload's first tree would wait for
     while True:
         try:
             _free_departed(manager)

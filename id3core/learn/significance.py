@@ -6,6 +6,7 @@ from math import comb, factorial, log
 
 import numpy as np
 
+from id3core.lazy import lazy
 from id3core.tree.counts import NodeCounts, first_of_each
 
 
@@ -14,7 +15,10 @@ class ChiSquared:
     expected: np.ndarray  # (classes, branches)
     statistic: np.ndarray  # this and the rest: one per split
     freedom: np.ndarray
-    log_p: np.ndarray
+
+    @lazy
+    def log_p(self) -> np.ndarray:
+        return log_p(self.statistic, self.freedom)
 
     @property
     def p(self) -> np.ndarray:
@@ -28,7 +32,7 @@ def chi_squared(counts: np.ndarray, starts: np.ndarray) -> ChiSquared:
     terms = (counts - expected) ** 2 / np.maximum(expected, 1e-300)
     statistic = np.add.reduceat(terms.sum(axis=0), starts)
     freedom = (np.add.reduceat(sizes > 0, starts, dtype=np.intp) - 1) * (np.count_nonzero(totals, axis=0) - 1)
-    return ChiSquared(expected, statistic, freedom, log_p(statistic, freedom))
+    return ChiSquared(expected, statistic, freedom)
 
 
 def split_tests(children: NodeCounts, split: np.ndarray) -> ChiSquared:
