@@ -55,7 +55,7 @@ def j48_time(table: pd.DataFrame) -> float:
 
 
 def report(name: str, table: pd.DataFrame, peer: str, peer_time: float, **settings: Any) -> None:
-    ours = best_time(lambda: id3core.train(table, table.columns[-1], **settings), repeats=9)
+    ours = best_time(lambda: id3core.train(table, table.columns[-1], **settings), repeats=25)
     print(f"  {name}: {ours:.3f} s, {peer_time / ours:.1f} times the speed of {peer} ({peer_time:.3f} s)", flush=True)
 
 
@@ -72,7 +72,7 @@ def against_lightgbm() -> None:
     for shape, sizes in SHAPES.items():
         table = noisy_table(**sizes)
         print(shape)
-        peer = {leaves: best_time(partial(lightgbm_tree, table, leaves), repeats=9) for leaves in (16, 255)}
+        peer = {leaves: best_time(partial(lightgbm_tree, table, leaves), repeats=25) for leaves in (16, 255)}
         for leaves, seconds in peer.items():
             report(f"{leaves} leaves", table, "LightGBM", seconds, max_leaves=leaves, **TWO_WAY)
             if "classes" in sizes:

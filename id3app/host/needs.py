@@ -19,8 +19,9 @@ def training(table: pd.DataFrame, n_classes: int, settings: Settings) -> Work:
     """Growing one tree and scoring it."""
     n_rows = len(table) + settings.extra_rows
     n_cells = n_rows * table.shape[1]
-    counts = min(24 * n_cells * n_classes, 64 * MB)  # The grower counts in blocks of a bounded size.
-    cuts = 56 * n_rows * n_classes if settings.binning == "exact" else 0  # each class on each side of every value
+    blocks = (64 + n_classes // 16) * MB  # The grower counts in blocks of a bounded size.
+    counts = min(24 * n_cells * n_classes, blocks)
+    cuts = 88 * n_rows * n_classes if settings.binning == "exact" else 0  # each class on each side of every value
     return Work("Growing this tree", 9 * n_cells + 55 * n_rows + counts + cuts, len(table))
 
 
