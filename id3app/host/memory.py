@@ -94,7 +94,7 @@ def keep_little() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if _GLIBC:
         _GLIBC.mallopt(_MOST_ARENAS, 2)
-        _GLIBC.mallopt(_KEEP_AT_MOST, 16 * MB)
+        _GLIBC.mallopt(_KEEP_AT_MOST, 4 * MB)
         _GLIBC.mallopt(_MAP_FROM, 8 * MB)
 
 
