@@ -46,12 +46,12 @@ def _start() -> Any:
 
 def _sweep(manager: Any) -> None:
     time.sleep(FIRST_PAGE_SECONDS)
-    import_module("scipy.special")  # which an upload's first tree would wait for
     while True:
         try:
             _free_departed(manager)
             keep_one_worker(unused=not _sessions)
             give_back()  # instead of Streamlit's own collection after every run, which stalls all visitors
+            import_module("scipy.special")  # which an upload's first tree would wait for
         except Exception:  # such as no memory to start a worker, which must not end the sweeps
             traceback.print_exc()
         time.sleep(SWEEP_SECONDS)

@@ -19,7 +19,7 @@ MOST_EXTRA_CELLS = 2_400_000
 MOST_EXTRA_COUNTS = 30_000_000  # extra rows times columns times classes, which is what growth costs
 MOST_GROUPING = 1_000_000  # values times classes times orders, which is what grouping costs at a large node
 SLIDE_LEAVES, PAGE_LEAVES = 10, 40  # past a page, looking ahead is slow
-FEW_ROWS = 2_000
+FEW_ROWS = 2_000  # from here up, extra rows add next to nothing to a slide's tree
 LOOKAHEAD = 4
 
 

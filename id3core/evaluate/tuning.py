@@ -77,17 +77,16 @@ def first_settings(
     """ID3's most accurate bins and pruning. Where those leave one leaf, as with a rare class, the best at ranking."""
     steps = parts_of(progress, [2, 1])
     tuning = search_settings(table, target, settings, next(steps), keep, within_method=True, validation=validation)
-    best = tuning.candidates.iloc[tuning.most_accurate]
-    if best["leaves"] > 1 or validation is not None or {"pre_prune", "post_prune"}.intersection(keep):
-        return settings.but(**best["changes"])
+    has_split = tuning.candidates["leaves"].iloc[tuning.most_accurate] > 1
+    if has_split or validation is not None or {"pre_prune", "post_prune"}.intersection(keep):
+        return settings.but(**tuning.changes_of(tuning.most_accurate))
     brief = Brief(examples_from(table, target, settings), settings, keep, within_method=True)
     ground, ladders = _sampled(brief, None), brief.for_separating()
     folds = inner_folds(ground.examples.labels, settings.seed, most=RANKING_FOLDS)
     trials = run_rank_trials(ground, folds, [one for ladder in ladders for one in ladder.variants], next(steps))
     changes = [step for ladder in ladders for step in ladder.steps]
-    return settings.but(
-        **changes[choice.best_for_size(trials.auc, trials.leaves.mean(axis=0), choice.RANKING_DOUBLING)]
-    )
+    best = choice.best_for_size(trials.auc, trials.leaves.mean(axis=0), choice.RANKING_DOUBLING)
+    return settings.but(**changes[best])
 
 
 def search_settings(

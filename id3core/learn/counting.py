@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from math import prod
 
 import numpy as np
 
+from id3core.lazy import lazy
 from id3core.learn.block import Block, key_type_for
 from id3core.tree.counts import first_of_each
 
@@ -95,7 +96,7 @@ class Cells:
             counts[own[1:]] = sums[1:]
         return counts
 
-    @cached_property
+    @lazy
     def _tiled_offsets(self) -> np.ndarray:
         return np.tile(self.offsets.astype(np.int32), CELLS_AT_ONCE // len(self.offsets))
 
