@@ -4,12 +4,13 @@ from importlib.resources import files
 
 import streamlit as st
 
-from id3app import browser_tab, growing, link, opening, pipeline, sidebar, tabs, top_bar
-from id3app.controls import progress_bar
+from id3app import sidebar, tabs, top_bar
 from id3app.host.server import look_after_visitor
 from id3app.host.turns import in_turn
+from id3app.state import browser_tab, growing, link, opening, pipeline
+from id3app.state.visit import Visit
 from id3app.views import headline, problems
-from id3app.visit import Visit
+from id3app.widgets.controls import progress_bar
 from id3core import DataError
 from id3core.export.worked import STYLE as WORKING_STYLE
 

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from id3app.text import errors_shown
+from id3app.state.visit import Visit
 from id3app.views import bins, export, improve, overview, predict, results, rules, segments, table, tree
-from id3app.visit import Visit
+from id3app.widgets.text import errors_shown
 
 
 @dataclass(frozen=True)

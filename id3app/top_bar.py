@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from id3app import files
-from id3app.controls import bound, file_box, paste_box
 from id3app.host.admission import NoRoom
 from id3app.samples import SAMPLES
-from id3app.sources import Source
-from id3app.text import literal, show_error
-from id3app.visit import Arrival, Visit
+from id3app.state.sources import Source
+from id3app.state.visit import Arrival, Visit
+from id3app.widgets import files
+from id3app.widgets.controls import bound, file_box, paste_box
+from id3app.widgets.text import literal, show_error
 
 PASTED = "pasted table"
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from id3core.data.target_bins import bin_target as bin_target
     from id3core.evaluate.cross_validation import cross_validate as cross_validate
     from id3core.evaluate.metrics import score as score
-    from id3core.evaluate.plan import Plan as Plan
     from id3core.evaluate.splits import balanced_split as balanced_split
     from id3core.evaluate.splits import holdout as holdout
     from id3core.evaluate.sweeps import compare_pruning as compare_pruning
@@ -31,8 +30,9 @@ if TYPE_CHECKING:
     from id3core.model import Model as Model
     from id3core.model import load as load
     from id3core.model import train as train
-    from id3core.run import Run as Run
-    from id3core.run import run_plan as run_plan
+    from id3core.run.plan import Plan as Plan
+    from id3core.run.running import Run as Run
+    from id3core.run.running import run_plan as run_plan
     from id3core.sklearn import ID3Classifier as ID3Classifier
     from id3core.tuning import tune as tune
 
@@ -42,7 +42,7 @@ _NAMES_IN = {
     "data.target_bins": ["bin_target"],
     "evaluate.cross_validation": ["cross_validate"],
     "evaluate.metrics": ["score"],
-    "evaluate.plan": ["Plan"],
+    "run.plan": ["Plan"],
     "evaluate.splits": ["balanced_split", "holdout"],
     "evaluate.sweeps": ["compare_pruning", "sweep_bins", "sweep_size"],
     "evaluate.tuning": ["search_settings"],
@@ -53,7 +53,7 @@ _NAMES_IN = {
     "export.workbook": ["to_xlsx"],
     "export.worked": ["worked_solution"],
     "model": ["Model", "load", "train"],
-    "run": ["Run", "run_plan"],
+    "run.running": ["Run", "run_plan"],
     "sklearn": ["ID3Classifier"],
     "tuning": ["tune"],
 }

@@ -14,7 +14,7 @@ import streamlit as st
 
 from id3app.host.admission import Work, admitted
 from id3app.host.memory import MB
-from id3app.text import errors_shown
+from id3app.widgets.text import errors_shown
 
 PIECE_BYTES = 4 * MB  # Streamlit limits a message's size, and other visitors wait while one is being sent.
 _WANTED = "wanted download"

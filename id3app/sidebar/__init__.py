@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from id3app import interest
 from id3app.sidebar import columns, growth, more, reading, testing
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state.visit import Visit
+from id3app.widgets import interest
+from id3app.widgets.text import literal
 from id3core.explain.settings_text import describe
 
 SECTIONS = (growth.show_method, columns.show, growth.show_bins_and_pruning, more.show, testing.show, reading.show)

@@ -4,12 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from id3app import interest, pipeline
-from id3app.choices import TARGET_CLASSES
-from id3app.controls import bound, choice
 from id3app.sidebar import reading
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.choices import TARGET_CLASSES
+from id3app.state.visit import Visit
+from id3app.widgets import interest
+from id3app.widgets.controls import bound, choice
+from id3app.widgets.text import literal
 from id3core.data.target import can_be_binned
 
 MOST_REASONS = 10

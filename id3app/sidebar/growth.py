@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from id3app import files, interest, pipeline
-from id3app.choices import ID3_CONTROLS
-from id3app.controls import setting, setting_choice, setting_number
 from id3app.sidebar.titles import METHOD_LINES, TITLES
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.choices import ID3_CONTROLS
+from id3app.state.visit import Visit
+from id3app.widgets import files, interest
+from id3app.widgets.controls import setting, setting_choice, setting_number
 from id3core import Settings
 from id3core.explain.settings_text import NAMES
 from id3core.settings import METHODS

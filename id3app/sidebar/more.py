@@ -4,13 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from id3app import pipeline
-from id3app.choices import ID3_CONTROLS
-from id3app.controls import bound, setting, setting_choice, setting_number
 from id3app.sidebar import growth
 from id3app.sidebar.titles import TITLES
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.choices import ID3_CONTROLS
+from id3app.state.visit import Visit
+from id3app.widgets.controls import bound, setting, setting_choice, setting_number
+from id3app.widgets.text import literal
 from id3core.explain.settings_text import NAMES
 from id3core.settings import defaults_of
 

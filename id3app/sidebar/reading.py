@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from id3app import files, pipeline
-from id3app.controls import choice
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.visit import Visit
+from id3app.widgets import files
+from id3app.widgets.controls import choice
 
 
 def show(visit: Visit) -> None:

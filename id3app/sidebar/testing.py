@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from id3app import files, pipeline
-from id3app.choices import PERCENTS, WAYS_TO_TEST
-from id3app.controls import bound, choice, setting_number
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.choices import PERCENTS, WAYS_TO_TEST
+from id3app.state.visit import Visit
+from id3app.widgets import files
+from id3app.widgets.controls import bound, choice, setting_number
 
 
 def show(visit: Visit) -> None:

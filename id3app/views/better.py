@@ -4,19 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from id3app.explorer import tree_explorer
-from id3app.runs import Run, Training
-from id3app.text import errors_shown, literal
+from id3app.state.runs import Run, Training
+from id3app.state.visit import Visit
 from id3app.views.comparing import result_of, search_start, with_answers_of
-from id3app.visit import Visit
+from id3app.widgets.explorer import tree_explorer
+from id3app.widgets.text import errors_shown, literal
 from id3core.data.cells import Value
 from id3core.evaluate.notes import percent
-from id3core.evaluate.parts import Parts
-from id3core.evaluate.plan import Plan
 from id3core.evaluate.ranking import class_of_interest
 from id3core.explain.settings_text import summary
 from id3core.progress import Progress
-from id3core.run import run_on
+from id3core.run.parts import Parts
+from id3core.run.plan import Plan
+from id3core.run.running import run_on
 
 SLOT = "better tree"
 HEIGHT = 340

@@ -4,12 +4,12 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from id3app.charts import MUTED, figure, label
-from id3app.controls import chart
-from id3app.runs import Run
-from id3app.text import errors_shown, literal
-from id3app.typed_cuts import read_cuts
-from id3app.visit import Visit
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
+from id3app.widgets.charts import MUTED, figure, label
+from id3app.widgets.controls import chart
+from id3app.widgets.text import errors_shown, literal
+from id3app.widgets.typed_cuts import read_cuts
 from id3core.data.cells import number_text
 from id3core.data.columns import Column
 from id3core.draw.palette import class_colours

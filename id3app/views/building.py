@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.runs import Run
-from id3app.text import errors_shown
-from id3app.typed_cuts import read_cuts
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views.working import working_at
-from id3app.visit import Visit
+from id3app.widgets.text import errors_shown
+from id3app.widgets.typed_cuts import read_cuts
 from id3core import DataError
 from id3core.data.columns import Column
 from id3core.data.schema import Value

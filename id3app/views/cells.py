@@ -7,9 +7,9 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import download
-from id3app.sources import Dataset, File, Source
-from id3app.visit import Arrival, Purpose, Visit
+from id3app.state.sources import Dataset, File, Source
+from id3app.state.visit import Arrival, Purpose, Visit
+from id3app.widgets.controls import download
 
 # The options that say what a cell means. The others say where the cells are, which the edited file settles itself.
 KEPT_OPTIONS = ("kinds", "missing", "decimal", "day_first", "last_year")

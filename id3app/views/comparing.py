@@ -8,13 +8,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from id3app import jobs
-from id3app.charts import ACCENT, MUTED, figure, label
-from id3app.controls import chart
-from id3app.host import needs
+from id3app.host import jobs, needs
 from id3app.host.admission import admitted
-from id3app.runs import Run
-from id3app.visit import Visit
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
+from id3app.widgets.charts import ACCENT, MUTED, figure, label
+from id3app.widgets.controls import chart
 from id3core import Settings
 from id3core.progress import Progress
 

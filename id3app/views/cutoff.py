@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import bound
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state.visit import Visit
+from id3app.widgets.controls import bound
+from id3app.widgets.text import literal
 from id3core import Model
 from id3core.data.cells import Value
 from id3core.evaluate.metrics import Score

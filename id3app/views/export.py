@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from id3app.controls import download
-from id3app.interest import class_of_interest
-from id3app.runs import Run
-from id3app.text import errors_shown, literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import pictures, run_code, top_rows
-from id3app.visit import Visit
+from id3app.widgets.controls import download
+from id3app.widgets.interest import class_of_interest
+from id3app.widgets.text import errors_shown, literal
 from id3core.evaluate import ranking
 from id3core.export.code.sql import sql_limits
 from id3core.export.handover import default_title

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from id3app.runs import Run
 from id3app.samples import SAMPLES
-from id3app.text import duration, errors_shown, literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import better
-from id3app.visit import Visit
+from id3app.widgets.text import duration, errors_shown, literal
 from id3core.data.matching import is_unnamed
 from id3core.evaluate.notes import percent
-from id3core.evaluate.plan import FEWEST_TO_HOLD_OUT
 from id3core.learn.extra.rows import extra_rows_note
+from id3core.run.plan import FEWEST_TO_HOLD_OUT
 from id3core.wording import amount, count
 
 N_LEADING = 3  # figures that are set large

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from id3app.choices import WAYS_TO_TEST
-from id3app.controls import table_of_shares
-from id3app.runs import PastRun, Run
-from id3app.visit import Visit
+from id3app.state.choices import WAYS_TO_TEST
+from id3app.state.runs import PastRun, Run
+from id3app.state.visit import Visit
+from id3app.widgets.controls import table_of_shares
 from id3core.explain.settings_text import summary
 
 

@@ -6,11 +6,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import table_of_shares
-from id3app.runs import Run
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import history, offers
 from id3app.views.comparing import HONEST, accuracy_curves, choosable, node_counts, result_of
-from id3app.visit import Visit
+from id3app.widgets.controls import table_of_shares
 from id3core import Settings
 from id3core.evaluate import sweeps
 

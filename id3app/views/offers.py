@@ -6,19 +6,19 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import bound
-from id3app.runs import Run
-from id3app.text import literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views.comparing import HONEST, accuracy_curves, choosable, marked, result_of, search_start, with_answers_of
-from id3app.visit import Visit
+from id3app.widgets.controls import bound
+from id3app.widgets.text import literal
 from id3core import Settings
 from id3core.data.examples import examples_from
 from id3core.evaluate.notes import percent
-from id3core.evaluate.parts import Parts
 from id3core.evaluate.tuning import Tuning, search_settings
 from id3core.explain.settings_text import summary
 from id3core.learn.fit import fit
 from id3core.progress import Progress, parts_of
+from id3core.run.parts import Parts
 from id3core.wording import count
 
 LIMIT = "most leaves to search for"

@@ -7,10 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from id3app.charts import ACCENT, figure, label, names_axis
-from id3app.controls import chart
-from id3app.runs import Run
-from id3app.visit import Visit
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
+from id3app.widgets.charts import ACCENT, figure, label, names_axis
+from id3app.widgets.controls import chart
 from id3core.draw.legend import legend_entries, legend_title
 from id3core.draw.nodes import NodeFigures, percent
 from id3core.draw.palette import class_colours, tint

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from id3app.controls import download
 from id3app.host.admission import Work
 from id3app.host.memory import MB
-from id3app.runs import Run
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
+from id3app.widgets.controls import download
+from id3app.widgets.text import literal
 from id3core.draw.dot import MAX_PICTURE_PIXELS
 from id3core.draw.picture import FORMATS, render
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.explorer import tree_explorer
-from id3app.runs import Run
-from id3app.text import errors_shown, literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import scoring
-from id3app.visit import Visit
+from id3app.widgets.explorer import tree_explorer
+from id3app.widgets.text import errors_shown, literal
 from id3core.data.columns import Column
 from id3core.explain.conditions import value_text
 from id3core.wording import class_name, listed

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from id3app import growing, pipeline
 from id3app.host.admission import NoRoom
-from id3app.text import literal, show_error
+from id3app.state import growing, pipeline
+from id3app.state.visit import Visit
 from id3app.views import questions
-from id3app.visit import Visit
+from id3app.widgets.text import literal, show_error
 from id3core.wording import count
 
 MOST_REMARKS = 3

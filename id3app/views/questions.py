@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import streamlit as st
 
-from id3app import pipeline
-from id3app.sources import Dataset, Source
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.sources import Dataset, Source
+from id3app.state.visit import Visit
+from id3app.widgets.text import literal
 from id3core import DataError
 from id3core.data.read import Choice, Question, Reading
 

@@ -5,13 +5,13 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from id3app import jobs, score_charts
-from id3app.controls import chart, download_table, preview, table_of_shares
-from id3app.host import needs
+from id3app.host import jobs, needs
 from id3app.host.admission import admitted
-from id3app.runs import Run, Training, with_front_columns
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state.runs import Run, Training, with_front_columns
+from id3app.state.visit import Visit
+from id3app.widgets import score_charts
+from id3app.widgets.controls import chart, download_table, preview, table_of_shares
+from id3app.widgets.text import literal
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.metrics import Score
 from id3core.evaluate.notes import percent

@@ -6,12 +6,12 @@ from math import ceil
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import download, download_table, preview
 from id3app.host import needs
-from id3app.runs import Run
-from id3app.text import literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views.rule_list import rule_list, rules_html
-from id3app.visit import Visit
+from id3app.widgets.controls import download, download_table, preview
+from id3app.widgets.text import literal
 from id3core.explain.rule_set import RuleSet
 from id3core.export.rules import notes, rules, rules_csv, share_column
 from id3core.wording import count

@@ -7,11 +7,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import streamlit as st
 
-from id3app.controls import download
 from id3app.host.admission import Work
-from id3app.runs import Run
-from id3app.sources import File
-from id3core.export.code.recipe import code_for_run
+from id3app.state.runs import Run
+from id3app.state.sources import File
+from id3app.widgets.controls import download
+from id3core.run.recipe import code_for_run
 
 SCRIPT = "grow_tree.py"
 

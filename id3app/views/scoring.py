@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import preview
-from id3app.files import naming, second_file
 from id3app.host import needs
 from id3app.host.admission import admitted
-from id3app.interest import class_of_interest
-from id3app.runs import Run
-from id3app.text import literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import questions, top_rows
-from id3app.visit import Visit
+from id3app.widgets.controls import preview
+from id3app.widgets.files import naming, second_file
+from id3app.widgets.interest import class_of_interest
+from id3app.widgets.text import literal
 from id3core import DataError, Model
 from id3core.data.read import Reading
 from id3core.evaluate.metrics import score

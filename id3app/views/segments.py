@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from id3app import score_charts
-from id3app.controls import chart, download_table, table_of_shares
-from id3app.interest import class_of_interest
-from id3app.runs import Run
-from id3app.text import literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import cutoff, top_rows
-from id3app.visit import Visit
+from id3app.widgets import score_charts
+from id3app.widgets.controls import chart, download_table, table_of_shares
+from id3app.widgets.interest import class_of_interest
+from id3app.widgets.text import literal
 from id3core.data.cells import Value
 from id3core.evaluate import ranking
 from id3core.evaluate.metrics import Score

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from id3app import pipeline
-from id3app.controls import preview
-from id3app.sources import Dataset
-from id3app.text import literal
+from id3app.state import pipeline
+from id3app.state.sources import Dataset
+from id3app.state.visit import Visit
 from id3app.views import cells
-from id3app.visit import Visit
+from id3app.widgets.controls import preview
+from id3app.widgets.text import literal
 from id3core.data.columns import Column
 from id3core.data.read.options import KINDS
 from id3core.wording import count

@@ -6,9 +6,9 @@ from math import ceil
 import pandas as pd
 import streamlit as st
 
-from id3app.controls import download, preview
 from id3app.host import needs
-from id3app.text import literal
+from id3app.widgets.controls import download, preview
+from id3app.widgets.text import literal
 from id3core import Model
 from id3core.data.cells import Value
 from id3core.evaluate import ranking

@@ -5,13 +5,13 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from id3app.controls import download_table, preview
-from id3app.explorer import tree_explorer
 from id3app.host import needs
-from id3app.runs import Run
-from id3app.text import errors_shown, literal
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
 from id3app.views import building, pictures, working
-from id3app.visit import Visit
+from id3app.widgets.controls import download_table, preview
+from id3app.widgets.explorer import tree_explorer
+from id3app.widgets.text import errors_shown, literal
 from id3core.draw.palette import class_colours
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.controls import bound, download
-from id3app.runs import Run
-from id3app.visit import Visit
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
+from id3app.widgets.controls import bound, download
 from id3core.explain.working import Working
 from id3core.export.worked import node_html, validation_totals, worked_solution
 

@@ -11,7 +11,7 @@ from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.ranking import TOP_SHARE, class_of_interest, found_in_top
 from id3core.export.text import one_line
 from id3core.model import Model
-from id3core.run import Run
+from id3core.run.running import Run
 from id3core.wording import amount, count
 
 MOST_LINES, MOST_SEGMENTS = 500, 5

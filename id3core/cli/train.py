@@ -16,8 +16,8 @@ from id3core.data.target import guess_target, is_measurement
 from id3core.errors import DataError
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.notes import left_out_notes
-from id3core.evaluate.plan import FileRecord, Files, Plan
-from id3core.run import Run, run_plan
+from id3core.run.plan import FileRecord, Files, Plan
+from id3core.run.running import Run, run_plan
 from id3core.settings import Settings
 from id3core.wording import count
 from id3core.writing import write_whole

@@ -10,9 +10,9 @@ from app_testing import checked, figures, labelled, opened, upload, view
 from dashboard import SAMPLES
 
 import id3core
-from id3app import growing, pipeline
-from id3app.choices import ID3_CONTROLS
 from id3app.host.admission import Work
+from id3app.state import growing, pipeline
+from id3app.state.choices import ID3_CONTROLS
 
 IRIS, CHURN = ((SAMPLES / f"{name}.csv").read_bytes() for name in ("iris", "churn"))
 CODED = b"1,7,a\n2,8,b\n3,7,a\n4,8,b\n" * 3

@@ -5,7 +5,7 @@ import pytest
 from app_testing import checked, labelled, opened, upload, view
 from playwright.sync_api import expect
 
-from id3app.sources import File, Source
+from id3app.state.sources import File, Source
 
 DAYS = b"when,y\n" + b"01/02/2024,a\n03/04/2024,b\n" * 4
 

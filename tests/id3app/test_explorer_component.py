@@ -15,7 +15,7 @@ sys.path[:0] = {paths!r}
 import streamlit as st
 from explorer_cases import noise
 import id3core
-from id3app.explorer import tree_explorer
+from id3app.widgets.explorer import tree_explorer
 
 @st.cache_resource
 def trained(post_prune, edited):

@@ -5,8 +5,8 @@ from app_testing import checked, figures, opened
 from dashboard import SAMPLES
 
 import id3core
-from id3app import link
 from id3app.samples import SAMPLES as SAMPLE_NAMES
+from id3app.state import link
 from id3core.settings import CHOICES, HELP, RANGES
 
 OTHERS = {

@@ -9,9 +9,10 @@ import pytest
 from app_testing import checked, figures, labelled, opened, upload, view, visit_every_view
 from dashboard import SAMPLES
 
-from id3app import pipeline, samples, tabs
+from id3app import samples, tabs
 from id3app.sidebar.titles import TITLES
-from id3app.text import literal
+from id3app.state import pipeline
+from id3app.widgets.text import literal
 from id3core import Settings
 from id3core.settings import CHOICES, HELP, METHODS, SET_BY_METHOD
 

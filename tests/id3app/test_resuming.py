@@ -8,7 +8,7 @@ import pytest
 from app_testing import checked, figures, opened, upload, visit_every_view
 from dashboard import ROOT, SAMPLES
 
-from id3app import records
+from id3app.state import records
 from id3core import DataError
 
 PENGUINS = pd.read_csv(SAMPLES / "penguins.csv")

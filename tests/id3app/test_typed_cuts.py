@@ -1,6 +1,6 @@
 import pytest
 
-from id3app.typed_cuts import read_cuts
+from id3app.widgets.typed_cuts import read_cuts
 from id3core import DataError
 from id3core.data.columns import Column
 from id3core.data.schema import Field

@@ -6,8 +6,8 @@ import pytest
 
 import id3core
 from id3core import Plan, Settings, run_plan
-from id3core.evaluate.plan import FileRecord
-from id3core.run import plan_of, same_tree
+from id3core.run.plan import FileRecord
+from id3core.run.running import plan_of, same_tree
 
 
 def customers(n, seed=0):

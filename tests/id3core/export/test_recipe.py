@@ -4,8 +4,8 @@ import pytest
 
 import id3core
 from id3core.data.target_bins import bin_target
-from id3core.evaluate.plan import FileRecord
-from id3core.export.code.recipe import code_for_run
+from id3core.run.plan import FileRecord
+from id3core.run.recipe import code_for_run
 
 NAME = "it's {a} file.csv"
 TARGET = 'went "away"'

@@ -12,9 +12,9 @@ import streamlit as st
 from id3app.host.admission import stop_if_short
 from id3app.host.downloads import download as download
 from id3app.host.uploads import take_upload
-from id3app.sources import File
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state.sources import File
+from id3app.state.visit import Visit
+from id3app.widgets.text import literal
 from id3core import DataError
 from id3core.data.cells import time_text
 from id3core.export.spreadsheet import to_csv

@@ -6,11 +6,11 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from id3app.choices import Choices
-from id3app.runs import Run
 from id3app.samples import FIRST_SAMPLE
-from id3app.sources import Dataset, File, Source
-from id3app.work import Work
+from id3app.state.choices import Choices
+from id3app.state.runs import Run
+from id3app.state.sources import Dataset, File, Source
+from id3app.state.work import Work
 from id3core import DataError, Settings
 from id3core.learn.steering import with_edit
 from id3core.settings import Edit

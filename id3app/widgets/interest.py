@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from id3app.controls import choice
-from id3app.runs import Run
-from id3app.visit import Visit
+from id3app.state.runs import Run
+from id3app.state.visit import Visit
+from id3app.widgets.controls import choice
 from id3core.evaluate import ranking
 
 HINT = "The class that you want to find. The tree, the rules and scored files then show its rate."

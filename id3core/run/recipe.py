@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from id3core.evaluate.plan import FileRecord, Files, Plan
+from id3core.run.plan import FileRecord, Files, Plan
 
 LINE_WIDTH = 88
 

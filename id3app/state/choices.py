@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from id3app.samples import SAMPLES
-from id3app.sources import Source, sample_file
+from id3app.state.sources import Source, sample_file
 from id3core import Settings
 from id3core.settings import SET_BY_METHOD
 

@@ -16,7 +16,7 @@ from id3core.data.cells import kind_of
 from id3core.data.frames import schema_of
 from id3core.data.read import Reading, read
 from id3core.data.target import guess_target
-from id3core.evaluate.plan import FileRecord
+from id3core.run.plan import FileRecord
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from base64 import b64decode, b64encode
 from dataclasses import replace
 from typing import Any
 
-from id3app.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
-from id3app.sources import File, Source
+from id3app.state.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
+from id3app.state.sources import File, Source
 from id3core import DataError, Settings
-from id3core.evaluate.plan import FileRecord
+from id3core.run.plan import FileRecord
 
 LARGEST_KEPT_FILE = 256_000
 _PLAIN = ("target", "target_classes", "left_out", "test", "percent", "chosen_on")

@@ -10,8 +10,6 @@ from id3core.data.cells import Value
 from id3core.data.examples import examples_from
 from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import Score, score
-from id3core.evaluate.parts import Parts, divide
-from id3core.evaluate.plan import Files, Plan, from_record, to_record
 from id3core.evaluate.ranking import answering
 from id3core.evaluate.tuning import best_settings
 from id3core.evaluate.verdict import Verdict, verdict
@@ -19,6 +17,8 @@ from id3core.explain.working import Workings
 from id3core.learn.fit import fit
 from id3core.model import Model
 from id3core.progress import Progress, parts_of
+from id3core.run.parts import Parts, divide
+from id3core.run.plan import Files, Plan, from_record, to_record
 from id3core.settings import Settings
 
 

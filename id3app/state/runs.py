@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from id3app.choices import Choices
+from id3app.state.choices import Choices
 from id3core import Model
-from id3core.evaluate.plan import Plan
 from id3core.explain.filled import filled_cells
-from id3core.run import Run as Training
+from id3core.run.plan import Plan
+from id3core.run.running import Run as Training
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import NO_LABEL
 

@@ -7,8 +7,8 @@ import pandas as pd
 from id3core.data.frames import as_frame
 from id3core.data.target_bins import bin_target
 from id3core.errors import DataError
-from id3core.evaluate.plan import Plan
 from id3core.evaluate.splits import balanced_split, holdout
+from id3core.run.plan import Plan
 from id3core.settings import Settings
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from id3app.choices import Choices
-from id3app.runs import PastRun, Run
-from id3app.sources import Dataset, Source
+from id3app.state.choices import Choices
+from id3app.state.runs import PastRun, Run
+from id3app.state.sources import Dataset, Source
 from id3core import DataError, Model
-from id3core.evaluate.plan import FileRecord
+from id3core.run.plan import FileRecord
 from id3core.settings import Edit
 
 Value = TypeVar("Value")

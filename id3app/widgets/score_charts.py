@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from id3app.charts import ACCENT, MUTED, figure, label, names_axis
+from id3app.widgets.charts import ACCENT, MUTED, figure, label, names_axis
 from id3core.evaluate.metrics import Roc
 from id3core.wording import amount
 

@@ -7,21 +7,21 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
-from id3app import pipeline
-from id3app.choices import ID3_CONTROLS
 from id3app.host import needs
 from id3app.host.admission import admitted
-from id3app.interest import rarer_of
-from id3app.runs import PastRun, Run, Training
-from id3app.visit import Visit
+from id3app.state import pipeline
+from id3app.state.choices import ID3_CONTROLS
+from id3app.state.runs import PastRun, Run, Training
+from id3app.state.visit import Visit
+from id3app.widgets.interest import rarer_of
 from id3core import DataError, Model, Settings
-from id3core.evaluate.parts import Parts
-from id3core.evaluate.plan import FEWEST_TO_HOLD_OUT, Plan
 from id3core.evaluate.ranking import answering
 from id3core.evaluate.tuning import first_settings
 from id3core.explain.conditions import rule_text
 from id3core.progress import Progress
-from id3core.run import run_on, same_tree
+from id3core.run.parts import Parts
+from id3core.run.plan import FEWEST_TO_HOLD_OUT, Plan
+from id3core.run.running import run_on, same_tree
 
 LONGEST_HISTORY = 50
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from id3app import pipeline
-from id3app.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
 from id3app.samples import FIRST_SAMPLE, SAMPLES
-from id3app.sources import Dataset
-from id3app.visit import Visit, sample_work
+from id3app.state import pipeline
+from id3app.state.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
+from id3app.state.sources import Dataset
+from id3app.state.visit import Visit, sample_work
 from id3core import DataError
 from id3core.settings import HELP
 from id3core.wording import listed

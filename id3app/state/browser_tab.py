@@ -7,15 +7,15 @@ from typing import Any
 
 import streamlit as st
 
-from id3app import records
-from id3app.sources import File
+from id3app.state import records
+from id3app.state.sources import File
+from id3app.state.visit import Visit
 from id3app.top_bar import PASTED
-from id3app.visit import Visit
 
 MOST_TABLES = 8
 LONGEST_PASTE = 5_000_000
 KEY = "browser-tab"
-_SCRIPT = files("id3app").joinpath("browser_tab.js").read_text(encoding="utf-8")
+_SCRIPT = files("id3app.state").joinpath("browser_tab.js").read_text(encoding="utf-8")
 
 
 def note_choices(visit: Visit) -> None:

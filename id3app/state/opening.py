@@ -5,14 +5,14 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 
-from id3app import records
-from id3app.choices import PERCENTS, Choices
 from id3app.host.uploads import load_model
-from id3app.sources import Dataset, File, Source
-from id3app.visit import Arrival, Purpose, Visit
-from id3app.work import Work
+from id3app.state import records
+from id3app.state.choices import PERCENTS, Choices
+from id3app.state.sources import Dataset, File, Source
+from id3app.state.visit import Arrival, Purpose, Visit
+from id3app.state.work import Work
 from id3core import DataError, Model
-from id3core.run import plan_of
+from id3core.run.running import plan_of
 
 
 def take_in(visit: Visit) -> None:

@@ -6,9 +6,9 @@ from copy import copy
 from threading import Event, Thread
 from typing import Any, TypeVar
 
-from id3app.controls import progress_bar
 from id3app.host.admission import NoRoom, stop_if_short
-from id3app.visit import Visit
+from id3app.state.visit import Visit
+from id3app.widgets.controls import progress_bar
 from id3core.progress import Progress
 
 Value = TypeVar("Value")

@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.controls import bound, choice, file_box, paste_box
-from id3app.opening import naming as naming
-from id3app.sources import File, Source
-from id3app.text import literal
-from id3app.visit import Visit
+from id3app.state.opening import naming as naming
+from id3app.state.sources import File, Source
+from id3app.state.visit import Visit
+from id3app.widgets.controls import bound, choice, file_box, paste_box
+from id3app.widgets.text import literal
 from id3core.data.read.encoding import ENCODINGS
 
 GUESS: dict[Any, str] = {None: "Work it out"}

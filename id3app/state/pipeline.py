@@ -7,15 +7,15 @@ import pandas as pd
 
 from id3app.host import needs
 from id3app.host.admission import admitted
-from id3app.opening import naming
-from id3app.sources import Dataset, Source
-from id3app.visit import Visit
+from id3app.state.opening import naming
+from id3app.state.sources import Dataset, Source
+from id3app.state.visit import Visit
 from id3core import DataError, Settings
 from id3core.data import advice, spoilers
 from id3core.data.read import Reading
 from id3core.data.target import check_target
-from id3core.evaluate.parts import Parts, divide
-from id3core.evaluate.plan import Plan
+from id3core.run.parts import Parts, divide
+from id3core.run.plan import Plan
 
 # A table up to this many cells retrains as settings change. Two-way splits and many classes count for more.
 QUICK_CELLS = 5_000_000

@@ -1,0 +1,1 @@
+"""Controls, charts, file pickers and the explorer, for any view to use."""
