@@ -142,7 +142,7 @@ def run_random_column(tables: Iterable[Table], _: Path | None) -> None:
             codes = np.random.default_rng([number, n_values]).integers(n_values, size=len(table.rows))
             spoilt, lost = table._replace(rows=table.rows.assign(random=[f"r{code}" for code in codes])), np.zeros(2)
             for training, test in spoilt.splits():
-                if "random" in (column.name for column in id3core.train(training, "class", max_depth=0).columns):
+                if "random" in (column.name for column in id3core.train(training, "class", max_depth=0).fitted.columns):
                     n_kept += 1
                     for at, grow in enumerate((id3core.train, id3core.tune)):
                         without, within = (grow(training, "class", exclude=names) for names in (["random"], []))

@@ -3,7 +3,7 @@
 import inspect
 import traceback
 import warnings
-from dataclasses import fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
@@ -12,8 +12,22 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
+from id3core.data.schema import Value
+from id3core.draw.dot import to_dot
+from id3core.draw.picture import draw
 from id3core.errors import DataError, DataWarning
+from id3core.evaluate.metrics import score
 from id3core.evaluate.notes import left_out_notes
+from id3core.evaluate.ranking import answering
+from id3core.explain.drift import differences
+from id3core.explain.importance import importances
+from id3core.explain.prediction import Prediction, explain
+from id3core.export.code.python import to_python
+from id3core.export.report import notebook_html, to_html
+from id3core.export.rules import rules
+from id3core.export.scoring import score_rows
+from id3core.export.summary_workbook import to_excel
+from id3core.export.text import to_text
 from id3core.learn.fit import fit
 from id3core.learn.prune import post_prune
 from id3core.progress import Progress
@@ -24,83 +38,91 @@ from id3core.store import model_file
 from id3core.tree.fitted import FittedTree, Rows, as_table
 from id3core.writing import FilePath
 
-if TYPE_CHECKING:
-    from id3core.explain.prediction import Prediction
 
-DOCUMENTED = (
-    *("target", "classes", "settings", "n_nodes", "n_leaves", "depth"),
-    *("predict", "predict_proba", "explain", "score_rows", "differences"),
-    *("accuracy", "importances", "rules", "pruned", "with_answers"),
-    *("save", "to_json", "to_text", "to_sql", "to_python", "to_html", "to_excel", "to_dot", "draw"),
-)
-
-
-class _ShowsDocumented(type):
-    """`help` and completion go by `dir`, and the rest of a fitted tree is for this package alone."""
-
-    def __dir__(cls) -> list[str]:
-        return list(DOCUMENTED)
-
-
-class Model(FittedTree, metaclass=_ShowsDocumented):
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
     """A trained tree, from `train`, `tune` or `load`. It holds no training rows, and never changes.
 
     Wherever it takes `rows`, they are a DataFrame, a Series, a dict or a list of dicts. Columns are matched by name.
 
     Attributes
     ----------
-    classes
-        The classes that it was trained on, in order.
-    settings
-        The `Settings` that grew it. `settings.changed()` gives them as keywords for `train`.
+    fitted
+        The tree's arrays, columns and schema. They are this package's own, and can change between releases.
     """
 
-    @classmethod
-    def of(cls, fitted: FittedTree) -> Self:
-        return cls(*(getattr(fitted, part.name) for part in fields(FittedTree)))
+    fitted: FittedTree
 
-    def __dir__(self) -> list[str]:
-        return list(DOCUMENTED)
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "fitted" or name.startswith("__"):
+                raise AttributeError(name)
+            return getattr(self.fitted, name)
+
+    @property
+    def target(self) -> str:
+        """The name of the column that it predicts."""
+        return self.fitted.target
+
+    @property
+    def classes(self) -> tuple[Value, ...]:
+        """The classes that it was trained on, in order."""
+        return self.fitted.classes
+
+    @property
+    def settings(self) -> Settings:
+        """The `Settings` that grew it. `settings.changed()` gives them as keywords for `train`."""
+        return self.fitted.settings
+
+    @property
+    def n_nodes(self) -> int:
+        """How many splits and leaves it has."""
+        return self.fitted.n_nodes
+
+    @property
+    def n_leaves(self) -> int:
+        """How many leaves it has, empty branches included."""
+        return self.fitted.n_leaves
+
+    @property
+    def depth(self) -> int:
+        """The most questions that a row can be asked."""
+        return self.fitted.depth
 
     def __repr__(self) -> str:
         return f"<Model of {self.target!r}: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
 
     @cached_property
-    def class_array(self) -> np.ndarray:
+    def _class_array(self) -> np.ndarray:
         return np.array(self.classes, dtype=object if isinstance(self.classes[0], str) else None)
 
     def predict(self, rows: Rows) -> np.ndarray:
         """The class of each row, as an array."""
-        return self.class_array.take(self.tree.answers.take(self.route(rows)))
+        return self._class_array.take(self.fitted.tree.answers.take(self.fitted.route(rows)))
 
     def predict_proba(self, rows: Rows) -> pd.DataFrame:
         """The probability of each class for each row, with a column for each class."""
         table = as_table(rows)
-        return pd.DataFrame(self.tree.shares(self.route(table)), index=table.index, columns=list(self.classes))
+        return pd.DataFrame(
+            self.fitted.tree.shares(self.fitted.route(table)), index=table.index, columns=list(self.classes)
+        )
 
-    def explain(self, row: Rows) -> "Prediction":
+    def explain(self, row: Rows) -> Prediction:
         """One row's `label`, `probabilities` and `reason` in words, with its `node` and whether it is a `fallback`."""
-        from id3core.explain.prediction import explain
-
-        return explain(self, row)
+        return explain(self.fitted, row)
 
     def score_rows(self, rows: Rows, cells: pd.DataFrame | None = None) -> pd.DataFrame:
         """The rows, or their `cells` as a file wrote them, plus prediction, probability, rule, fallback and reason."""
-        from id3core.export.scoring import score_rows
-
-        return score_rows(self, rows, cells)
+        return score_rows(self.fitted, rows, cells)
 
     def differences(self, rows: Rows) -> pd.DataFrame:
         """What differs from the training table, such as new categories, and in how many rows."""
-        from id3core.explain.drift import differences
-
-        return differences(self, rows)
+        return differences(self.fitted, rows)
 
     def accuracy(self, rows: Rows) -> float:
         """The share of right answers among the rows that have a class. `id3core.score` gives more figures."""
-        from id3core.evaluate.metrics import score
-
-        return score(self, rows).accuracy
+        return score(self.fitted, rows).accuracy
 
     def importances(self, rows: Rows | None = None) -> pd.Series:
         """Each column's share of the tree's skill, largest first.
@@ -108,15 +130,11 @@ class Model(FittedTree, metaclass=_ShowsDocumented):
         Give rows that the tree did not train on: each column is shuffled in them, to see how much worse the
         probabilities get. Without rows it is the share of the gain in training, which flatters overfitted splits.
         """
-        from id3core.explain.importance import importances
-
-        return importances(self, rows)
+        return importances(self.fitted, rows)
 
     def rules(self, test: Rows | None = None, merge: bool = False) -> pd.DataFrame:
         """One row per rule, with its figures on the rows `test` if given. `merge` joins siblings of one class."""
-        from id3core.export.rules import rules
-
-        return rules(self, test, merge)
+        return rules(self.fitted, test, merge)
 
     def pruned(self, **settings: Any) -> Self:
         """This tree post-pruned, without training again. `prune_rule`, `confidence` and `leaf_price` may be given."""
@@ -129,79 +147,66 @@ class Model(FittedTree, metaclass=_ShowsDocumented):
             raise DataError("This tree is already post-pruned. Train with post_prune=False to try another rule on it.")
         if chosen.prune_rule == "reduced-error":
             raise DataError("Reduced-error pruning holds rows back from growth. Train again with post_prune=True.")
-        return replace(self, settings=chosen, tree=post_prune(self.tree, chosen))
+        tree = post_prune(self.fitted.tree, chosen)
+        return type(self)(replace(self.fitted, settings=chosen, tree=tree))
 
     def with_answers(self, **changes: Any) -> Self:
         """The same tree with another `positive` or `cutoff`, or with the cut-off from `costs=(miss, false_alarm)`.
 
         Nothing is trained again.
         """
-        from id3core.evaluate.ranking import answering
-
         costs = changes.pop("costs", None)
-        changed = super().with_answers(**changes)
-        return changed if costs is None else answering(changed, changed.settings.positive, None, costs)
+        changed = self.fitted.with_answers(**changes)
+        if costs is not None:
+            changed = answering(changed, changed.settings.positive, None, costs)
+        return type(self)(changed)
 
     def save(self, path: FilePath) -> None:
         """Write one JSON file, for `id3core.load`. If that fails, an older file of the same name is left whole."""
-        model_file.save(self, path)
+        model_file.save(self.fitted, path)
 
     def to_json(self) -> str:
         """The text of the file that `save` writes."""
-        return model_file.to_json(self)
+        return model_file.to_json(self.fitted)
 
     def to_text(self, max_depth: int | None = None) -> str:
         """The tree as indented lines, down to `max_depth` questions."""
-        from id3core.export.text import to_text
-
-        return to_text(self, max_depth)
+        return to_text(self.fitted, max_depth)
 
     def to_sql(self, table_name: str, dialect: str | None = None, details: bool = False) -> str:
         """A SELECT of every column plus `prediction`. `details` adds the probability, the rule and the fallback mark.
 
         `dialect` is "mysql" or "spark", or None for SQLite, DuckDB and PostgreSQL.
         """
-        from id3core.export.code.sql import to_sql
+        from id3core.export.code.sql import to_sql  # sqlglot is slow to load
 
-        return to_sql(self, table_name, dialect, details)
+        return to_sql(self.fitted, table_name, dialect, details)
 
     def to_python(self) -> str:
         """The source of a module without dependencies that defines `predict(row)` and `answer(row)`."""
-        from id3core.export.code.python import to_python
-
-        return to_python(self)
+        return to_python(self.fitted)
 
     def to_html(self, *, title: str | None = None, test: Rows | None = None, merge: bool = False) -> str:
         """A report that opens offline. With `test`, rows that the tree did not train on, it says how well it held."""
-        from id3core.export.report import to_html
-
-        return to_html(self, title=title, test=test, merge=merge)
+        return to_html(self.fitted, title=title, test=test, merge=merge)
 
     def to_excel(self, path: FilePath, *, title: str | None = None, test: Rows | None = None) -> None:
         """Write a workbook with the summary, the picture, the segments and the rules. `test` is as for `to_html`."""
-        from id3core.export.summary_workbook import to_excel
-
-        to_excel(self, path, title=title, test=test)
+        to_excel(self.fitted, path, title=title, test=test)
 
     def to_dot(self, *, root: int = 0, max_depth: int | None = None, node_size: float = 80) -> str:
         """Graphviz source for the picture that `draw` makes."""
-        from id3core.draw.dot import to_dot
-
-        return to_dot(self, root=root, max_depth=max_depth, node_size=node_size)
+        return to_dot(self.fitted, root=root, max_depth=max_depth, node_size=node_size)
 
     def draw(self, path: FilePath, *, root: int = 0, max_depth: int | None = None, node_size: float = 80) -> None:
         """Write a .png, .svg, .pdf or .dot picture of `max_depth` levels below the node `root`.
 
         `node_size` is a node's height in pixels.
         """
-        from id3core.draw.picture import draw
-
-        draw(self, path, root=root, max_depth=max_depth, node_size=node_size)
+        draw(self.fitted, path, root=root, max_depth=max_depth, node_size=node_size)
 
     def _repr_html_(self) -> str:
-        from id3core.export.report import notebook_html
-
-        return notebook_html(self)
+        return notebook_html(self.fitted)
 
 
 @takes_settings
@@ -231,7 +236,7 @@ def train(
     """
     chosen = Settings(seed=seed, **settings)
     examples = examples_from(table, target, chosen)
-    model = Model.of(fit(examples, chosen, progress, validation))
+    model = Model(fit(examples, chosen, progress, validation))
     warn_of_left_out(examples)
     return model
 
@@ -246,4 +251,4 @@ def warn_of_left_out(examples: Examples) -> None:
 
 def load(source: FilePath | IO[bytes]) -> Model:
     """Open a model that `Model.save` wrote, from a path or a binary file."""
-    return Model.of(model_file.load(source))
+    return Model(model_file.load(source))

@@ -65,7 +65,7 @@ class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
             settings = settings.but(weights=_unused("weight", table))
             table[settings.weights] = _checked_weights(sample_weight, labels)
         examples = examples_from(table, target, settings, check=False)
-        self.model_ = Model.of(fit(examples, settings))
+        self.model_ = Model(fit(examples, settings))
         # A class whose rows all weigh nothing is not among the model's.
         self._class_numbers = np.unique(codes if examples.positions is None else codes[examples.positions])
         warn_of_left_out(examples)
@@ -74,12 +74,12 @@ class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row."""
         nodes = self.apply(X)
-        return self.classes_[self._class_numbers].take(self.model_.tree.answers.take(nodes))
+        return self.classes_[self._class_numbers].take(self.model_.fitted.tree.answers.take(nodes))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probabilities of each row, in the order of `classes_`."""
         nodes = self.apply(X)
-        shares = self.model_.tree.shares(nodes)
+        shares = self.model_.fitted.tree.shares(nodes)
         if shares.shape[1] == len(self.classes_):
             return shares
         of_all = np.zeros((len(nodes), len(self.classes_)))
@@ -89,7 +89,7 @@ class ID3Classifier(_Parameters, ClassifierMixin, BaseEstimator):
     def apply(self, X: Any) -> np.ndarray:
         """The node at which each row stops."""
         check_is_fitted(self)
-        return self.model_.route(self._table(X, reset=False))
+        return self.model_.fitted.route(self._table(X, reset=False))
 
     @property
     def feature_importances_(self) -> np.ndarray:

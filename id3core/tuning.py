@@ -53,6 +53,6 @@ def tune(
     steps = parts_of(progress, [9, 1])
     best = best_settings(table, target, settings, prefer, keep=fixed, validation=validation, progress=next(steps))
     examples = examples_from(table, target, best)
-    model = Model.of(fit(examples, best, next(steps), validation))
+    model = Model(fit(examples, best, next(steps), validation))
     warn_of_left_out(examples)
     return model

@@ -77,7 +77,7 @@ def probes(model, table, seed=0, n=150):
     """Training rows with some cells swapped for gaps, new values, cuts and the cuts' nearest neighbours."""
     random = np.random.default_rng(seed)
     rows = table.sample(n, replace=True, random_state=seed).reset_index(drop=True)
-    for column in model.columns:
+    for column in model.fitted.columns:
         cells, cuts = rows[column.name], np.array(column.cuts)
         if column.kind == "date":
             edges = [pd.Timestamp(int(cut) + step, unit="us") for cut in cuts for step in (-1, 0, 1)]

@@ -40,7 +40,11 @@ def answer_anew(visit: Visit) -> None:
     answers = {"positive": settings.positive, "cutoff": settings.cutoff}
     if work.dataset is None and (saved := work.saved):
         if work.run is None or work.run.model.settings != settings:
-            model = saved if saved.settings == settings else answering(saved, settings.positive, settings.cutoff)
+            model = (
+                saved
+                if saved.settings == settings
+                else Model(answering(saved.fitted, settings.positive, settings.cutoff))
+            )
             work.run = Run(visit.source.file.name, model)
     elif (run := work.run) and run.training and run.asked and run.choices and not is_current(visit):
         asked = run.asked.but(settings=run.asked.settings.but(**answers))
@@ -108,8 +112,8 @@ def _edited_if_possible(
     try:
         training = grow(plan, parts)
         model = training.model
-        nodes = [model.tree.follow(wish.path) for wish in plan.settings.wishes]
-        rules = ["" if node is None else rule_text(model, node) for node in nodes]
+        nodes = [model.fitted.tree.follow(wish.path) for wish in plan.settings.wishes]
+        rules = ["" if node is None else rule_text(model.fitted, node) for node in nodes]
         if visit.work.edited_nodes.setdefault(plan.settings.edits, rules) == rules:
             return training, ""
         why = "With these settings the tree has other splits above the edited nodes."

@@ -112,7 +112,7 @@ def _resumed(model: Model, file: File) -> Work | None:
         dataset = _read(source)
     except DataError:
         return None
-    if not {plan.target, *(column.name for column in model.columns)} <= dataset.kinds.keys():
+    if not {plan.target, *(column.name for column in model.fitted.columns)} <= dataset.kinds.keys():
         return None
     awaited = {f"{role}_source": second for role, second in files.items() if role != "table"}
     percent = min(max(round(plan.test_share * 100), PERCENTS[0]), PERCENTS[-1])

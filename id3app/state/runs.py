@@ -40,11 +40,11 @@ class Run:
     @cached_property
     def test_counts(self) -> NodeCounts | None:
         score = self.training.on_test if self.training else None
-        return None if score is None else self.model.tree.counted(score.stops, score.actual, score.weights)
+        return None if score is None else self.model.fitted.tree.counted(score.stops, score.actual, score.weights)
 
     def rows_at(self, node: int) -> pd.DataFrame:
         """The rows that reach a node."""
-        under = self.model.tree.below(node)
+        under = self.model.fitted.tree.below(node)
         return self.rows_where(lambda _, stops: under[stops], node)
 
     def rows_where(self, keep: Callable[[pd.DataFrame, np.ndarray], np.ndarray], node: int = 0) -> pd.DataFrame:
@@ -65,7 +65,7 @@ class Run:
             )
         masks = [keep(table, stops) for table, stops, _ in parts]
         picked = [(table[mask], uses[mask]) for (table, _, uses), mask in zip(parts, masks, strict=True)]
-        filled = [filled_cells(self.model, node, rows) for rows, _ in picked]
+        filled = [filled_cells(self.model.fitted, node, rows) for rows, _ in picked]
         any_filled = any(cells.any() for cells in filled)
         joined = pd.concat(
             with_front_columns(rows, {"used for": uses} | ({"filled": cells} if any_filled else {}))

@@ -153,7 +153,7 @@ class Visit:
         """Force a column at a node of the tree on screen, or with None make it a leaf. `how` is `with_edit`'s."""
         if self.run and (choices := self.run.choices):
             model = self.run.model
-            self._train(choices.by_hand(edits=with_edit(model.settings, model.tree, node, column, **how).edits))
+            self._train(choices.by_hand(edits=with_edit(model.settings, model.fitted.tree, node, column, **how).edits))
 
     @property
     def can_undo(self) -> bool:

@@ -28,15 +28,15 @@ def show(visit: Visit, run: Run) -> None:
         return
     settings, prefer = run.model.settings, training.verdict.better
     start = with_answers_of(search_start(settings, max_leaves=visit.choices.own.get("max_leaves")), run)
-    rare = class_of_interest(run.model) if prefer == "ranking" else None
+    rare = class_of_interest(run.model.fitted) if prefer == "ranking" else None
     if rare is not None:
         # A class that is nowhere the likeliest is found only by answering it wherever it is likelier than usual.
-        usual = run.model.tree.share_of(run.model.classes.index(rare))[0]
+        usual = run.model.fitted.tree.share_of(run.model.classes.index(rare))[0]
         start = start.but(positive=rare, cutoff=float(f"{usual:.2g}"))
     plan = training.plan.but(settings=start, tune=prefer, within_method=False, keep=())
     with errors_shown():
         # The tree on screen is in the key, so that the comparison closes when another tree takes its place.
-        asked = (plan, run.model.fingerprint)
+        asked = (plan, run.model.fitted.fingerprint)
         found = result_of(visit, run, SLOT, asked, partial(_found, plan, training.parts), "Find a better tree")
         if found is not None:
             _compare(visit, training, found, rare)
@@ -80,5 +80,5 @@ def _show_tree(side: int, title: str, training: Training, rare: Value | None) ->
             recall = score.per_class["recall"].iloc[model.classes.index(rare)]
             st.metric(f"Rows of {literal(rare)} found", percent(recall), width="content")
         st.metric("Leaves in all", f"{model.n_leaves:,}", width="content")
-    tree_explorer(model, key=f"compared {side}", height=HEIGHT)
+    tree_explorer(model.fitted, key=f"compared {side}", height=HEIGHT)
     st.caption(literal(f"{summary(model.settings.but(features=None, exclude=()))}."))

@@ -28,7 +28,7 @@ EXAMPLES = {"number": "6, 12, 24", "date": "2023-12-31, 2024-06-30", "time": "09
 def show(visit: Visit, run: Run) -> None:
     assert run.training is not None
     model = run.model
-    numeric = {column.name: column for column in model.columns if column.span is not None}
+    numeric = {column.name: column for column in model.fitted.columns if column.span is not None}
     if not numeric:
         st.info("This tree has no numeric columns, so there is nothing to cut into bins.", icon=":material/info:")
         return
@@ -36,7 +36,7 @@ def show(visit: Visit, run: Run) -> None:
     with controls:
         column = numeric[st.selectbox("Column", numeric, key=visit.key("binned column"), persist_state="session")]
         _show_cuts_box(visit, column)
-        cuts = _cuts_in_use(model, column)
+        cuts = _cuts_in_use(model.fitted, column)
         if column.style == "threshold":
             at = listed([value_text(column, cut) for cut in cuts], most=MOST_LISTED)
             st.text(f"Each node chooses its own cut. {f'This tree cuts at {at}' if cuts else 'None cuts this column'}.")
@@ -48,7 +48,7 @@ def show(visit: Visit, run: Run) -> None:
             st.caption(literal(f"Your own cuts are set for: {', '.join(typed)}."))
     with drawing:
         numbers = column.numbers_in(run.training.parts.train[column.name])
-        chart(histogram(model, column, numbers, run.training.on_training, cuts), "histogram")
+        chart(histogram(model.fitted, column, numbers, run.training.on_training, cuts), "histogram")
 
 
 def _cuts_in_use(model: FittedTree, column: Column) -> list[float]:

@@ -18,17 +18,19 @@ from id3core.tree.branches import below, codes_in, joined
 
 def show(visit: Visit, run: Run, node: int) -> None:
     model, working = run.model, working_at(visit, run, node)
-    key = visit.key(f"by hand {model.fingerprint} {node}")
-    columns = {column.name: column for column in model.columns}
+    key = visit.key(f"by hand {model.fitted.fingerprint} {node}")
+    columns = {column.name: column for column in model.fitted.columns}
     candidates = {candidate.column: candidate for candidate in working.candidates}
     # A cut of the visitor's own may divide rows that share a bin, and is held to no least size.
     others = [name for name, why in working.ruled_out.items() if why != "one value" or columns[name].kind != "category"]
-    if (names := list(dict.fromkeys([*candidates, *others]))) and model.tree.depths[node] != model.settings.max_depth:
+    if (names := list(dict.fromkeys([*candidates, *others]))) and model.fitted.tree.depths[
+        node
+    ] != model.settings.max_depth:
         name = st.selectbox("Split it by hand on", names, None, key=key, placeholder="Choose a column")
         if name is not None:
             with errors_shown():
                 _show_split(visit, node, columns[name], candidates.get(name), f"{key} {name}")
-    if model.tree.is_split[node]:
+    if model.fitted.tree.is_split[node]:
         st.button("Make it a leaf", key=f"leaf {key}", on_click=visit.edit, args=(node, None))
 
 

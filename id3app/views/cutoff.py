@@ -67,7 +67,7 @@ def _set_cost(visit: Visit, positive: Value, index: int, cost: float) -> None:
     costs[index] = cost
     miss, false_alarm = visit.work.kept["costs"] = tuple(costs)
     if visit.run:
-        visit.change(positive=positive, cutoff=cutoff_from_costs(visit.run.model, miss, false_alarm, positive))
+        visit.change(positive=positive, cutoff=cutoff_from_costs(visit.run.model.fitted, miss, false_alarm, positive))
 
 
 def _outcomes(scores: dict[str, Score], positive: Value, costs: Costs) -> pd.DataFrame:

@@ -44,12 +44,18 @@ def _show_handover(visit: Visit, run: Run) -> None:
     model, test = run.model, run.test_rows
     with st.container(horizontal=True):
         title = st.text_input(
-            "Title", placeholder=default_title(model), max_chars=200, key=visit.key("title"), persist_state="session"
+            "Title",
+            placeholder=default_title(model.fitted),
+            max_chars=200,
+            key=visit.key("title"),
+            persist_state="session",
         )
         class_of_interest(visit, run)
     with st.container(horizontal=True):
-        download("Download the report", "report.html", lambda: to_html(model, title=title, test=test), type="primary")
-        download("Download the workbook", "tree.xlsx", lambda: summary_workbook(model, title=title, test=test))
+        download(
+            "Download the report", "report.html", lambda: to_html(model.fitted, title=title, test=test), type="primary"
+        )
+        download("Download the workbook", "tree.xlsx", lambda: summary_workbook(model.fitted, title=title, test=test))
     st.caption(
         "Both have the findings in plain sentences, the segments, the tree and its rules, and none of your rows. "
         "The report opens offline and prints to PDF."
@@ -62,7 +68,7 @@ def _show_list(run: Run) -> None:
         opened = st.expander("The likeliest rows of this table", key="likeliest rows", on_change="rerun")
         if opened.open:
             with opened:
-                top_rows.show(run.model, ranking.class_of_interest(run.model), run.training.parts.table, "table")
+                top_rows.show(run.model, ranking.class_of_interest(run.model.fitted), run.training.parts.table, "table")
     st.caption("To score and rank the rows of another file, use the Predict tab.")
 
 
@@ -91,7 +97,7 @@ def _show_code(run: Run) -> None:
             name = st.text_input("Table name", "my_table", key="sql table", persist_state="session", width=260)
             database = st.selectbox("Database", DIALECTS, key="dialect", persist_state="session", width=300)
             details = st.checkbox("Add probabilities and rule numbers", key="sql details", persist_state="session")
-        for limit in sql_limits(model):
+        for limit in sql_limits(model.fitted):
             st.warning(literal(limit), icon=":material/warning:")
         table, dialect = name.strip() or "my_table", DIALECTS[database]
         file, language, write = "tree.sql", "sql", lambda: model.to_sql(table, dialect, details)

@@ -17,7 +17,7 @@ def show(visit: Visit, run: Run) -> None:
     )
     runs = visit.work.history[::-1]
     table_of_shares(pd.DataFrame(map(_line, runs)).astype({"Test": float}))
-    on_screen, key = (run.training.plan, run.choices.sources), f"restore {run.model.fingerprint}"
+    on_screen, key = (run.training.plan, run.choices.sources), f"restore {run.model.fitted.fingerprint}"
     titles = {
         past.number: f"Run {past.number}: {summary(past.plan.settings)}"
         for past in runs

@@ -48,7 +48,7 @@ def _show_pruning(visit: Visit, run: Run) -> None:
 
 
 def _show_bins(visit: Visit, run: Run) -> None:
-    if all(column.kind == "category" for column in run.model.columns):
+    if all(column.kind == "category" for column in run.model.fitted.columns):
         st.info("This table has no numeric columns, so the number of bins changes nothing.", icon=":material/info:")
         return
     st.caption(f"Where the two curves part, the tree is learning noise. {HONEST}")
@@ -77,7 +77,7 @@ def _swept(
 
 def _show_points(visit: Visit, run: Run, points: pd.DataFrame, name: str, x: str, title: str) -> None:
     """The two charts, and the same points as a list for those who do not use a mouse."""
-    settings, key, changes = run.model.settings, f"{name} {run.model.fingerprint}", points["changes"].tolist()
+    settings, key, changes = run.model.settings, f"{name} {run.model.fitted.fingerprint}", points["changes"].tolist()
 
     def choose(row: int | None) -> None:
         if row is not None:

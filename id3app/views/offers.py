@@ -60,7 +60,7 @@ def show(visit: Visit, run: Run) -> None:
     for offer, column in zip(offers, st.columns(len(offers), border=True), strict=True):
         with column:
             _show_offer(visit, offer, with_answers_of(offer.settings, run), settings)
-    _show_all(visit, tuning, with_answers_of(start, run), run.model.fingerprint)
+    _show_all(visit, tuning, with_answers_of(start, run), run.model.fitted.fingerprint)
 
 
 def _search(parts: Parts, target: str, start: Settings, progress: Progress) -> tuple[Tuning, list[Offer]]:

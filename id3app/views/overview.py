@@ -27,8 +27,8 @@ _STRONGEST_TINT = 0.7  # Dark text stays readable on it.
 
 
 def show(visit: Visit, run: Run) -> None:
-    _show_tiles(run.model)
-    if run.model.used_columns:
+    _show_tiles(run.model.fitted)
+    if run.model.fitted.used_columns:
         _show_importances(visit, run)
 
 
@@ -97,16 +97,16 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
 
 def _show_importances(visit: Visit, run: Run) -> None:
     model = run.model
-    key = (model.fingerprint, run.asked, run.choices)
-    shares = visit.remember("importances", key, lambda: importances(model, run.test_rows))
-    shares = shares[shares.index.isin([column.name for column in model.used_columns])]
+    key = (model.fitted.fingerprint, run.asked, run.choices)
+    shares = visit.remember("importances", key, lambda: importances(model.fitted, run.test_rows))
+    shares = shares[shares.index.isin([column.name for column in model.fitted.used_columns])]
     st.subheader("Which columns matter", anchor=False)
     if run.test_rows is None:
         measure = "There are no test rows, so this is each column's gain in training, where luck counts too."
     else:
         measure = "This is how much worse the tree does on the test rows when a column's cells are shuffled."
     top = f" These are the top {MOST_COLUMNS}." * (len(shares) > MOST_COLUMNS)
-    st.caption(f"{measure} The tree asks about {len(shares):,} of {count(len(model.columns), 'column')}.{top}")
+    st.caption(f"{measure} The tree asks about {len(shares):,} of {count(len(model.fitted.columns), 'column')}.{top}")
     chart(_bars(shares.head(MOST_COLUMNS)), "importance")
 
 

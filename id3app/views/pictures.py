@@ -24,12 +24,12 @@ def _needs(run: Run, format: str, node_size: float = 80, levels: int | None = No
 
 def show_quick_download(run: Run) -> None:
     hint = "The tree as a picture. The Export tab has other formats, sizes and parts."
-    download("PNG", "tree.png", lambda: render(run.model, "png"), needs=_needs(run, "png"), help=hint)
+    download("PNG", "tree.png", lambda: render(run.model.fitted, "png"), needs=_needs(run, "png"), help=hint)
 
 
 def show_options(visit: Visit, run: Run) -> None:
     model = run.model
-    node = visit.selected if visit.selected < len(model.tree) else 0
+    node = visit.selected if visit.selected < len(model.fitted.tree) else 0
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format = st.selectbox(
             "Format", FORMATS, format_func=str.upper, key="format", persist_state="session", width=100
@@ -41,7 +41,7 @@ def show_options(visit: Visit, run: Run) -> None:
             "Levels below the top", 0, value=None, placeholder="All", key="levels", persist_state="session", width=150
         )
     hint = (
-        literal(f"Selected: {rule_text(model, node, VALUES_ON_SCREEN)}")
+        literal(f"Selected: {rule_text(model.fitted, node, VALUES_ON_SCREEN)}")
         if node
         else "First click a node in the Tree tab."
     )
@@ -49,7 +49,7 @@ def show_options(visit: Visit, run: Run) -> None:
     download(
         f"Download the {format.upper()}",
         f"tree.{format}",
-        lambda: render(model, format, root=root, max_depth=levels, node_size=size),
+        lambda: render(model.fitted, format, root=root, max_depth=levels, node_size=size),
         needs=_needs(run, format, size, levels),
         help="A tree too large to read is drawn to the depth that fits, and the picture says so.",
     )

@@ -36,9 +36,13 @@ def show(visit: Visit, run: Run) -> None:
 @st.fragment
 def _show_form(visit: Visit, run: Run) -> None:
     model = run.model
-    used = {column.name for column in model.used_columns}
+    used = {column.name for column in model.fitted.used_columns}
     # A few columns all stand in the form, as in a homework question. A saved model knows only those that it uses.
-    columns = model.columns if run.training and len(model.columns) <= FIELDS_IN_FRONT else model.used_columns
+    columns = (
+        model.fitted.columns
+        if run.training and len(model.fitted.columns) <= FIELDS_IN_FRONT
+        else model.fitted.used_columns
+    )
     form, answer = st.columns([1, 3], gap="medium")
     with form.container(height=620 if len(columns) > FIELDS_IN_FRONT else "content", border=False):
         row = {column.name: _field(visit, column, column.name in used) for column in columns}
@@ -49,7 +53,7 @@ def _show_form(visit: Visit, run: Run) -> None:
         likeliest = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
         shares = [f"{share:.1%} {class_name(label)}" for label, share in likeliest if share]
         st.text(f"Probability: {listed(shares, most=MOST_CLASSES)}.\n{prediction.reason}")
-        tree_explorer(model, key="predicted path", family=visit.work.id, lit_node=prediction.node, height=500)
+        tree_explorer(model.fitted, key="predicted path", family=visit.work.id, lit_node=prediction.node, height=500)
 
 
 def _field(visit: Visit, column: Column, used: bool) -> Any:

@@ -71,7 +71,7 @@ def _show_edits_set_aside(visit: Visit, why: str) -> None:
 def _show_remarks(visit: Visit) -> None:
     """Only about columns that the tree asks about, since the others do no harm. The Data tab lists them all."""
     codes, left_out = pipeline.likely_codes(visit), pipeline.left_out(visit)
-    asked = {column.name for column in visit.run.model.used_columns} if visit.run and not visit.stale else None
+    asked = {column.name for column in visit.run.model.fitted.used_columns} if visit.run and not visit.stale else None
     settled = visit.work.kept.setdefault("remarks seen", set())
     remarks = [
         (name, remark)

@@ -89,7 +89,7 @@ def _show_classes(score: Score) -> None:
 def _show_cross_validation(visit: Visit, training: Training) -> None:
     st.subheader("Cross-validation", anchor=False)
     model, parts, folds = training.model, training.parts, min(FOLDS, training.on_training.n_rows)
-    slot, key = "cross-validation", (training.settled, model.fingerprint)
+    slot, key = "cross-validation", (training.settled, model.fitted.fingerprint)
     hint = "Trains on all folds but one and tests on that one, in turn. Bins and fills are learned again each time."
     if not (jobs.started(visit, slot, key) or st.button(f"Cross-validate in {folds} folds", help=hint)):
         return
@@ -121,8 +121,8 @@ def _show_rows(training: Training, which: str) -> None:
         table = rows.take(at)
         front = {
             "row": table.index + 1,
-            "predicted": model.class_array[score.predicted[at]],
-            "actual": table.pop(model.find_columns(table)[model.target]),
+            "predicted": np.array(model.classes, object)[score.predicted[at]],
+            "actual": table.pop(model.fitted.find_columns(table)[model.target]),
             "right": pd.arrays.BooleanArray(is_right[at], score.actual[at] == NO_LABEL),
         }
         return with_front_columns(table, front)

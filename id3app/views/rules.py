@@ -43,10 +43,14 @@ def show(visit: Visit, run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         hint = "Leaves under one node that give the same class become one rule. No prediction changes."
         merge = st.toggle("Merge rules that agree", key="merge", persist_state="session", help=hint)
-        download("Download the rules", "rules.csv", lambda: rules_csv(model, rules(model, run.test_rows, merge)))
+        download(
+            "Download the rules",
+            "rules.csv",
+            lambda: rules_csv(model.fitted, rules(model.fitted, run.test_rows, merge)),
+        )
     with st.spinner("Writing the rules"):
         table = visit.remember("rules", (run, merge), lambda: _on_screen(run, merge))
-    listing = _listing(visit, f"{model.fingerprint} {merge}", table)
+    listing = _listing(visit, f"{model.fitted.fingerprint} {merge}", table)
     n_rules, names = table.attrs["n_rules"], list(table.columns)
     largest = f" These are the {len(table):,} that cover most rows." if len(table) < n_rules else ""
     rates = f" Rate and lift are for {model.settings.positive}." if "rate" in names else ""
@@ -57,7 +61,7 @@ def show(visit: Visit, run: Run) -> None:
         page = st.pagination(ceil(len(table) / ON_A_PAGE), key=f"rules page {listing.name} {listing.order}")
     largest_first = table.sort_values("rows", ascending=False, kind="stable")
     ordered = largest_first.sort_values(listing.order[0], ascending=listing.order[1], kind="stable")
-    html = rules_html(model, ordered.iloc[(page - 1) * ON_A_PAGE :][:ON_A_PAGE], listing.order, listing.chosen)
+    html = rules_html(model.fitted, ordered.iloc[(page - 1) * ON_A_PAGE :][:ON_A_PAGE], listing.order, listing.chosen)
     with place:
         rule_list(html, "rule list", lambda at: listing.sort_by(names[at]), listing.choose)
     st.caption(literal(" ".join(notes(model))))
@@ -69,7 +73,7 @@ def show(visit: Visit, run: Run) -> None:
 def _on_screen(run: Run, merge: bool) -> pd.DataFrame:
     """Each class's share is shown only among a few classes, and where no class is of special interest."""
     model = run.model
-    table = rules(model, run.test_rows, merge, most=MOST_SHOWN).drop(columns="nodes")
+    table = rules(model.fitted, run.test_rows, merge, most=MOST_SHOWN).drop(columns="nodes")
     shares = [share_column(label) for label in model.classes if share_column(label) in table]
     others = [name for name in table if name not in shares]
     return table[others + shares if len(shares) <= MOST_SHARES and model.settings.positive is None else others]
@@ -94,7 +98,7 @@ def _show_rows(run: Run, merge: bool, rule: pd.Series) -> None:
 
 def rows_of_rule(run: Run, merge: bool, number: int) -> pd.DataFrame:
     """The rows that the rule's figures count, with those that fall back inside it."""
-    rule_set = RuleSet(run.model, merge)
+    rule_set = RuleSet(run.model.fitted, merge)
     place = [ending.number for ending in rule_set.endings].index(number)
     node = rule_set.endings[place].answering
     return run.rows_where(lambda table, stops: rule_set.of_rows(table, stops) == place, node)

@@ -36,7 +36,7 @@ def show(visit: Visit, run: Run) -> None:
     model, hint = run.model, "Columns are matched by name, in any order. The target may be left out."
     if (source := second_file(visit, "to_score", "File to score", hint)) is None:
         return
-    key = (source, model.fingerprint)
+    key = (source, model.fitted.fingerprint)
     with naming(source), st.spinner("Scoring the file"):
         reading = visit.remember("to_score", key, lambda: source.read(model))
         notes = [note for note in reading.notes if note not in reading.losses]
@@ -65,7 +65,7 @@ def _scored(model: Model, reading: Reading) -> Scored:
 
 
 def _accuracy(model: Model, table: pd.DataFrame) -> str:
-    target = model.find_columns(table).get(model.target)
+    target = model.fitted.find_columns(table).get(model.target)
     if target is None or table[target].isna().all():
         return ""
     try:

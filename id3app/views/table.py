@@ -62,7 +62,7 @@ def _grid_key(visit: Visit) -> str:
 def _listing(visit: Visit, dataset: Dataset) -> pd.DataFrame:
     plan, names, left_out = pipeline.plan_of(visit), list(dataset.kinds), set(pipeline.left_out(visit))
     run = None if visit.stale else visit.run
-    learned = {column.name: column for column in run.model.columns} if run else {}
+    learned = {column.name: column for column in run.model.fitted.columns} if run else {}
     remarks = pipeline.remarks(visit) | {plan.target: "The target"}
     return pd.DataFrame(
         {

@@ -25,8 +25,8 @@ def show(model: Model, positive: Value, table: pd.DataFrame, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         how = {"key": f"top share of {key}", "persist_state": "session", "width": 170}
         percent = st.number_input("Top share, in percent", 1, 100, round(100 * ranking.TOP_SHARE), 5, **how)  # type: ignore[call-overload]
-        probability = model.tree.share_of(ranking.interest_number(model))
-        order = ranking.best_first(model.tree, probability, model.route(table))
+        probability = model.fitted.tree.share_of(ranking.interest_number(model.fitted))
+        order = ranking.best_first(model.fitted.tree, probability, model.fitted.route(table))
         top = order[: ceil(len(table) * percent / 100)]
 
         def listing(most: int | None = None) -> pd.DataFrame:

@@ -29,11 +29,14 @@ def show(visit: Visit, run: Run) -> None:
     model = run.model
     with st.container():
         if model.n_nodes == 1:
-            st.info(literal(f"The tree is a single leaf. {leaf_reason(model, 0)}"), icon=":material/info:")
+            st.info(literal(f"The tree is a single leaf. {leaf_reason(model.fitted, 0)}"), icon=":material/info:")
     with st.container(key="tree-and-card"):
         drawing, panel = st.columns([7, 3])
     with drawing:
-        node = tree_explorer(model, key="tree", family=visit.work.id, test_counts=run.test_counts, height=HEIGHT) or 0
+        node = (
+            tree_explorer(model.fitted, key="tree", family=visit.work.id, test_counts=run.test_counts, height=HEIGHT)
+            or 0
+        )
     visit.selected = node
     with panel, st.container(height=HEIGHT, border=False, key="node-panel"), errors_shown():
         st.html(_card(run, node))
@@ -47,7 +50,7 @@ def show(visit: Visit, run: Run) -> None:
 
 
 def _card(run: Run, node: int) -> str:
-    model, tree = run.model, run.model.tree
+    model, tree = run.model, run.model.fitted.tree
     columns = {"Training": tree.counts[node]} | ({} if run.test_counts is None else {"Test": run.test_counts[node]})
     colours = class_colours(len(model.classes))
     present = np.flatnonzero(sum(columns.values()))
@@ -60,14 +63,14 @@ def _card(run: Run, node: int) -> str:
         + "</tr>"
         for code in present
     ]
-    answer = class_name(model.class_at(node))
+    answer = class_name(model.fitted.class_at(node))
     if tree.is_split[node]:
-        outcome = f"Asks about {model.column_at(node).name}. As a leaf it would answer {answer}."
+        outcome = f"Asks about {model.fitted.column_at(node).name}. As a leaf it would answer {answer}."
     else:
-        outcome = f"Answers {answer}. {leaf_reason(model, node)}"
-    rule = f"If {rule_text(model, node, VALUES_ON_SCREEN)}" if node else "All rows"
+        outcome = f"Answers {answer}. {leaf_reason(model.fitted, node)}"
+    rule = f"If {rule_text(model.fitted, node, VALUES_ON_SCREEN)}" if node else "All rows"
     hint = "Click any node to see its rule and its working." if model.n_nodes > 1 else ""
-    notes = [rate_text(model, node) if node else hint, answer_note(model, node)]
+    notes = [rate_text(model.fitted, node) if node else hint, answer_note(model.fitted, node)]
     head = "".join(f"<th>{name}</th>" for name in ["Class", *columns])
     return (
         f'<div class="working card"><p class="rule">{escape(rule)}</p><p>{escape(outcome)}</p>'
@@ -100,7 +103,7 @@ def _show_details(visit: Visit, run: Run, node: int) -> None:
 
 
 def _show_rows(visit: Visit, run: Run, node: int) -> None:
-    rows = visit.remember("rows of a node", (run.model.fingerprint, run.asked, node), lambda: run.rows_at(node))
+    rows = visit.remember("rows of a node", (run.model.fitted.fingerprint, run.asked, node), lambda: run.rows_at(node))
     uses = ", ".join(f"{number:,} for {use}" for use, number in rows.iloc[:, 0].value_counts().items())
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table("Download these rows", "rows", lambda: rows, needs=needs.rows_file(*rows.shape))

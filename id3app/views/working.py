@@ -30,10 +30,12 @@ def working_at(visit: Visit, run: Run, node: int) -> Working:
 
 def show(visit: Visit, run: Run, node: int) -> None:
     assert run.training is not None
-    st.html(node_html(run.model, working_at(visit, run, node), _lists_tried(visit, run)))
+    st.html(node_html(run.model.fitted, working_at(visit, run, node), _lists_tried(visit, run)))
     if totals := validation_totals(run.training.workings):
         st.text(totals)
-    if run.model.settings.criterion != "chi-squared" and any(column.style != "each" for column in run.model.columns):
+    if run.model.settings.criterion != "chi-squared" and any(
+        column.style != "each" for column in run.model.fitted.columns
+    ):
         label, current = "List every cut and grouping that was tried", _lists_tried(visit, run)
         bound(st.toggle, label, "tried", current, lambda on: visit.work.kept.update(tried=on))
 

@@ -16,7 +16,7 @@ HINT = "The class that you want to find. The tree, the rules and scored files th
 
 def class_of_interest(visit: Visit, run: Run) -> Any:
     """For a view that needs one. Until a class is chosen, it suggests the rarest."""
-    current = ranking.class_of_interest(run.model)
+    current = ranking.class_of_interest(run.model.fitted)
     titles = {label: str(label) for label in run.model.classes}
     choice("Class of interest", visit.key("interest"), titles, current, partial(_store, visit), HINT, width=260)
     return current
@@ -25,7 +25,7 @@ def class_of_interest(visit: Visit, run: Run) -> Any:
 def optional_class_of_interest(visit: Visit) -> None:
     titles = class_titles(visit, "None")
     if visit.run and len(visit.run.model.classes) == 2:
-        titles[rarer_of(visit.run.model.classes, visit.run.model.tree.counts[0])] += " (suggested: the rarer)"
+        titles[rarer_of(visit.run.model.classes, visit.run.model.fitted.tree.counts[0])] += " (suggested: the rarer)"
     choice("Class of interest", "positive", titles, visit.settings.positive, partial(_store, visit), HINT)
 
 

@@ -50,15 +50,15 @@ def _implied_format(output: str | None) -> str:
 def _content(model: Model, test: pd.DataFrame | None, form: str, options: Namespace) -> bytes:
     view = {"max_depth": options.max_depth, "node_size": options.node_size}
     if form == "rules":
-        return rules_csv(model, model.rules(test, options.merge))
+        return rules_csv(model.fitted, model.rules(test, options.merge))
     if form == "excel":
         from id3core.export.summary_workbook import summary_workbook
 
-        return summary_workbook(model, title=options.title, test=test)
+        return summary_workbook(model.fitted, title=options.title, test=test)
     if form in ("png", "pdf", "svg"):
         from id3core.draw.picture import render
 
-        return render(model, form, **view)
+        return render(model.fitted, form, **view)
     writers = {
         "text": lambda: model.to_text(options.max_depth) + "\n",
         "sql": lambda: model.to_sql(options.table, options.dialect, options.details),

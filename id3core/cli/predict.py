@@ -23,7 +23,7 @@ def run(options: Namespace) -> None:
     cells = reading.cells()
     scored = model.score_rows(reading.table, cells)
     answers = scored.iloc[:, cells.shape[1] :]
-    answers.columns = list(added_columns(model, ()).values())  # JSON has no clash with the names in the file
+    answers.columns = list(added_columns(model.fitted, ()).values())  # JSON has no clash with the names in the file
     differences, fallbacks = model.differences(reading.table), int(answers["fallback"].sum())
     for column, what, examples, rows in differences.itertuples(index=False):
         note(f"{column}: {what}" + f"; rows: {rows:,}" * bool(rows) + f" ({examples})" * bool(examples))
@@ -42,7 +42,7 @@ def run(options: Namespace) -> None:
 
 def _check_answers(model: Model, table: pd.DataFrame) -> dict[str, Any]:
     """The accuracy, where the file has the target. Classes that cannot be checked do not stop the scoring."""
-    if model.target not in model.find_columns(table):
+    if model.target not in model.fitted.find_columns(table):
         return {}
     try:
         result = score(model, table)

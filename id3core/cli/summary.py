@@ -30,13 +30,13 @@ def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[
         "depth": model.depth,
         "seconds": run.seconds,
         "settings": model.settings.changed(),
-        "left_out": dict(model.schema.left_out),
+        "left_out": dict(model.fitted.schema.left_out),
         "verdict": asdict(run.verdict),
         "tree": _tree(model, depth),
     }
     if _ranks(run):
         segments = json.loads(run.score.gains().to_json(orient="records", double_precision=15))
-        result |= {"positive": class_of_interest(model), "auc": run.score.auc(), "brier": run.score.brier()}
+        result |= {"positive": class_of_interest(model.fitted), "auc": run.score.auc(), "brier": run.score.brier()}
         result["segments"] = segments
     if model.settings.cutoff is not None:
         outcomes = run.score.at_cutoff()
@@ -58,7 +58,9 @@ def _ranks(run: Run) -> bool:
 
 def _tree(model: Model, depth: int | None) -> str:
     if depth is None:
-        lines = np.bincount(model.tree.depths, model.tree.live + model.n_empty_branches.astype(int)).cumsum()
+        lines = np.bincount(
+            model.fitted.tree.depths, model.fitted.tree.live + model.fitted.n_empty_branches.astype(int)
+        ).cumsum()
         depth = max(1, int(lines.searchsorted(MOST_LINES, "right")) - 1)
     return model.to_text(depth)
 
@@ -92,7 +94,7 @@ def _figures(run: Run, folds: CrossValidation | None) -> dict[str, str]:
 def _segments(run: Run) -> str:
     rows = "test" if run.on_test else "training"
     lines = [
-        f"Likeliest to be {class_of_interest(run.model)!r}, with their {rows} rows:",
+        f"Likeliest to be {class_of_interest(run.model.fitted)!r}, with their {rows} rows:",
         "Predicted  Observed   Lift     Rows  Found so far  Segment",
     ]
     for _, row in run.score.gains().head(MOST_SEGMENTS).fillna({"lift": 0, "share found": 0}).iterrows():

@@ -53,7 +53,7 @@ def model_of(options: Namespace) -> Model:
     # The saved cut-off is for the saved class, and costs replace it.
     keeps_cutoff = options.costs is None and str(positive) == str(model.settings.positive)
     cutoff = getattr(options, "cutoff", model.settings.cutoff if keeps_cutoff else None)
-    return answering(model, positive, cutoff, options.costs)
+    return Model(answering(model.fitted, positive, cutoff, options.costs))
 
 
 def score_figures(score: Score) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def run(options: Namespace) -> None:
         done = run_plan(plan, table, test, validation, files=_files(options), progress=report)
     if done.parts.test is not None and test is None:
         note(f"Held out {count(len(done.parts.test), 'row')} for testing. To train on every row, use --test training.")
-    note(*left_out_notes(done.model.schema.left_out, 0, "--features"), *_advice(done), *done.notes)
+    note(*left_out_notes(done.model.fitted.schema.left_out, 0, "--features"), *_advice(done), *done.notes)
     folds = _cross_validation(done, options.folds)
     _write_files(done, options)
     if options.json:
@@ -106,7 +106,7 @@ def _files(options: Namespace) -> Files:
 def _advice(done: Run) -> list[str]:
     """About the columns that the tree could use and that the user has said nothing of."""
     model = done.model
-    names = [column.name for column in model.columns if column.name not in model.settings.categorical]
+    names = [column.name for column in model.fitted.columns if column.name not in model.settings.categorical]
     rows = done.parts.train[[*names, model.target]]
     codes = likely_codes(rows, model.target)
     return [

@@ -13,7 +13,7 @@ from id3core.errors import DataError
 from id3core.evaluate import ranking
 from id3core.evaluate.notes import class_list, unlabelled_note
 from id3core.explain.conditions import rule_texts
-from id3core.tree.fitted import NEW_LABEL, NO_LABEL, FittedTree, Rows, as_table
+from id3core.tree.fitted import NEW_LABEL, NO_LABEL, FittedTree, HoldsTree, Rows, as_table, fitted_of
 from id3core.wording import count
 
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -229,11 +229,12 @@ class Score:
         return tuple(notes)
 
 
-def score(fitted: FittedTree, rows: Rows) -> Score:
+def score(model: FittedTree | HoldsTree, rows: Rows) -> Score:
     """How well a model answers rows that hold their true classes: `accuracy`, `confusion`, `gains()` and more.
 
     Give rows that it did not train on. A model with `weights` counts each row by that column, if the rows have it.
     """
+    fitted = fitted_of(model)
     table = as_table(rows)
     actual = fitted.label_codes(table)
     labels = table[fitted.find_columns(table)[fitted.target]]

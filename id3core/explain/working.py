@@ -17,7 +17,7 @@ from id3core.learn.block import Block
 from id3core.learn.measures import LOOSE_TIE, TIE, impurity
 from id3core.learn.search import AVERAGE_SLACK, Scores
 from id3core.learn.significance import ChiSquared
-from id3core.tree.fitted import FittedTree
+from id3core.tree.fitted import FittedTree, HoldsTree, fitted_of
 
 __all__ = ["BranchWorking", "Candidate", "Working", "Workings"]
 
@@ -90,9 +90,10 @@ class Workings:
     Give `validation` too if the tree was pruned on such a table.
     """
 
-    def __init__(self, model: FittedTree, table: Any, validation: Any = None) -> None:
-        self.model, self._replay = model, Replay(model, table)
-        self._sums = PruningSums(model, self._replay.prepared, validation)
+    def __init__(self, model: FittedTree | HoldsTree, table: Any, validation: Any = None) -> None:
+        self.model = fitted_of(model)
+        self._replay = Replay(self.model, table)
+        self._sums = PruningSums(self.model, self._replay.prepared, validation)
 
     @property
     def validation_totals(self) -> tuple[float, float, float] | None:

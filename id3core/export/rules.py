@@ -11,7 +11,7 @@ from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text
 from id3core.explain.rule_set import NO_RULE, RuleSet
 from id3core.export.spreadsheet import to_csv
 from id3core.learn.extra.rows import extra_rows_note
-from id3core.tree.fitted import NO_LABEL, FittedTree, Rows, as_table
+from id3core.tree.fitted import NO_LABEL, FittedTree, HoldsTree, Rows, as_table, fitted_of
 
 MOST_SHARES = 5_000_000  # rules times classes
 FALLBACK_NOTE = (
@@ -56,8 +56,9 @@ def share_column(label: object) -> str:
     return f"share of {label}"
 
 
-def notes(fitted: FittedTree) -> list[str]:
+def notes(model: FittedTree | HoldsTree) -> list[str]:
     """What the rules leave unsaid: what becomes of gaps and of rows that meet no rule, and what the figures count."""
+    fitted = fitted_of(model)
     used = fitted.used_columns
     fills = [f"{column.name} as {fill_text(column)}" for column in used if column.fill is not None]
     found = [

@@ -50,7 +50,7 @@ class Run:
     @cached_property
     def verdict(self) -> Verdict:
         """One sentence on whether the tree can be trusted."""
-        return verdict(self.model, self.on_test, searched=bool(self.plan.tune) and not self.plan.within_method)
+        return verdict(self.model.fitted, self.on_test, searched=bool(self.plan.tune) and not self.plan.within_method)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -82,7 +82,8 @@ class Run:
     def with_answers(self, positive: Value | None, cutoff: float | None) -> "Run":
         """The same tree and rows, with another class of interest or cut-off. Nothing is trained again."""
         plan = self.plan.but(settings=self.plan.settings.but(positive=positive, cutoff=cutoff))
-        return _recorded(replace(self, plan=plan, model=answering(self.model, positive, cutoff, plan.costs)))
+        fitted = answering(self.model.fitted, positive, cutoff, plan.costs)
+        return _recorded(replace(self, plan=plan, model=Model(fitted)))
 
 
 def run_plan(
@@ -107,13 +108,14 @@ def run_on(plan: Plan, parts: Parts, *, files: Files | None = None, progress: Pr
     start, steps = perf_counter(), parts_of(progress, [9 * bool(plan.tune), 1])
     settings = _settings(plan, parts, next(steps))
     examples = examples_from(parts.train, plan.target, settings)
-    model = Model.of(fit(examples, settings, next(steps), parts.validation_for(settings)))
-    model = answering(model, settings.positive, settings.cutoff, plan.costs)
+    fitted = fit(examples, settings, next(steps), parts.validation_for(settings))
+    model = Model(answering(fitted, settings.positive, settings.cutoff, plan.costs))
     return _recorded(Run(plan, parts, model, perf_counter() - start, files or {}))
 
 
 def _recorded(run: Run) -> Run:
-    return replace(run, model=replace(run.model, record=to_record(run.settled, run.files)))
+    fitted = replace(run.model.fitted, record=to_record(run.settled, run.files))
+    return replace(run, model=Model(fitted))
 
 
 def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
@@ -133,7 +135,7 @@ def _settings(plan: Plan, parts: Parts, progress: Progress | None) -> Settings:
 
 def plan_of(model: Model) -> tuple[Plan, Files]:
     """The plan that grew a saved model, and the files that it was run on."""
-    return from_record(model.record, model.target, model.settings)
+    return from_record(model.fitted.record, model.target, model.settings)
 
 
 def same_tree(one: Model, other: Model) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from id3core.tree.tree import Reason, Tree
 
 Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[str, Any]]
 
-__all__ = ["NEW_LABEL", "NO_LABEL", "FittedTree", "Rows", "as_table"]
+__all__ = ["NEW_LABEL", "NO_LABEL", "FittedTree", "HoldsTree", "Rows", "as_table", "fitted_of"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -172,6 +172,18 @@ class FittedTree:
         """None if the tree was trained without weights, or `rows` lack their column."""
         label = self.find_columns(rows).get(self.settings.weights) if self.settings.weights else None
         return None if label is None else row_weights(rows[label], self.schema[str(self.settings.weights)])
+
+
+class HoldsTree(Protocol):
+    """A `Model`, as the layers below it know one."""
+
+    @property
+    def fitted(self) -> FittedTree: ...
+
+
+def fitted_of(model: FittedTree | HoldsTree) -> FittedTree:
+    """For public functions, which users call with a `Model` and this package with its tree."""
+    return model if isinstance(model, FittedTree) else model.fitted
 
 
 def as_table(rows: Rows) -> pd.DataFrame:

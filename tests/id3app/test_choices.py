@@ -92,7 +92,7 @@ def test_a_bad_file_is_named_and_changes_nothing(name, content, cause):
     assert (app.session_state.visit.run, app.session_state.visit.stale) == (before, False)
     upload(app, "coded.data", CODED)
     assert (app.session_state.visit.run, len(app.error)) == (before, 0)
-    assert [(column.name, column.kind) for column in before.model.columns] == [("size", "category")]
+    assert [(column.name, column.kind) for column in before.model.fitted.columns] == [("size", "category")]
 
 
 def test_a_refused_file_can_be_read_another_way():

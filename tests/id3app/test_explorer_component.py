@@ -22,11 +22,11 @@ def trained(post_prune, edited):
     return id3core.train(noise(8000), "y", post_prune=post_prune, edits=[((0,), None)] * edited)
 
 model, rows = trained(st.checkbox("Prune"), st.checkbox("Edit")), noise(500, seed=1)
-lit = int(model.tree.is_split.nonzero()[0][-1]) if st.checkbox("Light") else None
+lit = int(model.fitted.tree.is_split.nonzero()[0][-1]) if st.checkbox("Light") else None
 tree_tab, _ = st.tabs(["Tree", "Other"], on_change="rerun")
 if tree_tab.open:
     with tree_tab:
-        counts = model.tree.counted(model.route(rows), model.label_codes(rows))
+        counts = model.fitted.tree.counted(model.fitted.route(rows), model.fitted.label_codes(rows))
         st.text(f"Selected {{tree_explorer(model, key='tree', test_counts=counts, lit_node=lit)}}.")
 """
 

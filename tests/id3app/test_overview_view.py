@@ -24,7 +24,7 @@ def test_importances_come_from_the_test_rows():
     app = view(opened(sample="churn"), "Results", "Overview")
     run = app.session_state["visit"].run
     drawn = json.loads(app.get("plotly_chart")[-1].proto.spec)["layout"]["yaxis"]["ticktext"]
-    used = {column.name for column in run.model.used_columns}
+    used = {column.name for column in run.model.fitted.used_columns}
     held_out, in_training = (
         [name for name in run.model.importances(rows).index if name in used] for rows in (run.test_rows, None)
     )

@@ -124,10 +124,10 @@ def test_row_weights_and_class_weights_reach_the_tree():
     app = upload(opened(), "counts.csv", table)
     checked(app.selectbox(key="target").select("play").run())
     checked(app.selectbox(key="weights").select("days").run())
-    assert app.session_state.visit.run.model.tree.counts[0].tolist() == [3, 5]
+    assert app.session_state.visit.run.model.fitted.tree.counts[0].tolist() == [3, 5]
     checked(app.selectbox(key="class_weight").select("By my own weights").run())
     checked(labelled(app.number_input, "Weight of no").set_value(9).run())
-    assert app.session_state.visit.run.model.class_at(0) == "no"
+    assert app.session_state.visit.run.model.fitted.class_at(0) == "no"
 
 
 def test_a_test_file_is_read_like_the_training_table(tennis):
@@ -145,7 +145,7 @@ def test_a_test_file_is_read_like_the_training_table(tennis):
 def test_a_validation_table_prunes_and_is_not_the_test(tennis):
     app = upload(opened(prune_rule="reduced-error"), "train.csv", tennis)
     upload(app, "check.csv", tennis.assign(PlayTennis="Yes"), "Validation table")
-    assert app.session_state.visit.run.model.tree.counts[0].sum() == len(tennis)
+    assert app.session_state.visit.run.model.fitted.tree.counts[0].sum() == len(tennis)
     assert (figures(app)["Leaves"], "Test accuracy" in figures(app)) == ("1", False)
 
 
@@ -154,7 +154,10 @@ def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
     run = app.session_state.visit.run
     for node in (0, 1):
         uses = run.rows_at(node)["used for"].value_counts()
-        assert (uses["training"], uses["testing"]) == (run.model.tree.counts[node].sum(), run.test_counts[node].sum())
+        assert (uses["training"], uses["testing"]) == (
+            run.model.fitted.tree.counts[node].sum(),
+            run.test_counts[node].sum(),
+        )
         assert uses["pruning"] > 0
     assert len(app.dataframe[0].value) == 344
 

@@ -42,7 +42,7 @@ def test_in_a_search_on_text_and_gaps():
 def test_lists_keep_their_numbers_and_take_positions():
     rows = [[1, "a", 2.5], [2, "b", 3.5], [3, "a", 4.5]] * 2
     model = ID3Classifier(categorical=[0]).fit(rows, [5, 7, 9] * 2).model_
-    assert [column.kind for column in model.columns] == ["category", "category", "number"]
+    assert [column.kind for column in model.fitted.columns] == ["category", "category", "number"]
     assert model.rules()["if"].tolist() == ["x0 = 1", "x0 = 2", "x0 = 3"]
 
 

@@ -28,7 +28,7 @@ def read(text, **options):
 
 
 def labels_at(model, node=0):
-    return [branch_label(model.column_at(node), branch.runs) for branch in Branches.of(model).at(node)]
+    return [branch_label(model.fitted.column_at(node), branch.runs) for branch in Branches.of(model).at(node)]
 
 
 def test_a_new_value_falls_back_to_the_majority():
@@ -90,7 +90,7 @@ def test_ties_do_not_swallow_bins():
 def test_ties_go_to_the_leftmost_column_and_the_first_class(step):
     table = table_of(["yes", "no", "yes", "yes"], z=list("ppqq"), a=list("ppqq"))[::step]
     model = id3core.train(table, "y", post_prune=False)
-    assert model.column_at(0).name == "z"
+    assert model.fitted.column_at(0).name == "z"
     assert model.predict({"z": "p", "a": "p"}).tolist() == ["no"]
 
 
@@ -98,7 +98,7 @@ def test_xor_is_learned_past_a_constant_column():
     table = table_of("abba", same=list("kkkk"), p=list("0011"), q=list("0101"))
     model = id3core.train(table, "y")
     assert (model.n_nodes, model.accuracy(table)) == (7, 1)
-    assert [column.name for column in model.used_columns] == ["p", "q"]
+    assert [column.name for column in model.fitted.used_columns] == ["p", "q"]
 
 
 @pytest.mark.parametrize("table", [table_of("aaa", x=[1, 2, 3]), table_of("aab"), table_of("a", x=["p"])])

@@ -52,7 +52,7 @@ def test_an_untidy_file_in_the_library_and_the_python(seed):
 def test_an_untidy_file_in_a_database(engine, seed):  # noqa: F811
     model, table, text = untidy_model(seed)
     scored, texts = model.score_rows(table), as_texts(text)
-    unreadable = UNREADABLE_IN_SQL.intersection(column.name for column in model.used_columns)
+    unreadable = UNREADABLE_IN_SQL.intersection(column.name for column in model.fitted.used_columns)
     assert all(f"-- CHECK THE COLUMN {name}: " in model.to_sql("t") for name in unreadable)
     typed = table.assign(**{name: texts[name] for name in table.select_dtypes("timedelta")})
     for rows in (typed, texts.assign(**{name: table[name] for name in unreadable})):
@@ -67,7 +67,7 @@ def test_every_style_is_read_as_its_kind_and_sql_names_only_what_it_cannot_read(
     levels = range(0, 100, 2)
     table = id3core.read_table(file(text_of(x=map(WRITERS[name], levels), y=[level > 50 for level in levels])))
     model = id3core.train(table, "y", features=["x"])
-    assert (model.columns[0].kind == "category") == (name in ("flag", "words", "codes"))
+    assert (model.fitted.columns[0].kind == "category") == (name in ("flag", "words", "codes"))
     assert bool(sql_limits(model)) == (name in {*UNREADABLE_IN_SQL, "decimal comma", "whole thousands"})
 
 
@@ -194,7 +194,7 @@ def test_public_files_as_their_publishers_wrote_them(shared_data, training, scor
     model = id3core.train(id3core.read_table(shared_data / "files" / training, max_rows=3000), target, post_prune=False)
     path, is_bare = shared_data / "files" / scoring, scoring == "adult.test"
     expected = model.predict(id3core.read_table(path, like=model)).tolist()
-    options = {"names": model.schema.layout, "skiprows": 1} if is_bare else {}
+    options = {"names": model.fitted.schema.layout, "skiprows": 1} if is_bare else {}
     typed, texts = pd.read_csv(path, **options), pd.read_csv(path, dtype=str, keep_default_na=False, **options)
     for rows in (typed, texts):
         assert model.predict(rows).tolist() == in_python(model, rows.to_dict("records")) == expected
@@ -245,7 +245,11 @@ def test_attrs_never_change_a_prediction():
 def test_a_weight_of_zero_drops_its_row_and_a_bad_weight_is_named():
     table = pd.DataFrame({"x": list("aabb"), "w": [2, 0.5, 1, 0], "y": list("ppqr")})
     model = id3core.train(table, "y", weights="w")
-    assert (model.classes, model.tree.counts[0].tolist(), model.schema.features) == (("p", "q"), [2.5, 1], ("x",))
+    assert (model.classes, model.fitted.tree.counts[0].tolist(), model.fitted.schema.features) == (
+        ("p", "q"),
+        [2.5, 1],
+        ("x",),
+    )
     for bad, cause in ((-1, "row 4 has -1"), (None, "row 4 has an empty cell"), ("many", "must hold numbers")):
         with pytest.raises(id3core.DataError, match=cause):
             id3core.train(table.assign(w=[1, 1, 1, bad]), "y", weights="w")

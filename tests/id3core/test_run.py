@@ -28,7 +28,7 @@ def test_it_is_the_split_and_the_tree_of_the_library():
     table, settings = customers(200), Settings(bins=3, seed=7)
     run, split = run_plan(Plan("left", settings, test_share=0.3), table), id3core.holdout(table, "left", 0.3, 7)
     model = id3core.train(split.train, "left", bins=3, seed=7)
-    assert run.model.fingerprint == model.fingerprint
+    assert run.model.fitted.fingerprint == model.fitted.fingerprint
     assert run.score.accuracy == model.accuracy(split.test)
 
 
@@ -42,7 +42,7 @@ def test_neither_the_search_nor_the_cutoff_sees_the_test_rows():
 def test_a_validation_table_prunes_and_is_never_the_test():
     plan, table, validation = Plan("left", Settings(prune_rule="reduced-error")), customers(200), customers(90, 1)
     run = run_plan(plan, table, validation=validation)
-    assert (run.on_test.n, run.model.tree.counts.totals[0]) == (50, 150)
+    assert (run.on_test.n, run.model.fitted.tree.counts.totals[0]) == (50, 150)
     alone = id3core.train(run.parts.train, "left", prune_rule="reduced-error", validation=validation)
     assert same_tree(run.model, alone)
     assert run_plan(plan.but(test="training"), table, validation=validation).on_test is None

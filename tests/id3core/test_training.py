@@ -41,7 +41,7 @@ def test_rows_without_a_class_are_left_out_and_counted():
     table = pd.DataFrame({"x": [1.0, 2.0, 900.0, None], "y": ["a", "b", None, "b"]})
     with pytest.warns(id3core.DataWarning, match="1 row without a class"):
         model = id3core.train(table, "y")
-    assert (model.columns[0].fill, model.accuracy(table)) == (1.5, 1)
+    assert (model.fitted.columns[0].fill, model.accuracy(table)) == (1.5, 1)
 
 
 def test_any_dtype_and_any_column_name_trains():
@@ -61,7 +61,7 @@ def test_any_dtype_and_any_column_name_trains():
     )
     for feature in range(8):
         model = id3core.train(table, 8, features=[feature], post_prune=False)
-        assert model.accuracy(table) == model.tree.counts[model.tree.is_leaf].max(axis=1).sum() / 4
+        assert model.accuracy(table) == model.fitted.tree.counts[model.fitted.tree.is_leaf].max(axis=1).sum() / 4
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_mushroom_and_car_give_the_published_trees(shared_data):
     )
     split = id3core.holdout(mushroom, mushroom.columns[0])
     model = id3core.train(split.train, mushroom.columns[0])
-    assert (model.column_at(0).name, model.accuracy(split.test)) == ("odor", 1)
+    assert (model.fitted.column_at(0).name, model.accuracy(split.test)) == ("odor", 1)
     car = id3core.read_table(shared_data / "files/car.data")
     model = id3core.train(car, car.columns[-1], post_prune=False)
     assert (model.n_nodes, model.n_leaves, model.depth) == (408, 296, 6)
@@ -110,7 +110,7 @@ def test_mushroom_and_car_give_the_published_trees(shared_data):
 def test_only_a_column_with_gaps_in_training_gives_them_a_branch():
     table = pd.DataFrame({"full": [1, 2, 3, 4], "holed": [1, None, 3, 4], "y": list("aabb")})
     model = id3core.train(table, "y", missing="branch", binning="threshold", features=["full", "holed"])
-    assert [column.fill for column in model.columns] == [2.5, None]
+    assert [column.fill for column in model.fitted.columns] == [2.5, None]
     assert model.rules()["if"].tolist() == ["full ≤ 2.5", "full > 2.5"]
 
 

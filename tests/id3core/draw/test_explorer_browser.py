@@ -220,7 +220,7 @@ def test_on_a_phone_the_root_is_at_the_top(show):
 def test_a_report_holds_nothing_that_was_pruned_or_left_out():
     table = pd.DataFrame({"name": [f"secret{at}" for at in range(9)], "x": [*"aaaaaaa", "private", "private"]})
     model = id3core.train(table.assign(y=[1, *[0] * 8]), "y", features=["x"])
-    assert len(model.tree) > model.n_nodes
+    assert len(model.fitted.tree) > model.n_nodes
     assert not re.search("secret|private", report.to_html(model))
 
 

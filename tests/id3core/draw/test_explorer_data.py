@@ -54,29 +54,29 @@ def test_records_match_the_tree(settings):
 def test_test_errors_are_those_of_predict(post_prune):
     model = id3core.train(noise(300, 3), "y", post_prune=post_prune)
     rows = noise(400, 3, seed=1)
-    stops, wrong = model.route(rows), model.predict(rows) != rows["y"].to_numpy()
-    assert model.tree.is_split[stops].any()
-    _, nodes = sent(model, test_counts=model.tree.counted(stops, model.label_codes(rows)))
-    for node in np.flatnonzero(model.tree.live):
-        passing = model.tree.below(node)[stops]
+    stops, wrong = model.fitted.route(rows), model.predict(rows) != rows["y"].to_numpy()
+    assert model.fitted.tree.is_split[stops].any()
+    _, nodes = sent(model, test_counts=model.fitted.tree.counted(stops, model.fitted.label_codes(rows)))
+    for node in np.flatnonzero(model.fitted.tree.live):
+        passing = model.fitted.tree.below(node)[stops]
         assert nodes[node]["test"] == [passing.sum(), wrong[passing].sum()]
 
 
 def test_a_big_tree_sends_its_top_and_what_is_wanted():
     model = id3core.train(noise(20_000), "y", post_prune=False)
-    deep = int(np.flatnonzero(model.tree.is_split)[-1])
+    deep = int(np.flatnonzero(model.fitted.tree.is_split)[-1])
     _, top = sent(model)
     assert model.n_nodes > 10_000 > 2_000 > len(top)
     assert deep not in top
     _, nodes = sent(model, wanted=[deep])
-    assert set(nodes) >= {*top, *model.tree.path(deep), *model.tree.children(deep)}
+    assert set(nodes) >= {*top, *model.fitted.tree.path(deep), *model.fitted.tree.children(deep)}
     order = {node: at for at, node in enumerate(nodes)}
     assert all(order[record["parent"]] < order[node] for node, record in nodes.items() if node)
 
 
 def test_very_many_branches_are_bounded_but_the_lit_one_is_sent():
     model = wide_model(MAX_BRANCHES + 50)
-    last = len(model.tree) - 1
+    last = len(model.fitted.tree) - 1
     assert len(sent(model)[1]) == MAX_BRANCHES + 1
     assert last in sent(model, lit=last)[1]
 
@@ -84,7 +84,7 @@ def test_very_many_branches_are_bounded_but_the_lit_one_is_sent():
 def test_very_many_empty_branches_are_sent_as_one():
     model = postcode_model()
     _, nodes = sent(model, budget=20_000)
-    assert len(nodes) == len(model.tree) + 40 < model.n_nodes / 30
+    assert len(nodes) == len(model.fitted.tree) + 40 < model.n_nodes / 30
     assert sum(record.get("empty", 1) for record in nodes.values()) == model.n_nodes
 
 

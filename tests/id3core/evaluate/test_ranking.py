@@ -21,7 +21,7 @@ def trained(seed, **settings):
 def test_the_figures_are_those_of_counting_row_by_row(seed):
     model, _, rows = trained(seed, shrinkage=seed % 2 * 10, max_depth=3)
     result, chance, is_case = id3core.score(model, rows), model.predict_proba(rows)["c1"], rows["y"] == "c1"
-    gains, nodes = result.gains(), model.route(rows)
+    gains, nodes = result.gains(), model.fitted.route(rows)
     assert gains["probability"].is_monotonic_decreasing
     so_far = np.zeros(len(rows), bool)
     for _, segment in gains.iterrows():

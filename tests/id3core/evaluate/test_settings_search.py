@@ -27,7 +27,7 @@ def test_tuning_finds_the_rule_and_its_settings_reproduce_it(prefer):
     model = tune(table, "y", prefer, seed=3, progress=reports.append)
     assert model.n_leaves == 3
     assert model.accuracy(banded(3000, seed=1)) > 0.88
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
     assert len(reports) > 50
     assert 0 <= min(reports) <= max(reports) <= 1
     assert reports == pytest.approx(sorted(reports))
@@ -113,7 +113,7 @@ def test_a_method_is_tuned_by_its_own_controls_alone(method, controls):
     assert model.settings.method == method and set(model.settings.changed()) <= controls
     assert model.n_leaves <= min(train(table, "y", method=method).n_leaves, 12)
     assert model.accuracy(banded(3000, seed=1)) > 0.8
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
 
 
 def test_a_free_search_undoes_a_methods_preset_but_not_a_limit_set_by_hand():
@@ -129,7 +129,7 @@ def test_under_a_leaf_limit_the_search_looks_past_a_tempting_split():
     model = tune(table, "y", max_leaves=4)
     assert model.n_leaves == 4 and model.accuracy(table) == 1
     assert train(table, "y", max_leaves=4).accuracy(table) < 0.9
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
 
 
 def test_a_slide_of_few_rows_is_finished_with_extra_rows_unless_they_are_refused():
@@ -139,7 +139,7 @@ def test_a_slide_of_few_rows_is_finished_with_extra_rows_unless_they_are_refused
     model = tune(table, "y", max_leaves=3)
     assert model.settings.extra_rows == tuning.changes_of(tuning.most_accurate)["extra_rows"] > 0
     assert model.n_leaves == 3 and model.accuracy(banded(3000, seed=1)) > 0.86
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
     assert not tune(table, "y", max_leaves=3, extra_rows=0).settings.extra_rows
     assert not tune(table, "y", max_leaves=3, method="cart").settings.extra_rows
     assert not tune(banded(2000), "y", max_leaves=3).settings.extra_rows
@@ -161,7 +161,7 @@ def test_ranking_keeps_splits_that_separate_risks_and_never_answers_with_certain
     assert score(model, others).roc().auc > 0.7
     assert 3 <= model.n_leaves <= fixed.get("max_leaves", 64)
     assert model.predict_proba(others).to_numpy().min() > 0
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fingerprint
+    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
 
 
 def test_ranking_goes_by_the_class_of_interest():
@@ -181,7 +181,7 @@ def test_rows_count_by_their_weights_on_any_scale(prefer, scale):
     true, false = banded(300), banded(300, seed=5)
     table = pd.concat([true.assign(w=20 * scale), false.assign(y=~false["y"], w=scale)], ignore_index=True)
     model = tune(table, "y", prefer, weights="w", exclude=["shade"])
-    assert [column.name for column in model.columns] == ["noise", "x"]
+    assert [column.name for column in model.fitted.columns] == ["noise", "x"]
     assert model.accuracy(banded(2000, seed=1).assign(w=1)) > 0.84
 
 
@@ -189,7 +189,7 @@ def test_a_validation_table_prunes_every_candidate_and_the_result():
     table, others = banded(300), banded(300, seed=2)
     model = tune(table, "y", validation=others)
     assert model.settings.prune_rule == "reduced-error"
-    assert train(table, "y", validation=others, **model.settings.changed()).fingerprint == model.fingerprint
+    assert train(table, "y", validation=others, **model.settings.changed()).fingerprint == model.fitted.fingerprint
     with pytest.raises(DataError, match="reduced-error"):
         tune(table, "y", validation=others, post_prune=False)
 

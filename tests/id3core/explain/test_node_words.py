@@ -69,7 +69,9 @@ def test_a_tie_says_who_won():
 
 def test_each_reason_has_a_sentence_of_its_own(tennis):
     model = stump(tennis, max_leaves=3)
-    reasons = [leaf_reason(replace(model, tree=model.tree.cut(np.array([0]), reason)), 0) for reason in Reason]
+    reasons = [
+        leaf_reason(replace(model.fitted, tree=model.fitted.tree.cut(np.array([0]), reason)), 0) for reason in Reason
+    ]
     assert reasons[0] == "" and all(reason.endswith(".") for reason in reasons[1:])
     assert len(set(reasons)) == len(Reason)
 

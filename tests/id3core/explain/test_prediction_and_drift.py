@@ -41,9 +41,9 @@ def test_bad_rows(model, tennis):
 def test_one_row_goes_where_it_goes_in_a_table(seed):
     model, table = awkward_model(seed)
     rows = probes(model, table, seed, n=30)
-    nodes = model.route(rows).tolist()
-    assert [model.route(row)[0] for row in rows.to_dict("records")] == nodes
-    assert [model.route(row)[0] for _, row in rows.iterrows()] == nodes
+    nodes = model.fitted.route(rows).tolist()
+    assert [model.fitted.route(row)[0] for row in rows.to_dict("records")] == nodes
+    assert [model.fitted.route(row)[0] for _, row in rows.iterrows()] == nodes
     assert [model.explain(rows.iloc[[at]]).node for at in range(len(rows))] == nodes
 
 

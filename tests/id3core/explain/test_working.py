@@ -50,7 +50,7 @@ def test_other_rows_are_refused(tennis):
 def test_the_working_adds_up_and_agrees_with_the_tree(seed):
     table = random_table(seed)
     model = id3core.train(table, "y", **random_settings(seed))
-    workings, tree = id3core.Workings(model, table), model.tree
+    workings, tree = id3core.Workings(model, table), model.fitted.tree
     for node in range(min(len(tree), 12)):
         working = workings.at(node)
         assert working.counts.tolist() == tree.counts[node].tolist()
@@ -66,7 +66,7 @@ def test_the_working_adds_up_and_agrees_with_the_tree(seed):
 
 def test_an_edit_regrows_the_subtree_and_outlasts_pruning(tennis):
     model = id3core.train(tennis, "PlayTennis", pre_prune=True)
-    settings = with_edit(model.settings, model.tree, 0, "Temperature")
+    settings = with_edit(model.settings, model.fitted.tree, 0, "Temperature")
     forced = id3core.train(tennis, "PlayTennis", **settings.changed())
     assert forced.tree.is_split[0]
     assert forced.column_at(0).name == "Temperature"
@@ -84,5 +84,5 @@ def test_the_working_counts_extra_rows_and_says_so(post_prune):
     workings = id3core.Workings(model, table)
     assert workings.at(0).counts.sum() == len(table) + 500
     assert "500 are made-up" in node_html(model, workings.at(0))
-    for node in np.flatnonzero(model.tree.column >= 0):
+    for node in np.flatnonzero(model.fitted.tree.column >= 0):
         assert (working := workings.at(node)).chosen is working.candidates[0]

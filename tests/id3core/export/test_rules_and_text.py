@@ -46,8 +46,10 @@ def test_rules_agree_with_the_tree(seed):
     assert model.to_text().count("─ ") == model.n_nodes - 1
     assert rules["rule"].tolist() == list(range(1, model.n_leaves + 1))
     real = rules[rules["rows"] > 0].set_index("rule")
-    assert [node for (node,) in real["nodes"]] == [node for node in model.tree.walk() if model.tree.is_leaf[node]]
-    assert rules["rows"].sum() == pytest.approx(model.tree.counts.totals[0])
+    assert [node for (node,) in real["nodes"]] == [
+        node for node in model.fitted.tree.walk() if model.fitted.tree.is_leaf[node]
+    ]
+    assert rules["rows"].sum() == pytest.approx(model.fitted.tree.counts.totals[0])
     for number, met in scored.groupby("rule"):
         rule = real.loc[number]
         assert set(met["prediction"]) == {rule["then"]} and set(met["reason"]) == {rule["if"]}
@@ -62,12 +64,15 @@ def test_rules_agree_with_the_tree(seed):
 def test_merging_changes_no_answer(seed):
     model, table = awkward_model(seed, post_prune=False)
     merged = model.rules(table, merge=True)
-    assert sorted(node for nodes in merged["nodes"] for node in nodes) == np.flatnonzero(model.tree.is_leaf).tolist()
+    assert (
+        sorted(node for nodes in merged["nodes"] for node in nodes)
+        == np.flatnonzero(model.fitted.tree.is_leaf).tolist()
+    )
     assert merged["rule"].is_unique and merged["if"].is_unique
     if model.settings.missing != "share" and not model.settings.needs_validation:
         assert merged["rows"].tolist() == merged["test rows"].tolist()
     for nodes, label in zip(merged["nodes"], merged["then"], strict=True):
-        assert {model.class_at(node) for node in nodes} <= {label}
+        assert {model.fitted.class_at(node) for node in nodes} <= {label}
 
 
 def test_merged_wording_and_shares():
@@ -119,7 +124,7 @@ def test_a_merged_rule_has_the_rows_that_fall_back_inside_it():
     rows = [("a", "x", "go")] * 3 + [("a", "z", "go"), ("a", "z", "go"), ("a", "z", "stay")] + [("b", "x", "stay")] * 4
     model = id3core.train(pd.DataFrame(rows, columns=["plan", "zone", "y"]), "y", post_prune=False)
     test = pd.DataFrame({"plan": list("aabc"), "zone": ["x", "new", "x", "x"], "y": "go"})
-    assert RuleSet(model, merge=True).of_rows(test, model.route(test)).tolist() == [0, 0, 1, -1]
+    assert RuleSet(model, merge=True).of_rows(test, model.fitted.route(test)).tolist() == [0, 0, 1, -1]
     assert model.rules(test, merge=True)["test rows"].tolist() == [2, 1]
 
 

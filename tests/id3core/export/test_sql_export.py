@@ -114,7 +114,7 @@ def test_other_dialects_parse_where_their_engines_are_absent(dialect, seed):
     model, _ = awkward_model(seed, post_prune=False, pre_prune=False)
     statement = sqlglot.parse_one(model.to_sql(TABLE, dialect), read=dialect)
     names = {node.name for node in statement.find_all(sqlglot.exp.Column)}
-    assert names == {"*", *(column.name for column in model.used_columns)}
+    assert names == {"*", *(column.name for column in model.fitted.used_columns)}
 
 
 def test_bad_arguments(tennis):

@@ -59,7 +59,7 @@ def test_any_tree_can_be_written_out(seed):
     model = id3core.train(table, "y", **random_settings(seed))
     workings = id3core.Workings(model, table)
     text = words(worked_solution(workings, tried=True) + node_html(model, workings.at(0), tried=True))
-    assert len(re.findall(r"Step \d+\. ", text)) >= model.tree.live.sum()
+    assert len(re.findall(r"Step \d+\. ", text)) >= model.fitted.tree.live.sum()
     assert not re.search(r"\b(nan|inf|None|np\.\w+)\b|0\.0e\+00", text)
 
 

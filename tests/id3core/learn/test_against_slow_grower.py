@@ -14,10 +14,10 @@ from id3core.tree import routing
 def check(table, **settings):
     model = id3core.train(table, "y", features=features_of(table), **settings)
     prepared = prepare(examples_from(table, "y", model.settings), model.settings)
-    assert nested(model.tree) == SlowGrower(prepared, model.settings).tree()
-    live, rows = model.tree.live, prepared.growing.rows[prepared.growing.rows < len(table)]
-    routed = model.tree.counted(model.route(table)[rows], prepared.data.labels[rows])
-    assert np.array_equal(routed[live], model.tree.counts[live])
+    assert nested(model.fitted.tree) == SlowGrower(prepared, model.settings).tree()
+    live, rows = model.fitted.tree.live, prepared.growing.rows[prepared.growing.rows < len(table)]
+    routed = model.fitted.tree.counted(model.fitted.route(table)[rows], prepared.data.labels[rows])
+    assert np.array_equal(routed[live], model.fitted.tree.counts[live])
 
 
 def slow_settings(seed):
@@ -79,10 +79,12 @@ def test_limits_hold_and_one_row_routes_like_many(seed):
     model = id3core.train(table, "y", **settings)
     assert model.n_leaves <= (settings["max_leaves"] or np.inf)
     assert model.depth <= (settings["max_depth"] or np.inf)
-    assert model.depth == 0 or model.tree.counts.totals[model.tree.is_leaf].min() >= settings["min_leaf"]
+    assert model.depth == 0 or model.fitted.tree.counts.totals[model.fitted.tree.is_leaf].min() >= settings["min_leaf"]
     mixed = table.apply(lambda cells: cells.sample(frac=1, random_state=hash(cells.name[-1].encode()[0])).array)
-    assert [model.route(mixed.iloc[[row]])[0] for row in range(len(table))[:15]] == model.route(mixed)[:15].tolist()
-    assert model.compact().tree.answers[model.compact().route(mixed)].tolist() == [
+    assert [model.fitted.route(mixed.iloc[[row]])[0] for row in range(len(table))[:15]] == model.fitted.route(mixed)[
+        :15
+    ].tolist()
+    assert model.fitted.compact().tree.answers[model.fitted.compact().route(mixed)].tolist() == [
         model.classes.index(label) for label in model.predict(mixed)
     ]
 
@@ -121,4 +123,4 @@ def test_the_best_subtree_is_the_best_of_all_that_fit(seed):
         leaves = [leaf | {"rows": np.repeat(first_row, leaf["counts"]).tolist()} for leaf in leaves_of(tree)]
         return slow.cost({"children": leaves})
 
-    assert cost(nested(model.tree)) == cost(slow.tree())
+    assert cost(nested(model.fitted.tree)) == cost(slow.tree())

@@ -11,8 +11,8 @@ TABLE = pd.DataFrame({"age": [20, 25, 30, 35, 40, 45, 50, 55], "job": list("abcd
 @pytest.mark.parametrize("method", ["id3", "c4.5", "cart", "chaid"])
 def test_one_split_at_the_users_cut(method):
     model = train(TABLE, "y", method=method, edits=[((), "age", {"cut": 22.5, "once": True})])
-    assert model.tree.counts.totals.tolist() == [8, 1, 7]
-    assert model.route(pd.DataFrame({"age": [22.5, 22.6]})).tolist() == [1, 2]
+    assert model.fitted.tree.counts.totals.tolist() == [8, 1, 7]
+    assert model.fitted.route(pd.DataFrame({"age": [22.5, 22.6]})).tolist() == [1, 2]
     working = Workings(model, TABLE).at(0)
     assert working.forced
     assert [branch.label for branch in working.chosen.branches] == ["≤ 22.5", "> 22.5"]
@@ -21,7 +21,7 @@ def test_one_split_at_the_users_cut(method):
 def test_one_split_into_the_users_groups_and_another_below_it():
     edits = [((), "job", {"groups": [["d", "b"]], "once": True})]
     model = train(TABLE, "y", edits=edits)
-    assert model.route(TABLE).tolist() == [1, 2] * 4
+    assert model.fitted.route(TABLE).tolist() == [1, 2] * 4
     assert [branch.label for branch in Workings(model, TABLE).at(0).chosen.branches] == ["a, c", "b, d"]
     deeper = train(TABLE, "y", edits=[*edits, ((1,), "age", {"cut": 40})])
     assert deeper.tree.counts[:].tolist() == [[4, 4], [2, 2], [2, 2], [2, 0], [0, 2]]
@@ -29,7 +29,7 @@ def test_one_split_into_the_users_groups_and_another_below_it():
 
 def test_it_grows_on_with_the_columns_own_bins():
     model = train(TABLE, "y", features=["age"], post_prune=False, edits=[((), "age", {"cut": 22})])
-    assert model.tree.counts.totals[:7].tolist() == [8, 1, 7, 1, 2, 2, 2]
+    assert model.fitted.tree.counts.totals[:7].tolist() == [8, 1, 7, 1, 2, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_an_edit_that_cannot_hold_says_why(edits, settings, message):
 @pytest.mark.parametrize("choice", ["gain", "accuracy"])
 def test_an_edit_holds_under_a_leaf_limit(choice):
     model = train(TABLE, "y", max_leaves=5, leaf_choice=choice, edits=[((), "job"), ((3,), "age")])
-    assert model.tree.is_split.nonzero()[0].tolist() == [0, 4]
+    assert model.fitted.tree.is_split.nonzero()[0].tolist() == [0, 4]
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -68,11 +68,14 @@ def test_a_split_by_hand_routes_as_it_counted_and_survives_saving(seed, tmp_path
         {"groups": [list(values[::2])]} if isinstance(values[0], str) else {"cut": float(values[len(values) // 2 - 1])}
     )
     model = train(table, "y", **settings | {"edits": [((), "x0", how)], "extra_rows": 100 * (seed % 4 == 0)})
-    assert model.column_at(0).name == "x0"
+    assert model.fitted.column_at(0).name == "x0"
     if settings["missing"] != "share":
-        routed, live = model.tree.counted(model.route(table), model.label_codes(table)), model.tree.live
-        assert np.array_equal(routed[live], model.tree.counts[live])
+        routed, live = (
+            model.fitted.tree.counted(model.fitted.route(table), model.fitted.label_codes(table)),
+            model.fitted.tree.live,
+        )
+        assert np.array_equal(routed[live], model.fitted.tree.counts[live])
     model.save(tmp_path / "model.json")
     loaded = load(tmp_path / "model.json")
     assert loaded.predict(table).tolist() == model.predict(table).tolist()
-    assert Workings(loaded, table).at(len(loaded.tree) - 1).counts.sum() > 0
+    assert Workings(loaded, table).at(len(loaded.fitted.tree) - 1).counts.sum() > 0

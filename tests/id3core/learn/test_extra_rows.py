@@ -32,8 +32,8 @@ def test_the_tree_shows_only_own_rows_and_survives_saving(seed, tmp_path):
     table = random_table(seed)
     settings = random_settings(seed) | {"prune_rule": "cost-complexity", "leaf_price": 0.1, "extra_rows": 500}
     model = train(table, "y", features=features_of(table), **settings)
-    assert model.tree.counts[0].sum() == len(table)
-    assert model.tree.counts.totals.min() >= 1
+    assert model.fitted.tree.counts[0].sum() == len(table)
+    assert model.fitted.tree.counts.totals.min() >= 1
     assert model.predict_proba(table).idxmax(axis=1).tolist() == model.predict(table).tolist()
     model.save(tmp_path / "model.json")
     pd.testing.assert_frame_equal(load(tmp_path / "model.json").predict_proba(table), model.predict_proba(table))

@@ -93,7 +93,7 @@ def test_c45_never_cuts_between_numbers_that_all_but_touch():
 def test_shared_rows_count_in_every_branch_and_a_gap_is_predicted_by_the_heaviest():
     table = pd.DataFrame({"x": ["p"] * 2 + ["q"] * 6 + [None] * 2, "y": list("aabbbbbbab")})
     model = trained(table, missing="share")
-    assert model.tree.counts[1:].tolist() == [[2.25, 0.25], [0.75, 6.75]]
+    assert model.fitted.tree.counts[1:].tolist() == [[2.25, 0.25], [0.75, 6.75]]
     assert model.predict({"x": None}).tolist() == ["b"]
     assert not model.explain({"x": None}).fallback
 
@@ -149,7 +149,7 @@ def test_a_weight_of_three_equals_three_copies(seed):
 def test_any_mixture_of_parts_has_a_working_that_agrees_with_its_tree(seed):
     table, settings = random_table(seed, max_rows=80), any_settings(seed)
     model = trained(table, **settings)
-    tree, workings = model.tree, Workings(model, table)
+    tree, workings = model.fitted.tree, Workings(model, table)
     assert tree.is_leaf.sum() <= (settings["max_leaves"] or np.inf)
     for node in np.flatnonzero(tree.is_split)[:6].tolist():
         working = workings.at(node)

@@ -37,12 +37,12 @@ def test_answers_as_it_did_by_every_route(name):
 def test_opens_whole(name):
     model, saved = id3core.load(FOLDER / f"{name}.json"), json.loads((FOLDER / f"{name}.json").read_bytes())
     assert model.settings == id3core.Settings(**saved["settings"])
-    assert model.tree.counts[:].tolist() == saved["tree"]["counts"]
-    assert (list(model.schema.layout), dict(model.schema.left_out)) == (
+    assert model.fitted.tree.counts[:].tolist() == saved["tree"]["counts"]
+    assert (list(model.fitted.schema.layout), dict(model.fitted.schema.left_out)) == (
         saved["source"]["layout"],
         dict(saved["source"]["left_out"]),
     )
-    for column, record in zip(model.columns, saved["columns"], strict=True):
+    for column, record in zip(model.fitted.columns, saved["columns"], strict=True):
         assert json.loads(json.dumps({part: getattr(column, part) for part in record})) == record
 
 
@@ -54,4 +54,7 @@ def test_the_cuts_of_a_binned_target_are_recovered():
 
 def test_the_working_of_an_old_model_opens_on_its_table():
     model, table = id3core.load(FOLDER / "default.json"), id3core.read_table(FILE)
-    assert id3core.Workings(model, table.head(40).drop(columns="spend")).at(0).chosen.column == model.column_at(0).name
+    assert (
+        id3core.Workings(model, table.head(40).drop(columns="spend")).at(0).chosen.column
+        == model.fitted.column_at(0).name
+    )

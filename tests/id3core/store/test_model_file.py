@@ -33,7 +33,7 @@ def test_a_reloaded_model_is_the_same(seed, tmp_path):
     model, table = awkward_model(seed)
     model.save(tmp_path / "model.json")
     again, rows = id3core.load(tmp_path / "model.json"), probes(model, table, seed)
-    assert again.fingerprint == model.compact().fingerprint
+    assert again.fitted.fingerprint == model.fitted.compact().fingerprint
     assert answers(again, rows) == answers(model, rows)
     assert again.to_json() == model.to_json()
     assert again.rules().drop(columns="nodes").equals(model.rules().drop(columns="nodes"))
@@ -68,7 +68,7 @@ def test_holds_no_value_of_a_column_that_the_tree_never_asks_about():
     text = "plan,name,age,y\n" + "basic,Ada,4711,a\npro,Ada,4711,b\nbasic,Grace,4713,a\npro,grace,4713,b\n" * 3
     model = id3core.train(id3core.read_table(io.BytesIO(text.encode()), missing=["Linus"]), "y")
     content = json.loads(model.to_json())
-    assert [column.name for column in model.used_columns] == ["plan"]
+    assert [column.name for column in model.fitted.used_columns] == ["plan"]
     assert not re.search("Ada|race|471", json.dumps([content["columns"], content["schema"]]))
     assert load_text(model.to_json()).differences({"plan": "pro", "name": "Ada", "age": 1}).empty
 
@@ -85,15 +85,17 @@ def test_the_cuts_of_pruned_splits_are_not_saved():
     table = pd.DataFrame({"x": np.random.default_rng(0).normal(size=500), "y": np.random.default_rng(1).random(500)})
     table["y"] = table["y"] < np.where(table["x"] > 0, 0.9, 0.1)
     model = id3core.train(table, "y", method="cart", post_prune=True, leaf_price=10)
-    assert len(load_text(model.to_json()).columns[0].cuts) == model.n_leaves - 1 < len(model.columns[0].cuts)
+    assert len(load_text(model.to_json()).columns[0].cuts) == model.n_leaves - 1 < len(model.fitted.columns[0].cuts)
 
 
 def test_the_record_of_a_run_comes_back_and_is_no_part_of_the_tree(tennis):
-    model = id3core.train(tennis, "PlayTennis").compact()
-    again = load_text(replace(model, record={"test": "holdout", "columns": ["a"], "share": None}).to_json())
-    assert (again.record, again.fingerprint) == (
+    model = id3core.Model(id3core.train(tennis, "PlayTennis").fitted.compact())
+    again = load_text(
+        id3core.Model(replace(model.fitted, record={"test": "holdout", "columns": ["a"], "share": None})).to_json()
+    )
+    assert (again.fitted.record, again.fitted.fingerprint) == (
         {"test": "holdout", "columns": ["a"], "share": None},
-        model.fingerprint,
+        model.fitted.fingerprint,
     )
 
 
@@ -126,7 +128,7 @@ def test_any_changed_byte_is_refused_or_harmless():
             model = id3core.load(io.BytesIO(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]))
         except DataError:
             continue
-        assert model.fingerprint == fingerprint
+        assert model.fitted.fingerprint == fingerprint
 
 
 def places(value):
@@ -150,7 +152,7 @@ def test_a_wrong_file_with_a_right_checksum_is_refused_or_usable(seed):
             holder[key] = chance.choice(junk)
         try:
             loaded = load_text(resealed(document))
-            for use in (loaded.to_text, loaded.rules, loaded.to_python, loaded.to_json, loaded.known_schema):
+            for use in (loaded.to_text, loaded.rules, loaded.to_python, loaded.to_json, loaded.fitted.known_schema):
                 use()
             loaded.to_sql("t"), loaded.score_rows(table), loaded.explain(table.head(1)), loaded.differences(table)
         except DataError:

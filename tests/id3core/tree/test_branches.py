@@ -26,16 +26,16 @@ def test_runs_act_as_sets_of_codes(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_branches_hold_the_codes_of_the_spans(seed):
     model, _ = awkward_model(seed)
-    for node in np.flatnonzero(model.tree.is_split):
+    for node in np.flatnonzero(model.fitted.tree.is_split):
         expected = {}
-        for child, first, last in model.tree.spans_at(node).T.tolist():
+        for child, first, last in model.fitted.tree.spans_at(node).T.tolist():
             expected.setdefault(child, []).extend(range(first, last + 1))
         branches = Branches.of(model).at(node)
         assert {child: list(codes_in(runs)) for child, runs in branches if child is not None} == expected
         codes = [code for _, runs in branches for code in codes_in(runs)]
         assert len(codes) == len(set(codes))
         if model.settings.empty_branches:
-            assert set(codes) >= set(range(model.column_at(node).n_known_codes))
+            assert set(codes) >= set(range(model.fitted.column_at(node).n_known_codes))
 
 
 def test_branches_are_made_once_and_freed_with_their_tree(tennis):
