@@ -6,6 +6,14 @@ import pytest
 from dashboard import chromium
 
 ROOT = Path(__file__).parent.parent
+SLOW_FIXTURES = {"browser", "dashboard_url", "shared_data"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
