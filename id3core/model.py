@@ -1,11 +1,7 @@
 """The public face of a trained tree."""
 
-import inspect
-import traceback
-import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
@@ -15,7 +11,7 @@ from id3core.data.examples import Examples, examples_from
 from id3core.data.schema import Value
 from id3core.draw.dot import to_dot
 from id3core.draw.picture import draw
-from id3core.errors import DataError, DataWarning
+from id3core.errors import DataError, warn
 from id3core.evaluate.metrics import score
 from id3core.evaluate.notes import left_out_notes
 from id3core.evaluate.ranking import answering
@@ -34,6 +30,8 @@ from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.settings.documenting import takes_settings
 from id3core.settings.keywords import Keywords
+from id3core.settings.switches import warn_of_idle
+from id3core.settings.vocabulary import refuse_foreign_words
 from id3core.store import model_file
 from id3core.tree.fitted import FittedTree, Rows, as_table
 from id3core.writing import FilePath
@@ -138,9 +136,11 @@ class Model:
 
     def pruned(self, **settings: Any) -> Self:
         """This tree post-pruned, without training again. `prune_rule`, `confidence` and `leaf_price` may be given."""
+        refuse_foreign_words(settings)
         if others := set(settings) - {"prune_rule", "confidence", "leaf_price"}:
             raise DataError(f"{', '.join(sorted(others))} cannot be changed by pruning. Train again instead.")
         chosen = self.settings.but(post_prune=True, **settings)
+        warn_of_idle(settings, chosen)
         if chosen == self.settings:
             return self
         if self.settings.post_prune:
@@ -238,15 +238,12 @@ def train(
     examples = examples_from(table, target, chosen)
     model = Model(fit(examples, chosen, progress, validation))
     warn_of_left_out(examples)
+    warn_of_idle(settings, chosen)
     return model
 
 
 def warn_of_left_out(examples: Examples) -> None:
-    """One warning, which points at the user's own line."""
-    if notes := left_out_notes(examples.schema.left_out, examples.unlabelled, "features"):
-        modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe()))
-        level = 1 + len(list(takewhile(lambda module: module.startswith("id3core."), modules)))
-        warnings.warn(" ".join(notes), DataWarning, stacklevel=level)
+    warn(left_out_notes(examples.schema.left_out, examples.unlabelled, "features"))
 
 
 def load(source: FilePath | IO[bytes]) -> Model:

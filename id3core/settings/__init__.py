@@ -11,6 +11,7 @@ from id3core.limits import MAX_BINS
 from id3core.settings import checks
 from id3core.settings.checks import Label, Range
 from id3core.settings.edits import Edit, Wish, edits
+from id3core.settings.vocabulary import SAME_VALUES, refuse_foreign_words
 
 # A method is only a set of other settings. ID3's are the defaults.
 METHODS: dict[str, dict[str, Any]] = {
@@ -143,6 +144,7 @@ class Settings:
     )
 
     def __init__(self, **given: Any) -> None:
+        refuse_foreign_words(given)
         if unknown := [name for name in given if name not in HELP]:
             hint = "".join(f"Did you mean {name}? " for name in get_close_matches(unknown[0], HELP, 1))
             raise DataError(f"There is no setting called {unknown[0]!r}. {hint}The settings are: {', '.join(HELP)}.")
@@ -203,5 +205,7 @@ def _checked(name: str, value: Any) -> Any:
     if value is None and name in MAY_BE_NONE:
         return None
     if name in CHOICES:
-        return checks.chosen(name, value.lower() if isinstance(value, str) else value, CHOICES[name])
+        if isinstance(value, str):
+            value = SAME_VALUES.get(name, {}).get(value.lower(), value.lower())
+        return checks.chosen(name, value, CHOICES[name])
     return checks.in_range(name, value, RANGES[name]) if name in RANGES else _CHECKS[name](value)
