@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from id3app.host.memory import MB, Memory, give_back, host_memory, size_text
+from id3app.host.memory import MB, Memory, give_back, host_memory, own_bytes, size_text
 from id3core.errors import DataError
 
 SMALL_BYTES = 64 * MB  # Work up to this size, as on the samples, may use the margin that larger work must leave.
@@ -60,7 +60,17 @@ class Room:
         return refusal
 
 
-_under_way: ContextVar[Work | None] = ContextVar("under way", default=None)
+@dataclass(frozen=True)
+class _Started:
+    work: Work
+    own_bytes: int  # what the server held at the start
+
+    @property
+    def growth(self) -> int:
+        return own_bytes() - self.own_bytes
+
+
+_under_way: ContextVar[_Started | None] = ContextVar("under way", default=None)
 
 
 @lru_cache(maxsize=1)
@@ -97,7 +107,7 @@ def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
             if work.n_bytes > now.free + 2 * others or time.monotonic() >= deadline:
                 raise now.refusal(work)
             time.sleep(0.1)
-    outer = _under_way.set(work)
+    outer = _under_way.set(_Started(work, own_bytes()))
     try:
         yield
     finally:
@@ -106,11 +116,27 @@ def admitted(work: Work, wait: float = LONGEST_WAIT) -> Iterator[None]:
 
 
 def stop_if_short() -> None:
-    """For large work to call as it goes. Should its estimate have been too low, it stops before the host runs out."""
-    if (work := _under_way.get()) and not work.is_small and is_nearly_full():
-        make_room()
-        if is_nearly_full():
-            raise replace(room(), free=work.n_bytes).refusal(work, estimated=False)
+    """For work to call as it goes. Should its estimate have been too low, it stops before the host runs out."""
+    started = _under_way.get()
+    if started is None or not _must_stop(started):
+        return
+    make_room()
+    if _must_stop(started):
+        taken = max(started.work.n_bytes, started.growth)
+        spared = replace(room(), free=taken)
+        raise spared.refusal(replace(started.work, n_bytes=taken), estimated=False)
+
+
+def _must_stop(started: _Started) -> bool:
+    if _has_outgrown_estimate(started):
+        return room().free + sum(_promised[False]) < 0
+    return not started.work.is_small and is_nearly_full()
+
+
+def _has_outgrown_estimate(started: _Started) -> bool:
+    """Memory cannot be measured by thread, so this is growth which no estimate of any work under way explains."""
+    estimates = sum(_promised[True]) + sum(_promised[False])
+    return started.growth > max(estimates, SMALL_BYTES)
 
 
 def _set_aside(work: Work, recent: bool = False) -> bool:

@@ -8,16 +8,16 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from subprocess import PIPE
 from typing import Any, TypeVar
 
 import psutil
 
 from id3app.host.admission import Work, is_nearly_full, make_room, room
-from id3app.host.memory import MB, resident_bytes
+from id3app.host.memory import MB, resident_bytes, with_children
 from id3core.errors import DataError
 
 Result = TypeVar("Result")
@@ -48,13 +48,27 @@ class _Worker:
             return DataError("Reading this file crashed, so it is damaged or too large. Save it again, as CSV.")
 
     def stop(self) -> None:
+        self._to_each_process(psutil.Process.kill)
         with suppress(psutil.Error):
-            self.process.kill()
             self.process.wait()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._to_each_process(psutil.Process.suspend)
+        try:
+            yield
+        finally:
+            self._to_each_process(psutil.Process.resume)
+
+    def _to_each_process(self, action: Callable[[psutil.Process], None]) -> None:
+        for process in with_children(self.process):
+            with suppress(psutil.Error):
+                action(process)
 
     @property
     def is_fresh(self) -> bool:
-        return self.process.poll() is None and resident_bytes(self.process) <= FRESH_WORKER_BYTES
+        n_bytes = sum(map(resident_bytes, with_children(self.process)))
+        return self.process.poll() is None and n_bytes <= FRESH_WORKER_BYTES
 
 
 _waiting: list[_Worker] = []
@@ -104,13 +118,11 @@ def _watched(worker: _Worker, call: Callable[[], Any], seconds: float, meanwhile
         exchange = thread.submit(worker.outcome_of, call)
         try:
             while not wait([exchange], _LOOK_EVERY).done:
-                if is_nearly_full() or (not worker.is_fresh and room().free < 0):
+                if is_nearly_full() or (room().free < 0 and not worker.is_fresh):
                     if made_room:
                         raise before.refusal(Work("Reading this file", before.free), estimated=False)
-                    with suppress(psutil.NoSuchProcess):
-                        worker.process.suspend()
+                    with worker.paused():
                         make_room()
-                        worker.process.resume()
                     made_room = True
                 if (spent := time.monotonic() - start) > seconds:
                     raise DataError(f"Reading this file took over {seconds:.0f} seconds. Use fewer rows, or CSV.")

@@ -48,12 +48,24 @@ class ControlGroup:
 def host_memory() -> Memory:
     """Of the machine and its containers, the one with least memory free. A stated limit stands in for the machine."""
     if stated := os.environ.get(LIMIT_VARIABLE):
-        server = psutil.Process()
-        own = Memory(int(stated) * MB, sum(map(resident_bytes, [server, *server.children()])))
+        own = Memory(int(stated) * MB, sum(map(resident_bytes, with_children(psutil.Process()))))
     else:
         machine = psutil.virtual_memory()
         own = Memory(machine.total, machine.total - machine.available)
     return min([own, *(group.memory() for group in limiting_groups())], key=lambda memory: memory.free)
+
+
+def own_bytes() -> int:
+    """What this process holds, without its workers."""
+    return resident_bytes(psutil.Process())
+
+
+def with_children(process: psutil.Process) -> list[psutil.Process]:
+    """On Windows a venv's Python is only a launcher, and its child does the work."""
+    try:
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:  # it has just ended
+        return []
 
 
 def resident_bytes(process: psutil.Process) -> int:

@@ -3,6 +3,7 @@
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
@@ -29,6 +30,14 @@ def look_after_visitor() -> None:
         with _lock:
             if known := manager.get_active_session_info(context.session_id):
                 _sessions.add(known.session)
+
+
+def connection_check() -> Callable[[], bool]:
+    """A function that tells, on any thread, whether the present visitor's tab is still connected."""
+    context = get_script_run_ctx(suppress_warning=True)
+    if context is None or _start() is None:
+        return lambda: True
+    return partial(runtime.get_instance().is_active_session, context.session_id)
 
 
 @cache

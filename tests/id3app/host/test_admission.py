@@ -54,6 +54,7 @@ def used(monkeypatch):
     used = [450]
     monkeypatch.setattr(admission, "host_memory", lambda: Memory(1000 * MB, used[0] * MB))
     monkeypatch.setattr(admission, "_memory_during", lambda _: admission.host_memory())
+    monkeypatch.setattr(admission, "own_bytes", lambda: used[0] * MB)
     monkeypatch.setattr(admission, "ways_to_make_room", [])
     return used
 
@@ -107,13 +108,25 @@ def test_room_is_made_before_a_refusal(used):
     assert fits(700)
 
 
-def test_large_work_that_outgrows_its_estimate_is_stopped_and_small_work_is_not(used):
-    with admitted(Work("This", 300 * MB)):
+@pytest.mark.parametrize("estimate", [1, 300])
+def test_work_that_outgrows_its_estimate_is_stopped_before_it_takes_the_margin(used, estimate):
+    with admitted(Work("This", estimate * MB)):
+        used[0] = 840
         stop_if_short()
+        used[0] = 860
+        with pytest.raises(NoRoom, match="needs more than 410 MB"):
+            stop_if_short()
+
+
+def test_small_work_is_not_stopped_for_what_others_take(used):
+    with admitted(Work("Another's", 400 * MB)), admitted(Work("This", MB)):
+        used[0] = 851
+        stop_if_short()
+
+
+def test_large_work_is_stopped_on_a_host_that_something_else_has_filled(used, monkeypatch):
+    monkeypatch.setattr(admission, "own_bytes", lambda: 0)
+    with admitted(Work("This", 300 * MB)):
         used[0] = 980
         with pytest.raises(NoRoom, match="needs more than 300 MB"):
             stop_if_short()
-    used[0] = 450
-    with admitted(Work("This", MB)):
-        used[0] = 980
-        stop_if_short()
