@@ -7,7 +7,7 @@ import streamlit as st
 from id3app import sidebar, tabs, top_bar
 from id3app.host.server import look_after_visitor
 from id3app.host.turns import in_turn
-from id3app.state import browser_tab, growing, link, opening, pipeline
+from id3app.state import browser_tab, link, opening, planning, training
 from id3app.state.visit import Visit
 from id3app.views import headline, problems
 from id3app.widgets.controls import progress_bar
@@ -44,9 +44,9 @@ def show() -> None:
     with st.sidebar:
         sidebar.show(visit)
     tabs.show(visit)
-    if visit.run:
+    if visit.shown:
         with figures:  # last, as it may wait for a search
-            headline.show(visit, visit.run)
+            headline.show(visit, visit.shown)
 
 
 def _catch_up(visit: Visit) -> Exception | None:
@@ -54,27 +54,27 @@ def _catch_up(visit: Visit) -> Exception | None:
     obstacle: Exception | None = None
     try:
         opening.follow_choices(visit)
-        growing.answer_anew(visit)
+        training.answer_anew(visit)
         if visit.work.dataset:
             _train_if_due(visit)
     except (DataError, MemoryError) as error:
         obstacle = error.with_traceback(None)
     # Only now, so that a click which interrupts the training starts it again.
     visit.train_now = False
-    visit.stale = visit.work.dataset is not None and not growing.is_current(visit)
+    visit.stale = visit.work.dataset is not None and not training.is_current(visit)
     return obstacle
 
 
 def _train_if_due(visit: Visit) -> None:
-    pipeline.parts_of(visit)
-    if not (visit.train_now or pipeline.is_quick(visit)):
+    planning.parts_of(visit)
+    if not (visit.train_now or planning.is_quick(visit)):
         return
-    if growing.needs_first_settings(visit):
+    if training.needs_first_settings(visit):
         with progress_bar("Choosing the bins and pruning") as progress:
-            growing.choose_first_settings(visit, progress)
-    if not growing.is_current(visit):
+            training.choose_first_settings(visit, progress)
+    if not training.is_current(visit):
         with progress_bar("Growing the tree") as progress:
-            growing.train(visit, progress)
+            training.train(visit, progress)
 
 
 def _set_address(parameters: dict[str, str]) -> None:

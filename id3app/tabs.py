@@ -22,7 +22,7 @@ class View:
         """None while the visit lacks what this view needs."""
         if self.needs == "table":
             return visit.work.dataset
-        return visit.run if visit.run and (visit.run.training or self.needs == "model") else None
+        return visit.shown if visit.shown and (visit.shown.run or self.needs == "model") else None
 
 
 TABS = {
@@ -43,7 +43,7 @@ TABS = {
 def show(visit: Visit) -> None:
     ready = {tab: [name for name, view in views.items() if view.subject(visit)] for tab, views in TABS.items()}
     tabs = [tab for tab, names in ready.items() if names]
-    if visit.run and not visit.work.kept.get("tree was shown"):  # a table's first tree opens on the first tab
+    if visit.shown and not visit.work.kept.get("tree was shown"):  # a table's first tree opens on the first tab
         visit.work.kept["tree was shown"] = True
         st.session_state.view = tabs[0]
     for tab, place in zip(tabs, st.tabs(tabs, key="view", on_change="rerun"), strict=True):

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from id3app.sidebar import reading
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.choices import TARGET_CLASSES
 from id3app.state.visit import Visit
 from id3app.widgets import interest
@@ -17,7 +17,7 @@ MOST_REASONS = 10
 
 
 def show(visit: Visit) -> None:
-    dataset, target = pipeline.dataset_of(visit), pipeline.target_of(visit)
+    dataset, target = planning.dataset_of(visit), planning.target_of(visit)
     reading.show_sheet(visit)
     label = "Column to predict" if visit.choices.target == target or visit.sample else "Column to predict (our guess)"
     hint = "The tree learns to tell the classes in this column from the other columns."
@@ -29,7 +29,7 @@ def show(visit: Visit) -> None:
 
 
 def _show_target_bins(visit: Visit, target: str) -> None:
-    titles: dict[Any, str] = {None: f"Each of its {pipeline.n_target_values(visit):,} values"}
+    titles: dict[Any, str] = {None: f"Each of its {planning.n_target_values(visit):,} values"}
     titles |= {number: f"{number} ranges" for number in TARGET_CLASSES}
     hint = "A tree predicts classes. A number can be cut into ranges that have equally many rows."
     choice(
@@ -38,18 +38,18 @@ def _show_target_bins(visit: Visit, target: str) -> None:
 
 
 def _show_left_out(visit: Visit) -> None:
-    left_out = pipeline.left_out(visit)
+    left_out = planning.left_out(visit)
     bound(
         st.multiselect,
         "Leave out",
         "left_out",
         list(left_out),
         visit.leave_out,
-        options=pipeline.features(visit),
+        options=planning.features(visit),
         placeholder="Nothing is left out",
         help="The tree never asks about these columns. Press a column's × to put it back.",
     )
-    reasons = [f"{name} is left out. {why}" for name, why in pipeline.spoiling(visit).items() if name in left_out]
+    reasons = [f"{name} is left out. {why}" for name, why in planning.spoiling(visit).items() if name in left_out]
     if len(reasons) == 1:
         st.caption(literal(reasons[0]))
     elif reasons:

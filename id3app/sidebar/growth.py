@@ -3,7 +3,7 @@
 import streamlit as st
 
 from id3app.sidebar.titles import METHOD_LINES, TITLES
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.choices import ID3_CONTROLS
 from id3app.state.visit import Visit
 from id3app.widgets import files, interest
@@ -47,12 +47,12 @@ def _show_whether_chosen(visit: Visit) -> None:
 
 
 def _show_bins(visit: Visit) -> None:
-    settings, kinds = visit.settings, pipeline.dataset_of(visit).kinds
+    settings, kinds = visit.settings, planning.dataset_of(visit).kinds
     is_counted = settings.binning in ("equal-count", "equal-width")
     hint = "Numbers are cut into this many ranges before the tree grows. Type your own cuts under Data, in Bins."
     how = {"min_value": 2, "max_value": max(20, settings.bins), "disabled": not is_counted, "help": hint}
     setting(visit, st.slider, "Bins for each numeric column", "bins", **how)
-    if all(kinds[name] == "category" for name in set(pipeline.features(visit)) - set(pipeline.left_out(visit))):
+    if all(kinds[name] == "category" for name in set(planning.features(visit)) - set(planning.left_out(visit))):
         st.caption("Not used, as no column is numeric.")
     elif not is_counted:
         st.caption(f"Not used. {TITLES['binning'][settings.binning]}.")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from id3app.sidebar import growth
 from id3app.sidebar.titles import TITLES
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.choices import ID3_CONTROLS
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound, setting, setting_choice, setting_number
@@ -59,10 +59,10 @@ def _show_limits(visit: Visit) -> None:
 
 def _show_weights(visit: Visit) -> None:
     st.markdown("**Weights**")
-    kinds, target = pipeline.dataset_of(visit).kinds, pipeline.target_of(visit)
+    kinds, target = planning.dataset_of(visit).kinds, planning.target_of(visit)
     numbers = {name: name for name, kind in kinds.items() if kind == "number" and name != target}
     setting_choice(visit, "Row weights", "weights", {None: "Every row counts once"} | numbers)
-    classes, current = visit.run.model.classes if visit.run else (), visit.settings.class_weight
+    classes, current = visit.shown.model.classes if visit.shown else (), visit.settings.class_weight
     titles: dict[Any, str] = {None: "As their rows do", "balanced": "All the same (balanced)"}
     if isinstance(current, tuple) or 0 < len(classes) <= MOST_CLASSES_TO_WEIGH:
         titles[current if isinstance(current, tuple) else tuple((label, 1.0) for label in classes)] = (

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.visit import Visit
 from id3app.widgets import files
 from id3app.widgets.controls import choice
@@ -23,7 +23,7 @@ def show(visit: Visit) -> None:
 
 
 def show_sheet(visit: Visit) -> None:
-    reading = pipeline.dataset_of(visit).reading
+    reading = planning.dataset_of(visit).reading
     if len(reading.sheets) > 1:
         titles, hint = {sheet: sheet for sheet in reading.sheets}, "The sheet with the largest table is opened first."
         choice("Sheet", "read sheet", titles, reading.options.sheet, lambda name: visit.set_option("sheet", name), hint)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.choices import PERCENTS, WAYS_TO_TEST
 from id3app.state.visit import Visit
 from id3app.widgets import files
@@ -10,7 +10,7 @@ from id3app.widgets.controls import bound, choice, setting_number
 
 
 def show(visit: Visit) -> None:
-    way = pipeline.plan_of(visit).way_to_test(len(pipeline.dataset_of(visit).table))
+    way = planning.plan_of(visit).way_to_test(len(planning.dataset_of(visit).table))
     st.subheader("Testing", anchor=False)
     hint = (
         "Rows that are held out keep the shares of the classes. A balanced split takes equally many rows of each "

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from id3app.samples import FIRST_SAMPLE, SAMPLES
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
 from id3app.state.sources import Dataset
 from id3app.state.visit import Visit, sample_work
@@ -82,14 +82,14 @@ def _apply_setting(visit: Visit, name: str, value: Any) -> None:
     columns = [*(settings.features or ()), *settings.exclude, *settings.categorical, *dict(settings.cuts)]
     _check_columns(visit, [*columns, *filter(None, [settings.weights, *(wish.column for wish in settings.wishes)])])
     if name in ("positive", "tie_class") and value is not None and not visit.choices.target_classes:
-        classes = pipeline.dataset_of(visit).table[pipeline.target_of(visit)].dropna().unique()
+        classes = planning.dataset_of(visit).table[planning.target_of(visit)].dropna().unique()
         if value not in list(classes):
             raise DataError("The sample has no such class.")
     visit.change(**{name: value})
 
 
 def _check_columns(visit: Visit, names: Iterable[Any]) -> None:
-    if unknown := [name for name in names if name not in pipeline.dataset_of(visit).kinds]:
+    if unknown := [name for name in names if name not in planning.dataset_of(visit).kinds]:
         raise DataError(f"The sample has no column {str(unknown[0])[:LONGEST_QUOTE]!r}.")
 
 

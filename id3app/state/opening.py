@@ -10,7 +10,7 @@ from id3app.state import records
 from id3app.state.choices import PERCENTS, Choices
 from id3app.state.sources import Dataset, File, Source
 from id3app.state.visit import Arrival, Purpose, Visit
-from id3app.state.work import Work
+from id3app.state.workspace import Workspace
 from id3core import DataError, Model
 from id3core.run.running import plan_of
 
@@ -57,7 +57,7 @@ def _take_in(visit: Visit, arrival: Arrival) -> None:
     elif source.file.is_model:
         _open_model(visit, source)
     elif not (arrival.purpose is Purpose.OPEN and source == Source(source.file) and _take_up(visit, source.file)):
-        visit.begin(Work(visit.choices.for_another(source), _read(source)))
+        visit.begin(Workspace(visit.choices.for_another(source), _read(source)))
     visit.lost = None
 
 
@@ -76,12 +76,12 @@ def _take_up(visit: Visit, file: File) -> bool:
     return True
 
 
-def _earlier_work(visit: Visit, file: File) -> Work | None:
+def _earlier_work(visit: Visit, file: File) -> Workspace | None:
     if record := visit.earlier.get(file.identity):
         with suppress(DataError):
             choices = records.choices_from(record, file)
             if visit.lost == file.identity or not choices.is_untouched:
-                return Work(choices, _read(choices.source), awaited=records.awaited_files(record))
+                return Workspace(choices, _read(choices.source), awaited=records.awaited_files(record))
     return None
 
 
@@ -94,15 +94,15 @@ def _open_model(visit: Visit, source: Source) -> None:
     if is_open and (resumed := _resumed(model, visit.source.file)):
         _resume(visit, resumed)
     else:
-        visit.begin(Work(Choices(source).with_settings(model.settings), saved=model))
+        visit.begin(Workspace(Choices(source).with_settings(model.settings), saved=model))
 
 
-def _resume(visit: Visit, work: Work, notice: str = "") -> None:
+def _resume(visit: Visit, work: Workspace, notice: str = "") -> None:
     visit.begin(work, notice)
     visit.train_now = True
 
 
-def _resumed(model: Model, file: File) -> Work | None:
+def _resumed(model: Model, file: File) -> Workspace | None:
     """The run that a model came from, if this file has the columns for it."""
     plan, files = plan_of(model)
     source = Source(file)
@@ -117,4 +117,4 @@ def _resumed(model: Model, file: File) -> Work | None:
     awaited = {f"{role}_source": second for role, second in files.items() if role != "table"}
     percent = min(max(round(plan.test_share * 100), PERCENTS[0]), PERCENTS[-1])
     choices = Choices(source, plan.target, plan.target_classes, test=plan.test, percent=percent)
-    return Work(choices.with_settings(plan.settings), dataset, saved=model, awaited=awaited)
+    return Workspace(choices.with_settings(plan.settings), dataset, saved=model, awaited=awaited)

@@ -8,9 +8,9 @@ from uuid import uuid4
 
 from id3app.samples import FIRST_SAMPLE
 from id3app.state.choices import Choices
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.sources import Dataset, File, Source
-from id3app.state.work import Work
+from id3app.state.workspace import Workspace
 from id3core import DataError, Settings
 from id3core.learn.steering import with_edit
 from id3core.settings import Edit
@@ -38,7 +38,7 @@ class Visit:
     """Streamlit keeps every widget's callback until the session ends, so callbacks reach tables and trees through this
     value and never hold them."""
 
-    work: Work
+    work: Workspace
     arrival: Arrival | None = None
     train_now: bool = False
     stale: bool = False  # the run is not the one that the sidebar asks for
@@ -67,8 +67,8 @@ class Visit:
         return self.source.file.sample
 
     @property
-    def run(self) -> Run | None:
-        return self.work.run
+    def shown(self) -> Shown | None:
+        return self.work.shown
 
     def key(self, name: str) -> str:
         """A widget's key, such that its value goes with the table."""
@@ -120,7 +120,7 @@ class Visit:
         self.choose(own={}, percent=Choices.percent)  # which would follow to another table
         self.arrival = Arrival(Source(self.source.file), Purpose.RESTART)
 
-    def begin(self, work: Work, notice: str = "") -> None:
+    def begin(self, work: Workspace, notice: str = "") -> None:
         self.work, self.notice = work, notice
         self.arrival, self.train_now, self.selected = None, False, 0
 
@@ -141,7 +141,7 @@ class Visit:
 
     def use(self, changes: dict[str, Any]) -> None:
         """Grow the tree on screen with these changes. It has no edits by hand, and Undo brings those back."""
-        if self.run and (choices := self.run.choices):
+        if self.shown and (choices := self.shown.choices):
             self._train(choices.with_settings(choices.settings.but(**changes).but(edits=())))
 
     def restore(self, number: int) -> None:
@@ -151,8 +151,8 @@ class Visit:
 
     def edit(self, node: int, column: str | None, **how: Any) -> None:
         """Force a column at a node of the tree on screen, or with None make it a leaf. `how` is `with_edit`'s."""
-        if self.run and (choices := self.run.choices):
-            model = self.run.model
+        if self.shown and (choices := self.shown.choices):
+            model = self.shown.model
             self._train(choices.by_hand(edits=with_edit(model.settings, model.fitted.tree, node, column, **how).edits))
 
     @property
@@ -171,6 +171,6 @@ class Visit:
         self.work.choices, self.train_now = choices, True
 
 
-def sample_work(sample: str) -> Work:
+def sample_work(sample: str) -> Workspace:
     choices = Choices.of_sample(sample)
-    return Work(choices, Dataset(choices.source, choices.source.read()))
+    return Workspace(choices, Dataset(choices.source, choices.source.read()))

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.charts import MUTED, figure, label
 from id3app.widgets.controls import chart
@@ -25,9 +25,9 @@ PATTERNS = ["", "/", ".", "\\", "x", "-", "|", "+"]
 EXAMPLES = {"number": "6, 12, 24", "date": "2023-12-31, 2024-06-30", "time": "09:00, 17:30"}
 
 
-def show(visit: Visit, run: Run) -> None:
-    assert run.training is not None
-    model = run.model
+def show(visit: Visit, shown: Shown) -> None:
+    assert shown.run is not None
+    model = shown.model
     numeric = {column.name: column for column in model.fitted.columns if column.span is not None}
     if not numeric:
         st.info("This tree has no numeric columns, so there is nothing to cut into bins.", icon=":material/info:")
@@ -47,8 +47,8 @@ def show(visit: Visit, run: Run) -> None:
         if typed := [name for name, _ in visit.settings.cuts if name in numeric]:
             st.caption(literal(f"Your own cuts are set for: {', '.join(typed)}."))
     with drawing:
-        numbers = column.numbers_in(run.training.parts.train[column.name])
-        chart(histogram(model.fitted, column, numbers, run.training.on_training, cuts), "histogram")
+        numbers = column.numbers_in(shown.run.parts.train[column.name])
+        chart(histogram(model.fitted, column, numbers, shown.run.on_training, cuts), "histogram")
 
 
 def _cuts_in_use(model: FittedTree, column: Column) -> list[float]:

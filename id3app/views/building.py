@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views.working import working_at
 from id3app.widgets.text import errors_shown
@@ -16,8 +16,8 @@ from id3core.explain.working import Candidate
 from id3core.tree.branches import below, codes_in, joined
 
 
-def show(visit: Visit, run: Run, node: int) -> None:
-    model, working = run.model, working_at(visit, run, node)
+def show(visit: Visit, shown: Shown, node: int) -> None:
+    model, working = shown.model, working_at(visit, shown, node)
     key = visit.key(f"by hand {model.fitted.fingerprint} {node}")
     columns = {column.name: column for column in model.fitted.columns}
     candidates = {candidate.column: candidate for candidate in working.candidates}
@@ -58,7 +58,7 @@ def _show_split(visit: Visit, node: int, column: Column, candidate: Candidate | 
 def _values_here(column: Column, candidate: Candidate | None) -> list[Value]:
     if candidate is None:
         return list(column.values)
-    runs = joined(run for branch in candidate.branches for run in branch.runs)
+    runs = joined(shown for branch in candidate.branches for shown in branch.runs)
     return [column.values[code] for code in codes_in(below(runs, column.missing_code))]
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from id3app.host import jobs, needs
 from id3app.host.admission import admitted
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.charts import ACCENT, MUTED, figure, label
 from id3app.widgets.controls import chart
@@ -32,28 +32,28 @@ def search_start(settings: Settings, **more: Any) -> Settings:
     return Settings(**{name: getattr(settings, name) for name in (*NOT_SEARCHED, *by_hand)} | more)
 
 
-def with_answers_of(found: Settings, run: Run) -> Settings:
-    own = run.model.settings
+def with_answers_of(found: Settings, shown: Shown) -> Settings:
+    own = shown.model.settings
     return found if own.positive is None else found.but(positive=own.positive, cutoff=own.cutoff)
 
 
 def result_of(
     visit: Visit,
-    run: Run,
+    shown: Shown,
     slot: str,
     asked: Hashable,
     work: Callable[[Progress], Value],
     button: str | None = None,
 ) -> Value | None:
     """The work's result for these training rows. It starts at once, or when the visitor presses `button`."""
-    assert run.training is not None and run.choices is not None
-    key = (run.choices.sources, run.training.plan.rows_key, asked)
+    assert shown.run is not None and shown.choices is not None
+    key = (shown.choices.sources, shown.run.plan.rows_key, asked)
     if button and not jobs.started(visit, slot, key):
         place = st.empty()
         if not place.button(button, type="primary", key=f"start {slot}"):
             return None
         place.empty()
-    memory = needs.search(run.training.parts.train, len(run.model.classes), run.model.settings)
+    memory = needs.search(shown.run.parts.train, len(shown.model.classes), shown.model.settings)
 
     def admitted_work(progress: Progress) -> Value:
         with admitted(memory):

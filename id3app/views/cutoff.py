@@ -66,8 +66,8 @@ def _set_cost(visit: Visit, positive: Value, index: int, cost: float) -> None:
     costs = list(_costs(visit))
     costs[index] = cost
     miss, false_alarm = visit.work.kept["costs"] = tuple(costs)
-    if visit.run:
-        visit.change(positive=positive, cutoff=cutoff_from_costs(visit.run.model.fitted, miss, false_alarm, positive))
+    if visit.shown:
+        visit.change(positive=positive, cutoff=cutoff_from_costs(visit.shown.model.fitted, miss, false_alarm, positive))
 
 
 def _outcomes(scores: dict[str, Score], positive: Value, costs: Costs) -> pd.DataFrame:

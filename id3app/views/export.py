@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import pictures, run_code, top_rows
 from id3app.widgets.controls import download
@@ -19,29 +19,29 @@ MOST_PREVIEWED_NODES = 300
 
 
 @st.fragment
-def show(visit: Visit, run: Run) -> None:
+def show(visit: Visit, shown: Shown) -> None:
     if visit.train_now:  # another class of interest changes the page outside this fragment
         st.rerun()
     left, right = st.columns(2, border=True)
     with left:
         st.subheader("Hand it over", anchor=False)
-        _show_handover(visit, run)
+        _show_handover(visit, shown)
     with right:
         st.subheader("Put it on a slide", anchor=False)
-        pictures.show_options(visit, run)
+        pictures.show_options(visit, shown)
     with st.container(border=True), errors_shown():
         st.subheader("List who comes first", anchor=False)
-        _show_list(run)
+        _show_list(shown)
     with st.container(border=True):
         st.subheader("Come back to it", anchor=False)
-        _show_keeping(visit, run)
+        _show_keeping(visit, shown)
     with st.container(border=True), errors_shown():
         st.subheader("Use it in a database or a program", anchor=False)
-        _show_code(run)
+        _show_code(shown)
 
 
-def _show_handover(visit: Visit, run: Run) -> None:
-    model, test = run.model, run.test_rows
+def _show_handover(visit: Visit, shown: Shown) -> None:
+    model, test = shown.model, shown.test_rows
     with st.container(horizontal=True):
         title = st.text_input(
             "Title",
@@ -50,7 +50,7 @@ def _show_handover(visit: Visit, run: Run) -> None:
             key=visit.key("title"),
             persist_state="session",
         )
-        class_of_interest(visit, run)
+        class_of_interest(visit, shown)
     with st.container(horizontal=True):
         download(
             "Download the report", "report.html", lambda: to_html(model.fitted, title=title, test=test), type="primary"
@@ -62,33 +62,35 @@ def _show_handover(visit: Visit, run: Run) -> None:
     )
 
 
-def _show_list(run: Run) -> None:
-    if run.training:
+def _show_list(shown: Shown) -> None:
+    if shown.run:
         # Only when open, since it puts the whole table in order.
         opened = st.expander("The likeliest rows of this table", key="likeliest rows", on_change="rerun")
         if opened.open:
             with opened:
-                top_rows.show(run.model, ranking.class_of_interest(run.model.fitted), run.training.parts.table, "table")
+                top_rows.show(
+                    shown.model, ranking.class_of_interest(shown.model.fitted), shown.run.parts.table, "table"
+                )
     st.caption("To score and rank the rows of another file, use the Predict tab.")
 
 
-def _show_keeping(visit: Visit, run: Run) -> None:
+def _show_keeping(visit: Visit, shown: Shown) -> None:
     with st.container(horizontal=True):
-        download("Save the model", "model.json", run.model.to_json)
-        if run.training:
-            run_code.show_download(run)
+        download("Save the model", "model.json", shown.model.to_json)
+        if shown.run:
+            run_code.show_download(shown)
     link = " To share this sample with its settings, copy the address from your browser." * bool(visit.sample)
     st.caption(
         "Upload the model here another day to score new rows, or add its table to carry on where you left off. "
         f"It holds none of your rows.{link}"
     )
-    if run.training:
+    if shown.run:
         with st.expander("The code for this run", key="code for this run"):
-            run_code.show(run)
+            run_code.show(shown)
 
 
-def _show_code(run: Run) -> None:
-    model, kinds = run.model, ["SQL", "Python", "Text"]
+def _show_code(shown: Shown) -> None:
+    model, kinds = shown.model, ["SQL", "Python", "Text"]
     kind = st.segmented_control(
         "Code", kinds, default="SQL", required=True, key="code", label_visibility="collapsed", persist_state="session"
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from id3app.samples import SAMPLES
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import better
 from id3app.widgets.text import duration, errors_shown, literal
@@ -19,11 +19,11 @@ WARNING_MARK = ":orange[:material/warning:]"
 
 
 def show_title(visit: Visit) -> None:
-    run, sample = None if visit.stale else visit.run, SAMPLES.get(visit.sample or "")
+    shown, sample = None if visit.stale else visit.shown, SAMPLES.get(visit.sample or "")
     name = sample.title if sample else visit.source.file.name
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.title(literal(f"{name}: predicting {run.model.target}" if run else name), anchor=False, width="content")
-        if visit.run and visit.run.model.settings.edits:
+        st.title(literal(f"{name}: predicting {shown.model.target}" if shown else name), anchor=False, width="content")
+        if visit.shown and visit.shown.model.settings.edits:
             st.badge("Edited by hand", icon=":material/edit:", color="violet")
     st.caption(f"A sample. {sample.shows}" if sample else literal(_about_file(visit)))
 
@@ -39,19 +39,19 @@ def _about_file(visit: Visit) -> str:
     return " ".join(sentences)
 
 
-def figures(run: Run) -> list[tuple[str, str, str]]:
+def figures(shown: Shown) -> list[tuple[str, str, str]]:
     """Each headline figure's name, value and explanation, with the most telling first."""
-    model, training = run.model, run.training
+    model, run = shown.model, shown.run
     nodes = ("Nodes", f"{model.n_nodes:,}", "Splits plus leaves, the root included.")
     leaves = ("Leaves", f"{model.n_leaves:,}", "Each leaf is one rule.")
     depth = ("Depth", f"{model.depth}", "The most questions on the way to an answer.")
-    if training is None:
+    if run is None:
         return [nodes, leaves, depth]
-    test, own = training.on_test, training.on_training
+    test, own = run.on_test, run.on_training
     guess = "The accuracy of always guessing the commonest class."
-    baseline = ("Majority guess", percent(training.score.baseline), guess)
+    baseline = ("Majority guess", percent(run.score.baseline), guess)
     seen = ("Training accuracy", percent(own.accuracy), f"{amount(own.right)} of {count(own.n, 'training row')}.")
-    time = ("Training time", duration(training.seconds), "Filling, binning, growing and pruning.")
+    time = ("Training time", duration(run.seconds), "Filling, binning, growing and pruning.")
     if test is None:
         return [seen, nodes, leaves, baseline, depth, time]
     unseen = f"{amount(test.right)} of {count(test.n, 'row')} that the tree never saw."
@@ -67,25 +67,25 @@ def figures(run: Run) -> list[tuple[str, str, str]]:
     ]
 
 
-def show(visit: Visit, run: Run) -> None:
-    shown = figures(run)
+def show(visit: Visit, shown: Shown) -> None:
+    listing = figures(shown)
     with st.container(horizontal=True, vertical_alignment="bottom", key="figures"):
-        for group, some in (("leading", shown[:N_LEADING]), ("lesser", shown[N_LEADING:])):
+        for group, some in (("leading", listing[:N_LEADING]), ("lesser", listing[N_LEADING:])):
             with st.container(horizontal=True, width="content", key=f"{group}-figures"):
                 for name, value, explanation in some:
                     st.metric(name, value, help=explanation, width="content")
-    if note := extra_rows_note(run.model.settings):
+    if note := extra_rows_note(shown.model.settings):
         st.caption(note)
-    if run.training:
+    if shown.run:
         with errors_shown():
-            _show_verdict(visit, run)
+            _show_verdict(visit, shown)
 
 
-def _show_verdict(visit: Visit, run: Run) -> None:
-    assert run.training is not None and run.choices is not None
-    verdict, sentence = run.training.verdict, run.training.verdict.sentence
-    if run.training.on_test is None and run.choices.test is None:
+def _show_verdict(visit: Visit, shown: Shown) -> None:
+    assert shown.run is not None and shown.choices is not None
+    verdict, sentence = shown.run.verdict, shown.run.verdict.sentence
+    if shown.run.on_test is None and shown.choices.test is None:
         sentence = f"A table under {FEWEST_TO_HOLD_OUT} rows is trained on whole, as in a textbook. {sentence}"
     with st.container(key="verdict"):
         st.markdown(f"{VERDICT_MARKS.get(verdict.kind, WARNING_MARK)} {literal(sentence)}")
-        better.show(visit, run)
+        better.show(visit, shown)

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import history, offers
 from id3app.views.comparing import HONEST, accuracy_curves, choosable, node_counts, result_of
@@ -17,7 +17,7 @@ from id3core.evaluate import sweeps
 QUICK_CELLS = 200_000
 
 
-def show(visit: Visit, run: Run) -> None:
+def show(visit: Visit, shown: Shown) -> None:
     views = {
         "Find the best tree": offers.show,
         "Pruning": _show_pruning,
@@ -35,49 +35,53 @@ def show(visit: Visit, run: Run) -> None:
         label_visibility="collapsed",
         wrap=True,
     )
-    if run.model.settings.edits and view != "History":
+    if shown.model.settings.edits and view != "History":
         st.caption("These trees leave out your edits by hand.")
-    views[view](visit, run)
+    views[view](visit, shown)
 
 
-def _show_pruning(visit: Visit, run: Run) -> None:
+def _show_pruning(visit: Visit, shown: Shown) -> None:
     st.caption(f"The same tree, pruned four ways. {HONEST}")
-    start = run.model.settings.but(pre_prune=False, post_prune=False)
-    if (points := _swept(visit, run, sweeps.compare_pruning, start, "Compare the prunings")) is not None:
-        _show_points(visit, run, points, "pruning", "label", "")
+    start = shown.model.settings.but(pre_prune=False, post_prune=False)
+    if (points := _swept(visit, shown, sweeps.compare_pruning, start, "Compare the prunings")) is not None:
+        _show_points(visit, shown, points, "pruning", "label", "")
 
 
-def _show_bins(visit: Visit, run: Run) -> None:
-    if all(column.kind == "category" for column in run.model.fitted.columns):
+def _show_bins(visit: Visit, shown: Shown) -> None:
+    if all(column.kind == "category" for column in shown.model.fitted.columns):
         st.info("This table has no numeric columns, so the number of bins changes nothing.", icon=":material/info:")
         return
     st.caption(f"Where the two curves part, the tree is learning noise. {HONEST}")
-    settings = run.model.settings
+    settings = shown.model.settings
     start = settings.but(**sweeps.in_bins(settings, 2 if settings.bins in sweeps.BIN_COUNTS else settings.bins))
-    if (points := _swept(visit, run, sweeps.sweep_bins, start, "Compare numbers of bins")) is not None:
-        _show_points(visit, run, points, "bins", "bins", "Bins")
+    if (points := _swept(visit, shown, sweeps.sweep_bins, start, "Compare numbers of bins")) is not None:
+        _show_points(visit, shown, points, "bins", "bins", "Bins")
 
 
-def _show_size(visit: Visit, run: Run) -> None:
+def _show_size(visit: Visit, shown: Shown) -> None:
     st.caption(f"From one leaf to the full tree: what a smaller tree costs. {HONEST}")
-    start = run.model.settings.but(pre_prune=False, post_prune=False, prune_rule="cost-complexity", leaf_price=0)
-    if (points := _swept(visit, run, sweeps.sweep_size, start, "Compare tree sizes")) is not None:
-        _show_points(visit, run, points, "size", "leaves", "Leaves")
+    start = shown.model.settings.but(pre_prune=False, post_prune=False, prune_rule="cost-complexity", leaf_price=0)
+    if (points := _swept(visit, shown, sweeps.sweep_size, start, "Compare tree sizes")) is not None:
+        _show_points(visit, shown, points, "size", "leaves", "Leaves")
 
 
 def _swept(
-    visit: Visit, run: Run, sweep: Callable[..., pd.DataFrame], start: Settings, button: str
+    visit: Visit, shown: Shown, sweep: Callable[..., pd.DataFrame], start: Settings, button: str
 ) -> pd.DataFrame | None:
     """`start` is the same for all the sweep's points, so that using one does not outdate the sweep."""
-    assert run.training is not None
-    parts, start = run.training.parts, start.but(edits=())
-    work = partial(sweep, parts.train, run.training.plan.target, start, validation=parts.validation)
-    return result_of(visit, run, sweep.__name__, start, work, button if parts.train.size > QUICK_CELLS else None)
+    assert shown.run is not None
+    parts, start = shown.run.parts, start.but(edits=())
+    work = partial(sweep, parts.train, shown.run.plan.target, start, validation=parts.validation)
+    return result_of(visit, shown, sweep.__name__, start, work, button if parts.train.size > QUICK_CELLS else None)
 
 
-def _show_points(visit: Visit, run: Run, points: pd.DataFrame, name: str, x: str, title: str) -> None:
+def _show_points(visit: Visit, shown: Shown, points: pd.DataFrame, name: str, x: str, title: str) -> None:
     """The two charts, and the same points as a list for those who do not use a mouse."""
-    settings, key, changes = run.model.settings, f"{name} {run.model.fitted.fingerprint}", points["changes"].tolist()
+    settings, key, changes = (
+        shown.model.settings,
+        f"{name} {shown.model.fitted.fingerprint}",
+        points["changes"].tolist(),
+    )
 
     def choose(row: int | None) -> None:
         if row is not None:

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views.comparing import HONEST, accuracy_curves, choosable, marked, result_of, search_start, with_answers_of
 from id3app.widgets.controls import bound
@@ -33,10 +33,10 @@ class Offer:
     settings: Settings
 
 
-def show(visit: Visit, run: Run) -> None:
-    assert run.training is not None
+def show(visit: Visit, shown: Shown) -> None:
+    assert shown.run is not None
     st.caption(f"Tries many ways to grow and prune, beyond the method in the sidebar. {HONEST}")
-    kept, settings = visit.work.kept, run.model.settings
+    kept, settings = visit.work.kept, shown.model.settings
     bound(
         st.number_input,
         "Most leaves",
@@ -51,16 +51,16 @@ def show(visit: Visit, run: Run) -> None:
     )
     # Two classes are ranked alike, whichever is of interest.
     start = search_start(
-        settings, max_leaves=kept[LIMIT], positive=settings.positive if len(run.model.classes) > 2 else None
+        settings, max_leaves=kept[LIMIT], positive=settings.positive if len(shown.model.classes) > 2 else None
     )
-    work = partial(_search, run.training.parts, run.training.plan.target, start)
-    if (found := result_of(visit, run, "search", start, work, "Find the best tree")) is None:
+    work = partial(_search, shown.run.parts, shown.run.plan.target, start)
+    if (found := result_of(visit, shown, "search", start, work, "Find the best tree")) is None:
         return
     tuning, offers = found
     for offer, column in zip(offers, st.columns(len(offers), border=True), strict=True):
         with column:
-            _show_offer(visit, offer, with_answers_of(offer.settings, run), settings)
-    _show_all(visit, tuning, with_answers_of(start, run), run.model.fitted.fingerprint)
+            _show_offer(visit, offer, with_answers_of(offer.settings, shown), settings)
+    _show_all(visit, tuning, with_answers_of(start, shown), shown.model.fitted.fingerprint)
 
 
 def _search(parts: Parts, target: str, start: Settings, progress: Progress) -> tuple[Tuning, list[Offer]]:
@@ -73,8 +73,8 @@ def _search(parts: Parts, target: str, start: Settings, progress: Progress) -> t
         point = tuning.candidates.iloc[row]
         settings = start.but(**tuning.changes_of(row))
         leaves = fit(examples, settings, next(steps)).n_leaves
-        shown = f"{point['validation']:.3f}" if tuning is ranking else percent(point["validation"])
-        return Offer(title, purpose, f"{shown} validation {tuning.measure}", leaves, settings)
+        figure = f"{point['validation']:.3f}" if tuning is ranking else percent(point["validation"])
+        return Offer(title, purpose, f"{figure} validation {tuning.measure}", leaves, settings)
 
     only_one = accuracy.smallest == accuracy.most_accurate
     purpose = "No smaller tree is about as good." if only_one else "For the most right answers."

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.charts import ACCENT, figure, label, names_axis
 from id3app.widgets.controls import chart
@@ -26,10 +26,10 @@ _VALUES_ON_A_TILE = 6
 _STRONGEST_TINT = 0.7  # Dark text stays readable on it.
 
 
-def show(visit: Visit, run: Run) -> None:
-    _show_tiles(run.model.fitted)
-    if run.model.fitted.used_columns:
-        _show_importances(visit, run)
+def show(visit: Visit, shown: Shown) -> None:
+    _show_tiles(shown.model.fitted)
+    if shown.model.fitted.used_columns:
+        _show_importances(visit, shown)
 
 
 def _show_tiles(model: FittedTree) -> None:
@@ -95,13 +95,13 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
     return figure([trace], 420, uniformtext={"minsize": 10, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 24, "b": 0})
 
 
-def _show_importances(visit: Visit, run: Run) -> None:
-    model = run.model
-    key = (model.fitted.fingerprint, run.asked, run.choices)
-    shares = visit.remember("importances", key, lambda: importances(model.fitted, run.test_rows))
+def _show_importances(visit: Visit, shown: Shown) -> None:
+    model = shown.model
+    key = (model.fitted.fingerprint, shown.asked, shown.choices)
+    shares = visit.remember("importances", key, lambda: importances(model.fitted, shown.test_rows))
     shares = shares[shares.index.isin([column.name for column in model.fitted.used_columns])]
     st.subheader("Which columns matter", anchor=False)
-    if run.test_rows is None:
+    if shown.test_rows is None:
         measure = "There are no test rows, so this is each column's gain in training, where luck counts too."
     else:
         measure = "This is how much worse the tree does on the test rows when a column's cells are shuffled."

@@ -4,7 +4,7 @@ import streamlit as st
 
 from id3app.host.admission import Work
 from id3app.host.memory import MB
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.controls import download
 from id3app.widgets.text import literal
@@ -15,20 +15,20 @@ from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
 _NODES_IN_AN_OVERVIEW = 150  # about the most that a picture has unless more levels are asked for
 
 
-def _needs(run: Run, format: str, node_size: float = 80, levels: int | None = None) -> Work:
+def _needs(shown: Shown, format: str, node_size: float = 80, levels: int | None = None) -> Work:
     """Graphviz's own process, and a PNG's pixels. A node and its surroundings fill about 25 squares of its size."""
-    n_nodes = run.model.n_nodes if levels else min(run.model.n_nodes, _NODES_IN_AN_OVERVIEW)
+    n_nodes = shown.model.n_nodes if levels else min(shown.model.n_nodes, _NODES_IN_AN_OVERVIEW)
     pixels = min(MAX_PICTURE_PIXELS, 25 * n_nodes * node_size**2) if format == "png" else 0
     return Work("Drawing this picture", int(40 * MB + 4 * pixels))
 
 
-def show_quick_download(run: Run) -> None:
+def show_quick_download(shown: Shown) -> None:
     hint = "The tree as a picture. The Export tab has other formats, sizes and parts."
-    download("PNG", "tree.png", lambda: render(run.model.fitted, "png"), needs=_needs(run, "png"), help=hint)
+    download("PNG", "tree.png", lambda: render(shown.model.fitted, "png"), needs=_needs(shown, "png"), help=hint)
 
 
-def show_options(visit: Visit, run: Run) -> None:
-    model = run.model
+def show_options(visit: Visit, shown: Shown) -> None:
+    model = shown.model
     node = visit.selected if visit.selected < len(model.fitted.tree) else 0
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format = st.selectbox(
@@ -50,6 +50,6 @@ def show_options(visit: Visit, run: Run) -> None:
         f"Download the {format.upper()}",
         f"tree.{format}",
         lambda: render(model.fitted, format, root=root, max_depth=levels, node_size=size),
-        needs=_needs(run, format, size, levels),
+        needs=_needs(shown, format, size, levels),
         help="A tree too large to read is drawn to the depth that fits, and the picture says so.",
     )

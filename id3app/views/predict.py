@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import scoring
 from id3app.widgets.explorer import tree_explorer
@@ -17,7 +17,7 @@ FIELDS_IN_FRONT = 12
 MOST_CLASSES = 8
 
 
-def show(visit: Visit, run: Run) -> None:
+def show(visit: Visit, shown: Shown) -> None:
     mode = st.segmented_control(
         "Predict",
         ["One row", "A whole file"],
@@ -28,19 +28,19 @@ def show(visit: Visit, run: Run) -> None:
         label_visibility="collapsed",
     )
     if mode == "One row":
-        _show_form(visit, run)
+        _show_form(visit, shown)
     else:
-        scoring.show(visit, run)
+        scoring.show(visit, shown)
 
 
 @st.fragment
-def _show_form(visit: Visit, run: Run) -> None:
-    model = run.model
+def _show_form(visit: Visit, shown: Shown) -> None:
+    model = shown.model
     used = {column.name for column in model.fitted.used_columns}
     # A few columns all stand in the form, as in a homework question. A saved model knows only those that it uses.
     columns = (
         model.fitted.columns
-        if run.training and len(model.fitted.columns) <= FIELDS_IN_FRONT
+        if shown.run and len(model.fitted.columns) <= FIELDS_IN_FRONT
         else model.fitted.used_columns
     )
     form, answer = st.columns([1, 3], gap="medium")

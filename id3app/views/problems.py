@@ -3,7 +3,7 @@
 import streamlit as st
 
 from id3app.host.admission import NoRoom
-from id3app.state import growing, pipeline
+from id3app.state import planning, training
 from id3app.state.visit import Visit
 from id3app.views import questions
 from id3app.widgets.text import literal, show_error
@@ -24,12 +24,12 @@ def show(visit: Visit, obstacle: Exception | None) -> None:
     elif visit.stale:
         with st.container(horizontal=True, vertical_alignment="center"):
             _train_button(visit, "Train")
-            rest = " It chooses the bins and pruning that you have not set." * growing.needs_first_settings(visit)
+            rest = " It chooses the bins and pruning that you have not set." * training.needs_first_settings(visit)
             st.markdown(f"This table is large, so training waits for you.{rest}")
-    if visit.stale and visit.run:
+    if visit.stale and visit.shown:
         st.warning("The results below are stale: they are from your earlier settings.", icon=":material/history:")
-    elif visit.run and visit.run.why_unedited:
-        _show_edits_set_aside(visit, visit.run.why_unedited)
+    elif visit.shown and visit.shown.why_unedited:
+        _show_edits_set_aside(visit, visit.shown.why_unedited)
     if visit.work.dataset and not obstacle:
         _show_remarks(visit)
 
@@ -43,13 +43,13 @@ def _train_button(visit: Visit, label: str) -> None:
 
 
 def _show_obstacle(visit: Visit, error: Exception) -> None:
-    if isinstance(error, pipeline.Unmet):
+    if isinstance(error, planning.Unmet):
         st.info(literal(error), icon=":material/upload_file:")
         return
     show_error(error)
     with st.container(horizontal=True):
-        if isinstance(error, pipeline.MeasuredTarget):
-            target = pipeline.target_of(visit)
+        if isinstance(error, planning.MeasuredTarget):
+            target = planning.target_of(visit)
             st.button("Bin it into classes", on_click=visit.predict, args=(target, 3), type="primary")
             st.button("Its numbers are class codes", on_click=visit.set_kind, args=(target, "category"))
         elif isinstance(error, NoRoom):
@@ -70,12 +70,14 @@ def _show_edits_set_aside(visit: Visit, why: str) -> None:
 
 def _show_remarks(visit: Visit) -> None:
     """Only about columns that the tree asks about, since the others do no harm. The Data tab lists them all."""
-    codes, left_out = pipeline.likely_codes(visit), pipeline.left_out(visit)
-    asked = {column.name for column in visit.run.model.fitted.used_columns} if visit.run and not visit.stale else None
+    codes, left_out = planning.likely_codes(visit), planning.left_out(visit)
+    asked = (
+        {column.name for column in visit.shown.model.fitted.used_columns} if visit.shown and not visit.stale else None
+    )
     settled = visit.work.kept.setdefault("remarks seen", set())
     remarks = [
         (name, remark)
-        for name, remark in pipeline.remarks(visit).items()
+        for name, remark in planning.remarks(visit).items()
         if name not in (*left_out, *settled) and (asked is None or name in asked or name in codes)
     ]
     for name, remark in remarks[:MOST_REMARKS]:

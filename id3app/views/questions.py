@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.sources import Dataset, Source
 from id3app.state.visit import Visit
 from id3app.widgets.text import literal
@@ -21,7 +21,7 @@ def show(visit: Visit, dataset: Dataset) -> None:
     for role, source in zip(("test_source", "validation_source"), visit.choices.sources[1:], strict=True):
         if source is not None:
             with suppress(DataError):  # the page shows it as what keeps the tree from growing
-                ask(visit, role, pipeline.second_reading(visit, role))
+                ask(visit, role, planning.second_reading(visit, role))
 
 
 def ask(visit: Visit, role: str, reading: Reading) -> None:

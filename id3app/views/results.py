@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from id3app.host import jobs, needs
 from id3app.host.admission import admitted
-from id3app.state.runs import Run, Training, with_front_columns
+from id3app.state.shown import Shown, with_front_columns
 from id3app.state.visit import Visit
 from id3app.widgets import score_charts
 from id3app.widgets.controls import chart, download_table, preview, table_of_shares
@@ -17,6 +17,7 @@ from id3core.evaluate.metrics import Score
 from id3core.evaluate.notes import percent
 from id3core.evaluate.ranking import class_of_interest
 from id3core.progress import Progress
+from id3core.run.running import Run
 from id3core.tree.fitted import NO_LABEL
 from id3core.wording import amount, count
 
@@ -24,12 +25,12 @@ LARGEST_MATRIX = 60
 FOLDS = 10
 
 
-def show(visit: Visit, run: Run) -> None:
-    training = run.training
-    assert training is not None
-    score, which = training.score, "test" if training.on_test else "training"
+def show(visit: Visit, shown: Shown) -> None:
+    run = shown.run
+    assert run is not None
+    score, which = run.score, "test" if run.on_test else "training"
     # Rows that the tree has seen say nothing about how far its accuracy can be trusted.
-    interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if training.on_test else ""
+    interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if run.on_test else ""
     weighted = "" if score.weights is None else ", counted by their weights"
     st.markdown(
         f"**{amount(score.right)} right** and **{amount(score.wrong)} wrong** of {count(score.n, f'{which} row')}"
@@ -37,21 +38,21 @@ def show(visit: Visit, run: Run) -> None:
         f"{percent(score.baseline)}. With every class counting equally (balanced accuracy), the tree gets "
         f"{percent(score.balanced_accuracy)}."
     )
-    if training.notes:
-        st.caption("  \n".join(map(literal, training.notes)))
+    if run.notes:
+        st.caption("  \n".join(map(literal, run.notes)))
     left, right = _halves(len(score.confusion) <= 10)
     with left:
         _show_confusion(score)
     with right:
         _show_classes(score)
-    has_roc = (score.has_roc or run.model.settings.positive is not None) and score.auc() is not None
+    has_roc = (score.has_roc or shown.model.settings.positive is not None) and score.auc() is not None
     left, right = _halves(has_roc)
     if has_roc:
         with left:
             _show_roc(score)
-    _show_rows(training, which)
+    _show_rows(run, which)
     with right:  # last, so that the rest is on screen while it runs
-        _show_cross_validation(visit, training)
+        _show_cross_validation(visit, run)
 
 
 def _halves(side_by_side: bool) -> list[DeltaGenerator]:
@@ -86,17 +87,17 @@ def _show_classes(score: Score) -> None:
     )
 
 
-def _show_cross_validation(visit: Visit, training: Training) -> None:
+def _show_cross_validation(visit: Visit, run: Run) -> None:
     st.subheader("Cross-validation", anchor=False)
-    model, parts, folds = training.model, training.parts, min(FOLDS, training.on_training.n_rows)
-    slot, key = "cross-validation", (training.settled, model.fitted.fingerprint)
+    model, parts, folds = run.model, run.parts, min(FOLDS, run.on_training.n_rows)
+    slot, key = "cross-validation", (run.settled, model.fitted.fingerprint)
     hint = "Trains on all folds but one and tests on that one, in turn. Bins and fills are learned again each time."
     if not (jobs.started(visit, slot, key) or st.button(f"Cross-validate in {folds} folds", help=hint)):
         return
 
     def validate(progress: Progress) -> CrossValidation:
         with admitted(needs.search(parts.train, len(model.classes), model.settings)):
-            return training.cross_validate(folds, progress)
+            return run.cross_validate(folds, progress)
 
     result = jobs.awaited(visit, slot, key, "Cross-validating", validate)
     st.markdown(
@@ -108,10 +109,10 @@ def _show_cross_validation(visit: Visit, training: Training) -> None:
     st.caption("  \n".join([*map(literal, result.notes), flattered]))
 
 
-def _show_rows(training: Training, which: str) -> None:
+def _show_rows(run: Run, which: str) -> None:
     st.subheader(f"Each {which} row", anchor=False)
-    model, score = training.model, training.score
-    rows = training.parts.train if training.parts.test is None else training.parts.test
+    model, score = run.model, run.score
+    rows = run.parts.train if run.parts.test is None else run.parts.test
     only_wrong = st.toggle("Only the wrong ones", key="only wrong", persist_state="session")
     is_right = score.predicted == score.actual
     positions = np.flatnonzero(~is_right & (score.amounts > 0)) if only_wrong else np.arange(len(rows))

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from id3app.host import needs
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views.rule_list import rule_list, rules_html
 from id3app.widgets.controls import download, download_table, preview
@@ -38,23 +38,23 @@ class _Listing:
 
 
 @st.fragment
-def show(visit: Visit, run: Run) -> None:
-    model = run.model
+def show(visit: Visit, shown: Shown) -> None:
+    model = shown.model
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         hint = "Leaves under one node that give the same class become one rule. No prediction changes."
         merge = st.toggle("Merge rules that agree", key="merge", persist_state="session", help=hint)
         download(
             "Download the rules",
             "rules.csv",
-            lambda: rules_csv(model.fitted, rules(model.fitted, run.test_rows, merge)),
+            lambda: rules_csv(model.fitted, rules(model.fitted, shown.test_rows, merge)),
         )
     with st.spinner("Writing the rules"):
-        table = visit.remember("rules", (run, merge), lambda: _on_screen(run, merge))
+        table = visit.remember("rules", (shown, merge), lambda: _on_screen(shown, merge))
     listing = _listing(visit, f"{model.fitted.fingerprint} {merge}", table)
     n_rules, names = table.attrs["n_rules"], list(table.columns)
     largest = f" These are the {len(table):,} that cover most rows." if len(table) < n_rules else ""
     rates = f" Rate and lift are for {model.settings.positive}." if "rate" in names else ""
-    clicking = ", or a rule to see its rows" if run.training else ""
+    clicking = ", or a rule to see its rows" if shown.run else ""
     st.caption(literal(f"{count(n_rules, 'rule')}.{largest}{rates} Click a heading to sort{clicking}."))
     place, page = st.container(), 1
     if len(table) > ON_A_PAGE:
@@ -66,14 +66,14 @@ def show(visit: Visit, run: Run) -> None:
         rule_list(html, "rule list", lambda at: listing.sort_by(names[at]), listing.choose)
     st.caption(literal(" ".join(notes(model))))
     number, listing.chosen = listing.chosen, None
-    if run.training and number in table["rule"].to_numpy():
-        _show_rows(run, merge, table[table["rule"] == number].iloc[0])
+    if shown.run and number in table["rule"].to_numpy():
+        _show_rows(shown, merge, table[table["rule"] == number].iloc[0])
 
 
-def _on_screen(run: Run, merge: bool) -> pd.DataFrame:
+def _on_screen(shown: Shown, merge: bool) -> pd.DataFrame:
     """Each class's share is shown only among a few classes, and where no class is of special interest."""
-    model = run.model
-    table = rules(model.fitted, run.test_rows, merge, most=MOST_SHOWN).drop(columns="nodes")
+    model = shown.model
+    table = rules(model.fitted, shown.test_rows, merge, most=MOST_SHOWN).drop(columns="nodes")
     shares = [share_column(label) for label in model.classes if share_column(label) in table]
     others = [name for name in table if name not in shares]
     return table[others + shares if len(shares) <= MOST_SHARES and model.settings.positive is None else others]
@@ -87,18 +87,18 @@ def _listing(visit: Visit, name: str, table: pd.DataFrame) -> _Listing:
 
 
 @st.dialog("The rows of a rule", width="large")
-def _show_rows(run: Run, merge: bool, rule: pd.Series) -> None:
+def _show_rows(shown: Shown, merge: bool, rule: pd.Series) -> None:
     st.text(f"Rule {rule['rule']}: if {rule['if']}, then {rule['then']}.")
-    rows = rows_of_rule(run, merge, rule["rule"])
+    rows = rows_of_rule(shown, merge, rule["rule"])
     preview(rows.head, *rows.shape)
     download_table(
         "Download this rule's rows", f"rule-{rule['rule']}", lambda: rows, needs=needs.rows_file(*rows.shape)
     )
 
 
-def rows_of_rule(run: Run, merge: bool, number: int) -> pd.DataFrame:
+def rows_of_rule(shown: Shown, merge: bool, number: int) -> pd.DataFrame:
     """The rows that the rule's figures count, with those that fall back inside it."""
-    rule_set = RuleSet(run.model.fitted, merge)
+    rule_set = RuleSet(shown.model.fitted, merge)
     place = [ending.number for ending in rule_set.endings].index(number)
     node = rule_set.endings[place].answering
-    return run.rows_where(lambda table, stops: rule_set.of_rows(table, stops) == place, node)
+    return shown.rows_where(lambda table, stops: rule_set.of_rows(table, stops) == place, node)

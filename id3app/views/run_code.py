@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import streamlit as st
 
 from id3app.host.admission import Work
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.sources import File
 from id3app.widgets.controls import download
 from id3core.run.recipe import code_for_run
@@ -19,16 +19,16 @@ SCRIPT = "grow_tree.py"
 class Recipe:
     """The code, and the files that it reads, by the names that it gives them."""
 
-    def __init__(self, run: Run) -> None:
-        assert run.training is not None and run.choices is not None
-        choices, records = run.choices, {}
+    def __init__(self, shown: Shown) -> None:
+        assert shown.run is not None and shown.choices is not None
+        choices, records = shown.choices, {}
         sources = {"table": choices.source, "test": choices.test_source, "validation": choices.validation_source}
         self.files: dict[str, File] = {}
-        for role, record in run.training.files.items():
+        for role, record in shown.run.files.items():
             if source := sources[role]:
                 names = self._name(source.names) if source.names else record.names
                 records[role] = replace(record, name=self._name(source.file), names=names)
-        self.code = code_for_run(run.training.settled, records)
+        self.code = code_for_run(shown.run.settled, records)
 
     def _name(self, file: File) -> str:
         """A name without folders, which no other file has."""
@@ -51,8 +51,8 @@ class Recipe:
         return content.getvalue()
 
 
-def show_download(run: Run) -> None:
-    recipe = Recipe(run)
+def show_download(shown: Shown) -> None:
+    recipe = Recipe(shown)
     if recipe.needs_zip:
         needs = Work("Making this file", 2 * sum(len(file.content) for file in recipe.files.values()))
         download("Download the code and its table", "grow_tree.zip", recipe.zipped, needs=needs)
@@ -60,10 +60,10 @@ def show_download(run: Run) -> None:
         download("Download the code for this run", SCRIPT, lambda: recipe.code)
 
 
-def show(run: Run) -> None:
-    recipe = Recipe(run)
+def show(shown: Shown) -> None:
+    recipe = Recipe(shown)
     place = "Unzip the download, and in its folder" if recipe.needs_zip else "In the folder that has your table,"
     st.caption(f"These lines grow the same tree with the library. {place} run `python {SCRIPT}`.")
-    if run.choices and run.choices.source.named_by:
+    if shown.choices and shown.choices.source.named_by:
         st.warning("The columns took their names from a saved model. Give `read_table` your names file as `names=`.")
     st.code(recipe.code, "python")

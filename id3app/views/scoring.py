@@ -7,7 +7,7 @@ import streamlit as st
 
 from id3app.host import needs
 from id3app.host.admission import admitted
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import questions, top_rows
 from id3app.widgets.controls import preview
@@ -32,8 +32,8 @@ class Scored:
     accuracy: str
 
 
-def show(visit: Visit, run: Run) -> None:
-    model, hint = run.model, "Columns are matched by name, in any order. The target may be left out."
+def show(visit: Visit, shown: Shown) -> None:
+    model, hint = shown.model, "Columns are matched by name, in any order. The target may be left out."
     if (source := second_file(visit, "to_score", "File to score", hint)) is None:
         return
     key = (source, model.fitted.fingerprint)
@@ -51,7 +51,7 @@ def show(visit: Visit, run: Run) -> None:
     if st.segmented_control("Order", ORDERS, default=ORDERS[0], required=True, **how) == ORDERS[0]:  # type: ignore[call-overload]
         _show_rows(scored, reading)
     else:
-        top_rows.show(model, class_of_interest(visit, run), reading.table, "scored file")
+        top_rows.show(model, class_of_interest(visit, shown), reading.table, "scored file")
     if len(scored.differences):
         st.subheader("What differs from training", anchor=False)
         st.dataframe(scored.differences.rename(columns=str.capitalize), hide_index=True)

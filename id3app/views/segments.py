@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import cutoff, top_rows
 from id3app.widgets import score_charts
@@ -30,21 +30,21 @@ HEADINGS = {
 }
 
 
-def show(visit: Visit, run: Run) -> None:
-    training = run.training
-    assert training is not None
-    positive = class_of_interest(visit, run)
-    scores = {"Test rows": training.on_test} if training.on_test else {}
-    scores["Training rows"] = training.on_training
+def show(visit: Visit, shown: Shown) -> None:
+    run = shown.run
+    assert run is not None
+    positive = class_of_interest(visit, shown)
+    scores = {"Test rows": run.on_test} if run.on_test else {}
+    scores["Training rows"] = run.on_training
     which, score = next(iter(scores.items()))
     if (auc := score.auc(positive)) is None:
         st.markdown(literal(f"The {which.lower()} cannot judge a ranking: that needs rows of {positive} and others."))
     else:
         _show_ranking({name: one.segments(positive) for name, one in scores.items()}, positive, auc)
     _show_segments(scores, positive)
-    cutoff.show(visit, run.model, positive, scores)
+    cutoff.show(visit, shown.model, positive, scores)
     st.subheader("The likeliest rows", anchor=False)
-    top_rows.show(run.model, positive, training.parts.table, "table")
+    top_rows.show(shown.model, positive, run.parts.table, "table")
 
 
 def _show_ranking(segments: dict[str, pd.DataFrame], positive: Value, auc: float) -> None:
@@ -76,12 +76,12 @@ def _show_segments(scores: dict[str, Score], positive: Value) -> None:
         score = scores[which]
         download_table("Download the segments", "segments", lambda: score.gains(positive).drop(columns="node"))
     table = score.segments(positive)
-    shown = table.head(MOST_SHOWN)
-    shown = shown.assign(**{"if": rule_texts(score.fitted, shown["node"].tolist(), VALUES_ON_SCREEN)})
+    first = table.head(MOST_SHOWN)
+    first = first.assign(**{"if": rule_texts(score.fitted, first["node"].tolist(), VALUES_ON_SCREEN)})
     numbers = {
         "Lift": st.column_config.NumberColumn(format="%.2f", help="The observed rate over that of all these rows."),
         "Rows": st.column_config.NumberColumn(format="localized"),
     }
-    table_of_shares(shown[list(HEADINGS)].rename(columns=HEADINGS).astype(dict.fromkeys(numbers, object)), numbers)
+    table_of_shares(first[list(HEADINGS)].rename(columns=HEADINGS).astype(dict.fromkeys(numbers, object)), numbers)
     more = f" These are the first {MOST_SHOWN} of {count(len(table), 'segment')}." * (len(table) > MOST_SHOWN)
     st.caption(f"The tree's predicted rate sets the order, so test rows play no part in it.{more}")

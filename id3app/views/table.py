@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.sources import Dataset
 from id3app.state.visit import Visit
 from id3app.views import cells
@@ -21,7 +21,7 @@ MOST_VALUES = 20
 def show(visit: Visit, dataset: Dataset) -> None:
     table, reading = dataset.table, dataset.reading
     notes = list(reading.notes[:MOST_NOTES])
-    if unlabelled := int(table[pipeline.target_of(visit)].isna().sum()):
+    if unlabelled := int(table[planning.target_of(visit)].isna().sum()):
         notes.append(f"Left out for having no class: {count(unlabelled, 'row')}.")
     if notes:
         st.info("  \n".join(map(literal, notes)), icon=":material/info:")
@@ -60,10 +60,10 @@ def _grid_key(visit: Visit) -> str:
 
 
 def _listing(visit: Visit, dataset: Dataset) -> pd.DataFrame:
-    plan, names, left_out = pipeline.plan_of(visit), list(dataset.kinds), set(pipeline.left_out(visit))
-    run = None if visit.stale else visit.run
-    learned = {column.name: column for column in run.model.fitted.columns} if run else {}
-    remarks = pipeline.remarks(visit) | {plan.target: "The target"}
+    plan, names, left_out = planning.plan_of(visit), list(dataset.kinds), set(planning.left_out(visit))
+    shown = None if visit.stale else visit.shown
+    learned = {column.name: column for column in shown.model.fitted.columns} if shown else {}
+    remarks = planning.remarks(visit) | {plan.target: "The target"}
     return pd.DataFrame(
         {
             "Column": names,
@@ -78,7 +78,7 @@ def _listing(visit: Visit, dataset: Dataset) -> pd.DataFrame:
 
 
 def _apply_edits(visit: Visit) -> None:
-    kinds, left_out = pipeline.dataset_of(visit).kinds, set(pipeline.left_out(visit))
+    kinds, left_out = planning.dataset_of(visit).kinds, set(planning.left_out(visit))
     unused = set(left_out)
     for row, change in st.session_state[_grid_key(visit)]["edited_rows"].items():
         name = list(kinds)[int(row)]

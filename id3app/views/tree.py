@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from id3app.host import needs
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import building, pictures, working
 from id3app.widgets.controls import download_table, preview
@@ -23,10 +23,10 @@ CLASSES_IN_SIGHT = 7  # a longer list scrolls, so its largest classes come first
 
 
 @st.fragment
-def show(visit: Visit, run: Run) -> None:
+def show(visit: Visit, shown: Shown) -> None:
     if visit.train_now:  # an edit changes the figures outside this fragment
         st.rerun()
-    model = run.model
+    model = shown.model
     with st.container():
         if model.n_nodes == 1:
             st.info(literal(f"The tree is a single leaf. {leaf_reason(model.fitted, 0)}"), icon=":material/info:")
@@ -34,24 +34,24 @@ def show(visit: Visit, run: Run) -> None:
         drawing, panel = st.columns([7, 3])
     with drawing:
         node = (
-            tree_explorer(model.fitted, key="tree", family=visit.work.id, test_counts=run.test_counts, height=HEIGHT)
+            tree_explorer(model.fitted, key="tree", family=visit.work.id, test_counts=shown.test_counts, height=HEIGHT)
             or 0
         )
     visit.selected = node
     with panel, st.container(height=HEIGHT, border=False, key="node-panel"), errors_shown():
-        st.html(_card(run, node))
-        if run.training and not visit.stale:
-            building.show(visit, run, node)
-        if run.training is None:
-            pictures.show_quick_download(run)
-    if run.training:
+        st.html(_card(shown, node))
+        if shown.run and not visit.stale:
+            building.show(visit, shown, node)
+        if shown.run is None:
+            pictures.show_quick_download(shown)
+    if shown.run:
         with errors_shown():
-            _show_details(visit, run, node)
+            _show_details(visit, shown, node)
 
 
-def _card(run: Run, node: int) -> str:
-    model, tree = run.model, run.model.fitted.tree
-    columns = {"Training": tree.counts[node]} | ({} if run.test_counts is None else {"Test": run.test_counts[node]})
+def _card(shown: Shown, node: int) -> str:
+    model, tree = shown.model, shown.model.fitted.tree
+    columns = {"Training": tree.counts[node]} | ({} if shown.test_counts is None else {"Test": shown.test_counts[node]})
     colours = class_colours(len(model.classes))
     present = np.flatnonzero(sum(columns.values()))
     if len(present) > CLASSES_IN_SIGHT:
@@ -80,10 +80,10 @@ def _card(run: Run, node: int) -> str:
     )
 
 
-def _show_details(visit: Visit, run: Run, node: int) -> None:
+def _show_details(visit: Visit, shown: Shown, node: int) -> None:
     titles = {"working": "The working", "rows": "The rows"}
     with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
-        shown = st.segmented_control(
+        detail = st.segmented_control(
             "About this node",
             titles,
             default="working",
@@ -94,16 +94,18 @@ def _show_details(visit: Visit, run: Run, node: int) -> None:
             label_visibility="collapsed",
         )
         st.caption("at the selected node" if node else "at the root", width="content")
-        working.show_buttons(visit, run)
+        working.show_buttons(visit, shown)
         with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
             if visit.can_undo:
                 st.button("Undo", on_click=visit.undo, icon=":material/undo:", help="Take back the last edit.")
-            pictures.show_quick_download(run)
-    (_show_rows if shown == "rows" else working.show)(visit, run, node)
+            pictures.show_quick_download(shown)
+    (_show_rows if detail == "rows" else working.show)(visit, shown, node)
 
 
-def _show_rows(visit: Visit, run: Run, node: int) -> None:
-    rows = visit.remember("rows of a node", (run.model.fitted.fingerprint, run.asked, node), lambda: run.rows_at(node))
+def _show_rows(visit: Visit, shown: Shown, node: int) -> None:
+    rows = visit.remember(
+        "rows of a node", (shown.model.fitted.fingerprint, shown.asked, node), lambda: shown.rows_at(node)
+    )
     uses = ", ".join(f"{number:,} for {use}" for use, number in rows.iloc[:, 0].value_counts().items())
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table("Download these rows", "rows", lambda: rows, needs=needs.rows_file(*rows.shape))

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound, download
 from id3core.explain.working import Working
@@ -22,45 +22,45 @@ BOOKS_ID3: dict[str, Any] = {
 }
 
 
-def working_at(visit: Visit, run: Run, node: int) -> Working:
-    training = run.training
-    assert training is not None
-    return visit.remember("working", (run, node), lambda: training.workings.at(node))
+def working_at(visit: Visit, shown: Shown, node: int) -> Working:
+    run = shown.run
+    assert run is not None
+    return visit.remember("working", (shown, node), lambda: run.workings.at(node))
 
 
-def show(visit: Visit, run: Run, node: int) -> None:
-    assert run.training is not None
-    st.html(node_html(run.model.fitted, working_at(visit, run, node), _lists_tried(visit, run)))
-    if totals := validation_totals(run.training.workings):
+def show(visit: Visit, shown: Shown, node: int) -> None:
+    assert shown.run is not None
+    st.html(node_html(shown.model.fitted, working_at(visit, shown, node), _lists_tried(visit, shown)))
+    if totals := validation_totals(shown.run.workings):
         st.text(totals)
-    if run.model.settings.criterion != "chi-squared" and any(
-        column.style != "each" for column in run.model.fitted.columns
+    if shown.model.settings.criterion != "chi-squared" and any(
+        column.style != "each" for column in shown.model.fitted.columns
     ):
-        label, current = "List every cut and grouping that was tried", _lists_tried(visit, run)
+        label, current = "List every cut and grouping that was tried", _lists_tried(visit, shown)
         bound(st.toggle, label, "tried", current, lambda on: visit.work.kept.update(tried=on))
 
 
-def show_buttons(visit: Visit, run: Run) -> None:
+def show_buttons(visit: Visit, shown: Shown) -> None:
     """Those that stand above the working."""
-    training = run.training
-    assert training is not None
-    _show_textbook_button(visit, run)
+    run = shown.run
+    assert run is not None
+    _show_textbook_button(visit, shown)
     download(
         "Worked solution",
         "worked-solution.html",
-        lambda: worked_solution(training.workings, tried=_lists_tried(visit, run)),
+        lambda: worked_solution(run.workings, tried=_lists_tried(visit, shown)),
         type="tertiary",
         help="The working at every node, as one page. Open it in a browser to print it or save it as PDF.",
     )
 
 
-def _show_textbook_button(visit: Visit, run: Run) -> None:
+def _show_textbook_button(visit: Visit, shown: Shown) -> None:
     """It is offered for a small table, until it would change nothing."""
     settings = BOOKS_ID3 if visit.settings.method == "id3" else {}
-    holds_rows_out = run.training is not None and run.training.parts.way in ("holdout", "balanced")
+    holds_rows_out = shown.run is not None and shown.run.parts.way in ("holdout", "balanced")
     # Pruning that is switched on afterwards is the exercise's own.
     differs = any(getattr(visit.settings, name) != value for name, value in settings.items() if "prune" not in name)
-    if not (_is_exercise(run) and (differs or holds_rows_out)):
+    if not (_is_exercise(shown) and (differs or holds_rows_out)):
         return
 
     def apply() -> None:
@@ -75,9 +75,9 @@ def _show_textbook_button(visit: Visit, run: Run) -> None:
     st.button("Do it as textbooks do", on_click=apply, icon=":material/school:", type="tertiary", help=hint)
 
 
-def _is_exercise(run: Run) -> bool:
-    return run.training is not None and len(run.training.parts.train) <= EXERCISE_ROWS
+def _is_exercise(shown: Shown) -> bool:
+    return shown.run is not None and len(shown.run.parts.train) <= EXERCISE_ROWS
 
 
-def _lists_tried(visit: Visit, run: Run) -> bool:
-    return visit.work.kept.get("tried", _is_exercise(run))
+def _lists_tried(visit: Visit, shown: Shown) -> bool:
+    return visit.work.kept.get("tried", _is_exercise(shown))

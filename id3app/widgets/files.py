@@ -86,9 +86,9 @@ def reading_options(
         if source := fetch():
             store(source.with_names(names))
 
-    if (shown := fetch()) is None:
+    if (current := fetch()) is None:
         return
-    options = dict(shown.options)
+    options = dict(current.options)
     if sheets is not None and (len(sheets) > 1 or "sheet" in options):
         titles = GUESS | {sheet: sheet for sheet in sheets}
         hint = "The sheet with the largest table is opened first."
@@ -110,8 +110,8 @@ def reading_options(
     with st.container(key=f"file-box-names-{role}"):
         hint = "Column names for a file without a header: a C4.5 .names file, or one 'name v1,v2' line per column."
         file_box(visit, "Names file", set_names, hint, place=role)
-    if shown.names:
-        label = literal(f"Remove {shown.names.name}")
+    if current.names:
+        label = literal(f"Remove {current.names.name}")
         st.button(label, f"{role} no names", on_click=set_names, args=(None,), type="tertiary", icon=":material/close:")
 
 

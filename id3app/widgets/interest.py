@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from id3app.state.runs import Run
+from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.controls import choice
 from id3core.evaluate import ranking
@@ -14,18 +14,19 @@ from id3core.evaluate import ranking
 HINT = "The class that you want to find. The tree, the rules and scored files then show its rate."
 
 
-def class_of_interest(visit: Visit, run: Run) -> Any:
+def class_of_interest(visit: Visit, shown: Shown) -> Any:
     """For a view that needs one. Until a class is chosen, it suggests the rarest."""
-    current = ranking.class_of_interest(run.model.fitted)
-    titles = {label: str(label) for label in run.model.classes}
+    current = ranking.class_of_interest(shown.model.fitted)
+    titles = {label: str(label) for label in shown.model.classes}
     choice("Class of interest", visit.key("interest"), titles, current, partial(_store, visit), HINT, width=260)
     return current
 
 
 def optional_class_of_interest(visit: Visit) -> None:
     titles = class_titles(visit, "None")
-    if visit.run and len(visit.run.model.classes) == 2:
-        titles[rarer_of(visit.run.model.classes, visit.run.model.fitted.tree.counts[0])] += " (suggested: the rarer)"
+    if visit.shown and len(visit.shown.model.classes) == 2:
+        fitted = visit.shown.model.fitted
+        titles[rarer_of(fitted.classes, fitted.tree.counts[0])] += " (suggested: the rarer)"
     choice("Class of interest", "positive", titles, visit.settings.positive, partial(_store, visit), HINT)
 
 
@@ -39,6 +40,6 @@ def _store(visit: Visit, label: Any) -> None:
 
 
 def class_titles(visit: Visit, none: str) -> dict[Any, str]:
-    classes = visit.run.model.classes if visit.run else ()
+    classes = visit.shown.model.classes if visit.shown else ()
     titles: dict[Any, str] = {label: str(label) for label in classes}
     return {None: f"({none})" if none in titles.values() else none} | titles

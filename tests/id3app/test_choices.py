@@ -11,7 +11,7 @@ from dashboard import SAMPLES
 
 import id3core
 from id3app.host.admission import Work
-from id3app.state import growing, pipeline
+from id3app.state import planning, training
 from id3app.state.choices import ID3_CONTROLS
 
 IRIS, CHURN = ((SAMPLES / f"{name}.csv").read_bytes() for name in ("iris", "churn"))
@@ -20,7 +20,7 @@ NAMES = b"a, b.\nsize: continuous.\nshelf: continuous.\n"
 
 
 def model_of(app):
-    return app.session_state.visit.run.model
+    return app.session_state.visit.shown.model
 
 
 def captions(app):
@@ -39,12 +39,12 @@ def test_the_first_tree_is_the_one_that_tune_finds_on_the_training_rows():
 
 
 def test_the_first_settings_never_see_a_test_row(monkeypatch):
-    seen, search = [], growing.first_settings
-    monkeypatch.setattr(growing, "first_settings", lambda rows, *a, **k: seen.append(rows) or search(rows, *a, **k))
+    seen, search = [], training.first_settings
+    monkeypatch.setattr(training, "first_settings", lambda rows, *a, **k: seen.append(rows) or search(rows, *a, **k))
     app = upload(opened(), "iris.csv", IRIS)
     for seed in (0, 5):
         checked(app.number_input(key="seed").set_value(seed).run())
-        assert seen[-1].index.equals(app.session_state.visit.run.training.parts.train.index)
+        assert seen[-1].index.equals(app.session_state.visit.shown.run.parts.train.index)
     assert len(seen) == 2
 
 
@@ -86,12 +86,12 @@ def test_a_bad_file_is_named_and_changes_nothing(name, content, cause):
     app = upload(upload(opened(), "coded.data", CODED), "coded.names", NAMES, "Names file")
     app.session_state.visit.set_kind("size", "category")
     app.multiselect(key="left_out").select("shelf").run()
-    before = app.session_state.visit.run
+    before = app.session_state.visit.shown
     upload(app, name, content)
     assert app.error[0].value.startswith(name) and cause in app.error[0].value
-    assert (app.session_state.visit.run, app.session_state.visit.stale) == (before, False)
+    assert (app.session_state.visit.shown, app.session_state.visit.stale) == (before, False)
     upload(app, "coded.data", CODED)
-    assert (app.session_state.visit.run, len(app.error)) == (before, 0)
+    assert (app.session_state.visit.shown, len(app.error)) == (before, 0)
     assert [(column.name, column.kind) for column in before.model.fitted.columns] == [("size", "category")]
 
 
@@ -121,7 +121,7 @@ def test_choices_about_a_table_do_not_follow_to_another_and_come_back_with_it():
     first = model_of(checked(app.run()))
     upload(app, "other.csv", pd.read_csv(SAMPLES / "iris.csv").head(120))
     assert model_of(app).settings.changed().keys() - ID3_CONTROLS == {"criterion"}
-    assert visit.run.training.parts.way == "holdout"
+    assert visit.shown.run.parts.way == "holdout"
     upload(upload(app, "renamed.csv", IRIS), "test.csv", IRIS, "Test file")
     assert model_of(app).fingerprint == first.fingerprint
     assert "choices for renamed.csv are back" in app.info[0].value
@@ -199,7 +199,7 @@ def test_an_edit_that_cannot_hold_says_why_and_comes_back(change):
 def test_using_a_tree_while_results_are_stale_gives_that_tree(monkeypatch):
     wanted = figures(opened(post_prune="false"))
     app = opened()
-    monkeypatch.setattr(pipeline, "QUICK_CELLS", 10)
+    monkeypatch.setattr(planning, "QUICK_CELLS", 10)
     app.slider(key="bins").set_value(9).run()
     app.multiselect(key="left_out").select("island").run()
     app.session_state.visit.use({"post_prune": False})
@@ -226,7 +226,7 @@ def test_a_column_that_a_names_file_ignores_stays_out_when_another_is_put_back()
 
 
 def test_a_host_without_room_for_the_search_still_grows_a_tree(monkeypatch):
-    monkeypatch.setattr(growing.needs, "first_settings", lambda *_: Work("Comparing trees", 10**15))
+    monkeypatch.setattr(training.needs, "first_settings", lambda *_: Work("Comparing trees", 10**15))
     app = upload(opened(), "iris.csv", IRIS)
     assert (model_of(app).settings, "chosen for this table" in captions(app)) == (id3core.Settings(), False)
 

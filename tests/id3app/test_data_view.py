@@ -34,7 +34,7 @@ def test_a_test_file_gets_the_same_questions():
     app.session_state.visit.choose(test="file", test_source=Source(File("later.csv", DAYS)))
     assert any("later.csv" in warning.value for warning in checked(app.run()).warning)
     checked(labelled(app.button, "The day comes first").click().run())
-    assert app.session_state.visit.run.test_rows.when.tolist()[:2] == table_of(app).when.tolist()[:2]
+    assert app.session_state.visit.shown.test_rows.when.tolist()[:2] == table_of(app).when.tolist()[:2]
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def card(app, title):
 
 
 def leaves(app):
-    return app.session_state["visit"].run.model.n_leaves
+    return app.session_state["visit"].shown.model.n_leaves
 
 
 def test_each_card_gives_its_own_tree_and_the_search_stays():

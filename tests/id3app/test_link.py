@@ -37,7 +37,7 @@ def test_every_setting_goes_through_a_link(name, method):
 @pytest.mark.parametrize("sample", SAMPLE_NAMES)
 def test_a_sample_is_grown_by_its_own_settings_and_no_search(sample):
     app = opened(sample=sample)
-    assert app.session_state.visit.run.model.settings == id3core.Settings(**SAMPLE_NAMES[sample].settings)
+    assert app.session_state.visit.shown.model.settings == id3core.Settings(**SAMPLE_NAMES[sample].settings)
     assert link.parameters(app.session_state.visit) == {"sample": sample}
 
 
@@ -48,8 +48,8 @@ def test_a_link_restores_the_run():
     rows = id3core.holdout(id3core.read_table(SAMPLES / "churn.csv"), "churn", test_share=0.4, seed=3).train
     settings = {"seed": 3, "bins": 6, "criterion": "gini", "cuts": {"tenure": [6, 12]}, "edits": [((), "plan")]}
     wanted = id3core.train(rows, "churn", exclude=["age"], post_prune=False, **settings).to_text()
-    assert app.session_state.visit.run.model.to_text() == wanted
-    assert opened(**app.query_params).session_state.visit.run.model.to_text() == wanted
+    assert app.session_state.visit.shown.model.to_text() == wanted
+    assert opened(**app.query_params).session_state.visit.shown.model.to_text() == wanted
 
 
 @pytest.mark.parametrize(

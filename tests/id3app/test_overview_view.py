@@ -22,11 +22,11 @@ def test_the_legend_names_the_classes_as_text():
 
 def test_importances_come_from_the_test_rows():
     app = view(opened(sample="churn"), "Results", "Overview")
-    run = app.session_state["visit"].run
+    shown = app.session_state["visit"].shown
     drawn = json.loads(app.get("plotly_chart")[-1].proto.spec)["layout"]["yaxis"]["ticktext"]
-    used = {column.name for column in run.model.fitted.used_columns}
+    used = {column.name for column in shown.model.fitted.used_columns}
     held_out, in_training = (
-        [name for name in run.model.importances(rows).index if name in used] for rows in (run.test_rows, None)
+        [name for name in shown.model.importances(rows).index if name in used] for rows in (shown.test_rows, None)
     )
     assert drawn == held_out != in_training
 

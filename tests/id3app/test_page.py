@@ -11,7 +11,7 @@ from dashboard import SAMPLES
 
 from id3app import samples, tabs
 from id3app.sidebar.titles import TITLES
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.widgets.text import literal
 from id3core import Settings
 from id3core.settings import CHOICES, HELP, METHODS, SET_BY_METHOD
@@ -39,7 +39,7 @@ def test_a_method_sets_the_controls_and_every_view_opens(method):
     app.slider(key="bins").set_value(7).run()
     checked(app.button_group(key="method").set_value(method).run())
     wanted = Settings(method=method) if method != "id3" else Settings(bins=7)
-    assert app.session_state.visit.run.model.settings == wanted
+    assert app.session_state.visit.shown.model.settings == wanted
     assert (app.slider(key="bins").value, app.toggle(key="post_prune").value) == (wanted.bins, wanted.post_prune)
     assert visit_every_view(app) == []
 
@@ -60,7 +60,7 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
 def test_every_way_to_grow_shows_its_working(name, value):
     app = opened(**{name: value}, pre_prune="true" if name == "pre_prune_rule" else "false")
     assert not app.error
-    assert getattr(app.session_state.visit.run.model.settings, name) == value
+    assert getattr(app.session_state.visit.shown.model.settings, name) == value
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_every_way_to_grow_shows_its_working(name, value):
 )
 def test_the_smallest_tables_open_in_every_view(text):
     app = upload(opened(), "small.csv", text.encode())
-    assert app.session_state.visit.run.name == "small.csv"
+    assert app.session_state.visit.shown.name == "small.csv"
     visit_every_view(app)
 
 
@@ -88,7 +88,7 @@ def test_a_single_leaf_gets_a_notice():
 def test_a_slow_table_waits_for_train_and_marks_old_results(monkeypatch):
     app = opened()
     before = figures(app)
-    monkeypatch.setattr(pipeline, "QUICK_CELLS", 10)
+    monkeypatch.setattr(planning, "QUICK_CELLS", 10)
     app.slider(key="bins").set_value(2).run()
     assert (figures(app), "stale" in app.warning[0].value) == (before, True)
     app.button(key="train").click().run()
@@ -97,18 +97,18 @@ def test_a_slow_table_waits_for_train_and_marks_old_results(monkeypatch):
 
 def test_a_class_of_interest_needs_no_training(monkeypatch):
     app = opened(sample="churn")
-    monkeypatch.setattr(pipeline, "QUICK_CELLS", 10)
+    monkeypatch.setattr(planning, "QUICK_CELLS", 10)
     checked(app.selectbox(key="positive").select("Yes (suggested: the rarer)").run())
     checked(app.number_input(key="cutoff").set_value(0.0).run())
     visit = app.session_state.visit
-    assert (visit.stale, set(visit.run.model.predict(visit.run.test_rows))) == (False, {"Yes"})
+    assert (visit.stale, set(visit.shown.model.predict(visit.shown.test_rows))) == (False, {"Yes"})
 
 
 def test_a_measured_target_must_be_binned():
     app = checked(opened().selectbox(key="target").select("body_mass_g").run())
     assert "measurement" in app.error[0].value
     checked(labelled(app.button, "Bin it into classes").click().run())
-    assert len(app.session_state.visit.run.model.classes) == 3
+    assert len(app.session_state.visit.shown.model.classes) == 3
     assert visit_every_view(app) == []
 
 
@@ -116,7 +116,7 @@ def test_any_numeric_target_can_be_binned():
     prices = pd.DataFrame({"size": list("SML") * 24, "price": [5 * (row % 18) + 4 for row in range(72)]})
     app = checked(upload(opened(), "shop.csv", prices).selectbox(key="target").select("price").run())
     checked(app.selectbox(key="target_classes").select("4 ranges").run())
-    assert len(app.session_state.visit.run.model.classes) == 4
+    assert len(app.session_state.visit.shown.model.classes) == 4
 
 
 def test_row_weights_and_class_weights_reach_the_tree():
@@ -124,10 +124,10 @@ def test_row_weights_and_class_weights_reach_the_tree():
     app = upload(opened(), "counts.csv", table)
     checked(app.selectbox(key="target").select("play").run())
     checked(app.selectbox(key="weights").select("days").run())
-    assert app.session_state.visit.run.model.fitted.tree.counts[0].tolist() == [3, 5]
+    assert app.session_state.visit.shown.model.fitted.tree.counts[0].tolist() == [3, 5]
     checked(app.selectbox(key="class_weight").select("By my own weights").run())
     checked(labelled(app.number_input, "Weight of no").set_value(9).run())
-    assert app.session_state.visit.run.model.fitted.class_at(0) == "no"
+    assert app.session_state.visit.shown.model.fitted.class_at(0) == "no"
 
 
 def test_a_test_file_is_read_like_the_training_table(tennis):
@@ -138,25 +138,25 @@ def test_a_test_file_is_read_like_the_training_table(tennis):
     upload(app, "test.txt", spelled.encode(), "Test file")
     assert figures(app)["Test accuracy"] == "100.0%"
     checked(app.number_input(key="test_source max_rows").set_value(5).run())
-    assert app.session_state.visit.run.training.on_test.n == 5
+    assert app.session_state.visit.shown.run.on_test.n == 5
     assert visit_every_view(app) == []
 
 
 def test_a_validation_table_prunes_and_is_not_the_test(tennis):
     app = upload(opened(prune_rule="reduced-error"), "train.csv", tennis)
     upload(app, "check.csv", tennis.assign(PlayTennis="Yes"), "Validation table")
-    assert app.session_state.visit.run.model.fitted.tree.counts[0].sum() == len(tennis)
+    assert app.session_state.visit.shown.model.fitted.tree.counts[0].sum() == len(tennis)
     assert (figures(app)["Leaves"], "Test accuracy" in figures(app)) == ("1", False)
 
 
 def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
     app = view(opened(prune_rule="reduced-error"), "Tree", **{"node details": "rows"})
-    run = app.session_state.visit.run
+    shown = app.session_state.visit.shown
     for node in (0, 1):
-        uses = run.rows_at(node)["used for"].value_counts()
+        uses = shown.rows_at(node)["used for"].value_counts()
         assert (uses["training"], uses["testing"]) == (
-            run.model.fitted.tree.counts[node].sum(),
-            run.test_counts[node].sum(),
+            shown.model.fitted.tree.counts[node].sum(),
+            shown.test_counts[node].sum(),
         )
         assert uses["pruning"] > 0
     assert len(app.dataframe[0].value) == 344
@@ -173,7 +173,7 @@ def test_a_column_that_gives_the_answer_away_is_named_with_its_remedy():
 def test_an_upload_is_freed_when_it_is_replaced(tennis):
     app = upload(opened(), "mine.csv", tennis)
     visit_every_view(app)
-    held = [weakref.ref(app.session_state.visit.source.file), weakref.ref(app.session_state.visit.run.training)]
+    held = [weakref.ref(app.session_state.visit.source.file), weakref.ref(app.session_state.visit.shown.run)]
     checked(app.selectbox(key="sample").select("iris").run())
     checked(app.run())
     gc.collect()
@@ -183,7 +183,7 @@ def test_an_upload_is_freed_when_it_is_replaced(tennis):
 def test_earlier_trees_are_freed():
     app, held = opened(), []
     for bins in (2, 3, 5):
-        held.append(weakref.ref(app.session_state.visit.run.model))
+        held.append(weakref.ref(app.session_state.visit.shown.model))
         app.slider(key="bins").set_value(bins).run()
         visit_every_view(app)
     gc.collect()
@@ -194,7 +194,7 @@ def test_every_file_that_is_a_table_trains(shared_data):
     for path in sorted((shared_data / "files").iterdir()):
         if path.is_file() and path.suffix not in (".names", ".attributes"):
             app = upload(opened(), path.name, path.read_bytes())
-            assert (app.session_state.visit.run.name, len(app.error)) == (path.name, 0)
+            assert (app.session_state.visit.shown.name, len(app.error)) == (path.name, 0)
 
 
 def test_markdown_is_left_only_in_plain_words():

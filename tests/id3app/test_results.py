@@ -45,8 +45,8 @@ def test_cross_validation_stays_through_a_change_of_tab():
 
 def test_the_segments_are_the_librarys_on_test_and_training_rows():
     app = view(opened(sample="churn"), "Results", "Segments")
-    training = app.session_state.visit.run.training
-    for rows, score in (("Test rows", training.on_test), ("Training rows", training.on_training)):
+    run = app.session_state.visit.shown.run
+    for rows, score in (("Test rows", run.on_test), ("Training rows", run.on_training)):
         shown = table_with(view(app, "Results", "Segments", **{"segment rows": rows}), "Segment")
         expected = score.gains().head(len(shown))
         assert shown["Rows"].tolist() == expected["rows"].tolist()
@@ -58,10 +58,10 @@ def test_costs_set_the_cutoff_and_the_counts_follow():
     before, counts = figures(app), table_with(app, "Found").loc["Test rows"]
     labelled(app.number_input, "Cost of a miss").set_value(4.0)
     view(app, "Results", "Segments")
-    training = app.session_state.visit.run.training
-    assert (training.model.settings.positive, training.model.settings.cutoff) == ("Yes", 0.2)
+    run = app.session_state.visit.shown.run
+    assert (run.model.settings.positive, run.model.settings.cutoff) == ("Yes", 0.2)
     cost, found, missed, false_alarms, _ = (int(n.replace(",", "")) for n in table_with(app, "Found").loc["Test rows"])
-    answers = training.model.predict(training.parts.test)
+    answers = run.model.predict(run.parts.test)
     assert found + false_alarms == np.count_nonzero(answers == "Yes") and found > int(counts["Found"])
     assert cost == 4 * missed + false_alarms and figures(app)["Nodes"] == before["Nodes"]
     labelled(app.button, "Clear the cut-off").click()

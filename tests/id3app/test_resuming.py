@@ -28,11 +28,11 @@ def worked_on():
 
 
 def saved_from(app):
-    return app.session_state.visit.run.model.to_json().encode()
+    return app.session_state.visit.shown.model.to_json().encode()
 
 
 def assert_same_run(app, other):
-    one, two = app.session_state.visit.run, other.session_state.visit.run
+    one, two = app.session_state.visit.shown, other.session_state.visit.shown
     assert (one.model.to_text(), figures(app)) == (two.model.to_text(), figures(other))
     assert one.test_rows.index.equals(two.test_rows.index)
 
@@ -72,7 +72,7 @@ def test_a_saved_model_opens_without_its_table():
     app = upload(opened(), "old.json", (ROOT / "tests/id3core/store/model_version_1.json").read_bytes())
     assert (list(figures(app)), visit_every_view(app)) == (["Nodes", "Leaves", "Depth"], [])
     checked(app.selectbox(key="positive").select_index(1).run())
-    assert app.session_state.visit.run.model.settings.positive == app.session_state.visit.run.model.classes[0]
+    assert app.session_state.visit.shown.model.settings.positive == app.session_state.visit.shown.model.classes[0]
 
 
 def test_choices_survive_json_and_hold_no_uploaded_row():

@@ -18,7 +18,7 @@ def with_cuts(app, text, button="Use these cuts"):
 
 def test_typed_cuts_apply_and_can_be_cleared():
     app = with_cuts(upload(opened(), "prices.csv", PRICES), "500, 1,500")
-    assert app.session_state.visit.run.model.fitted.columns[0].cuts == (500, 1500)
+    assert app.session_state.visit.shown.model.fitted.columns[0].cuts == (500, 1500)
     assert app.text[-1].value == "≤ $500\n> $500, ≤ $1500\n> $1500"
     assert with_cuts(app, "", "Back to automatic").session_state.visit.settings.cuts == ()
 
@@ -39,9 +39,9 @@ def test_the_form_reads_a_number_as_the_table_wrote_it():
 
 @pytest.mark.parametrize("merge", [False, True])
 def test_each_rule_hands_out_the_rows_that_it_counted(merge):
-    run = checked(opened(sample="penguins", post_prune="false", empty_branches="true")).session_state.visit.run
-    for rule in run.model.rules(run.test_rows, merge).to_dict("records"):
-        uses = rows_of_rule(run, merge, rule["rule"])["used for"].tolist()
+    shown = checked(opened(sample="penguins", post_prune="false", empty_branches="true")).session_state.visit.shown
+    for rule in shown.model.rules(shown.test_rows, merge).to_dict("records"):
+        uses = rows_of_rule(shown, merge, rule["rule"])["used for"].tolist()
         assert [uses.count("training"), uses.count("testing")] == [rule["rows"], rule["test rows"]]
 
 

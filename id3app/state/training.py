@@ -9,9 +9,9 @@ from typing import Any
 
 from id3app.host import needs
 from id3app.host.admission import admitted
-from id3app.state import pipeline
+from id3app.state import planning
 from id3app.state.choices import ID3_CONTROLS
-from id3app.state.runs import PastRun, Run, Training
+from id3app.state.shown import PastRun, Shown
 from id3app.state.visit import Visit
 from id3app.widgets.interest import rarer_of
 from id3core import DataError, Model, Settings
@@ -21,17 +21,17 @@ from id3core.explain.conditions import rule_text
 from id3core.progress import Progress
 from id3core.run.parts import Parts
 from id3core.run.plan import FEWEST_TO_HOLD_OUT, Plan
-from id3core.run.running import run_on, same_tree
+from id3core.run.running import Run, run_on, same_tree
 
 LONGEST_HISTORY = 50
 
 
 def is_current(visit: Visit) -> bool:
     """Whether the run on screen is the one that the sidebar asks for."""
-    run = visit.run
-    if run is None or run.choices is None:
+    shown = visit.shown
+    if shown is None or shown.choices is None:
         return False
-    return run.choices.sources == visit.choices.sources and run.asked == pipeline.plan_of(visit)
+    return shown.choices.sources == visit.choices.sources and shown.asked == planning.plan_of(visit)
 
 
 def answer_anew(visit: Visit) -> None:
@@ -39,22 +39,22 @@ def answer_anew(visit: Visit) -> None:
     work, settings = visit.work, visit.settings
     answers = {"positive": settings.positive, "cutoff": settings.cutoff}
     if work.dataset is None and (saved := work.saved):
-        if work.run is None or work.run.model.settings != settings:
+        if work.shown is None or work.shown.model.settings != settings:
             model = (
                 saved
                 if saved.settings == settings
                 else Model(answering(saved.fitted, settings.positive, settings.cutoff))
             )
-            work.run = Run(visit.source.file.name, model)
-    elif (run := work.run) and run.training and run.asked and run.choices and not is_current(visit):
-        asked = run.asked.but(settings=run.asked.settings.but(**answers))
-        if run.choices.sources == visit.choices.sources and asked == pipeline.plan_of(visit):
-            training = run.training.with_answers(settings.positive, settings.cutoff)
-            work.run = replace(run, model=training.model, training=training, choices=visit.choices, asked=asked)
+            work.shown = Shown(visit.source.file.name, model)
+    elif (shown := work.shown) and shown.run and shown.asked and shown.choices and not is_current(visit):
+        asked = shown.asked.but(settings=shown.asked.settings.but(**answers))
+        if shown.choices.sources == visit.choices.sources and asked == planning.plan_of(visit):
+            run = shown.run.with_answers(settings.positive, settings.cutoff)
+            work.shown = replace(shown, model=run.model, run=run, choices=visit.choices, asked=asked)
 
 
 def needs_first_settings(visit: Visit) -> bool:
-    choices, n_rows = visit.choices, len(pipeline.dataset_of(visit).table)
+    choices, n_rows = visit.choices, len(planning.dataset_of(visit).table)
     is_wanted = choices.chosen_on is not None and n_rows >= FEWEST_TO_HOLD_OUT and choices.settings.method == "id3"
     return is_wanted and choices.chosen_on != _training_rows_digest(visit)
 
@@ -64,10 +64,10 @@ def choose_first_settings(visit: Visit, progress: Progress) -> None:
 
     They are chosen again when those rows change, or a row that is tested on could have had a say.
     """
-    plan, rows = pipeline.plan_of(visit), pipeline.parts_of(visit).train
+    plan, rows = planning.plan_of(visit), planning.parts_of(visit).train
     given: dict[str, Any] = {}
     # A host may have room for one tree and not for a search. Any other error comes again in training.
-    with suppress(DataError), admitted(needs.first_settings(rows, pipeline.n_classes(visit), plan.settings)):
+    with suppress(DataError), admitted(needs.first_settings(rows, planning.n_classes(visit), plan.settings)):
         given = _best_id3_controls(visit, plan, progress)
     sizes = rows[plan.target].value_counts().loc[lambda sizes: sizes > 0].sort_index()
     if len(sizes) == 2:
@@ -76,7 +76,7 @@ def choose_first_settings(visit: Visit, progress: Progress) -> None:
 
 
 def _best_id3_controls(visit: Visit, plan: Plan, progress: Progress) -> dict[str, Any]:
-    parts, own = pipeline.parts_of(visit), visit.choices.own
+    parts, own = planning.parts_of(visit), visit.choices.own
     unchosen = {name: getattr(Settings, name) for name in ID3_CONTROLS if name not in own}
     if not unchosen:
         return {}
@@ -86,53 +86,51 @@ def _best_id3_controls(visit: Visit, plan: Plan, progress: Progress) -> dict[str
 
 
 def train(visit: Visit, progress: Progress) -> None:
-    work, plan, parts = visit.work, pipeline.plan_of(visit), pipeline.parts_of(visit)
+    work, plan, parts = visit.work, planning.plan_of(visit), planning.parts_of(visit)
     files = dict(zip(("table", "test", "validation"), visit.choices.sources, strict=True))
     grow = partial(run_on, files={role: own.record for role, own in files.items() if own}, progress=progress)
-    with admitted(needs.training(parts.train, pipeline.n_classes(visit), plan.settings)):
-        training, why_unedited = _edited_if_possible(visit, plan, parts, grow)
-    _add_to_history(visit, training)  # first, since scoring can refuse the test rows
-    work.run = Run(visit.source.file.name, training.model, training, visit.choices, plan, why_unedited)
+    with admitted(needs.training(parts.train, planning.n_classes(visit), plan.settings)):
+        run, why_unedited = _edited_if_possible(visit, plan, parts, grow)
+    _add_to_history(visit, run)  # first, since scoring can refuse the test rows
+    work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan, why_unedited)
     if saved := work.saved:
-        visit.notice, work.saved = _comparison(training.model, saved), None
+        visit.notice, work.saved = _comparison(run.model, saved), None
 
 
 def _training_rows_digest(visit: Visit) -> str:
-    plan, source = pipeline.plan_of(visit), visit.source
-    rows = (source.file.identity, source.options, plan.rows_key, pipeline.left_out(visit), plan.settings.weights)
+    plan, source = planning.plan_of(visit), visit.source
+    rows = (source.file.identity, source.options, plan.rows_key, planning.left_out(visit), plan.settings.weights)
     return sha256(repr(rows).encode()).hexdigest()[:16]
 
 
-def _edited_if_possible(
-    visit: Visit, plan: Plan, parts: Parts, grow: Callable[[Plan, Parts], Training]
-) -> tuple[Training, str]:
+def _edited_if_possible(visit: Visit, plan: Plan, parts: Parts, grow: Callable[[Plan, Parts], Run]) -> tuple[Run, str]:
     """An edit names its node by branch numbers, which lead elsewhere once the splits above it have changed."""
     if not plan.settings.edits:
         return grow(plan, parts), ""
     try:
-        training = grow(plan, parts)
-        model = training.model
+        run = grow(plan, parts)
+        model = run.model
         nodes = [model.fitted.tree.follow(wish.path) for wish in plan.settings.wishes]
         rules = ["" if node is None else rule_text(model.fitted, node) for node in nodes]
         if visit.work.edited_nodes.setdefault(plan.settings.edits, rules) == rules:
-            return training, ""
+            return run, ""
         why = "With these settings the tree has other splits above the edited nodes."
     except DataError as error:
         why = str(error)
     return grow(plan.but(settings=plan.settings.but(edits=())), parts), why
 
 
-def _add_to_history(visit: Visit, training: Training) -> None:
-    history, model = visit.work.history, training.model
-    if any(past.plan == training.plan and past.choices.sources == visit.choices.sources for past in history):
+def _add_to_history(visit: Visit, run: Run) -> None:
+    history, model = visit.work.history, run.model
+    if any(past.plan == run.plan and past.choices.sources == visit.choices.sources for past in history):
         return
     figures = {
-        "Test": training.on_test.accuracy if training.on_test else None,
-        "Training": training.on_training.accuracy,
+        "Test": run.on_test.accuracy if run.on_test else None,
+        "Training": run.on_training.accuracy,
         "Nodes": model.n_nodes,
         "Leaves": model.n_leaves,
     }
-    history.append(PastRun(history[-1].number + 1 if history else 1, visit.choices, training.plan, figures))
+    history.append(PastRun(history[-1].number + 1 if history else 1, visit.choices, run.plan, figures))
     del history[:-LONGEST_HISTORY]
 
 

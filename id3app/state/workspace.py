@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from id3app.state.choices import Choices
-from id3app.state.runs import PastRun, Run
+from id3app.state.shown import PastRun, Shown
 from id3app.state.sources import Dataset, Source
 from id3core import DataError, Model
 from id3core.run.plan import FileRecord
@@ -17,11 +17,11 @@ Value = TypeVar("Value")
 
 
 @dataclass(eq=False)
-class Work:
+class Workspace:
     choices: Choices
     dataset: Dataset | None = None  # None for a saved model without its table
     saved: Model | None = None  # that model, or the one that the next run should bring back
-    run: Run | None = None
+    shown: Shown | None = None
     history: list[PastRun] = field(default_factory=list)
     earlier_edits: list[tuple[Edit, ...]] = field(default_factory=list)  # for Undo
     edited_nodes: dict[Hashable, list[str]] = field(default_factory=dict)  # by edits, the rules of their nodes

@@ -12,34 +12,32 @@ from id3app.state.choices import Choices
 from id3core import Model
 from id3core.explain.filled import filled_cells
 from id3core.run.plan import Plan
-from id3core.run.running import Run as Training
+from id3core.run.running import Run
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import NO_LABEL
-
-__all__ = ["PastRun", "Run", "Training", "with_front_columns"]
 
 NO_USE = "nothing (no class)"
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """A saved model that was opened without its table has only a name and a model."""
+class Shown:
+    """The tree on screen. A saved model that was opened without its table has only a name and a model."""
 
     name: str
     model: Model
-    training: Training | None = None
+    run: Run | None = None
     choices: Choices | None = None
-    asked: Plan | None = None  # the training's plan, plus any edits that could not hold
+    asked: Plan | None = None  # the run's plan, plus any edits that could not hold
     why_unedited: str = ""
 
     @property
     def test_rows(self) -> pd.DataFrame | None:
         """Rows that the tree never saw."""
-        return self.training.parts.test if self.training else None
+        return self.run.parts.test if self.run else None
 
     @cached_property
     def test_counts(self) -> NodeCounts | None:
-        score = self.training.on_test if self.training else None
+        score = self.run.on_test if self.run else None
         return None if score is None else self.model.fitted.tree.counted(score.stops, score.actual, score.weights)
 
     def rows_at(self, node: int) -> pd.DataFrame:
@@ -52,15 +50,15 @@ class Run:
 
         Cells that were filled on the way to `node` are named.
         """
-        training = self.training
-        assert training is not None
-        parts = [(training.parts.train, training.on_training.stops, self._uses_of_training_rows)]
-        if training.on_test and training.parts.test is not None:
+        run = self.run
+        assert run is not None
+        parts = [(run.parts.train, run.on_training.stops, self._uses_of_training_rows)]
+        if run.on_test and run.parts.test is not None:
             parts.append(
                 (
-                    training.parts.test,
-                    training.on_test.stops,
-                    np.where(training.on_test.actual == NO_LABEL, NO_USE, "testing"),
+                    run.parts.test,
+                    run.on_test.stops,
+                    np.where(run.on_test.actual == NO_LABEL, NO_USE, "testing"),
                 )
             )
         masks = [keep(table, stops) for table, stops, _ in parts]
@@ -71,15 +69,15 @@ class Run:
             with_front_columns(rows, {"used for": uses} | ({"filled": cells} if any_filled else {}))
             for (rows, uses), cells in zip(picked, filled, strict=True)
         )
-        return joined if training.parts.way == "file" else joined.sort_index()
+        return joined if run.parts.way == "file" else joined.sort_index()
 
     @cached_property
     def _uses_of_training_rows(self) -> np.ndarray:
-        assert self.training is not None
-        uses = np.full(len(self.training.parts.train), "training", object)
-        if self.model.settings.needs_validation and (held_back := self.training.workings.is_held_back) is not None:
+        assert self.run is not None
+        uses = np.full(len(self.run.parts.train), "training", object)
+        if self.model.settings.needs_validation and (held_back := self.run.workings.is_held_back) is not None:
             uses[held_back] = "pruning"
-        uses[self.training.on_training.actual == NO_LABEL] = NO_USE
+        uses[self.run.on_training.actual == NO_LABEL] = NO_USE
         return uses
 
 
