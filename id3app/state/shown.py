@@ -48,7 +48,7 @@ class Shown:
     def rows_where(self, keep: Callable[[pd.DataFrame, np.ndarray], np.ndarray], node: int = 0) -> pd.DataFrame:
         """The rows that `keep(table, stops)` picks, in the table's order, each marked with what it was used for.
 
-        Cells that were filled on the way to `node` are named.
+        Cells that were empty on the way to `node` are named.
         """
         run = self.run
         assert run is not None
@@ -66,7 +66,7 @@ class Shown:
         filled = [filled_cells(self.model.fitted, node, rows) for rows, _ in picked]
         any_filled = any(cells.any() for cells in filled)
         joined = pd.concat(
-            with_front_columns(rows, {"used for": uses} | ({"filled": cells} if any_filled else {}))
+            with_front_columns(rows, {"used for": uses} | ({str(cells.name): cells} if any_filled else {}))
             for (rows, uses), cells in zip(picked, filled, strict=True)
         )
         return joined if run.parts.way == "file" else joined.sort_index()

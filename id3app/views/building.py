@@ -12,47 +12,62 @@ from id3app.widgets.typed_cuts import read_cuts
 from id3core import DataError
 from id3core.data.columns import Column
 from id3core.data.schema import Value
-from id3core.explain.working import Candidate
+from id3core.explain.working import Candidate, Working
 from id3core.tree.branches import below, codes_in, joined
+from id3core.tree.fitted import FittedTree
 
 
 def show(visit: Visit, shown: Shown, node: int) -> None:
-    model, working = shown.model, working_at(visit, shown, node)
-    key = visit.key(f"by hand {model.fitted.fingerprint} {node}")
-    columns = {column.name: column for column in model.fitted.columns}
-    candidates = {candidate.column: candidate for candidate in working.candidates}
+    """No button lies below a box that can grow, or where another button was, so none moves under the pointer."""
+    fitted = shown.model.fitted
+    working = working_at(visit, shown, node)
+    key = visit.key(f"by hand {fitted.fingerprint} {node}")
+    columns = _columns_to_split_on(fitted, working)
+    name = None
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        if columns:
+            name = st.selectbox("Split it by hand on", columns, None, key=key, placeholder="Choose a column")
+        if fitted.tree.is_split[node]:
+            st.button("Make it a leaf", key=f"leaf {key}", on_click=visit.edit, args=(node, None))
+    if name is not None:
+        _show_split(visit, node, columns[name], working.candidate(name), f"{key} {name}")
+
+
+def _columns_to_split_on(fitted: FittedTree, working: Working) -> dict[str, Column]:
+    """By name, and best first."""
+    if fitted.tree.depths[working.node] == fitted.settings.max_depth:
+        return {}
+    columns = {column.name: column for column in fitted.columns}
+    names = [candidate.column for candidate in working.candidates]
     # A cut of the visitor's own may divide rows that share a bin, and is held to no least size.
-    others = [name for name, why in working.ruled_out.items() if why != "one value" or columns[name].kind != "category"]
-    if (names := list(dict.fromkeys([*candidates, *others]))) and model.fitted.tree.depths[
-        node
-    ] != model.settings.max_depth:
-        name = st.selectbox("Split it by hand on", names, None, key=key, placeholder="Choose a column")
-        if name is not None:
-            with errors_shown():
-                _show_split(visit, node, columns[name], candidates.get(name), f"{key} {name}")
-    if model.fitted.tree.is_split[node]:
-        st.button("Make it a leaf", key=f"leaf {key}", on_click=visit.edit, args=(node, None))
+    names += [name for name, why in working.ruled_out.items() if why != "one value" or columns[name].kind != "category"]
+    return {name: columns[name] for name in names}
 
 
 def _show_split(visit: Visit, node: int, column: Column, candidate: Candidate | None, key: str) -> None:
-    how: dict[str, Any] = {}
-    if column.kind == "category" and (groups := _ask_for_groups(_values_here(column, candidate), key)):
-        how["groups"] = groups
+    is_category = column.kind == "category"
     with st.form(key, border=False, enter_to_submit=False):
-        typed = "" if column.kind == "category" else _ask_for_cut(column, key)
+        typed_cut = "" if is_category else _ask_for_cut(column, key)
         with st.container(horizontal=True, gap="xsmall"):
             once = st.form_submit_button("Split once", type="primary", help="Its branches stay leaves.")
             grow = st.form_submit_button("Split and grow", help="The tree grows on from its branches.")
+    refusal = st.container()
+    groups = _ask_for_groups(_values_here(column, candidate), key) if is_category else []
     if not (once or grow):
         return
-    if len(cuts := read_cuts(typed, column)) > 1:
+    with refusal, errors_shown():
+        how = {"groups": groups} if groups else _as_cut(typed_cut, column)
+        if not (how or candidate):
+            raise DataError(f"The tree has no split of its own on {column.name} here. Give a cut or a group.")
+        visit.edit(node, column.name, once=once, **how)
+        st.rerun()
+
+
+def _as_cut(typed: str, column: Column) -> dict[str, Any]:
+    cuts = read_cuts(typed, column)
+    if len(cuts) > 1:
         raise DataError("Give one cut. For several, set the column's own cuts under Data, in Bins.")
-    if cuts:
-        how["cut"] = cuts[0]
-    if not (how or candidate):
-        raise DataError(f"The tree has no split of its own on {column.name} here. Give a cut or a group.")
-    visit.edit(node, column.name, once=once, **how)
-    st.rerun()
+    return {"cut": cuts[0]} if cuts else {}
 
 
 def _values_here(column: Column, candidate: Candidate | None) -> list[Value]:

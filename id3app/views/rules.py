@@ -12,6 +12,7 @@ from id3app.state.visit import Visit
 from id3app.views.rule_list import rule_list, rules_html
 from id3app.widgets.controls import download, download_table, preview
 from id3app.widgets.text import literal
+from id3core.explain.filled import shared_rows_note
 from id3core.explain.rule_set import RuleSet
 from id3core.export.rules import notes, rules, rules_csv, share_column
 from id3core.wording import count
@@ -90,6 +91,8 @@ def _listing(visit: Visit, name: str, table: pd.DataFrame) -> _Listing:
 def _show_rows(shown: Shown, merge: bool, rule: pd.Series) -> None:
     st.text(f"Rule {rule['rule']}: if {rule['if']}, then {rule['then']}.")
     rows = rows_of_rule(shown, merge, rule["rule"])
+    if note := shared_rows_note(shown.model.fitted, rule_node(shown, merge, rule["rule"])):
+        st.caption(literal(note))
     preview(rows.head, *rows.shape)
     download_table(
         "Download this rule's rows", f"rule-{rule['rule']}", lambda: rows, needs=needs.rows_file(*rows.shape)
@@ -102,3 +105,8 @@ def rows_of_rule(shown: Shown, merge: bool, number: int) -> pd.DataFrame:
     place = [ending.number for ending in rule_set.endings].index(number)
     node = rule_set.endings[place].answering
     return shown.rows_where(lambda table, stops: rule_set.of_rows(table, stops) == place, node)
+
+
+def rule_node(shown: Shown, merge: bool, number: int) -> int:
+    endings = RuleSet(shown.model.fitted, merge).endings
+    return next(ending.answering for ending in endings if ending.number == number)

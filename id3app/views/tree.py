@@ -15,6 +15,7 @@ from id3app.widgets.text import errors_shown, literal
 from id3core.draw.palette import class_colours
 from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
+from id3core.explain.filled import shared_rows_note
 from id3core.explain.reasons import leaf_reason
 from id3core.wording import amount, class_name, count
 
@@ -110,4 +111,6 @@ def _show_rows(visit: Visit, shown: Shown, node: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table("Download these rows", "rows", lambda: rows, needs=needs.rows_file(*rows.shape))
         st.caption(f"{count(len(rows), 'row')}: {uses}." if len(rows) else "No row reaches it.", width="content")
+    if note := shared_rows_note(shown.model.fitted, node):
+        st.caption(literal(note))
     preview(rows.head, *rows.shape)

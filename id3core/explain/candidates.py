@@ -44,10 +44,16 @@ class Candidate:
     split_information: float | None
     ratio: float | None
     below_average: bool
+    in_average: bool  # C4.5 leaves a category with many values out of the average gain
     # For the chi-squared criterion, as natural logarithms. The adjusted p's is their sum.
     log_p: float | None
     log_adjustment: float | None
     _find_split: Callable[[], OneSplit] = field(repr=False)
+
+    @property
+    def net_gain(self) -> float:
+        """The gain, less any penalty for the cuts tried."""
+        return self.gain - (self.penalty or 0)
 
     @cached_property
     def branches(self) -> list[BranchWorking]:

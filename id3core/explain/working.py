@@ -9,9 +9,10 @@ import pandas as pd
 
 from id3core.errors import DataError
 from id3core.explain.candidates import BranchWorking, Candidate
-from id3core.explain.conditions import child_labelled, rule_text
+from id3core.explain.conditions import Wording, child_labelled, rule_text
+from id3core.explain.empty_branches import empty_branch_labelled, empty_branch_numbered
 from id3core.explain.pruning_sums import LeafCost, PruningSums
-from id3core.explain.reasons import leaf_reason, split_test
+from id3core.explain.reasons import EMPTY_BRANCH, leaf_reason, split_test
 from id3core.explain.replay import Replay
 from id3core.learn.block import Block
 from id3core.learn.measures import LOOSE_TIE, TIE, impurity
@@ -41,6 +42,10 @@ class Working:
     @property
     def gains(self) -> pd.Series:
         return pd.Series({candidate.column: candidate.gain for candidate in self.candidates}, name="gain", dtype=float)
+
+    def candidate(self, column: str) -> Candidate | None:
+        """None if that column cannot divide the node."""
+        return next((candidate for candidate in self.candidates if candidate.column == column), None)
 
     @property
     def tie(self) -> list[str]:
@@ -84,6 +89,20 @@ class Working:
         return self._sums.on_validation(self.node)
 
 
+@dataclass(frozen=True)
+class EmptyBranchWorking(Working):
+    """A leaf for a value that no row has. There is nothing to add up."""
+
+    answering: int  # the node above, whose answer it takes
+
+    costs = leaf_errors = held_back = validation = None
+    subtree_errors = 0.0
+
+    @cached_property
+    def subtree_leaves(self) -> list[LeafCost]:
+        return []
+
+
 class Workings:
     """The working at every node. A model holds no rows, so `table` must be the rows that it was trained on.
 
@@ -111,10 +130,16 @@ class Workings:
         return mask
 
     def at(self, node: int = 0) -> Working:
-        """Nodes are numbered breadth first from the root, 0. `node_at` finds one by its branches."""
+        """Nodes are numbered breadth first from the root, 0. Empty branches come after all the others.
+
+        `node_at` finds a node by its branches.
+        """
         model, tree, search = self.model, self.model.tree, self._replay.search
-        if not 0 <= node < len(tree):
-            raise DataError(f"There is no node {node}. The tree's nodes run from 0 to {len(tree) - 1}.")
+        n_numbered = len(tree) + int(model.n_empty_branches.sum())
+        if not 0 <= node < n_numbered:
+            raise DataError(f"There is no node {node}. The tree's nodes run from 0 to {n_numbered - 1}.")
+        if node >= len(tree):
+            return self._empty_branch_at(node)
         block = self._replay.block_at(node)
         counts = block.counts().whole_if_possible()[0]
         weighted = counts if search.class_weights is None else counts * search.class_weights
@@ -142,8 +167,33 @@ class Workings:
         """The node reached from the root by the branches with these labels, such as `node_at("Sunny", "High")`."""
         node = 0
         for label in labels:
-            node = child_labelled(self.model, node, label)
+            if node >= len(self.model.tree):
+                raise DataError(f"Node {node} has no branch {label!r}. It is an empty branch's leaf.")
+            empty = empty_branch_labelled(self.model, node, label)
+            node = child_labelled(self.model, node, label) if empty is None else empty
         return node
+
+    def _empty_branch_at(self, node: int) -> Working:
+        parent, branch = empty_branch_numbered(self.model, node)
+        wording = Wording(self.model)
+        rule = wording.after(wording.rule(parent), parent, branch)
+        no_rows = np.zeros(len(self.model.classes), int)
+        return EmptyBranchWorking(
+            node=node,
+            rule=str(rule),
+            counts=no_rows,
+            weighted_counts=no_rows,
+            impurity=0.0,
+            candidates=[],
+            ruled_out={},
+            average_gain=None,
+            chosen=None,
+            forced=False,
+            chi_squared=None,
+            leaf_reason=EMPTY_BRANCH,
+            _sums=self._sums,
+            answering=parent,
+        )
 
     def _candidates(self, node: int, block: Block, scores: Scores) -> list[Candidate]:
         gain, merit, best = scores.gain[0], scores.merit[0], scores.tied_for_best()[0]
@@ -177,6 +227,7 @@ class Workings:
             split_information=information,
             ratio=ratio,
             below_average=below_average,
+            in_average=ratio is not None and (not is_c45 or bool(self._replay.search._in_average[index])),
             log_p=figure("log_p"),
             log_adjustment=figure("log_adjustment"),
             _find_split=partial(self._replay.split, node, index, block),

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from html import escape
 
 from id3core.explain.working import Candidate
-from id3core.export.worked.gains import gain_html, net_gain
-from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, table
+from id3core.export.worked.gains import average_line, gain_html
+from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, sums, table
 from id3core.export.worked.sheet import Sheet
 from id3core.export.worked.significance import adjusted_log_p, chaid_html, ways_text
 from id3core.export.worked.tried import tried_html
@@ -22,7 +22,9 @@ def comparison_on_screen(sheet: Sheet, tried: bool) -> str:
     """Each column is one line of figures, which opens to its arithmetic."""
 
     def line(cells: list[str]) -> str:
-        return "".join(f"<span>{escape(cell)}</span>" for cell in cells)
+        # On a narrow screen each figure stands under its own heading.
+        headed = zip(head, cells, strict=True)
+        return "".join(f'<span title="{escape(heading)}">{escape(cell)}</span>' for heading, cell in headed)
 
     head, rows = _figures(sheet, MOST_COLUMNS)
     head[0] += " (click to open)"
@@ -70,8 +72,8 @@ def _figures(sheet: Sheet, most: int) -> tuple[list[str], list[list[str]]]:
         cells[f"{sheet.measure} after"] = lambda each: figure(each.impurity_after)
         cells["Gain"] = lambda each: figure(each.gain)
     if sheet.by_ratio:
-        if any(each.penalty for each in candidates):
-            cells["Net gain"] = lambda each: figure(net_gain(each))
+        if sheet.has_penalties:
+            cells["Net gain"] = lambda each: figure(each.net_gain)
         cells["Split information"] = lambda each: figure(each.split_information or 0)
         cells["Gain ratio"] = lambda each: (
             "dropped" if each.ratio is None else ("* " if each.below_average else "") + figure(each.ratio)
@@ -87,13 +89,15 @@ def _split(sheet: Sheet, candidate: Candidate) -> str:
 def _choice(sheet: Sheet, most: int) -> str:
     working, notes = sheet.working, []
     if any(each.below_average for each in working.candidates):
-        notes.append(f"A column with * cannot win: its gain is below the average, {figure(working.average_gain or 0)}.")
+        notes.append(f"A column with * cannot win: its {sheet.compared_gain} is below the average.")
+    if outside := [each.column for each in working.candidates if each.ratio is not None and not each.in_average]:
+        notes.append(f"Too many values for so few rows, so not in the average: {listed(outside, most=MOST_TERMS)}.")
     if len(working.candidates) > most:
         notes.append(f"{count(len(working.candidates) - most, 'column')} more scored lower.")
     for code, why in RULED_OUT.items():
         if names := [name for name, own in working.ruled_out.items() if own == code]:
             notes.append(f"{why}: {listed(names, most=MOST_TERMS)}.")
-    return paragraph(_winner(sheet), "verdict") + remark(" ".join(notes))
+    return sums(average_line(sheet)) + paragraph(_winner(sheet), "verdict") + remark(" ".join(notes))
 
 
 def _winner(sheet: Sheet) -> str:

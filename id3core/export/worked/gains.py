@@ -54,26 +54,36 @@ def _known_rows(sheet: Sheet, candidate: Candidate) -> str:
     ) + sums(f"{sheet.measure} of the known rows = {formula} = {figure(candidate.known_impurity)}")
 
 
-def net_gain(candidate: Candidate) -> float:
-    return candidate.gain - (candidate.penalty or 0)
-
-
 def _ratio(sheet: Sheet, candidate: Candidate, known: float) -> str:
     lines = []
     if candidate.penalty:
         rows = amount(sheet.working.counts.sum(), 4)
         lines.append(f"Penalty for the cuts tried = log₂({candidate.n_tried}) / {rows} = {figure(candidate.penalty)}")
         lines.append(
-            f"Net gain = {figure(candidate.gain)} − {figure(candidate.penalty)} = {figure(net_gain(candidate))}"
+            f"Net gain = {figure(candidate.gain)} − {figure(candidate.penalty)} = {figure(candidate.net_gain)}"
         )
     if candidate.ratio is None or candidate.split_information is None:
         return sums(*lines) + remark("That is not above zero, so the column is dropped.")
     gaps = sheet.size - known
     sizes, information = np.array([*(each.size for each in candidate.branches), gaps]), candidate.split_information
     lines.append(f"Split information = {entropy_sum(sizes)} = {figure(information)}")
-    lines.append(f"Gain ratio = {figure(net_gain(candidate))} / {figure(information)} = {figure(candidate.ratio)}")
+    lines.append(f"Gain ratio = {figure(candidate.net_gain)} / {figure(information)} = {figure(candidate.ratio)}")
     notes = [
         "The rows with a gap count as one more branch in the split information." if gaps > 1e-9 else "",
-        "Its gain is below the average, so it cannot be chosen." if candidate.below_average else "",
+        _below_average(sheet, candidate) if candidate.below_average else "",
     ]
     return sums(*lines) + remark(sentences(notes))
+
+
+def _below_average(sheet: Sheet, candidate: Candidate) -> str:
+    own, average = figure(candidate.net_gain), figure(sheet.working.average_gain or 0)
+    return f"Its {sheet.compared_gain}, {own}, is below the average of {average}, so it cannot be chosen."
+
+
+def average_line(sheet: Sheet) -> str:
+    """The sum behind the average gain. Empty where there is nothing to average."""
+    gains = [figure(each.net_gain) for each in sheet.working.candidates if each.in_average]
+    if not gains or len(sheet.working.candidates) < 2:
+        return ""
+    average = figure(sheet.working.average_gain or 0)
+    return f"Average {sheet.compared_gain} = ({terms(gains, ' + ')}) / {len(gains)} = {average}"

@@ -37,7 +37,7 @@ def remark(text: str) -> str:
 
 
 def sums(*lines: str) -> str:
-    return "".join(paragraph(line, "sum") for line in lines)
+    return "".join(paragraph(line, "sum") for line in lines if line)
 
 
 def table(head: Sequence[object], rows: Iterable[Sequence[object]], n_words: int = 1, marked: int | None = None) -> str:

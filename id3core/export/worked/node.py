@@ -3,7 +3,7 @@
 import numpy as np
 
 from id3core.explain.answers import answer_note
-from id3core.explain.working import Working
+from id3core.explain.working import EmptyBranchWorking, Working
 from id3core.export.worked.comparison import comparison_on_screen
 from id3core.export.worked.markup import figure, heading, paragraph, remark, sums
 from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html
@@ -14,6 +14,9 @@ from id3core.wording import amount, count, sentences
 
 def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
     """A fragment that needs STYLE. With `tried`, each column lists every cut or grouping that was tried."""
+    if isinstance(working, EmptyBranchWorking):
+        answer = f"It answers {model.class_at(working.answering)}."
+        return f'<div class="working">{paragraph(f"{working.leaf_reason} {answer}")}</div>'
     sheet = Sheet(model, working)
     post_pruning = post_pruning_html(sheet)
     parts = [

@@ -20,6 +20,8 @@ class Sheet:
         self.criterion = model.settings.criterion
         self.measure = MEASURES.get(self.criterion, "Entropy")
         self.by_ratio, self.by_test = self.criterion in ("gain-ratio", "c4.5"), self.criterion == "chi-squared"
+        self.has_penalties = any(each.penalty for each in working.candidates)
+        self.compared_gain = "net gain" if self.has_penalties else "gain"  # what a gain ratio's average is of
         self.weighs_classes = model.tree.class_weights is not None and not self.by_test  # a test counts plain rows
         self.size = float(working.weighted_counts.sum())
         commonest = np.argsort(-working.counts, kind="stable")[:MOST_CLASSES]

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from random_tables import random_settings, random_table
 
@@ -68,8 +69,8 @@ def test_an_edit_regrows_the_subtree_and_outlasts_pruning(tennis):
     model = id3core.train(tennis, "PlayTennis", pre_prune=True)
     settings = with_edit(model.settings, model.fitted.tree, 0, "Temperature")
     forced = id3core.train(tennis, "PlayTennis", **settings.changed())
-    assert forced.tree.is_split[0]
-    assert forced.column_at(0).name == "Temperature"
+    assert forced.fitted.tree.is_split[0]
+    assert forced.fitted.column_at(0).name == "Temperature"
     assert id3core.Workings(forced, tennis).at(0).forced
     assert id3core.train(tennis, "PlayTennis", edits=[((2,), None)]).n_nodes == 6
     for edit in (((2,), "Outlook"), ((7,), None), ((), "Day")):
@@ -83,6 +84,19 @@ def test_the_working_counts_extra_rows_and_says_so(post_prune):
     model = id3core.train(table, "y", binning="threshold", extra_rows=500, post_prune=post_prune)
     workings = id3core.Workings(model, table)
     assert workings.at(0).counts.sum() == len(table) + 500
-    assert "500 are made-up" in node_html(model, workings.at(0))
+    assert "500 are made-up" in node_html(model.fitted, workings.at(0))
     for node in np.flatnonzero(model.fitted.tree.column >= 0):
         assert (working := workings.at(node)).chosen is working.candidates[0]
+
+
+def test_every_node_that_is_counted_has_a_working():
+    table = pd.DataFrame({"a": list("pppqqq"), "b": list("rrsrst"), "y": list("yynnnn")})
+    model = id3core.train(table, "y", empty_branches=True, post_prune=False, edits=[((), "a")])
+    workings = id3core.Workings(model, table)
+    rules = [workings.at(node).rule for node in range(model.n_nodes)]
+    assert rules == ["all rows", "a = p", "a = q", "a = p and b = r", "a = p and b = s", "a = p and b = t"]
+    empty = workings.at(workings.node_at("p", "t"))
+    assert (empty.node, empty.counts.sum(), empty.costs, empty.candidates) == (5, 0, None, [])
+    assert "takes the answer of the node above. It answers y." in node_html(model.fitted, empty)
+    with pytest.raises(id3core.DataError, match="from 0 to 5"):
+        workings.at(6)

@@ -25,7 +25,7 @@ def words(page):
 
 def root_html(table, target="y", tried=True, **settings):
     model = id3core.train(table, target, **settings)
-    return node_html(model, id3core.Workings(model, table).at(0), tried)
+    return node_html(model.fitted, id3core.Workings(model, table).at(0), tried)
 
 
 def written_sums(page):
@@ -58,7 +58,7 @@ def test_any_tree_can_be_written_out(seed):
     table = random_table(seed, 50)
     model = id3core.train(table, "y", **random_settings(seed))
     workings = id3core.Workings(model, table)
-    text = words(worked_solution(workings, tried=True) + node_html(model, workings.at(0), tried=True))
+    text = words(worked_solution(workings, tried=True) + node_html(model.fitted, workings.at(0), tried=True))
     assert len(re.findall(r"Step \d+\. ", text)) >= model.fitted.tree.live.sum()
     assert not re.search(r"\b(nan|inf|None|np\.\w+)\b|0\.0e\+00", text)
 
@@ -69,7 +69,7 @@ def test_users_text_stays_text(method):
     table["<i>shop"] = ["<b>1", "<b>1", "<b>2", "<b>3"] * 10
     model = id3core.train(table, "y", method=method, pre_prune=True, significance=0.5, post_prune=True)
     workings = id3core.Workings(model, table)
-    page = worked_solution(workings, tried=True) + node_html(model, workings.at(0), tried=True)
+    page = worked_solution(workings, tried=True) + node_html(model.fitted, workings.at(0), tried=True)
     assert "&lt;u&gt;R&amp;D" in page
     assert not any(tag in page for tag in ("<i>", "<b>", "<u>"))
 
@@ -104,6 +104,14 @@ def test_shared_gaps_and_the_penalty():
     assert "age is known in 8 of the 10 rows (a: 4, b: 4)" in text
     assert "Gain = (8/10) × (1.00000 − 0.45121) = 0.43904" in text
     assert "log₂(5) / 10 = 0.23219" in text
+
+
+def test_it_is_the_net_gain_that_is_held_to_the_average():
+    table = pd.DataFrame({"job": list("ccmcss"), "age": [23, 39, 34, 36, 19, 24], "pay": [21, 33, 55, 44, 8, 10]})
+    text = words(root_html(table.assign(y=list("nnyynn")), method="c4.5"))
+    assert "Its net gain, 0.19499, is below the average of 0.42456" in text
+    assert "Average net gain = (0.65414 + 0.19499) / 2 = 0.42456" in text
+    assert "so not in the average: job." in text
 
 
 def test_chaid_shows_its_merges_and_multiplier():
