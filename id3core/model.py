@@ -25,7 +25,7 @@ from id3core.export.scoring import score_rows
 from id3core.export.summary_workbook import to_excel
 from id3core.export.text import to_text
 from id3core.learn.fit import fit
-from id3core.learn.prune import post_prune
+from id3core.learn.prune.pruning import post_prune
 from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.settings.documenting import takes_settings

@@ -12,7 +12,7 @@ from id3app.state.shown import Shown
 from id3app.state.sources import Dataset, File, Source
 from id3app.state.workspace import Workspace
 from id3core import DataError, Settings
-from id3core.learn.steering import with_edit
+from id3core.learn.grow.edits import with_edit
 from id3core.settings import Edit
 
 Value = TypeVar("Value")

@@ -6,7 +6,7 @@ import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.learn.extra.rows import MOST_FOREST_CELLS, MOST_FOREST_ROWS
-from id3core.learn.scans import MOST_ORDERS
+from id3core.learn.split.scans import MOST_ORDERS
 from id3core.settings import Settings
 
 Changes = dict[str, Any]

@@ -8,8 +8,8 @@ import numpy as np
 from id3core.evaluate.fold_trees import Ground
 from id3core.evaluate.folds import Fold
 from id3core.learn.fit import Grown, growth_settings
-from id3core.learn.prune import prunings
-from id3core.learn.significance import split_tests
+from id3core.learn.prune.pruning import prunings
+from id3core.learn.split.significance import split_tests
 from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.tree.counts import NodeCounts

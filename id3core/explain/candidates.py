@@ -8,12 +8,11 @@ import numpy as np
 
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
-from id3core.explain.replay import OneSplit
 from id3core.explain.tried import Merge, Tries, merges
-from id3core.learn.measures import impurity
-from id3core.learn.partition import Children
-from id3core.learn.settling import span_bounds, ungrouped, with_cuts
-from id3core.learn.significance import ChiSquared, chi_squared
+from id3core.learn.column_split import Children, ColumnSplit
+from id3core.learn.grow.final_cuts import span_bounds, ungrouped, with_cuts
+from id3core.learn.split.criteria import impurity
+from id3core.learn.split.significance import ChiSquared, chi_squared
 from id3core.tree.branches import Runs, below, runs_by_child
 
 
@@ -48,7 +47,7 @@ class Candidate:
     # For the chi-squared criterion, as natural logarithms. The adjusted p's is their sum.
     log_p: float | None
     log_adjustment: float | None
-    _find_split: Callable[[], OneSplit] = field(repr=False)
+    _find_split: Callable[[], ColumnSplit] = field(repr=False)
 
     @property
     def net_gain(self) -> float:
@@ -58,12 +57,12 @@ class Candidate:
     @cached_property
     def branches(self) -> list[BranchWorking]:
         split, block = self._split, self._children.block
-        shares_gaps, (column, spans) = split.search.settings.missing == "share", self._in_words
+        shares_gaps, (column, spans) = split.splitter.settings.missing == "share", self._in_words
         counts = known = block.counts()[:]
         if shares_gaps:
             known = block.counts(split.coded.codes != split.coded.gap_code)[:]
-        weighted = known if split.search.class_weights is None else known * split.search.class_weights
-        sizes, impurities = weighted.sum(axis=1), impurity(weighted.T, split.search.settings.criterion)
+        weighted = known if split.splitter.class_weights is None else known * split.splitter.class_weights
+        sizes, impurities = weighted.sum(axis=1), impurity(weighted.T, split.splitter.settings.criterion)
         runs = [below(own, column.missing_code) if shares_gaps else own for own in runs_by_child(spans, len(block))]
         return [
             BranchWorking(branch_label(column, own, gaps=not shares_gaps), own, counts[at], known[at], *figures)
@@ -84,11 +83,11 @@ class Candidate:
 
     @property
     def known_share(self) -> float:
-        return float(self._split.tally.totals.sum() / self._split.scores.sizes[0])
+        return self._split.known_share
 
     @property
     def known_impurity(self) -> float:
-        return float(impurity(self._split.tally.totals, self._split.search.settings.criterion)[0])
+        return self._split.known_impurity
 
     @property
     def impurity_after(self) -> float:
@@ -122,7 +121,7 @@ class Candidate:
         return merges(self._split)
 
     @cached_property
-    def _split(self) -> OneSplit:
+    def _split(self) -> ColumnSplit:
         return self._find_split()
 
     @cached_property
@@ -136,5 +135,5 @@ class Candidate:
             return hand.source_column, ungrouped(spans, hand.group_of)
         if coded.numbers is None:
             return coded.column, spans
-        column, codes = with_cuts(coded.column, span_bounds(coded, spans, self._split.search.settings.cut_at))
+        column, codes = with_cuts(coded.column, span_bounds(coded, spans, self._split.splitter.settings.cut_at))
         return column, np.vstack([spans[0], codes])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from id3core.learn.best_first import split_gains
+from id3core.learn.grow.best_first import split_gains
 from id3core.tree.fitted import FittedTree, Rows, as_table
 
 # Few rows are repeated and many are sampled, so that every table gives a steady figure in a short time.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from id3core.learn.fit import validation_counts
-from id3core.learn.prune import post_prune, sizes_and_errors
+from id3core.learn.prune.pruning import post_prune, sizes_and_errors
 from id3core.learn.training_rows import TrainingRows
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree

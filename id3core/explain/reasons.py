@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3core.learn.significance import ChiSquared, chi_squared
+from id3core.learn.split.significance import ChiSquared, chi_squared
 from id3core.limits import MAX_DEPTH
 from id3core.settings import Settings
 from id3core.tree.fitted import FittedTree

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,7 @@ import numpy as np
 from id3core.data.bins import cuts_between
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
-from id3core.explain.replay import OneSplit
-from id3core.learn.measures import impurity_mass
-from id3core.learn.merging import Merging
-from id3core.learn.scans import MOST_SUBSET_VALUES, subsets
+from id3core.learn.column_split import ColumnSplit
 from id3core.tree.branches import Runs, runs_of
 
 
@@ -37,31 +33,16 @@ class Tried:
 class Tries:
     """A list of `Tried`, in the order of trying. A column can have 100,000 cuts, so each is made when asked for."""
 
-    def __init__(self, split: OneSplit) -> None:
-        self._coded, self._tally, divider = split.coded, split.tally, split.search.divider
-        style, self._settings = split.coded.style, split.search.settings
-        # Each try is an order of the entries and how many of them go to the first side.
-        self._orders: list[np.ndarray] = []
-        self._order_of, self._n_first, masses = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
-        if style == "subsets" and len(self._tally.slots) <= MOST_SUBSET_VALUES:
-            masks, masses = subsets(len(self._tally.slots)).T, divider.subsets_tried(self._tally)[1][0]
-            self._orders = list(masks.argsort(axis=1, kind="stable"))
-            self._order_of, self._n_first = np.arange(len(masks)), (masks == 0).sum(axis=1)
-        elif style not in ("each", "merged"):
-            scans, _, found = zip(*divider.scanned(style, self._tally), strict=True)
-            self._orders = [scan.arranged(np.arange(len(self._tally.slots))) for scan in scans]
-            masses = np.concatenate(found)
-            self._order_of, self._n_first = np.divmod(np.arange(len(masses)), len(self._tally.slots))
-            self._n_first += 1
-        allowed = self._distinct(np.flatnonzero(masses < np.inf))
-        self._order_of, self._n_first, masses = self._order_of[allowed], self._n_first[allowed], masses[allowed]
-        totals = self._tally.totals
-        self.impurities = np.maximum(masses, 0) / totals.sum()
-        self.gains = np.maximum(impurity_mass(totals, self._settings.criterion) - masses, 0) / split.scores.sizes
-        self.cuts = self._cuts() if style == "threshold" and self._coded.column.kind != "category" else None
-        best = np.flatnonzero(self.gains >= self.gains.max(initial=0) - divider.tie).tolist()
-        branch = np.asarray(divider.divide(style, self._tally, detail=True).branch)
-        self.chosen = next((at for at in best if np.array_equal(self._sides(at), branch)), None)
+    def __init__(self, split: ColumnSplit) -> None:
+        self._coded, self._tally, self._settings = split.coded, split.tally, split.splitter.settings
+        self._orders, self._order_of, self._n_first, impurities, gains = split.two_way_splits()
+        kept = self._distinct(np.arange(len(gains)))
+        self._order_of, self._n_first = self._order_of[kept], self._n_first[kept]
+        self.impurities, self.gains = impurities[kept], gains[kept]
+        is_threshold = self._coded.style == "threshold" and self._coded.column.kind != "category"
+        self.cuts = self._cuts() if is_threshold else None
+        best = np.flatnonzero(self.gains >= self.gains.max(initial=0) - split.tie).tolist()
+        self.chosen = next((at for at in best if np.array_equal(self._sides(at), split.branch)), None)
 
     def __len__(self) -> int:
         return len(self.gains)
@@ -118,16 +99,11 @@ class Merge(NamedTuple):
     p: float
 
 
-def merges(split: OneSplit) -> tuple[list[Merge], float | None]:
+def merges(split: ColumnSplit) -> tuple[list[Merge], float | None]:
     """The merges in order, and the largest p between the groups that are left, if they are more than two."""
-    tally, divider = split.tally, split.search.divider
-    if split.coded.style != "merged":
-        return [], None
-    merging = Merging(tally, divider.ordered, divider.gapped(tally))
     found: list[Merge] = []
-    for step in merging.steps(split.search.settings.significance, divider.least):
-        if not step.merged[0]:
-            return found, exp(step.log_p[0])
-        first, second = (runs_of(tally.codes[merging.group[0] == own[0]].tolist()) for own in (step.first, step.second))
-        found.append(Merge(first, second, exp(step.log_p[0])))
+    for step in split.merge_steps():
+        if not step.is_merged:
+            return found, step.p
+        found.append(Merge(runs_of(step.first.tolist()), runs_of(step.second.tolist()), step.p))
     return found, None

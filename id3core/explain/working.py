@@ -14,10 +14,10 @@ from id3core.explain.empty_branches import empty_branch_labelled, empty_branch_n
 from id3core.explain.pruning_sums import LeafCost, PruningSums
 from id3core.explain.reasons import EMPTY_BRANCH, leaf_reason, split_test
 from id3core.explain.replay import Replay
-from id3core.learn.block import Block
-from id3core.learn.measures import LOOSE_TIE, TIE, impurity
-from id3core.learn.search import AVERAGE_SLACK, Scores
-from id3core.learn.significance import ChiSquared
+from id3core.learn.count.block import Block
+from id3core.learn.split.criteria import LOOSE_TIE, TIE, impurity
+from id3core.learn.split.significance import ChiSquared
+from id3core.learn.split.splitter import AVERAGE_SLACK, Scores
 from id3core.tree.fitted import FittedTree, HoldsTree, fitted_of
 
 __all__ = ["BranchWorking", "Candidate", "Working", "Workings"]
@@ -134,7 +134,7 @@ class Workings:
 
         `node_at` finds a node by its branches.
         """
-        model, tree, search = self.model, self.model.tree, self._replay.search
+        model, tree, splitter = self.model, self.model.tree, self._replay.splitter
         n_numbered = len(tree) + int(model.n_empty_branches.sum())
         if not 0 <= node < n_numbered:
             raise DataError(f"There is no node {node}. The tree's nodes run from 0 to {n_numbered - 1}.")
@@ -142,9 +142,9 @@ class Workings:
             return self._empty_branch_at(node)
         block = self._replay.block_at(node)
         counts = block.counts().whole_if_possible()[0]
-        weighted = counts if search.class_weights is None else counts * search.class_weights
+        weighted = counts if splitter.class_weights is None else counts * splitter.class_weights
         is_mixed = np.count_nonzero(tree.counts[node]) > 1 and len(model.columns) > 0
-        scores = search.score(block, alone=True) if is_mixed else None
+        scores = splitter.score(block, alone=True) if is_mixed else None
         candidates = [] if scores is None else self._candidates(node, block, scores)
         split_on = int(tree.column[node])
         return Working(
@@ -235,7 +235,7 @@ class Workings:
 
     def _ruled_out(self, block: Block, candidates: list[Candidate]) -> dict[str, str]:
         able, found = {candidate.index: candidate for candidate in candidates}, {}
-        for index, coded in enumerate(self._replay.search.data.coded):
+        for index, coded in enumerate(self._replay.splitter.data.coded):
             if index not in able:
                 codes = coded.codes.take(block.rows)
                 codes = codes[codes != coded.gap_code] if self.model.settings.missing == "share" else codes

@@ -44,7 +44,7 @@ class Encoded:
     n_classes: int
     # A mask of the rows that are evidence, or None for all. The others help to score a split, but count towards no
     # node's size, class or purity.
-    evidence: np.ndarray | None = None
+    is_own: np.ndarray | None = None
 
     def row_hashes(self, random: np.random.Generator) -> np.ndarray:
         """Equal for rows with equal codes. Sorting by them gives an order that does not depend on the table's."""

@@ -8,13 +8,13 @@ import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.errors import DataError
-from id3core.learn.best_first import best_first
 from id3core.learn.encode import encode_feature
-from id3core.learn.grow import grow
-from id3core.learn.growth import Growth
-from id3core.learn.prune import post_prune, pre_prune_on
-from id3core.learn.settling import settled
-from id3core.learn.steering import Steering
+from id3core.learn.grow.best_first import best_first
+from id3core.learn.grow.edits import Steering
+from id3core.learn.grow.final_cuts import settled
+from id3core.learn.grow.growing_tree import Growth
+from id3core.learn.grow.loop import grow
+from id3core.learn.prune.pruning import post_prune, pre_prune_on
 from id3core.learn.training_rows import Part, TrainingRows, preparation, prepare
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
@@ -94,7 +94,7 @@ def grow_parts(
     """A tree from each part of the rows. They grow together, which on a small table takes little longer than one."""
     # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
     np.empty(2**25 - 2**16, np.uint8)
-    examples, splitter = prepared.examples, prepared.splitter(settings)
+    examples, splitter = prepared.examples, prepared.expander(settings)
     steering = Steering(splitter, examples.features)
     growth = Growth(splitter, steering, prepared.roots(parts), progress)
     kept, found = grow(growth, prepared.class_weights), []
@@ -106,7 +106,7 @@ def grow_parts(
             examples.schema, columns, examples.classes, settings, tree.answering(settings, examples.classes)
         )
         judged = None
-        if prepared.data.evidence is not None:
+        if prepared.data.is_own is not None:
             # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.
             judged = growth.counts()[1].take(nodes)
             judged = replace(judged, amounts=judged.amounts * (tree.counts.totals[0] / judged.totals[0]))

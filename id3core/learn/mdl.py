@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from id3core.data.bins import equal_count_positions
-from id3core.learn.measures import TIE, impurity, impurity_mass
+from id3core.learn.split.criteria import TIE, impurity, total_impurity
 from id3core.limits import MAX_BINS
 
 # Every gap is tried unless distinct values times classes exceed this.
@@ -36,7 +36,7 @@ def _accepted_cut(counts: np.ndarray) -> int | None:
     below = counts.cumsum(axis=1)
     total, below = below[:, -1], below[:, :-1]
     n = float(total.sum())
-    after = (impurity_mass(below, "gain") + impurity_mass(total[:, None] - below, "gain")) / n
+    after = (total_impurity(below, "gain") + total_impurity(total[:, None] - below, "gain")) / n
     cut = int(np.argmax(after <= after.min() + TIE))
     parts = np.column_stack([total, below[:, cut], total - below[:, cut]])
     entropy, present = impurity(parts), np.count_nonzero(parts, axis=0)

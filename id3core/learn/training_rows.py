@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from id3core.data.examples import Examples
-from id3core.learn.block import Block
 from id3core.learn.coded import Encoded
-from id3core.learn.column_groups import ColumnGroup, column_groups
+from id3core.learn.count.block import Block
+from id3core.learn.count.column_groups import ColumnGroup, column_groups
 from id3core.learn.encode import ENCODING_SETTINGS, encode
 from id3core.learn.extra.rows import with_extra_rows
-from id3core.learn.families import Splitter
-from id3core.learn.search import Search
+from id3core.learn.grow.expansion import Expander
+from id3core.learn.split.splitter import Splitter
 from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.tree.answering import class_number
@@ -45,13 +45,17 @@ class TrainingRows:
 
     def splitter(self, settings: Settings) -> Splitter:
         weights = self.examples.weights
-        n_rows, lightest = (len(self.examples), 1.0) if weights is None else (weights.sum(), weights.min())
-        search = Search(self.data, self.groups, settings, self.class_weights, n_rows)
+        n_rows = len(self.examples) if weights is None else weights.sum()
+        return Splitter(self.data, self.groups, settings, self.class_weights, n_rows)
+
+    def expander(self, settings: Settings) -> Expander:
+        search = self.splitter(settings)
+        lightest = 1.0 if self.examples.weights is None else self.examples.weights.min()
         fewest = max(search.min_split, 2 * settings.min_cases)
         if fewest > 1:
-            return Splitter(search, fewest)
+            return Expander(search, fewest)
         # Parts of shared rows keep a node impure, and it would go on being divided without a limit of two rows.
-        return Splitter(search, 2 * min(lightest, 1) if settings.missing == "share" else 0)
+        return Expander(search, 2 * min(lightest, 1) if settings.missing == "share" else 0)
 
     def roots(self, parts: list[Part]) -> Block:
         """A node for each part."""

@@ -13,7 +13,7 @@ from id3core.draw.palette import class_colours
 from id3core.explain.answers import answer_note
 from id3core.explain.conditions import ROOT_RULE, VALUES_ON_SCREEN, Wording
 from id3core.explain.reasons import EMPTY_BRANCH, cut_summary, leaf_reason
-from id3core.learn.best_first import split_gains, split_order
+from id3core.learn.grow.best_first import split_gains, split_order
 from id3core.tree.branches import Branch, Branches
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree

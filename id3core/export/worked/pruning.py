@@ -8,8 +8,8 @@ from id3core.explain.working import Workings
 from id3core.export.worked.markup import heading, paragraph, remark, sums, table, terms
 from id3core.export.worked.sheet import MOST_BRANCHES, MOST_VALUES, Sheet
 from id3core.export.worked.significance import adjusted_log_p, chi_squared_html
-from id3core.learn.leaf_costs import C45_MARGIN
-from id3core.learn.steering import protected_nodes
+from id3core.learn.grow.edits import protected_nodes
+from id3core.learn.prune.leaf_costs import C45_MARGIN
 from id3core.settings import Settings
 from id3core.tree.branches import Branch
 from id3core.tree.tree import Reason

@@ -8,7 +8,7 @@ from id3core.explain.conditions import branch_label
 from id3core.explain.working import Candidate
 from id3core.export.worked.markup import MOST_TERMS, remark, sums, table, terms
 from id3core.export.worked.sheet import MOST_BRANCHES, MOST_VALUES, Sheet, unlisted_branches
-from id3core.learn.significance import ChiSquared
+from id3core.learn.split.significance import ChiSquared
 from id3core.tree.branches import Runs, holds
 from id3core.wording import amount, count, log_p_text, p_text
 

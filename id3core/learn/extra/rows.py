@@ -52,7 +52,7 @@ def with_extra_rows(
         for column, extra in zip(data.coded, np.concatenate(codes).T, strict=True)
     )
     all_labels = np.concatenate([data.labels, *labels]).astype(data.labels.dtype)
-    return Encoded(coded, all_labels, data.n_classes, evidence=np.arange(len(all_labels)) < len(data.labels))
+    return Encoded(coded, all_labels, data.n_classes, is_own=np.arange(len(all_labels)) < len(data.labels))
 
 
 def extra_rows_note(settings: Settings) -> str:

@@ -5,7 +5,7 @@ from random_tables import random_settings, random_table
 
 import id3core
 from id3core.export.worked import node_html
-from id3core.learn.steering import with_edit
+from id3core.learn.grow.edits import with_edit
 
 
 def test_play_tennis_has_the_textbook_working(tennis):

@@ -6,7 +6,11 @@ from slow_grower import SlowGrower, leaves_of, nested
 import id3core
 from id3core import threads
 from id3core.data.examples import examples_from
-from id3core.learn import column_groups, counting, encode, growth, large_nodes
+from id3core.learn import encode
+from id3core.learn.count import cells as counting
+from id3core.learn.count import column_groups
+from id3core.learn.count import subtraction as large_nodes
+from id3core.learn.grow import growing_tree as growth
 from id3core.learn.training_rows import prepare
 from id3core.tree import routing
 

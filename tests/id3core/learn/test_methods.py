@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 from slow_methods import SlowC45, SlowCart, SlowChaid, as_tuples, rounded
 
 from id3core import DataError, Settings, Workings, train
-from id3core.learn.significance import log_p
+from id3core.learn.split.significance import log_p
 
 
 def trained(table, **settings):

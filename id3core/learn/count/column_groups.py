@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from id3core.learn.block import LONG_RUN, Block
 from id3core.learn.coded import Coded
-from id3core.learn.counting import PACK_WIDTH, Cells, Packs, Weighed
-from id3core.learn.tally import Tally
+from id3core.learn.count.block import LONG_RUN, Block
+from id3core.learn.count.cells import PACK_WIDTH, Cells, Packs, Weighed
+from id3core.learn.count.tally import Tally
 
 LARGEST_DENSE_TABLE = 2**22
 # Nodes with this many rows for each class are counted several columns at a time.

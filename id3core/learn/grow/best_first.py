@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from id3core.learn.measures import node_masses
+from id3core.learn.split.criteria import node_masses
 from id3core.tree.tree import Tree
 
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from id3core.learn.block import Block
-from id3core.learn.families import OPEN, Families, Splitter
-from id3core.learn.large_nodes import LargeNodes
-from id3core.learn.steering import Steering
+from id3core.learn.count.block import Block
+from id3core.learn.count.subtraction import LargeNodes
+from id3core.learn.grow.edits import Steering
+from id3core.learn.grow.expansion import OPEN, Expander, Families
 from id3core.progress import Progress
 from id3core.threads import map_in_threads
 from id3core.tree.counts import NodeCounts, first_of_each, ranges
@@ -25,10 +25,10 @@ class Growth:
     Which of the waiting nodes are examined, and which splits are kept in the end, is for the caller to say.
     """
 
-    def __init__(self, splitter: Splitter, steering: Steering, roots: Block, progress: Progress | None) -> None:
+    def __init__(self, splitter: Expander, steering: Steering, roots: Block, progress: Progress | None) -> None:
         self.splitter, self.steering, self._progress = splitter, steering, progress
         self._large, self._n_rows, self._n_rounds = LargeNodes(splitter.search), len(roots.rows), 0
-        self._counts, self._all_counts = [roots.counts(splitter.search.data.evidence)], [roots.counts()]
+        self._counts, self._all_counts = [roots.counts(splitter.search.data.is_own)], [roots.counts()]
         self._spans = [np.empty((3, 0), np.int32)]
         self.n_roots, none = len(roots), np.empty(0, np.intp)
         # By node: the split that made it, its depth, its best split or -1, and why it is a leaf if no split is kept.
@@ -127,7 +127,7 @@ class Growth:
     def counts(self) -> tuple[NodeCounts, NodeCounts]:
         """Those of the rows that are evidence, and of all rows."""
         if len(self._counts) > 1:
-            self._counts, same = [NodeCounts.joined(self._counts)], self.splitter.search.data.evidence is None
+            self._counts, same = [NodeCounts.joined(self._counts)], self.splitter.search.data.is_own is None
             self._all_counts = [self._counts[0] if same else NodeCounts.joined(self._all_counts)]
         return self._counts[0], self._all_counts[0]
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from id3core.lazy import lazy
-from id3core.learn.block import steps
+from id3core.learn.count.block import steps
 from id3core.tree.counts import ranges
 
 

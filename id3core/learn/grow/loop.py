@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from id3core.learn.best_first import best_first
-from id3core.learn.growth import Growth
-from id3core.learn.subtree import Pool
+from id3core.learn.grow.best_first import best_first
+from id3core.learn.grow.best_subtree import Pool
+from id3core.learn.grow.growing_tree import Growth
 from id3core.tree.tree import Reason
 
 # The best subtree is sought among splits that gain as much as those of a best-first tree this many times as large.

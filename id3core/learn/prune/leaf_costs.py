@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from id3core.learn.measures import LOOSE_TIE, TIE
+from id3core.learn.split.criteria import LOOSE_TIE, TIE
 from id3core.settings import Settings
 
 C45_MARGIN = 0.1

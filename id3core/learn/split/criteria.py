@@ -28,7 +28,7 @@ def n_log_n(counts: np.ndarray) -> np.ndarray:
     return _n_log_n(counts)
 
 
-def impurity_mass(counts: np.ndarray, criterion: str, sizes: np.ndarray | None = None) -> np.ndarray:
+def total_impurity(counts: np.ndarray, criterion: str, sizes: np.ndarray | None = None) -> np.ndarray:
     """Rows times impurity. Unlike impurity itself, this adds up over branches."""
     if sizes is None:
         sizes = counts.sum(axis=0)
@@ -41,16 +41,16 @@ def impurity_mass(counts: np.ndarray, criterion: str, sizes: np.ndarray | None =
 
 def impurity(counts: np.ndarray, criterion: str = "gain") -> np.ndarray:
     """Of each column of (classes, tables) counts."""
-    return np.maximum(impurity_mass(counts, criterion) / counts.sum(axis=0), 0)
+    return np.maximum(total_impurity(counts, criterion) / counts.sum(axis=0), 0)
 
 
 def node_masses(counts: NodeCounts, criterion: str) -> np.ndarray:
-    """(nodes,) `impurity_mass` of each node. Nodes with many classes are taken apart, as they need a taller table."""
+    """(nodes,) `total_impurity` of each node. Nodes with many classes are taken apart, as they need a taller table."""
     masses, n_present = np.zeros(len(counts)), np.diff(counts.starts)
     bands = np.log2(np.maximum(n_present, 1)).astype(np.intp) // 2
     for band in np.unique(bands):
         some = counts.take(bands == band)
         table = np.zeros((n_present[bands == band].max(initial=1), len(some)), counts.amounts.dtype)
         table[some.places, some.nodes] = some.amounts
-        masses[bands == band] = impurity_mass(table, criterion)
+        masses[bands == band] = total_impurity(table, criterion)
     return masses

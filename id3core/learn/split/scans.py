@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from id3core.learn.tally import Tally
+from id3core.learn.count.tally import Tally
 
 # Groups are searched in one order per class, for at most this many of a node's commonest classes.
 MOST_ORDERS = 32

@@ -8,9 +8,9 @@ import numpy as np
 
 from id3core.data.examples import Feature
 from id3core.errors import DataError
-from id3core.learn.block import Block
-from id3core.learn.by_hand import HandColumn, hand_column
-from id3core.learn.families import OPEN, Families, Splitter
+from id3core.learn.count.block import Block
+from id3core.learn.grow.by_hand import HandColumn, hand_column
+from id3core.learn.grow.expansion import OPEN, Expander, Families
 from id3core.settings import Settings
 from id3core.tree.tree import Reason, Tree
 
@@ -36,7 +36,7 @@ class Steering:
     A node above an edit is steered too. It chooses its own split, but nothing may refuse that split.
     """
 
-    def __init__(self, splitter: Splitter, features: Sequence[Feature]) -> None:
+    def __init__(self, splitter: Expander, features: Sequence[Feature]) -> None:
         self._splitter, self._features = splitter, features
         self._wishes = {wish.path: wish for wish in splitter.search.settings.wishes}
         self._index = {feature.name: index for index, feature in enumerate(features)}
@@ -83,7 +83,7 @@ class Steering:
             families = replace(families, waiting=waiting, reason=reason)
         return families
 
-    def _splitter_for(self, path: Path) -> tuple[Splitter, int | None]:
+    def _splitter_for(self, path: Path) -> tuple[Expander, int | None]:
         """What splits the node at this path, and the column that it must use, if any.
 
         A cut or a grouping of the user's own is a new column with just those values, to which no limit applies.
@@ -95,7 +95,7 @@ class Steering:
         if not wish.is_exact:
             return self._splitter, index
         self.hand_columns.append(hand := hand_column(wish, index, search.data.coded[index], self._features[index]))
-        return Splitter(search.on(hand.coded, limits=False), self._splitter.fewest_rows), 0
+        return Expander(search.on(hand.coded, limits=False), self._splitter.fewest_rows), 0
 
     def descend(self, families: Families, first_child: int) -> None:
         """Takes note of new nodes, which are numbered from `first_child`."""

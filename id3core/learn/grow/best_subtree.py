@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from id3core.learn.growth import Growth
-from id3core.learn.measures import TIE, node_masses
+from id3core.learn.grow.growing_tree import Growth
+from id3core.learn.split.criteria import TIE, node_masses
 from id3core.settings import Settings
 from id3core.tree.tree import Reason
 

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from id3core.learn.coded import Encoded
-from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
-from id3core.learn.merging import merged_branches
-from id3core.learn.scans import MOST_SUBSET_VALUES, Scan, group_scans, subsets, threshold_scans
-from id3core.learn.tally import Tally
+from id3core.learn.count.tally import Tally
+from id3core.learn.split.criteria import LOOSE_TIE, TIE, n_log_n, total_impurity
+from id3core.learn.split.merging import merged_branches
+from id3core.learn.split.scans import MOST_SUBSET_VALUES, Scan, group_scans, subsets, threshold_scans
 from id3core.settings import Settings
 from id3core.tree.counts import ranges
 
@@ -56,7 +56,7 @@ class Divider:
 
     def _each(self, tally: Tally, detail: bool) -> Division:
         sizes, settings = tally.sizes, self._settings
-        mass = tally.summed(impurity_mass(tally.counts, settings.criterion, sizes))
+        mass = tally.summed(total_impurity(tally.counts, settings.criterion, sizes))
         filled = sizes > 0
         n_branches = tally.how_many(filled)
         refused = n_branches < 2
@@ -79,8 +79,8 @@ class Divider:
             left = tally.running(scan.arranged(tally.counts), tally.totals)
             right = whole - left
             n_left, n_right = left.sum(axis=0), right.sum(axis=0)
-            mass = impurity_mass(left, criterion, n_left)
-            mass += impurity_mass(right, criterion, n_right)
+            mass = total_impurity(left, criterion, n_left)
+            mass += total_impurity(right, criterion, n_right)
             mass[tally.lasts] = np.inf
             if tally.support is not None:
                 supports = tally.summed(tally.support)
@@ -153,7 +153,7 @@ class Divider:
         second = (tally.counts.reshape(-1, len(masks)).astype(np.float64) @ masks).reshape(
             len(tally.counts), len(tally), -1
         )
-        mass = impurity_mass(second, criterion) + impurity_mass(tally.totals[:, :, None] - second, criterion)
+        mass = total_impurity(second, criterion) + total_impurity(tally.totals[:, :, None] - second, criterion)
         if self.has_limits or tally.support is not None:
             evidence = tally.evidence.reshape(len(tally), -1)
             smaller = np.minimum(evidence @ masks, evidence @ (1 - masks))

@@ -7,8 +7,8 @@ import numpy as np
 
 from id3core.data.bins import cuts_between
 from id3core.data.columns import Column
-from id3core.learn.by_hand import HandColumn
 from id3core.learn.coded import Coded
+from id3core.learn.grow.by_hand import HandColumn
 from id3core.tree.tree import Tree
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from id3core.learn.block import Block
-from id3core.learn.search import Search, Tables
+from id3core.learn.count.block import Block
+from id3core.learn.split.splitter import Splitter, Tables
 from id3core.threads import map_in_threads
 
 CELLS_WORTH_KEEPING = 2**18
@@ -16,7 +16,7 @@ MOST_SIBLINGS = 8
 class LargeNodes:
     """Holds the dense (classes, width) counts of each large node until its children have used them."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Splitter) -> None:
         self._n_classes = search.data.n_classes
         # Subtracting fractions would leave crumbs where there should be nothing.
         self._groups = dict(enumerate(search.groups)) if search.class_weights is None else {}

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from id3core.learn.block import Block
 from id3core.learn.coded import Coded, Encoded
-from id3core.learn.column_groups import ColumnGroup
-from id3core.learn.counting import Weighed
-from id3core.learn.measures import LOOSE_TIE, TIE, impurity_mass, n_log_n
-from id3core.learn.significance import chi_squared, log_ways
-from id3core.learn.splits import Divider, Division
-from id3core.learn.sweep import CRITERIA, Moves, Sweep
-from id3core.learn.tally import Tally
+from id3core.learn.count.block import Block
+from id3core.learn.count.cells import Weighed
+from id3core.learn.count.column_groups import ColumnGroup
+from id3core.learn.count.tally import Tally
+from id3core.learn.split.best_splits import Divider, Division
+from id3core.learn.split.criteria import LOOSE_TIE, TIE, n_log_n, total_impurity
+from id3core.learn.split.significance import chi_squared, log_ways
+from id3core.learn.split.sweep import CRITERIA, Moves, Sweep
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
 
@@ -56,7 +56,7 @@ class Scores:
         return nodes, columns, ranks
 
 
-class Search:
+class Splitter:
     def __init__(
         self,
         data: Encoded,
@@ -78,11 +78,11 @@ class Search:
         many = np.array([len(column.column.values) > MANY_VALUES * n_rows - LOOSE_TIE for column in data.coded], bool)
         self._in_average = ~many | many.all()
 
-    def on(self, column: Coded, limits: bool = True) -> "Search":
+    def on(self, column: Coded, limits: bool = True) -> "Splitter":
         """The same search of just one column."""
         data = replace(self.data, coded=(column,))
         settings = self.settings if limits else self.settings.but(min_leaf=1, min_cases=0)
-        return Search(data, [ColumnGroup(data.coded, [0])], settings, self.class_weights, self.n_rows)
+        return Splitter(data, [ColumnGroup(data.coded, [0])], settings, self.class_weights, self.n_rows)
 
     def score(self, block: Block, counted: Tables | None = None, alone: bool = False, compact: bool = True) -> Scores:
         """`counted` holds any counts made earlier. A block that is `alone` may use all the threads.
@@ -110,7 +110,7 @@ class Search:
             for name, values in own.items():
                 figures[name][:, group.indexes] = values.reshape(len(block), -1)
         size = weighed.totals.sum(axis=0)[:, None]
-        before = figures.pop("before") if "before" in figures else impurity_mass(weighed.totals, criterion)[:, None]
+        before = figures.pop("before") if "before" in figures else total_impurity(weighed.totals, criterion)[:, None]
         merit = gain = (before - figures.pop("after")) / size
         if criterion in RATIOS:
             merit = self._gain_ratios(gain, size, block.counts().totals[:, None], figures)
@@ -132,8 +132,8 @@ class Search:
 
     def _weighed(self, block: Block, compact: bool) -> Weighed:
         runs, support = block.runs, None
-        if self.data.evidence is not None:
-            support = self.data.evidence.take(block.rows) * block.each_weight
+        if self.data.is_own is not None:
+            support = self.data.is_own.take(block.rows) * block.each_weight
         elif self.class_weights is not None and self.divider.has_limits:
             support = block.each_weight
         labels, n_classes = runs.classes.astype(np.intp), self.data.n_classes
@@ -157,7 +157,7 @@ class Search:
         if criterion in RATIOS:
             figures = _division_figures(style, division, tally.totals.sum(axis=0))
         if self.settings.missing == "share":  # only the known rows can gain
-            figures["before"] = impurity_mass(tally.totals, criterion)
+            figures["before"] = total_impurity(tally.totals, criterion)
         return figures | self._tests(style, tally, division) if criterion == "chi-squared" else figures
 
     def _gain_ratios(

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from id3core.errors import DataError
-from id3core.learn.leaf_costs import leaf_costs, margin
-from id3core.learn.measures import TIE
-from id3core.learn.steering import protected_nodes
+from id3core.learn.grow.edits import protected_nodes
+from id3core.learn.prune.leaf_costs import leaf_costs, margin
+from id3core.learn.split.criteria import TIE
 from id3core.settings import Settings
 from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import Reason, Tree

@@ -5,11 +5,11 @@ from math import inf, log
 
 import numpy as np
 
-from id3core.learn.block import Block
-from id3core.learn.measures import LOOSE_TIE, TIE
-from id3core.learn.partition import Children, Partitioner
-from id3core.learn.search import Scores, Search, Tables
-from id3core.learn.significance import split_tests
+from id3core.learn.count.block import Block
+from id3core.learn.grow.partition import Children, Partitioner
+from id3core.learn.split.criteria import LOOSE_TIE, TIE
+from id3core.learn.split.significance import split_tests
+from id3core.learn.split.splitter import Scores, Splitter, Tables
 from id3core.limits import MAX_DEPTH
 from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import Reason
@@ -34,8 +34,8 @@ class Families:
     waiting: Block  # the open children
 
 
-class Splitter:
-    def __init__(self, search: Search, fewest_rows: float) -> None:
+class Expander:
+    def __init__(self, search: Splitter, fewest_rows: float) -> None:
         """A node with under `fewest_rows` is not split."""
         self.search, self.fewest_rows = search, fewest_rows
         self._settings, self._partitioner = search.settings, Partitioner(search)
@@ -62,7 +62,7 @@ class Splitter:
         may_refuse: bool = True,
     ) -> Families:
         children = self._partitioner.children(block, scores, places, columns)
-        all_counts, evidence = children.block.counts(), self.search.data.evidence
+        all_counts, evidence = children.block.counts(), self.search.data.is_own
         counts = all_counts if evidence is None else children.block.counts(evidence)
         gain, verdict = scores.gain[places, columns], np.zeros(len(places), np.uint8)
         if may_refuse and self._settings.pre_prune and self._settings.pre_prune_rule == "chi-squared":

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 
 from id3core.lazy import lazy
-from id3core.learn.block import Block, key_type_for
+from id3core.learn.count.block import Block, key_type_for
 from id3core.tree.counts import first_of_each
 
 KEYS_AT_ONCE, CELLS_AT_ONCE = 2**16, 2**19

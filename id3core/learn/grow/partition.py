@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from id3core.learn.block import Block, steps
-from id3core.learn.search import Scores, Search
-from id3core.learn.tally import Tally
+from id3core.learn.count.block import Block, steps
+from id3core.learn.count.tally import Tally
+from id3core.learn.split.splitter import Scores, Splitter
 from id3core.tree.counts import first_of_each, ranges
 
 # In place of a child: gaps go to the heaviest child in prediction, and in training are shared among all.
@@ -24,7 +24,7 @@ class Children:
 
 
 class Partitioner:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Splitter) -> None:
         self._search, coded = search, search.data.coded
         self._gap_codes = search.divider.gap_codes
         self._keeps_gaps = np.array([column.column.fill is None for column in coded])

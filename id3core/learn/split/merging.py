@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3core.learn.measures import TIE
-from id3core.learn.significance import log_p
-from id3core.learn.tally import Tally
+from id3core.learn.count.tally import Tally
+from id3core.learn.split.criteria import TIE
+from id3core.learn.split.significance import log_p
 
 PAIRS_AT_ONCE = 2**21
 

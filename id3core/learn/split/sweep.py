@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from id3core.learn.block import Block, key_type_for
-from id3core.learn.column_groups import ColumnGroup
-from id3core.learn.counting import Weighed
-from id3core.learn.measures import TIE, n_log_n
-from id3core.learn.splits import Division
-from id3core.learn.tally import Tally
+from id3core.learn.count.block import Block, key_type_for
+from id3core.learn.count.cells import Weighed
+from id3core.learn.count.column_groups import ColumnGroup
+from id3core.learn.count.tally import Tally
+from id3core.learn.split.best_splits import Division
+from id3core.learn.split.criteria import TIE, n_log_n
 from id3core.tree.counts import ranges
 
 CRITERIA = ("gain", "gain-ratio", "gini")

@@ -1,0 +1,1 @@
+"""Adding up the rows of each node, by column and value."""

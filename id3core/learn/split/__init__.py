@@ -1,0 +1,1 @@
+"""Finding each column's best split at a node, and scoring it by the criterion."""
