@@ -227,7 +227,7 @@ class Workings:
             split_information=information,
             ratio=ratio,
             below_average=below_average,
-            in_average=ratio is not None and (not is_c45 or bool(self._replay.search._in_average[index])),
+            in_average=ratio is not None and (not is_c45 or bool(self._replay.splitter.in_average[index])),
             log_p=figure("log_p"),
             log_adjustment=figure("log_adjustment"),
             _find_split=partial(self._replay.split, node, index, block),

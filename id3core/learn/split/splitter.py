@@ -76,7 +76,7 @@ class Splitter:
         for number, group in enumerate(groups):
             self.group_of[group.indexes], self.place_in_group[group.indexes] = number, range(len(group.indexes))
         many = np.array([len(column.column.values) > MANY_VALUES * n_rows - LOOSE_TIE for column in data.coded], bool)
-        self._in_average = ~many | many.all()
+        self.in_average = ~many | many.all()
 
     def on(self, column: Coded, limits: bool = True) -> "Splitter":
         """The same search of just one column."""
@@ -173,7 +173,7 @@ class Splitter:
         averaged, slack = net > -np.inf, TIE
         if is_c45 := self.settings.criterion == "c4.5":
             net[(figures["cuts_tried"] > 0) & (net < LOOSE_TIE)] = -np.inf
-            averaged, slack = (net > -np.inf) & self._in_average, AVERAGE_SLACK
+            averaged, slack = (net > -np.inf) & self.in_average, AVERAGE_SLACK
         n_averaged = averaged.sum(axis=1, keepdims=True)
         average = net.sum(axis=1, where=averaged, keepdims=True) / np.maximum(n_averaged, 1)
         eligible, ratio = (net >= average - slack) & (n_averaged > 0), net / information
