@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
+from id3core.data.labels import TargetKind
 from id3core.data.schema import Value
 from id3core.draw.dot import to_dot
 from id3core.draw.picture import draw
@@ -33,6 +34,7 @@ from id3core.settings.keywords import Keywords
 from id3core.settings.switches import warn_of_idle
 from id3core.settings.vocabulary import refuse_foreign_words
 from id3core.store import model_file
+from id3core.summary import Summary, summary_of
 from id3core.tree.fitted import FittedTree, Rows, as_table
 from id3core.writing import FilePath
 
@@ -64,8 +66,13 @@ class Model:
         return self.fitted.target
 
     @property
+    def target_kind(self) -> TargetKind:
+        """Whether it predicts a "class" or an "amount"."""
+        return self.fitted.target_kind
+
+    @property
     def classes(self) -> tuple[Value, ...]:
-        """The classes that it was trained on, in order."""
+        """The classes that it was trained on, in order. An amount has none."""
         return self.fitted.classes
 
     @property
@@ -92,15 +99,16 @@ class Model:
         return f"<Model of {self.target!r}: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
 
     @cached_property
-    def _class_array(self) -> np.ndarray:
-        return np.array(self.classes, dtype=object if isinstance(self.classes[0], str) else None)
+    def _summary(self) -> Summary:
+        return summary_of(self.fitted)
 
     def predict(self, rows: Rows) -> np.ndarray:
-        """The class of each row, as an array."""
-        return self._class_array.take(self.fitted.tree.answers.take(self.fitted.route(rows)))
+        """The class or the amount of each row, as an array."""
+        return self._summary.predictions(self.fitted.route(rows))
 
     def predict_proba(self, rows: Rows) -> pd.DataFrame:
         """The probability of each class for each row, with a column for each class."""
+        self.fitted.require_classes("predict_proba", "Use predict, or score_rows for the spread of each answer.")
         table = as_table(rows)
         return pd.DataFrame(
             self.fitted.tree.shares(self.fitted.route(table)), index=table.index, columns=list(self.classes)
@@ -120,6 +128,7 @@ class Model:
 
     def accuracy(self, rows: Rows) -> float:
         """The share of right answers among the rows that have a class. `id3core.score` gives more figures."""
+        self.fitted.require_classes("accuracy", "Use id3core.score(model, rows), which gives mae, rmse and r2.")
         return score(self.fitted, rows).accuracy
 
     def importances(self, rows: Rows | None = None) -> pd.Series:
@@ -155,6 +164,7 @@ class Model:
 
         Nothing is trained again.
         """
+        self.fitted.require_classes("with_answers", "Compare the amounts from predict with your own limit.")
         costs = changes.pop("costs", None)
         changed = self.fitted.with_answers(**changes)
         if costs is not None:

@@ -50,7 +50,8 @@ def random_settings(seed):
 def any_settings(seed):
     """Any mixture of every method's parts."""
     others = {"min_cases": (0, 0, 2), "min_split": (1, 1, 6, None), "min_gain": (0, 0, 0.05), "lookahead": (1, 3)}
-    return random_settings(seed) | _drawn(seed + 2_000_000, CHOICES | others)
+    choices = {name: options for name, options in CHOICES.items() if name != "target_kind"}
+    return random_settings(seed) | _drawn(seed + 2_000_000, choices | others)
 
 
 def _drawn(seed, options):

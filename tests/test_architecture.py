@@ -16,6 +16,7 @@ LAYERS = [
     "settings",
     "data",
     "tree",
+    "summary",
     "learn",
     "explain",
     "evaluate",

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.cells import as_integers, to_numbers, to_sorted_codes
+from id3core.data.amounts import amount_field, amounts_in, holds_amounts
+from id3core.data.cells import DAY, as_integers, to_numbers, to_sorted_codes
 from id3core.data.frames import as_frame, attached, schema_of, typed, without_attrs
-from id3core.data.labels import classes_in
+from id3core.data.labels import TargetKind, classes_in, is_labelled
 from id3core.data.matching import match_labels, name_key
 from id3core.data.schema import Field, Kind, Schema, Value
 from id3core.data.spoilers import left_out
@@ -48,15 +49,19 @@ class Feature:
 class Examples:
     schema: Schema
     features: tuple[Feature, ...]
-    classes: tuple[Value, ...]
-    labels: np.ndarray  # codes into `classes`
+    classes: tuple[Value, ...]  # none for an amount
+    labels: np.ndarray  # codes into `classes`, or finite amounts
     positions: np.ndarray | None = None  # where each row is in the DataFrame; None when all are there, in order
     weights: np.ndarray | None = None  # all above zero
-    unlabelled: int = 0  # the DataFrame's rows that were left out for having no class
+    unlabelled: int = 0  # the DataFrame's rows that were left out for having no class or amount
     weightless: int = 0  # and for having a weight of zero
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def target_kind(self) -> TargetKind:
+        return "class" if self.classes else "amount"
 
     def take(self, rows: np.ndarray) -> "Examples":
         """Some of the rows, by position. Class codes keep their meaning."""
@@ -67,7 +72,7 @@ class Examples:
 
 
 def examples_from(table: Any, target: Any, settings: Settings, check: bool = True) -> Examples:
-    """`check=False` takes the target as classes even when it looks like a measurement."""
+    """With `check=False` the target is taken as classes whatever it looks like, unless the settings say otherwise."""
     if pd.api.types.is_list_like(target) and not isinstance(target, tuple):
         raise DataError(
             "The target must be the name of a column. Put the classes in the table, as in "
@@ -81,16 +86,22 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     as_codes = _find(settings.categorical, layout, "categorical")
     schema = schema_of(table)
     as_given, held = without_attrs(table), typed(table, schema)
-    if check and target_name not in as_codes:
+    target_kind = _target_kind(held[label_of[target_name]], settings, by_look=check)
+    if check and target_kind == "class" and settings.target_kind == "auto" and target_name not in as_codes:
         check_target(held[label_of[target_name]])
 
     weights = None
     if settings.weights is not None:
         (name,) = _find([settings.weights], layout, "weights")
         weights = row_weights(held[label_of[name]], schema[name])
-    labels, classes = classes_in(as_given[label_of[target_name]], None if weights is None else weights > 0)
-    if float not in map(type, whole := as_integers(classes)) and (attached(table) or labels.min() < 0):
-        classes = whole  # they were floats only to make room for a gap
+    cells, counted = as_given[label_of[target_name]], None if weights is None else weights > 0
+    if target_kind == "amount":
+        schema = schema.with_fields(amount_field(schema[target_name]))
+        labels, classes = _amounts(cells, schema[target_name], counted), tuple[Value, ...]()
+    else:
+        labels, classes = classes_in(cells, counted)
+        if float not in map(type, whole := as_integers(classes)) and (attached(table) or labels.min() < 0):
+            classes = whole  # they were floats only to make room for a gap
 
     names, reasons = _chosen(held, label_of, replace(schema, target=target_name), settings, weights)
     columns = [(schema[name], (as_given if name in as_codes else held)[label_of[name]]) for name in names]
@@ -99,10 +110,37 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     schema = schema.with_fields(*unused, *(feature.field for feature in features))
     schema = replace(schema, target=target_name, features=tuple(names))
 
-    dropped = int(np.count_nonzero(labels < 0))
+    labelled = is_labelled(labels)
+    dropped = len(labels) - int(np.count_nonzero(labelled))
     weightless = 0 if weights is None else len(weights) - int(np.count_nonzero(weights))
     examples = Examples(schema, tuple(features), classes, labels, None, weights, dropped - weightless, weightless)
-    return examples.take(np.flatnonzero(labels >= 0)) if dropped else examples
+    return examples.take(np.flatnonzero(labelled)) if dropped else examples
+
+
+def target_kind_of(table: Any, target: Any, settings: Settings) -> TargetKind:
+    """What `train` would take the target for."""
+    table = as_frame(table)
+    layout = tuple(map(str, table.columns))
+    (name,) = _find([str(target)], layout, "the target")
+    column = table.iloc[:, [layout.index(name)]]
+    return _target_kind(typed(column, schema_of(column)).iloc[:, 0], settings, by_look=True)
+
+
+def _target_kind(cells: pd.Series, settings: Settings, by_look: bool) -> TargetKind:
+    if settings.target_kind != "auto":
+        return "amount" if settings.target_kind == "amount" else "class"
+    is_measured = by_look and str(cells.name) not in settings.categorical and holds_amounts(cells)
+    return "amount" if is_measured else "class"
+
+
+def _amounts(cells: pd.Series, field: Field, counted: np.ndarray | None) -> np.ndarray:
+    """NaN where a row has no amount, or is not `counted`."""
+    amounts = amounts_in(cells, field)
+    if counted is None:
+        return amounts
+    if np.isnan(amounts[counted]).all():
+        raise DataError(f"No row has both an amount in {field.name!r} and a weight. Give some of them a weight.")
+    return np.where(counted, amounts, np.nan)
 
 
 def row_weights(series: pd.Series, field: Field) -> np.ndarray:
@@ -152,8 +190,20 @@ def _feature(field: Field, series: pd.Series, as_codes: bool) -> Feature:
     if field.left_out:
         field = replace(field, left_out="")
     if field.kind != "category" and not as_codes and not field.cuts:
-        return Feature(field, to_numbers(series, field))
+        numbers = to_numbers(series, field)
+        is_whole = series.dtype.kind in "iu" or _are_whole(numbers, DAY if field.kind == "date" else 1)
+        return Feature(replace(field, is_whole=is_whole and field.kind != "time"), numbers)
     codes, values = to_sorted_codes(series, keep_order=field.ordered)
     if field.kind != "category" or field.values:
         field = replace(field, kind="category", cuts=(), values=as_integers(field.values))
     return Feature(field, codes, as_integers(values))
+
+
+def _are_whole(numbers: np.ndarray, unit: float) -> bool:
+    """Gaps aside. The first rows rule out most columns."""
+
+    def has_fraction(some: np.ndarray) -> bool:
+        steps = some if unit == 1 else some / unit
+        return bool((steps > np.floor(steps)).any())
+
+    return not (has_fraction(numbers[:100]) or has_fraction(numbers))

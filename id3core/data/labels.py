@@ -1,5 +1,7 @@
 """A target column as classes: those of a training table, and those of a table to be tested."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,18 @@ from id3core.data.target_bins import bin_codes, class_names
 from id3core.data.written.categories import GAP, UNSEEN, Categories
 from id3core.errors import DataError
 
+TargetKind = Literal["class", "amount"]
 NO_LABEL, NEW_LABEL = -1, -2
+
+
+def is_labelled(labels: np.ndarray) -> np.ndarray:
+    """A mask of the rows that have an amount or a class, even a class that training never saw."""
+    return ~np.isnan(labels) if labels.dtype.kind == "f" else labels != NO_LABEL
+
+
+def is_learnable(labels: np.ndarray) -> np.ndarray:
+    """A mask of the rows that have an amount, or a class that training saw."""
+    return ~np.isnan(labels) if labels.dtype.kind == "f" else labels >= 0
 
 
 def classes_in(series: pd.Series, counted: np.ndarray | None) -> tuple[np.ndarray, tuple[Value, ...]]:

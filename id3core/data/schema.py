@@ -34,6 +34,7 @@ class Field:
     largest: float | None = None  # the size of the largest training percentage, which tells 12 from 0.12
     forms: tuple[str, ...] = ()  # how training wrote them, with 1 for each digit, as in $1,111. The SQL reads these
     is_float32: bool = False
+    is_whole: bool = False  # whether training had only whole numbers, or whole days
     day_first: bool | None = None
     last_year: int = 2049  # the latest year that two digits can mean
     date_format: str | None = None  # a declared one, for strptime

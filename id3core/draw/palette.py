@@ -6,6 +6,8 @@ from typing import NamedTuple
 # After Okabe and Ito's colour-blind safe set, kept to middle lightness so that each shows on white and on black.
 _FIRST = ("#2b7bc8", "#e69f00", "#009e73", "#cc79a7", "#6cc3ee", "#cf4f0a", "#d9cf45", "#7655b5")
 RATE_COLOURS = ("#2b7bc8", "#b9bcc4", "#d5321e")  # none, as in all rows, and many
+# From low to high. Lightness falls all along it, so its order also shows in grey and to colour-blind readers.
+ORDERED_COLOURS = ("#edc948", "#7fbf5f", "#26a08f", "#2f73b8", "#6b3fa8")
 _STRONGEST_LIFT = 3
 _GOLDEN_TURN = 0.381966
 _LIGHTNESS_AND_SATURATION = ((0.38, 0.5), (0.7, 0.6), (0.52, 0.35))
@@ -17,6 +19,18 @@ def class_colours(n: int) -> list[str]:
     Only the first eight are safe for colour-blind readers, so a view must always name the class as well.
     """
     return [*_FIRST[:n], *(_further_colour(index) for index in range(n - len(_FIRST)))]
+
+
+def ordered_colour(place: float) -> str:
+    """The colour at a place from 0 to 1 on the one scale for amounts."""
+    steps = place * (len(ORDERED_COLOURS) - 1)
+    below = min(int(steps), len(ORDERED_COLOURS) - 2)
+    return blend(ORDERED_COLOURS[below], ORDERED_COLOURS[below + 1], steps - below)
+
+
+def ordered_colours(n: int) -> list[str]:
+    """For classes that have an order, such as the ranges of a measurement."""
+    return [ordered_colour(index / max(n - 1, 1)) for index in range(n)]
 
 
 def _further_colour(index: int) -> str:

@@ -136,7 +136,7 @@ ROOT_RULE = Rule({}, {})
 class Wording:
     """The words for one tree's branches and rules. Each distinct condition is worded once."""
 
-    def __init__(self, fitted: FittedTree, most: int | None = None) -> None:
+    def __init__(self, fitted: FittedTree, most: int | None = None, *, exact: bool = False) -> None:
         self.branches = Branches.of(fitted)
         self._fitted, self._most = fitted, most
         self._gaps = fitted.settings.missing != "share"

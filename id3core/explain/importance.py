@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from id3core.data.labels import is_learnable
 from id3core.learn.grow.best_first import split_gains
+from id3core.summary import summary_of
 from id3core.tree.fitted import FittedTree, Rows, as_table
 
 # Few rows are repeated and many are sampled, so that every table gives a steady figure in a short time.
@@ -29,28 +31,22 @@ def _gains(fitted: FittedTree) -> np.ndarray:
 
 
 def _losses_when_shuffled(fitted: FittedTree, table: pd.DataFrame) -> np.ndarray:
-    """(columns,) How much the squared error of the probabilities grows when a column's cells change rows.
-
-    Probabilities show the worth of a split whose sides answer alike, which accuracy cannot.
-    """
-    tree, random = fitted.tree, np.random.default_rng(fitted.settings.seed)
-    actual, weights = fitted.label_codes(table), fitted.row_weights(table)
-    rows = _draw(random, actual >= 0, weights, min(SHUFFLED_ROWS, MOST_SHUFFLED_CELLS // len(fitted.classes)))
+    """(columns,) How much the squared error of the amounts or probabilities grows when a column is shuffled."""
+    summary, random = summary_of(fitted), np.random.default_rng(fitted.settings.seed)
+    actual, weights = fitted.labels_in(table), fitted.row_weights(table)
+    size = min(SHUFFLED_ROWS, MOST_SHUFFLED_CELLS // max(len(fitted.classes), 1))
+    rows = _draw(random, is_learnable(actual), weights, size)
     codes = {index: cells[rows] for index, cells in fitted.encoded(table).items()}
     actual, others = actual[rows], random.permutation(len(rows))
-    # With a class of interest only its probability counts, as one class against the rest.
-    judged = slice(None) if tree.rule.positive is None else [tree.rule.positive]
-    truth = (actual[:, None] == np.arange(len(fitted.classes)))[:, judged]
-    amounts = np.ones(len(rows)) if tree.class_weights is None else tree.class_weights[actual]
 
     def error(codes: dict[int, np.ndarray]) -> float:
-        shares = tree.shares(fitted.router.route(codes.__getitem__, len(rows)))[:, judged]
-        return float(np.einsum("r,rc->", amounts, np.square(shares - truth)))
+        stops = fitted.router.route(codes.__getitem__, len(rows))
+        return float(summary.row_errors(stops, actual).sum())
 
     losses, unshuffled = np.zeros(len(fitted.columns)), error(codes)
     for index, cells in codes.items():
         losses[index] = error(codes | {index: cells[others]}) - unshuffled
-    return losses.round(6)
+    return np.where(np.abs(losses) > 1e-10 * unshuffled, losses, 0)  # the rest is rounding
 
 
 def _draw(random: np.random.Generator, usable: np.ndarray, weights: np.ndarray | None, size: int) -> np.ndarray:

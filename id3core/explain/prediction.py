@@ -10,15 +10,15 @@ from id3core.data.matching import match_columns
 from id3core.data.schema import Value
 from id3core.data.written.categories import GAP
 from id3core.errors import DataError
-from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text, fill_text, value_text
+from id3core.summary import summary_of
 from id3core.tree.fitted import FittedTree, Rows, as_table
-from id3core.wording import amount, class_name, count, sentences
+from id3core.wording import sentences
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """One row's class, the probability of each class, and the reason in words."""
+    """One row's class or amount, the probability of each class if there are any, and the reason in words."""
 
     label: Value
     probabilities: dict[Value, float]
@@ -28,6 +28,8 @@ class Prediction:
 
     @property
     def probability(self) -> float:
+        if not self.probabilities:
+            raise DataError("An amount has no probability. Use label for the amount, and reason for its spread.")
         return self.probabilities[self.label]
 
     def __str__(self) -> str:
@@ -37,9 +39,9 @@ class Prediction:
 def explain(fitted: FittedTree, row: Rows) -> Prediction:
     cells = _cells(row)
     node = int(fitted.route(cells)[0])
-    probabilities = dict(zip(fitted.classes, fitted.tree.shares(node).tolist(), strict=True))
+    summary = summary_of(fitted)
     fallback = bool(fitted.tree.is_split[node])
-    return Prediction(fitted.class_at(node), probabilities, node, fallback, _reason(fitted, cells, node))
+    return Prediction(summary.answer(node), summary.probabilities(node), node, fallback, _reason(fitted, cells, node))
 
 
 def _cells(row: Rows) -> Mapping[Any, Any]:
@@ -52,7 +54,9 @@ def _cells(row: Rows) -> Mapping[Any, Any]:
 
 
 def _reason(fitted: FittedTree, cells: Mapping[Any, Any], node: int) -> str:
-    labels, label = match_columns(fitted.schema.layout, fitted.target, list(cells)), fitted.class_at(node)
+    summary = summary_of(fitted)
+    label = summary.answer_text(node)
+    labels = match_columns(fitted.schema.layout, fitted.target, list(cells))
     rule = Wording(fitted, VALUES_ON_SCREEN).rule(node)
     asked = {fitted.columns[index].name: fitted.columns[index] for index in rule.runs}
     if fitted.tree.is_split[node]:
@@ -63,7 +67,7 @@ def _reason(fitted: FittedTree, cells: Mapping[Any, Any], node: int) -> str:
     else:
         parts = [f"{label}, because {rule if node else 'the tree is a single leaf'}."]
     parts += [_gap_text(fitted, column) for name, column in asked.items() if _is_gap(column, cells[labels[name]])]
-    return sentences([*parts, _support(fitted, node), answer_note(fitted, node)])
+    return sentences([*parts, summary.support(node), summary.note(node)])
 
 
 def _gap_text(fitted: FittedTree, column: Column) -> str:
@@ -90,13 +94,3 @@ def _cell_text(column: Column, cell: Any) -> str:
     if column.kind == "category" or _is_gap(column, cell):
         return condition
     return f"{condition} (this row has {value_text(column, column.number_of(cell))})"
-
-
-def _support(fitted: FittedTree, node: int) -> str:
-    counts, label = fitted.tree.counts[node], fitted.class_at(node)
-    right, rows = counts[fitted.tree.answers[node]], counts.sum()
-    if rows == 1 and counts.max() == 1:
-        return f"The one training row that got this far was {fitted.classes[counts.argmax()]}."
-    verb, rate = "was" if right == 1 else "were", rate_text(fitted, node)
-    support = f"Of the {count(rows, 'training row')} that got this far, {amount(right)} {verb} {class_name(label)}"
-    return f"{support} ({rate})." if rate else f"{support}."

@@ -5,6 +5,7 @@ import numpy as np
 from id3core.learn.split.significance import ChiSquared, chi_squared
 from id3core.limits import MAX_DEPTH
 from id3core.settings import Settings
+from id3core.summary import summary_of
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason
 from id3core.wording import amount, count, log_p_text
@@ -56,7 +57,7 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
         case Reason.SPLIT:
             return ""
         case Reason.PURE:
-            return "Pure: all of its training rows have one class."
+            return summary_of(fitted).pure_reason
         case Reason.NO_CANDIDATE:
             return _no_candidate(settings)
         case Reason.MAX_DEPTH:
@@ -67,7 +68,7 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
                 return f"The most accurate tree of at most {limit} does not split it."
             return f"Splitting it would pass the limit of {limit}."
         case Reason.MIN_SPLIT:
-            return _too_few(settings, tree.counts.totals[node])
+            return _too_few(settings, tree.stats.totals[node])
         case Reason.MIN_GAIN:
             return f"Its best split gains less than the least gain, {settings.min_gain:g}."
         case Reason.PRE_PRUNED:

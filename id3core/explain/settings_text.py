@@ -11,6 +11,7 @@ MOST_NAMED = 8
 # What each choice is called inside a sentence.
 NAMES: dict[str, dict[Any, str]] = {
     "method": {"id3": "ID3", "c4.5": "C4.5", "cart": "CART", "chaid": "CHAID"},
+    "target_kind": {"auto": "what it looks like", "class": "classes", "amount": "an amount"},
     "criterion": {
         "gain": "information gain",
         "gain-ratio": "gain ratio",
@@ -168,6 +169,7 @@ def _phrase(name: str, pattern: str, idle: Any = None) -> Callable[[Settings], s
 
 # For each topic, what gives each of its phrases, and what to say when that phrase has gone.
 _TOPICS: dict[str, dict[Callable[[Settings], str], str]] = {
+    "Target": {_phrase("target_kind", "the target taken as {}", "auto"): "the target taken as what it looks like"},
     "Columns": {_features: "all columns", _excluded: "no column left out", _codes: "no numbers as codes"},
     "Splits": {
         _phrase("criterion", "splits chosen by {}"): "",

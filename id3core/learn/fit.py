@@ -101,7 +101,7 @@ def grow_parts(
     gains = np.append(growth.gain, 0).take(growth.best)
     for tree, nodes in growth.trees(kept):
         tree, columns = settled(tree, prepared.data.coded, steering.hand_columns, settings.cut_at)
-        tree = replace(tree, counts=tree.counts.whole_if_possible(), class_weights=prepared.class_weights)
+        tree = replace(tree, stats=tree.stats.whole_if_possible(), class_weights=prepared.class_weights)
         fitted = FittedTree(
             examples.schema, columns, examples.classes, settings, tree.answering(settings, examples.classes)
         )

@@ -50,6 +50,10 @@ class Settings:
 
     method: str = _choice("The textbook method. It sets the other settings, and any that you give win.", *METHODS)
 
+    target_kind: str = _choice(
+        "Whether the target holds classes or an amount. With 'auto', a measurement such as a price is an amount.",
+        *("auto", "class", "amount"),
+    )
     features: tuple[str, ...] | None = _other(
         "The columns to use. Without it, all but the target and those that would spoil the tree.", None, checks.names
     )
@@ -127,7 +131,7 @@ class Settings:
         "Answer the class of interest wherever its probability is at least this.", None, float, 0, 1
     )
     shrinkage: float = _number(
-        "Pull the probabilities below a small node towards that node's. At this many rows they move half as far.",
+        "Pull the probabilities or means below a small node towards its own. At this many rows they move half as far.",
         *(0.0, float, 0),
     )
 

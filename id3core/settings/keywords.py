@@ -10,6 +10,9 @@ class Keywords(TypedDict, total=False):
     method: Literal["id3", "c4.5", "cart", "chaid"]
     """The textbook method. It sets the other settings, and any that you give win. One of 'id3', 'c4.5', 'cart',
     'chaid'. Default: 'id3'."""
+    target_kind: Literal["auto", "class", "amount"]
+    """Whether the target holds classes or an amount. With 'auto', a measurement such as a price is an amount. One of
+    'auto', 'class', 'amount'. Default: 'auto'."""
     features: Iterable[Any] | None
     """The columns to use. Without it, all but the target and those that would spoil the tree. Default: None."""
     exclude: Iterable[Any]
@@ -91,8 +94,8 @@ class Keywords(TypedDict, total=False):
     cutoff: float | None
     """Answer the class of interest wherever its probability is at least this. From 0 to 1. Default: None."""
     shrinkage: float
-    """Pull the probabilities below a small node towards that node's. At this many rows they move half as far. Default:
-    0.0."""
+    """Pull the probabilities or means below a small node towards its own. At this many rows they move half as far.
+    Default: 0.0."""
     extra_rows: int
     """Also grow on this many made-up rows, labelled by a forest. From 0 to 1,000,000. Default: 0."""
     extra_labels: Literal["vote", "chance"]

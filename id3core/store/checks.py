@@ -66,7 +66,8 @@ def _is_rule(field: Field) -> bool:
     return (
         field.kind in (None, "category", *PARSERS)
         and _all_of((str,), (*field.markers, *field.forms, field.left_out, field.unit or "", field.date_format or ""))
-        and _all_of((bool,), (field.ordered, field.is_float32, field.minutes_first, field.day_first or False))
+        and _all_of((bool,), (field.ordered, field.is_float32, field.is_whole, field.minutes_first))
+        and _all_of((bool,), (field.day_first or False,))
         and _all_of((float, int), (field.largest or 0,))
         and field.decimal in (".", ",")
         and type(field.last_year) is int

@@ -57,7 +57,7 @@ def _tree(record: dict[str, Any], n_classes: int) -> Tree:
     amounts = _array(record, "counts", np.float64 if float in map(type, record["counts"]) else np.int64)
     require(classes.shape == amounts.shape == (sizes.sum(),), "the tree's counts has the wrong size")
     nodes = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    return Tree(counts=NodeCounts((len(sizes), n_classes), nodes, classes, amounts), **arrays)
+    return Tree(stats=NodeCounts((len(sizes), n_classes), nodes, classes, amounts), **arrays)
 
 
 def _array(record: dict[str, Any], name: str, dtype: type) -> np.ndarray:

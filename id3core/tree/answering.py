@@ -21,6 +21,13 @@ class Answering:
 
     @classmethod
     def of(cls, settings: Settings, classes: Sequence[Label]) -> Self:
+        """An amount has no `classes`."""
+        for name in () if classes else ("positive", "cutoff", "tie_class"):
+            if getattr(settings, name) is not None:
+                raise DataError(
+                    f"{name} is about classes, and this tree predicts an amount. "
+                    "Leave it out, or cut the target into ranges with bin_target."
+                )
         if settings.cutoff is not None and settings.positive is None:
             raise DataError("A cutoff needs a class of interest. Name that class with positive.")
         tie, positive = (

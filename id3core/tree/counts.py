@@ -21,6 +21,12 @@ def first_of_each(ordered: np.ndarray) -> np.ndarray:
     return is_first
 
 
+def whole_if_possible(rows: np.ndarray) -> np.ndarray:
+    """Sums of weights as integers, if none has a fraction."""
+    is_whole = rows.dtype.kind == "f" and not (rows % 1).any() and rows.max() < 2**53
+    return rows.astype(np.int64) if is_whole else rows
+
+
 @dataclass(frozen=True, eq=False)
 class NodeCounts:
     """A table of nodes by classes that stores no zeros, since most nodes of a large tree hold few of many classes.
@@ -95,8 +101,16 @@ class NodeCounts:
         return np.arange(len(self.nodes)) - self.starts.take(self.nodes)
 
     def whole_if_possible(self) -> Self:
-        is_whole = self.amounts.dtype.kind == "f" and not (self.amounts % 1).any() and self.amounts.max() < 2**53
-        return replace(self, amounts=self.amounts.astype(np.int64)) if is_whole else self
+        amounts = whole_if_possible(self.amounts)
+        return self if amounts is self.amounts else replace(self, amounts=amounts)
+
+    def scaled(self, factor: float) -> Self:
+        """With every row's weight multiplied by `factor`."""
+        return replace(self, amounts=self.amounts * factor)
+
+    def losses(self, answers: np.ndarray) -> np.ndarray:
+        """(nodes,) The errors of giving each node's answer to its rows."""
+        return self.totals - self.of_class(answers)
 
     def per_node(self, per_item: np.ndarray) -> np.ndarray:
         return np.bincount(self.nodes, per_item, len(self))

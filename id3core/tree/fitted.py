@@ -2,22 +2,24 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from id3core.data.amounts import amounts_in
 from id3core.data.columns import Column
 from id3core.data.examples import row_weights
 from id3core.data.frames import as_frame, speaks_arrow, warn_of_percentages, with_values, without_attrs
-from id3core.data.labels import NEW_LABEL, NO_LABEL, label_codes
+from id3core.data.labels import NEW_LABEL, NO_LABEL, TargetKind, label_codes
 from id3core.data.matching import match_columns
 from id3core.data.schema import Schema, Value
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.tree.compacting import without_unused_cuts, without_unused_values
+from id3core.tree.moments import NodeMoments
 from id3core.tree.routing import Router
 from id3core.tree.tree import Reason, Tree
 
@@ -30,7 +32,7 @@ __all__ = ["NEW_LABEL", "NO_LABEL", "FittedTree", "HoldsTree", "Rows", "as_table
 class FittedTree:
     schema: Schema
     columns: tuple[Column, ...]
-    classes: tuple[Value, ...]
+    classes: tuple[Value, ...]  # none for an amount
     settings: Settings
     tree: Tree
     record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
@@ -39,6 +41,15 @@ class FittedTree:
     def target(self) -> str:
         """The name of the column that it predicts."""
         return str(self.schema.target)
+
+    @property
+    def target_kind(self) -> TargetKind:
+        return "amount" if isinstance(self.tree.stats, NodeMoments) else "class"
+
+    def require_classes(self, what: str, instead: str) -> None:
+        """Refuses something that suits only classes. `instead` is a sentence that says what to use."""
+        if self.target_kind == "amount":
+            raise DataError(f"{what} needs classes, and this tree predicts the amount {self.target!r}. {instead}")
 
     @property
     def n_leaves(self) -> int:
@@ -76,10 +87,11 @@ class FittedTree:
     @cached_property
     def fingerprint(self) -> str:
         """A short text that is the same only for models that are the same."""
-        tree, counts = self.tree, self.tree.counts
+        tree = self.tree
+        stats = [getattr(tree.stats, part.name) for part in fields(tree.stats)]
         digest = hashlib.sha256(repr((self.schema, self.columns, self.classes, self.settings)).encode())
         weights = () if tree.class_weights is None else (tree.class_weights,)
-        for array in (tree.parent, tree.column, tree.reason, tree.spans, counts.classes, counts.amounts, *weights):
+        for array in (tree.parent, tree.column, tree.reason, tree.spans, *stats, *weights):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
 
@@ -118,10 +130,11 @@ class FittedTree:
 
     def known_schema(self) -> Schema:
         """With the known categories and classes, for reading a second file."""
-        fields = [
-            with_values(self.schema[c.name], c.values, is_target=False) for c in self.columns if c.kind == "category"
-        ]
-        return self.schema.with_fields(*fields, with_values(self.schema[self.target], self.classes, is_target=True))
+        categories = (column for column in self.columns if column.kind == "category")
+        known = [with_values(self.schema[column.name], column.values, is_target=False) for column in categories]
+        if self.classes:
+            known.append(with_values(self.schema[self.target], self.classes, is_target=True))
+        return self.schema.with_fields(*known)
 
     def find_columns(self, rows: pd.DataFrame) -> dict[str, Any]:
         """The label in `rows` of each training column that it has."""
@@ -163,10 +176,19 @@ class FittedTree:
 
     def label_codes(self, rows: pd.DataFrame) -> np.ndarray:
         """Each row's actual class as an index into `classes`, or NO_LABEL, or NEW_LABEL for one never trained on."""
+        return label_codes(self._target_cells(rows, "classes"), self.schema[self.target], self.classes)
+
+    def labels_in(self, rows: pd.DataFrame) -> np.ndarray:
+        """Each row's actual target: its `label_codes`, or its amount with NaN where it has none."""
+        if self.target_kind == "class":
+            return self.label_codes(rows)
+        return amounts_in(self._target_cells(rows, "amounts"), self.schema[self.target])
+
+    def _target_cells(self, rows: pd.DataFrame, held: str) -> pd.Series:
         label = self.find_columns(rows).get(self.target)
         if label is None:
-            raise DataError(f"The table has no column {self.target!r} with the actual classes. Add or rename it.")
-        return label_codes(rows[label], self.schema[self.target], self.classes)
+            raise DataError(f"The table has no column {self.target!r} with the actual {held}. Add or rename it.")
+        return rows[label]
 
     def row_weights(self, rows: pd.DataFrame) -> np.ndarray | None:
         """None if the tree was trained without weights, or `rows` lack their column."""

@@ -12,6 +12,9 @@ from id3core.settings import Settings
 from id3core.settings.checks import Label
 from id3core.tree.answering import Answering
 from id3core.tree.counts import NodeCounts
+from id3core.tree.moments import NodeMoments, weighted_means
+
+NodeStats = NodeCounts | NodeMoments  # for classes, or for an amount
 
 SMALL_TABLE = 2**20  # nodes times classes, up to which counting densely is quicker
 
@@ -44,7 +47,7 @@ class Tree:
 
     parent: np.ndarray  # (nodes,) -1 at the root
     column: np.ndarray  # (nodes,) the column that the children divide on, or -1
-    counts: NodeCounts  # the user's own training rows
+    stats: NodeStats  # of the user's own training rows
     reason: np.ndarray  # (nodes,) a Reason
     spans: np.ndarray  # (3, spans) a child, and the first and last of a run of codes that lead to it
     class_weights: np.ndarray | None = None  # (classes,)
@@ -53,6 +56,20 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.parent)
+
+    @property
+    def counts(self) -> NodeCounts:
+        """`stats`, for code that suits only classes."""
+        if not isinstance(self.stats, NodeCounts):
+            raise TypeError("A regression tree has no counts of classes.")
+        return self.stats
+
+    @property
+    def moments(self) -> NodeMoments:
+        """`stats`, for code that suits only an amount."""
+        if not isinstance(self.stats, NodeMoments):
+            raise TypeError("A classification tree has no means.")
+        return self.stats
 
     @cached_property
     def first_child(self) -> np.ndarray:
@@ -99,10 +116,24 @@ class Tree:
         """(nodes,) The class with the most weight. Pruning goes by this, whatever the cut-off or the shrinkage."""
         return self.weighted_counts.largest(self.rule.tie)
 
+    @property
+    def own_answers(self) -> np.ndarray:
+        """(nodes,) What a node's own rows say, which is what pruning goes by: their majority, or their mean."""
+        return self.stats.means if isinstance(self.stats, NodeMoments) else self.majorities
+
+    def leaf_losses(self, judged: NodeStats | None = None) -> np.ndarray:
+        """(nodes,) What each node costs as a leaf on the `judged` rows, or on its own: errors, or squared error."""
+        rows = self.stats if judged is None else judged
+        if isinstance(rows, NodeCounts):
+            rows = self.weighted_counts if judged is None else rows.times(self.class_weights)
+        return rows.losses(self.own_answers)
+
     @cached_property
     def answers(self) -> np.ndarray:
-        """(nodes,) The class that each node predicts."""
+        """(nodes,) What each node predicts: the code of a class, or an amount."""
         rule = self.rule
+        if isinstance(self.stats, NodeMoments):
+            return self._shrunk(self.stats.means[:, None])[:, 0] if rule.shrinkage else self.stats.means
         if rule.cutoff is None or rule.positive is None:
             return self._probabilities.largest(rule.tie) if rule.shrinkage else self.majorities
         shares = self._probabilities
@@ -125,17 +156,38 @@ class Tree:
         observed = replace(weighted, amounts=weighted.amounts / weighted.totals.take(weighted.nodes))
         if not self.rule.shrinkage:
             return observed
-        own, shrunk = observed[:], observed[:]
-        trust = 1 / (1 + self.rule.shrinkage / self.counts.totals)
+        return NodeCounts.from_dense(self._shrunk(observed[:]).clip(0, 1))
+
+    def _shrunk(self, own: np.ndarray) -> np.ndarray:
+        """(nodes, figures) Each step down from the root counts for less, the fewer rows it was taken from."""
+        shrunk = own.copy()
+        trust = 1 / (1 + self.rule.shrinkage / self.stats.totals)
         for level in self.levels[1:]:
             parents = self.parent[level]
             shrunk[level] = shrunk[parents] + (own[level] - own[parents]) * trust[parents, None]
-        return NodeCounts.from_dense(shrunk.clip(0, 1))
+        return shrunk
 
     def answering(self, settings: Settings, classes: Sequence[Label]) -> "Tree":
         """The same tree, with the settings' tie class, class of interest, cut-off and shrinkage."""
         rule = Answering.of(settings, classes)
         return self if rule == self.rule else replace(self, rule=rule)
+
+    def tallied(self, stops: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> NodeStats:
+        """The statistics of some routed rows at each node that they pass through. Unlabelled rows are skipped."""
+        if isinstance(self.stats, NodeCounts):
+            return self.counted(stops, labels, weights)
+        known = ~np.isnan(labels)
+        known_weights = None if weights is None else weights[known]
+        return self.pooled_upwards(NodeMoments.summed(len(self), stops[known], labels[known], known_weights))
+
+    def pooled_upwards(self, ending: NodeMoments) -> NodeMoments:
+        """For each node, the rows that end at it or anywhere under it."""
+        totals = self.summed_upwards(ending.totals)
+        means = weighted_means(self.summed_upwards(ending.totals * ending.means), totals)
+        means = np.where(totals == ending.totals, ending.means, means)  # spares a leaf's mean the rounding
+        between_children = totals[1:] * np.square(means[1:] - means[self.parent[1:]])
+        added_here = ending.losses(means) + np.bincount(self.parent[1:], between_children, len(self))
+        return NodeMoments(totals, means, self.summed_upwards(added_here))
 
     def counted(self, stops: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> NodeCounts:
         """How many of some routed rows pass through each node. Rows with a negative label are skipped."""
@@ -232,6 +284,5 @@ class Tree:
         parent[0] = -1
         column = np.where(self.is_split, self.column, -1)[live]
         costs = None if self.costs is None else self.costs[:, live]
-        return Tree(
-            parent, column, self.counts.take(live), self.reason[live], spans, self.class_weights, costs, self.rule
-        )
+        stats = self.stats.take(live)
+        return Tree(parent, column, stats, self.reason[live], spans, self.class_weights, costs, self.rule)

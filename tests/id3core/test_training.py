@@ -87,7 +87,7 @@ def test_a_bad_table_is_named(tennis):
         (tennis.head(0), "No row has a class"),
         (tennis.drop(columns="PlayTennis"), "no column 'PlayTennis'"),
         (tennis.rename(columns={"Wind": "Day"}), "Two columns are called 'Day'"),
-        (tennis.assign(PlayTennis=np.linspace(0, 1, 14)), "measurement"),
+        (tennis.assign(PlayTennis=[np.inf, *np.linspace(0, 1, 13)]), "row 1 is infinite"),
         (pd.DataFrame({"PlayTennis": [f"c{n % many}" for n in range(9 * many)]}), "limit"),
         (pd.DataFrame(np.zeros((1, limits.MAX_COLUMNS + 1))), "limit"),
     ]:

@@ -7,7 +7,7 @@ from id3core import DataError, cross_validate, train
 from id3core.evaluate.folds import stratified_folds
 from id3core.settings import CHOICES
 
-EACH_SETTING = [{name: value} for name, values in CHOICES.items() for value in values] + [
+EACH_SETTING = [{name: value} for name, values in CHOICES.items() for value in values if value != "amount"] + [
     {"bins": 40, "post_prune": False},
     {"binning": "threshold", "category_splits": "groups", "post_prune": False},
     {"binning": "threshold", "category_splits": "groups", "extra_rows": 2000, "post_prune": False},

@@ -141,7 +141,7 @@ def test_very_many_empty_branches_are_one_rule():
 
 def test_shares_are_left_out_where_they_would_fill_the_memory(monkeypatch, tennis):
     model = id3core.train(tennis, "PlayTennis")
-    monkeypatch.setattr("id3core.export.rules.MOST_SHARES", 9)
+    monkeypatch.setattr("id3core.summary.classes.MOST_SHARES", 9)
     assert "share of No" not in model.rules() and "training accuracy" in model.rules()
 
 

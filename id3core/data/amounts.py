@@ -1,0 +1,57 @@
+"""A target column as amounts: numbers, or durations in seconds."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from id3core.data.cells import SECOND, kind_of, to_numbers
+from id3core.data.schema import Field
+from id3core.data.target import is_measurement
+from id3core.errors import DataError
+
+LARGEST_AMOUNT = 1e100  # so that sums of squares stay finite
+_SAMPLE_ROWS = 2000
+_MOSTLY = 0.9
+
+
+def amount_field(field: Field) -> Field:
+    """The rule that reads a target as amounts, whatever its cells were taken for."""
+    if field.kind == "date" or field.cuts:
+        held = "ranges" if field.cuts else "dates"
+        raise DataError(
+            f"The target {field.name!r} holds {held}, which are not amounts. "
+            "Predict classes, such as its ranges, or choose a column of numbers."
+        )
+    if field.kind in ("number", "time"):
+        return field
+    return replace(field, kind="number", values=(), ordered=False, spellings=())
+
+
+def amounts_in(series: pd.Series, field: Field) -> np.ndarray:
+    """Each row's amount, or NaN where it has none."""
+    amounts = to_numbers(series, field)
+    if field.kind == "time":
+        amounts = amounts / SECOND
+    sizes = np.abs(amounts)
+    if (sizes > LARGEST_AMOUNT).any():
+        row = int(np.nanargmax(sizes))
+        found = "is infinite" if np.isinf(amounts[row]) else f"is {amounts[row]:g}, over {LARGEST_AMOUNT:g} in size"
+        raise DataError(
+            f"The target {field.name!r} must hold amounts that have a mean, but row {row + 1:,} {found}. "
+            "Correct that cell or empty it."
+        )
+    if np.isnan(sizes).all():
+        raise DataError(f"No row has an amount in {field.name!r}. Choose another target, or fill that column in.")
+    return amounts
+
+
+def holds_amounts(series: pd.Series) -> bool:
+    """Whether a column is a measurement, or would be one but for a few cells of text."""
+    kind = kind_of(series)
+    if kind != "category":
+        return kind != "date" and is_measurement(series)
+    sample = series.iloc[:: len(series) // _SAMPLE_ROWS + 1].dropna()
+    numbers = pd.to_numeric(sample.astype(object), errors="coerce").dropna()
+    has_stray_text = _MOSTLY * len(sample) <= len(numbers) < len(sample)
+    return has_stray_text and is_measurement(numbers)

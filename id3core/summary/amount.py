@@ -1,0 +1,95 @@
+"""The nodes of a regression tree: a mean, and the spread about it."""
+
+import numpy as np
+
+from id3core.data.schema import Value
+from id3core.data.spoken import amount_text
+from id3core.lazy import lazy
+from id3core.summary.base import Output, Summary, ratio
+from id3core.tree.moments import NodeMoments
+from id3core.wording import count
+
+SHRINKAGE = "a mean of few rows is pulled towards the node above (shrinkage)"
+
+
+class AmountSummary(Summary):
+    noun = "amount"
+    pure_reason = "Pure: all of its training rows have the same amount."
+
+    @lazy
+    def means(self) -> np.ndarray:
+        """(nodes,) Those of the training rows. Shrinkage moves the answers away from them."""
+        return self.tree.moments.means
+
+    @lazy
+    def spreads(self) -> np.ndarray:
+        """(nodes,) The standard deviation of the training rows."""
+        return self.tree.moments.deviations
+
+    def text(self, number: float) -> str:
+        """An amount in the target's unit, with the digits that tell this tree's nodes apart."""
+        return amount_text(self.fitted.schema[self.fitted.target], float(number), self.spreads.item(0))
+
+    def spread_text(self, node: int) -> str:
+        return f"SD {self.text(self.spreads[node])}"
+
+    def answer(self, node: int) -> Value:
+        return self.tree.answers.item(node)
+
+    def predictions(self, nodes: np.ndarray) -> np.ndarray:
+        return self.tree.answers.take(nodes)
+
+    def probabilities(self, node: int) -> dict[Value, float]:
+        return {}
+
+    def outputs(self) -> list[Output]:
+        return [Output("spread", "spread", self.spreads)]
+
+    def answer_text(self, node: int) -> str:
+        return self.text(self.tree.answers[node])
+
+    def figures(self, node: int) -> str:
+        rows = self.split_figures(node) if self.tree.rule.shrinkage else count(self.rows[node], "row")
+        return f"{rows}, {self.spread_text(node)}"
+
+    def split_figures(self, node: int) -> str:
+        return f"{count(self.rows[node], 'row')}, mean {self.text(self.means[node])}"
+
+    def support(self, node: int) -> str:
+        mean = self.text(self.means[node])
+        if self.rows[node] == 1 and not self.spreads[node]:
+            return f"The one training row that got this far had {mean}."
+        rows = count(self.rows[node], "training row")
+        spread = self.text(self.spreads[node])
+        return f"The {rows} that got this far had a mean of {mean}, with a standard deviation of {spread}."
+
+    def tree_note(self) -> str:
+        return f"Answers differ from the means, since {SHRINKAGE}." if self.tree.rule.shrinkage else ""
+
+    def own_note(self, node: int) -> str:
+        mean, answer = self.text(self.means[node]), self.answer_text(node)
+        if mean == answer:
+            return ""
+        return f"The mean of its {count(self.rows[node], 'row')} is {mean}, but it answers {answer}, since {SHRINKAGE}."
+
+    def training_figures(self, leaves: np.ndarray, groups: np.ndarray, answering: np.ndarray) -> dict[str, np.ndarray]:
+        wanted = groups >= 0
+        pooled = self.tree.moments.take(leaves[wanted]).pooled(groups[wanted], len(answering))
+        has_rows = pooled.totals > 0
+        figures = {"mean": np.where(has_rows, pooled.means, np.nan)} if self.tree.rule.shrinkage else {}
+        return figures | {"spread": np.where(has_rows, pooled.deviations, np.nan)}
+
+    def test_figures(
+        self, labels: np.ndarray, weights: np.ndarray | None, groups: np.ndarray, answering: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """The test error is the mean distance from the answer."""
+        tested = NodeMoments.summed(len(answering), groups, labels, weights)
+        misses = np.abs(labels - self.tree.answers[answering][groups])
+        summed_misses = np.bincount(groups, misses if weights is None else misses * weights, len(answering))
+        return {
+            "test mean": np.where(tested.totals > 0, tested.means, np.nan),
+            "test error": ratio(summed_misses, tested.totals),
+        }
+
+    def row_errors(self, stops: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        return np.square(self.tree.answers.take(stops) - labels)
