@@ -34,6 +34,7 @@ def show() -> None:
         obstacle = _catch_up(visit)
         top_bar.show_refusal(visit)
         problems.show(visit, obstacle)
+    visit.drawn_for = visit.choices
     browser_tab.note_choices(visit)
     _set_address(link.parameters(visit))
     with bar:

@@ -1,10 +1,13 @@
 """Running the dashboard's script without a browser."""
 
+import json
+
 import pandas as pd
 from dashboard import ROOT
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
+from id3app.state import browser_tab
 from id3app.tabs import TABS
 
 
@@ -13,6 +16,13 @@ def opened(**query):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(query)
     return checked(app.run())
+
+
+def reloaded(app):
+    """A new session, with the address and whatever the browser's tab kept of this one."""
+    again = opened(**app.query_params)
+    browser_tab.take_back(again.session_state.visit, json.loads(browser_tab.kept_in_tab(app.session_state.visit)))
+    return checked(again.run())
 
 
 def checked(app):

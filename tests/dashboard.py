@@ -99,8 +99,8 @@ class Dashboard:
         self.page.get_by_label("Rows", exact=True).fill(text)
         self.click("Use this table")
 
-    def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label)
+    def choose(self, label, option, within=None):
+        box = (within or self.page).get_by_role("combobox", name=label)
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()

@@ -33,7 +33,12 @@ def _show_target_bins(visit: Visit, target: str) -> None:
     titles |= {number: f"{number} ranges" for number in TARGET_CLASSES}
     hint = "A tree predicts classes. A number can be cut into ranges that have equally many rows."
     choice(
-        "Its classes", "target_classes", titles, visit.choices.target_classes, lambda n: visit.predict(target, n), hint
+        "Its classes",
+        "target_classes",
+        titles,
+        visit.choices.plan.get("target_classes"),
+        lambda n: visit.predict(target, n),
+        hint,
     )
 
 

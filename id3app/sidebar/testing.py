@@ -16,14 +16,14 @@ def show(visit: Visit) -> None:
         "Rows that are held out keep the shares of the classes. A balanced split takes equally many rows of each "
         "class, and trains on three quarters of them. The training rows flatter the tree."
     )
-    choice("Test on", "test_method", WAYS_TO_TEST, way, lambda way: visit.choose(test=way), hint)
+    choice("Test on", "test_method", WAYS_TO_TEST, way, lambda way: visit.set_plan(test=way), hint)
     if way == "holdout":
         bound(
             st.slider,
             "Share held out",
             "test_percent",
-            visit.choices.percent,
-            lambda percent: visit.choose(percent=percent),
+            round(100 * planning.plan_of(visit).test_share),
+            lambda percent: visit.set_plan(test_share=percent / 100),
             min_value=PERCENTS[0],
             max_value=PERCENTS[-1],
             format="%d%%",

@@ -61,6 +61,26 @@ function takeDroppedFile() {
   };
 }
 
+// An upload box would refuse such a file with a red mark and no reason.
+function explainLargeFile({ data, setTriggerValue }) {
+  window.id3Uploads?.abort();
+  window.id3Uploads = new AbortController();
+  const refuse = (event) => {
+    const files = [...((event.dataTransfer ?? event.target).files ?? [])];
+    const tooLarge = files.find((file) => file.size > data.largestUpload);
+    if (!tooLarge) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === "change") event.target.value = "";
+    setTriggerValue("too_large", tooLarge.name);
+  };
+  for (const type of ["change", "drop"]) {
+    window.addEventListener(type, refuse, { capture: true, signal: window.id3Uploads.signal });
+  }
+}
+
 export default function (component) {
-  for (const start of [keepChoices, watchConnection, takePastedTable, takeDroppedFile]) start(component);
+  for (const start of [keepChoices, watchConnection, takePastedTable, takeDroppedFile, explainLargeFile]) {
+    start(component);
+  }
 }

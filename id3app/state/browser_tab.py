@@ -12,7 +12,7 @@ from id3app.state.sources import File
 from id3app.state.visit import Visit
 from id3app.top_bar import PASTED
 
-MOST_TABLES = 8
+MOST_TABLES = 16
 LONGEST_PASTE = 5_000_000
 KEY = "browser-tab"
 _SCRIPT = files("id3app.state").joinpath("browser_tab.js").read_text(encoding="utf-8")
@@ -20,10 +20,15 @@ _SCRIPT = files("id3app.state").joinpath("browser_tab.js").read_text(encoding="u
 
 def note_choices(visit: Visit) -> None:
     """A sample needs no record, as its choices are in the address."""
-    if visit.work.dataset and not visit.sample:
-        identity = visit.source.file.identity
-        others = [(other, records.without_table(kept)) for other, kept in visit.earlier.items() if other != identity]
-        visit.earlier = dict([*others, (identity, records.record_of(visit.choices))][-MOST_TABLES:])
+    dataset = None if visit.sample else visit.work.dataset
+    kept = {
+        key: record if key in visit.set_aside else records.without_table(record)
+        for key, record in visit.earlier.items()
+    }
+    if dataset:
+        kept.pop(dataset.key, None)  # so that it comes last
+        kept[dataset.key] = records.record_of(visit.choices)
+    visit.earlier = dict(list(kept.items())[-MOST_TABLES:])
 
 
 def connect(visit: Visit) -> None:
@@ -33,30 +38,56 @@ def connect(visit: Visit) -> None:
         if isinstance(message, dict) and message.get("for") == visit.id and not visit.heard_from_tab:
             visit.heard_from_tab = True
             with suppress(KeyError, TypeError, ValueError):
-                _take_back(visit, message["kept"])
+                take_back(visit, message["kept"])
 
     def pasted() -> None:
         if text := st.session_state[KEY].get("pasted"):
             visit.open_file(File(PASTED, str(text).strip("\r\n").encode(), typed=True))
 
-    identity = visit.source.file.identity
-    kept = {"visit": visit.id, "open": visit.lost if visit.sample else identity, "tables": visit.earlier}
-    data = {"visit": visit.id, "heard": visit.heard_from_tab, "kept": json.dumps(kept), "longestPaste": LONGEST_PASTE}
+    def too_large() -> None:
+        if name := st.session_state[KEY].get("too_large"):
+            visit.notice = (
+                f"{str(name)[:200]} is over this server's limit of {largest_upload} MB for an upload. "
+                "Save it as Parquet or zip it, which is often several times smaller, or take a part of it."
+            )
+
+    largest_upload = st.get_option("server.maxUploadSize")
+    data = {
+        "visit": visit.id,
+        "heard": visit.heard_from_tab,
+        "kept": kept_in_tab(visit),
+        "longestPaste": LONGEST_PASTE,
+        "largestUpload": largest_upload * 1_000_000,
+    }
     mount = st.components.v2.component("browser_tab", js=_SCRIPT)
-    mount(key=KEY, data=data, on_found_change=found, on_pasted_change=pasted, on_reconnected_change=lambda: None)
+    mount(
+        key=KEY,
+        data=data,
+        on_found_change=found,
+        on_pasted_change=pasted,
+        on_too_large_change=too_large,
+        on_reconnected_change=lambda: None,
+    )
 
 
-def _take_back(visit: Visit, kept: dict[str, Any]) -> None:
+def kept_in_tab(visit: Visit) -> str:
+    dataset = None if visit.sample else visit.work.dataset
+    return json.dumps({"visit": visit.id, "open": dataset.key if dataset else visit.lost, "tables": visit.earlier})
+
+
+def take_back(visit: Visit, kept: dict[str, Any]) -> None:
     tables = dict(kept["tables"])
-    visit.earlier = {identity: records.without_table(record) for identity, record in tables.items()} | visit.earlier
-    if not (visit.sample and (record := tables.get(kept["open"]))):
+    visit.earlier = tables | visit.earlier
+    typed = {key: records.choices_from(record) for key, record in tables.items() if records.holds_table(record)}
+    visit.set_aside = typed | visit.set_aside
+    if not (visit.sample and kept["open"] in tables):
         return
-    name = record["source"]["file"]["name"]
     visit.lost = kept["open"]
-    if records.holds_table(record):
-        visit.open_file(records.choices_from(record).source.file)
-    else:
-        visit.notice = (
-            f"The page was reloaded or lost its connection, and the server keeps no uploads, so {name} is closed. "
-            "Upload it again, and your choices for it come back. Until then, this is a sample."
-        )
+    if visit.lost in typed:
+        visit.open_file(typed[visit.lost].source.file)
+        return
+    name = tables[visit.lost]["source"]["file"]["name"]
+    visit.notice = (
+        f"The page was reloaded or lost its connection, and the server keeps no uploads, so {name} is closed. "
+        "Upload it again, and your choices for it come back. Until then, this is a sample."
+    )

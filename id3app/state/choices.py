@@ -1,14 +1,15 @@
 """All that a visitor has said about one table, as one value that never changes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 from id3app.samples import SAMPLES
 from id3app.state.sources import Source, sample_file
-from id3core import Settings
-from id3core.settings import SET_BY_METHOD
+from id3core import DataError, Settings
+from id3core.run.plan import RECORDED, Plan
+from id3core.settings import SET_BY_METHOD, checks
 
 WAYS_TO_TEST = {
     "holdout": "Rows that are held out",
@@ -18,9 +19,15 @@ WAYS_TO_TEST = {
 }
 PERCENTS, TARGET_CLASSES = range(5, 51), range(2, 11)
 ID3_CONTROLS = ("bins", "pre_prune", "significance", "post_prune")
-# These name a table's classes or columns, so they never follow the visitor to another table.
-ABOUT_CLASSES = ("class_weight", "tie_class", "positive", "cutoff", "edits")
-ABOUT_COLUMNS = ("features", "exclude", "categorical", "weights", "cuts")
+# Each method has its own values of these settings.
+METHOD_CONTROLS = (*SET_BY_METHOD, "pre_prune_rule", "significance", "confidence", "leaf_price")
+# These settings are about one table's target or columns, so they never follow the visitor to another table.
+ABOUT_TARGET = ("target_kind", "class_weight", "tie_class", "positive", "cutoff", "edits")
+ABOUT_COLUMNS = ("features", "exclude", "categorical", "weights", "weight_kind", "cuts")
+# These fields of the plan hold whatever is predicted. The others go with the target.
+ABOUT_ROWS = ("test", "test_share", "group", "order")
+# These fields of the plan hold the names of columns.
+NAMING_COLUMNS = ("group", "order", "known")
 
 
 @dataclass(frozen=True)
@@ -29,15 +36,14 @@ class Choices:
 
     source: Source
     target: str | None = None  # None takes the guess
-    target_classes: int | None = None  # how many classes a numeric target is cut into
     left_out: tuple[str, ...] | None = None  # None leaves out the columns that spoil a tree
-    test: str | None = None  # None holds rows out, unless the table is tiny
-    percent: int = 25
     test_source: Source | None = None
     validation_source: Source | None = None
+    plan: Mapping[str, Any] = field(default_factory=dict)  # the fields of `Plan` that are not at their defaults
     given: Mapping[str, Any] = field(default_factory=dict)
     own: Mapping[str, Any] = field(default_factory=dict)
-    # Which training rows the first tree's settings were chosen on. None where they are not to be chosen.
+    own_by_method: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # for the methods not in use
+    # What the first tree's settings were chosen for. None where they are not to be chosen.
     chosen_on: str | None = None
 
     @classmethod
@@ -47,8 +53,9 @@ class Choices:
     @cached_property
     def settings(self) -> Settings:
         given = self.given
-        if self.own.get("method") not in (None, Settings(**given).method):  # how to grow was given for another method
-            given = {name: value for name, value in given.items() if name in (*ABOUT_CLASSES, *ABOUT_COLUMNS, "seed")}
+        is_for_another_method = self.own.get("method") not in (None, Settings(**given).method)
+        if is_for_another_method:
+            given = _only(given, (*ABOUT_TARGET, *ABOUT_COLUMNS, "seed"))
         return Settings(**{**given, **self.own})
 
     @property
@@ -56,22 +63,28 @@ class Choices:
         """The table, the test file and the validation table, where those are in use."""
         return (
             self.source,
-            self.test_source if self.test == "file" else None,
+            self.test_source if self.plan.get("test") == "file" else None,
             self.validation_source if self.settings.needs_validation else None,
         )
 
     @property
     def is_untouched(self) -> bool:
-        return self.chosen_on is not None and self == replace(
-            Choices(Source(self.source.file)), given=self.given, chosen_on=self.chosen_on
-        )
+        as_opened = Choices(Source(self.source.file), given=self.given, chosen_on=self.chosen_on)
+        return self.chosen_on is not None and self == as_opened
 
     def by_hand(self, **changes: Any) -> Self:
-        """Another method takes over the settings that a method sets."""
         changed = self.settings.but(**changes)
-        taken_over = SET_BY_METHOD if changed.method != self.settings.method else ()
-        own = _without(self.own, taken_over) | {name: getattr(changed, name) for name in changes}
-        return replace(self, own=own)
+        choices = self._with_method(changed.method)
+        own = {name: getattr(changed, name) for name in changes}
+        return replace(choices, own={**choices.own, **own})
+
+    def _with_method(self, method: str) -> Self:
+        """What was set by hand under one method waits until that method is chosen again."""
+        if method == self.settings.method:
+            return self
+        by_method = {**self.own_by_method, self.settings.method: _only(self.own, METHOD_CONTROLS)}
+        own = _without(self.own, METHOD_CONTROLS) | dict(by_method.pop(method, {}))
+        return replace(self, own=own, own_by_method={name: kept for name, kept in by_method.items() if kept})
 
     def with_settings(self, settings: Settings) -> Self:
         """Exactly these settings, which nothing chooses again."""
@@ -79,17 +92,49 @@ class Choices:
         given = {name: getattr(settings, name) for name in settings.changed()}
         return replace(self, given=given, own=own, chosen_on=None)
 
-    def predicting(self, target: str | None, n_classes: int | None = None) -> Self:
-        given, own = _without(self.given, ABOUT_CLASSES), _without(self.own, ABOUT_CLASSES)
+    def without_first_settings(self) -> Self:
+        """Each method's usual controls, in place of those that were chosen for the table."""
+        if self.chosen_on is None:
+            return self
+        return replace(self, given=_only(self.given, ABOUT_TARGET), chosen_on=None)
+
+    def with_plan(self, **fields: Any) -> Self:
+        if unknown := fields.keys() - RECORDED:
+            raise DataError(f"A plan has no {unknown.pop()!r}.")
+        plan = Plan("", **{**self.plan, **fields})
+        if plan.target_classes not in (None, *TARGET_CLASSES):
+            raise DataError(f"A target can be cut into {TARGET_CLASSES[0]} to {TARGET_CLASSES[-1]} ranges.")
+        if plan.test_share not in [percent / 100 for percent in PERCENTS]:
+            raise DataError(f"The share held out must be a whole percentage from {PERCENTS[0]} to {PERCENTS[-1]}.")
+        return replace(self, plan=changed_fields(plan))
+
+    def without_plan(self, *names: str) -> Self:
+        return replace(self, plan=_without(self.plan, names))
+
+    def predicting(self, target: str | None) -> Self:
+        given, own = _without(self.given, ABOUT_TARGET), _without(self.own, ABOUT_TARGET)
         if self.own.get("class_weight") == "balanced":  # which names no class
             own["class_weight"] = "balanced"
-        return replace(self, target=target, target_classes=n_classes, given=given, own=own)
+        plan = _only(self.plan, ABOUT_ROWS)
+        names_target = [name for name in NAMING_COLUMNS if target in checks.names(plan.get(name))]
+        return replace(self, target=target, plan=_without(plan, names_target), given=given, own=own)
 
     def for_another(self, source: Source) -> "Choices":
-        """Only what the visitor set about how to grow a tree."""
+        """Only what the visitor set about how to grow a tree, and the share held out."""
         own = _without(self.predicting(None).own, ABOUT_COLUMNS)
-        return Choices(source, percent=self.percent, own=own, chosen_on="")
+        plan = _only(self.plan, ("test_share",))
+        return Choices(source, plan=plan, own=own, own_by_method=self.own_by_method, chosen_on="")
 
 
-def _without(settings: Mapping[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if name not in names}
+def changed_fields(plan: Plan) -> dict[str, Any]:
+    """Those of a plan's recorded fields that are not at their defaults."""
+    usual = Plan(plan.target)
+    return {name: getattr(plan, name) for name in RECORDED if getattr(plan, name) != getattr(usual, name)}
+
+
+def _only(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name in names}
+
+
+def _without(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in names}

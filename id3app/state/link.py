@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from id3app.samples import FIRST_SAMPLE, SAMPLES
 from id3app.state import planning
-from id3app.state.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
+from id3app.state.choices import NAMING_COLUMNS, Choices
 from id3app.state.sources import Dataset
 from id3app.state.visit import Visit, sample_work
-from id3core import DataError
-from id3core.settings import HELP
+from id3core import DataError, Settings
+from id3core.run.plan import RECORDED, FileRecord
+from id3core.settings import HELP, checks
 from id3core.wording import listed
 
 LONGEST_QUOTE = 40
+UNSHARED_VALIDATION = "which this link was made with and cannot hold"  # stands where a file's name would
 
 
 def parameters(visit: Visit) -> dict[str, str]:
@@ -22,18 +23,24 @@ def parameters(visit: Visit) -> dict[str, str]:
     if visit.sample is None:
         return {}
     choices, usual = visit.choices, Choices.of_sample(visit.sample)
-    settings, by_method = choices.settings, usual.by_hand(method=choices.settings.method).settings
-    values: dict[str, tuple[Any, Any]] = {
-        "target": (choices.target, None),
-        "classes": (choices.target_classes, None),
-        "leave_out": (choices.left_out, None),
-        "kinds": (choices.source.option("kinds"), None),
-        "test": (choices.test, None),
-        "percent": (choices.percent, usual.percent),
-    }
-    values |= {name: (getattr(settings, name), getattr(by_method, name)) for name in HELP}
-    values["method"] = (settings.method, usual.settings.method)
-    return {"sample": visit.sample} | {name: _written(own) for name, (own, plain) in values.items() if own != plain}
+    parts = {"target": choices.target, "leave_out": choices.left_out, "kinds": choices.source.option("kinds")}
+    parts = {name: value for name, value in parts.items() if value is not None}
+    parts |= dict(_plan_part(name, value) for name, value in choices.plan.items())
+    parts |= _changed_settings(choices.settings, usual)
+    if choices.settings.needs_validation and (choices.validation_source or "validation_source" in visit.work.awaited):
+        parts["validation"] = "file"
+    return {"sample": visit.sample} | {name: _written(value) for name, value in parts.items()}
+
+
+def _plan_part(name: str, value: Any) -> tuple[str, Any]:
+    if name == "test_share":
+        return "percent", round(100 * value)
+    return "classes" if name == "target_classes" else name, value
+
+
+def _changed_settings(settings: Settings, usual: Choices) -> dict[str, Any]:
+    by_method = vars(usual.by_hand(method=settings.method).settings) | {"method": usual.settings.method}
+    return {name: getattr(settings, name) for name in HELP if getattr(settings, name) != by_method[name]}
 
 
 def visit_from(given: Mapping[str, str]) -> Visit:
@@ -67,12 +74,18 @@ def _apply(visit: Visit, name: str, text: str) -> None:
         visit.leave_out(value)
     elif name == "kinds":
         source = visit.source.with_option("kinds", dict(value))
-        visit.work.dataset = Dataset(source, source.read())
+        visit.work.dataset = Dataset.read(source)
         visit.choose(source=source)
-    elif name in ("classes", "test", "percent"):
-        allowed: Any = {"classes": TARGET_CLASSES, "test": list(WAYS_TO_TEST), "percent": PERCENTS}[name]
-        chosen = {"target_classes" if name == "classes" else name: allowed[allowed.index(value)]}
-        visit.work.choices = replace(visit.choices, **chosen)
+    elif name == "percent":
+        visit.set_plan(test_share=value / 100)
+    elif name == "classes":
+        visit.set_plan(target_classes=value)
+    elif name in RECORDED:
+        if name in NAMING_COLUMNS:
+            _check_columns(visit, checks.names(value))
+        visit.set_plan(**{name: value})
+    elif name == "validation":
+        visit.work.awaited["validation_source"] = FileRecord(UNSHARED_VALIDATION)
     else:
         raise DataError("There is no such setting.")
 
@@ -81,7 +94,7 @@ def _apply_setting(visit: Visit, name: str, value: Any) -> None:
     settings = visit.settings.but(**{name: value})
     columns = [*(settings.features or ()), *settings.exclude, *settings.categorical, *dict(settings.cuts)]
     _check_columns(visit, [*columns, *filter(None, [settings.weights, *(wish.column for wish in settings.wishes)])])
-    if name in ("positive", "tie_class") and value is not None and not visit.choices.target_classes:
+    if name in ("positive", "tie_class") and value is not None and not visit.choices.plan.get("target_classes"):
         classes = planning.dataset_of(visit).table[planning.target_of(visit)].dropna().unique()
         if value not in list(classes):
             raise DataError("The sample has no such class.")

@@ -1,120 +1,129 @@
-"""Taking in a file. It replaces the open table only once it has been read, so a bad file changes nothing."""
+"""Taking in a file. It replaces the one before it only once it has been read, so a bad file changes nothing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 
-from id3app.host.uploads import load_model
-from id3app.state import records
-from id3app.state.choices import PERCENTS, Choices
-from id3app.state.sources import Dataset, File, Source
-from id3app.state.visit import Arrival, Purpose, Visit
+from id3app.state import planning, records, resuming
+from id3app.state.arrivals import Arrival, Purpose
+from id3app.state.choices import Choices
+from id3app.state.renaming import Renaming
+from id3app.state.sources import Dataset, File, Source, naming, table_key
+from id3app.state.visit import Visit
 from id3app.state.workspace import Workspace
-from id3core import DataError, Model
-from id3core.run.running import plan_of
+from id3core import DataError
+from id3core.wording import listed
 
 
 def take_in(visit: Visit) -> None:
     """Afterwards `visit.arrival` is None, or holds its refusal."""
-    if (arrival := visit.arrival) and arrival.refusal is None:
+    while (arrival := visit.arrival) and arrival.refusal is None:
         try:
             _take_in(visit, arrival)
-            visit.arrival = None
         except DataError as error:
             arrival.refusal = copy(error)
+            return
+        visit.arrival, visit.lost = arrival.following, None
+        if arrival.passed_over:
+            others = f"One table is open at a time, so {listed(arrival.passed_over)} was left unopened."
+            visit.notice = f"{visit.notice}\n{others}".strip()
 
 
 def follow_choices(visit: Visit) -> None:
     """The history can go back to another way of reading the file."""
     if visit.work.dataset and visit.work.dataset.source != visit.source:
-        visit.work.dataset = _read(visit.source)
-
-
-@contextmanager
-def naming(source: Source) -> Iterator[None]:
-    """Errors in the block say which file they are about."""
-    try:
-        yield
-    except DataError as error:
-        names = f", read with {source.names.name}" if source.names else ""
-        error.args = (f"{source.file.name}{names}: {error}",)
-        raise
-
-
-def _read(source: Source) -> Dataset:
-    with naming(source):
-        return Dataset(source, source.read())
+        visit.work.dataset = Dataset.read(visit.source)
 
 
 def _take_in(visit: Visit, arrival: Arrival) -> None:
     source = arrival.source
-    if arrival.purpose is Purpose.REREAD:
-        visit.work.dataset = _read(source)
-        if visit.source.file.typed:  # or each edit of a cell would leave a record
-            visit.earlier.pop(visit.source.file.identity, None)
-        visit.choose(source=source)
-    elif source.file.is_model:
-        _open_model(visit, source)
-    elif not (arrival.purpose is Purpose.OPEN and source == Source(source.file) and _take_up(visit, source.file)):
-        visit.begin(Workspace(visit.choices.for_another(source), _read(source)))
-    visit.lost = None
+    match arrival.purpose:
+        case Purpose.TEST | Purpose.VALIDATION:
+            _take_second_file(visit, arrival)
+        case Purpose.REREAD:
+            _reread(visit, source)
+        case _ if source.file.is_model:
+            resuming.open_model(visit, source)
+        case Purpose.OPEN if not source.options and _take_up(visit, source.file):
+            if source.names and source.names != visit.source.names:
+                _reread(visit, visit.source.with_names(source.names))
+        case Purpose.SHEET if work := _earlier_work(visit, source.file, table_key(source.file, source.option("sheet"))):
+            visit.resume(work)
+        case _:
+            dataset = Dataset.read(source)
+            if source.file.typed:
+                _refuse_prose(dataset)
+            visit.begin(Workspace(visit.choices.for_another(source), dataset))
+
+
+def _refuse_prose(dataset: Dataset) -> None:
+    """Sentences can be cut into cells, but no column of those holds numbers or repeats a value."""
+    columns = [(kind, dataset.table[name]) for name, kind in dataset.kinds.items()]
+    if len(columns) < 2 or all(kind == "category" and cells.dropna().is_unique for kind, cells in columns):
+        raise DataError(
+            "This text looks like prose, not a table. A table has one row a line, with the same columns in each."
+        )
+
+
+def _take_second_file(visit: Visit, arrival: Arrival) -> None:
+    role, source = arrival.purpose.value, arrival.source
+    with naming(source):
+        arrival.sheets = planning.read_like_table(visit, role, source).sheets
+    table = planning.second_reading(visit, role, source).table
+    if visit.shown and not visit.stale:
+        with naming(source):
+            visit.shown.model.fitted.route(table.head(1))  # which refuses a file without the tree's columns
+    visit.work.awaited.pop(role, None)
+    visit.choose(**{role: source})
+
+
+def _reread(visit: Visit, source: Source) -> None:
+    work, old = visit.work, planning.dataset_of(visit)
+    renaming = Renaming(old, _read_with_kinds(source, old))
+    if old.source.file.typed:  # or each edit of a cell would leave a record
+        visit.earlier.pop(old.key, None)
+    choices = renaming.applied_to(work.choices)
+    if renaming.columns or choices.settings.edits != visit.settings.edits:
+        work.forget_edits()
+    work.dataset, work.choices = renaming.new, choices
+
+
+def _read_with_kinds(source: Source, old: Dataset) -> Dataset:
+    """Kinds are given by the columns' names, so those are found first."""
+    bare, kinds = source.with_option("kinds", None), source.option("kinds")
+    if not kinds or source.file != old.source.file or bare == old.source.with_option("kinds", None):
+        return Dataset.read(source)
+    renaming = Renaming(old, Dataset.read(bare))
+    kinds = {renaming.names(name): kind for name, kind in kinds if renaming.names(name) in renaming.new.kinds}
+    return Dataset.read(bare.with_option("kinds", kinds)) if kinds else renaming.new
 
 
 def _take_up(visit: Visit, file: File) -> bool:
     """Go on with any work on this file that is open, saved in the open model, or set aside. False without any."""
-    work = visit.work
-    if file.identity == visit.source.file.identity:
+    if file.identity == visit.source.file.identity or resuming.add_table(visit, file):
         return True
-    if work.dataset is None and work.saved and (resumed := _resumed(work.saved, file)):
-        _resume(visit, resumed)
-    elif earlier := _earlier_work(visit, file):
-        after = " after the page was reloaded or lost its connection" * (file.typed and visit.lost == file.identity)
-        _resume(visit, earlier, f"Your earlier choices for {file.name} are back{after}.")
-    else:
+    keys = [key for key in visit.earlier if key.startswith(file.identity)]
+    work = _earlier_work(visit, file, keys[-1]) if keys else None
+    if work is None:
         return False
+    was_lost = file.typed and visit.lost == keys[-1]
+    after = " after the page was reloaded or lost its connection" if was_lost else ""
+    visit.resume(work, f"Your earlier choices for {file.name} are back{after}.")
+    if lacking := records.lacking_names(visit.earlier[keys[-1]], work.choices):
+        visit.notice = f"Your earlier choices for {file.name} need {lacking}. Add it under How to read it."
     return True
 
 
-def _earlier_work(visit: Visit, file: File) -> Workspace | None:
-    if record := visit.earlier.get(file.identity):
-        with suppress(DataError):
+def _earlier_work(visit: Visit, file: File, key: str) -> Workspace | None:
+    """None where nothing was chosen, so that the table takes the visitor's present settings as a new one does."""
+    with suppress(DataError):
+        if choices := visit.set_aside.get(key):
+            return _work_on(choices)
+        if record := visit.earlier.get(key):
             choices = records.choices_from(record, file)
-            if visit.lost == file.identity or not choices.is_untouched:
-                return Workspace(choices, _read(choices.source), awaited=records.awaited_files(record))
+            if visit.lost == key or not choices.is_untouched:
+                return _work_on(choices, awaited=records.awaited_files(record))
     return None
 
 
-def _open_model(visit: Visit, source: Source) -> None:
-    with naming(source):
-        model = load_model(source.file.content)
-    table = plan_of(model)[1].get("table")
-    # Any table with the same columns would do, but someone who opens a model wants that tree and no other.
-    is_open = table and not visit.sample and table.name == visit.source.file.name
-    if is_open and (resumed := _resumed(model, visit.source.file)):
-        _resume(visit, resumed)
-    else:
-        visit.begin(Workspace(Choices(source).with_settings(model.settings), saved=model))
-
-
-def _resume(visit: Visit, work: Workspace, notice: str = "") -> None:
-    visit.begin(work, notice)
-    visit.train_now = True
-
-
-def _resumed(model: Model, file: File) -> Workspace | None:
-    """The run that a model came from, if this file has the columns for it."""
-    plan, files = plan_of(model)
-    source = Source(file)
-    if table := files.get("table"):
-        source = replace(source.with_options(table.options), named_by=model if table.names else None)
-    try:
-        dataset = _read(source)
-    except DataError:
-        return None
-    if not {plan.target, *(column.name for column in model.fitted.columns)} <= dataset.kinds.keys():
-        return None
-    awaited = {f"{role}_source": second for role, second in files.items() if role != "table"}
-    percent = min(max(round(plan.test_share * 100), PERCENTS[0]), PERCENTS[-1])
-    choices = Choices(source, plan.target, plan.target_classes, test=plan.test, percent=percent)
-    return Workspace(choices.with_settings(plan.settings), dataset, saved=model, awaited=awaited)
+def _work_on(choices: Choices, awaited: records.Awaited | None = None) -> Workspace:
+    return Workspace(choices, Dataset.read(choices.source), awaited=awaited or {})

@@ -7,8 +7,7 @@ import pandas as pd
 
 from id3app.host import needs
 from id3app.host.admission import admitted
-from id3app.state.opening import naming
-from id3app.state.sources import Dataset, Source
+from id3app.state.sources import Dataset, Source, naming
 from id3app.state.visit import Visit
 from id3core import DataError, Settings
 from id3core.data import advice, spoilers
@@ -16,6 +15,7 @@ from id3core.data.read import Reading
 from id3core.data.target import check_target
 from id3core.run.parts import Parts, divide
 from id3core.run.plan import Plan
+from id3core.settings.switches import without_idle
 
 # A table up to this many cells retrains as settings change. Two-way splits and many classes count for more.
 QUICK_CELLS = 5_000_000
@@ -41,7 +41,7 @@ def target_of(visit: Visit) -> str:
 
 def plan_of(visit: Visit) -> Plan:
     """The visitor's choices, less any that name a column which the table does not have at present."""
-    return _rows_plan(visit).but(settings=_settings(visit))
+    return _rows_plan(visit).but(settings=without_idle(_settings(visit)))
 
 
 def left_out(visit: Visit) -> tuple[str, ...]:
@@ -107,19 +107,23 @@ def parts_of(visit: Visit) -> Parts:
     return visit.remember("parts", key, lambda: _divided(visit, plan))
 
 
-def second_reading(visit: Visit, role: str) -> Reading:
-    """The test file or the validation table, read as the training table was. `role` is its name in `Choices`."""
-    source: Source = getattr(visit.choices, role)
+def second_reading(visit: Visit, role: str, source: Source | None = None) -> Reading:
+    """The test file or the validation table, by its name in `Choices`, or a `source` that would take its place."""
+    source, target = source or getattr(visit.choices, role), target_of(visit)
+    with naming(source):
+        reading = read_like_table(visit, role, source)
+        if target not in reading.table:
+            raise DataError(f"It has no column {target!r}, so no answer can be checked on it.")
+    return reading
+
+
+def read_like_table(visit: Visit, role: str, source: Source) -> Reading:
     target = target_of(visit)
 
     def read() -> Reading:
         like = dataset_of(visit).table.copy(deep=False)
         like.attrs = like.attrs | {"target": target}
-        with naming(source):
-            reading = source.read(like)
-            if target not in reading.table:
-                raise DataError(f"It has no column {target!r}, so no answer can be checked on it.")
-        return reading
+        return source.read(like)
 
     return visit.remember(role, (source, visit.source, target), read)
 
@@ -160,9 +164,9 @@ def _check_target(dataset: Dataset, target: str) -> None:
 
 def _rows_plan(visit: Visit) -> Plan:
     """As much of the plan as decides the rows."""
-    choices, target = visit.choices, target_of(visit)
-    classes = choices.target_classes if dataset_of(visit).kinds[target] != "category" else None
-    return Plan(target, Settings(seed=visit.settings.seed), classes, choices.test, choices.percent / 100)
+    target = target_of(visit)
+    plan = Plan(target, Settings(seed=visit.settings.seed), **visit.choices.plan)
+    return plan.but(target_classes=None) if dataset_of(visit).kinds[target] == "category" else plan
 
 
 def _settings(visit: Visit) -> Settings:

@@ -1,38 +1,45 @@
 """A table's choices as plain JSON values, for the visitor's browser tab to keep. No uploaded table is among them."""
 
 from base64 import b64decode, b64encode
-from dataclasses import replace
+from dataclasses import fields
 from typing import Any
 
-from id3app.state.choices import PERCENTS, TARGET_CLASSES, WAYS_TO_TEST, Choices
+from id3app.state.choices import Choices
 from id3app.state.sources import File, Source
 from id3core import DataError, Settings
 from id3core.run.plan import FileRecord
 
 LARGEST_KEPT_FILE = 256_000
-_PLAIN = ("target", "target_classes", "left_out", "test", "percent", "chosen_on")
+Awaited = dict[str, FileRecord]
 _SOURCES = ("source", "test_source", "validation_source")
+_PLAIN = tuple(field.name for field in fields(Choices) if field.name not in _SOURCES)
 
 
 def record_of(choices: Choices) -> dict[str, Any]:
     sources = {role: _source_record(source) for role in _SOURCES if (source := getattr(choices, role))}
-    layers = {"given": dict(choices.given), "own": dict(choices.own)}
-    return {name: getattr(choices, name) for name in _PLAIN} | layers | sources
+    return {name: getattr(choices, name) for name in _PLAIN} | sources
 
 
 def choices_from(record: dict[str, Any], file: File | None = None) -> Choices:
     """`file` is the table. Without it, the record must hold it. Second files that it does not hold are left out."""
     try:
-        sources = {
-            role: _source(record[role], file if role == "source" else None) for role in _SOURCES if role in record
-        }
-        layers = {layer: _checked_settings(record[layer]) for layer in ("given", "own")}
-        choices = Choices(**{name: record[name] for name in _PLAIN}, **layers, **sources)  # type: ignore[arg-type]
-        if not (choices.source and _is_in_range(choices)):
+        source = _source(record["source"], file)
+        if source is None:
             raise ValueError
-        return choices if choices.left_out is None else replace(choices, left_out=tuple(choices.left_out))
+        parts = {name: record[name] for name in _PLAIN if name != "plan"}
+        parts |= {role: _source(record[role], None) for role in _SOURCES[1:] if role in record}
+        parts |= {layer: _checked_settings(record[layer]) for layer in ("given", "own")}
+        parts["own_by_method"] = {method: _checked_settings(own) for method, own in record["own_by_method"].items()}
+        parts["left_out"] = None if record["left_out"] is None else tuple(record["left_out"])
+        return Choices(source, **parts).with_plan(**record["plan"])
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DataError("The choices that this tab kept could not be read.") from error
+
+
+def lacking_names(record: dict[str, Any], choices: Choices) -> str | None:
+    """The name of a names file that was too large for the record to hold."""
+    names = record["source"]["names"]
+    return names["name"] if names and choices.source.names is None else None
 
 
 def holds_table(record: dict[str, Any]) -> bool:
@@ -40,20 +47,14 @@ def holds_table(record: dict[str, Any]) -> bool:
 
 
 def without_table(record: dict[str, Any]) -> dict[str, Any]:
-    """A pasted table is kept only while it is open."""
     source = record["source"]
     return record | {"source": source | {"file": {"name": source["file"]["name"]}}}
 
 
-def awaited_files(record: dict[str, Any]) -> dict[str, FileRecord]:
+def awaited_files(record: dict[str, Any]) -> Awaited:
     """The test file and the validation table, by their names in `Choices`."""
     seconds = {role: record[role] for role in _SOURCES[1:] if role in record}
     return {role: FileRecord(second["file"]["name"], second["options"]) for role, second in seconds.items()}
-
-
-def _is_in_range(choices: Choices) -> bool:
-    classes, test = (None, *TARGET_CLASSES), (None, *WAYS_TO_TEST)
-    return choices.percent in PERCENTS and choices.target_classes in classes and choices.test in test
 
 
 def _checked_settings(values: dict[str, Any]) -> dict[str, Any]:

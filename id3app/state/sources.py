@@ -1,6 +1,8 @@
 """Files that a visitor brings, held in memory, and the tables read from them."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from hashlib import sha256
@@ -11,12 +13,15 @@ import pandas as pd
 
 from id3app.host.uploads import is_model, read_upload
 from id3app.samples import FOLDER, SAMPLES
-from id3core import Model
+from id3core import DataError, Model
 from id3core.data.cells import kind_of
 from id3core.data.frames import schema_of
 from id3core.data.read import Reading, read
+from id3core.data.schema import Schema
 from id3core.data.target import guess_target
 from id3core.run.plan import FileRecord
+
+_SCHEMA_MARK = b"columns of a saved model\n"
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,28 @@ class File:
         return self.identity if self.identity in SAMPLES else None
 
     @property
+    def text(self) -> str:
+        """Of a typed file."""
+        return self.content.decode(errors="replace")
+
+    @property
     def is_model(self) -> bool:
         return is_model(self.content)
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether `names_from_model` made it."""
+        return self.content.startswith(_SCHEMA_MARK)
+
+
+def names_from_model(name: str, model: Model) -> File:
+    """A stand-in for the names file that a saved model's table was read with."""
+    return File(name, _SCHEMA_MARK + json.dumps(model.fitted.schema.record()).encode())
+
+
+def table_key(file: File, sheet: str | int | None) -> str:
+    """What a table's choices are kept under."""
+    return file.identity if sheet is None else f"{file.identity} {sheet}"
 
 
 @cache
@@ -52,16 +77,14 @@ class Source:
     file: File
     names: File | None = None
     options: tuple[tuple[str, Any], ...] = ()  # only those that the visitor set
-    named_by: Model | None = field(default=None, compare=False)  # a saved model stands in for its names file
 
     def option(self, name: str) -> Any:
         return dict(self.options).get(name)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        """None takes an option back. Kinds go when the columns get other names, as they are given by name."""
-        renames = any(options.get(name, self.option(name)) != self.option(name) for name in ("sheet", "header"))
-        kept = {name: value for name, value in self.options if not (renames and name == "kinds")}
-        chosen = {name: _hashable(value) for name, value in (kept | dict(options)).items() if value is not None}
+        """None takes an option back."""
+        merged = dict(self.options) | dict(options)
+        chosen = {name: _hashable(value) for name, value in merged.items() if value is not None}
         return replace(self, options=tuple(sorted(chosen.items())))
 
     def with_option(self, name: str, value: Any) -> Self:
@@ -71,13 +94,16 @@ class Source:
         return self.with_option("kinds", dict(self.option("kinds") or ()) | {column: kind})
 
     def with_names(self, names: File | None) -> Self:
-        return replace(self.with_option("kinds", None), names=names, named_by=None)
+        return replace(self, names=names)
 
     def read(self, like: Any = None) -> Reading:
-        like, options = self.named_by if like is None else like, dict(self.options)
+        options, names = dict(self.options), self.names
         if self.file.sample:
             return read(BytesIO(self.file.content), None, like, **options)
-        return read_upload(self.file.content, self.names.content if self.names else None, like, **options)
+        if names and names.is_stand_in:
+            schema = Schema.from_record(json.loads(names.content.removeprefix(_SCHEMA_MARK)))
+            return read_upload(self.file.content, None, schema, **options)
+        return read_upload(self.file.content, names.content if names else None, like, **options)
 
     @property
     def record(self) -> FileRecord:
@@ -90,6 +116,15 @@ class Dataset:
 
     source: Source
     reading: Reading
+
+    @classmethod
+    def read(cls, source: Source) -> Self:
+        with naming(source):
+            return cls(source, source.read())
+
+    @property
+    def key(self) -> str:
+        return table_key(self.source.file, self.reading.options.sheet)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -107,6 +142,17 @@ class Dataset:
     @cached_property
     def guessed_target(self) -> str:
         return guess_target(self.table)
+
+
+@contextmanager
+def naming(source: Source) -> Iterator[None]:
+    """Errors in the block say which file they are about."""
+    try:
+        yield
+    except DataError as error:
+        names = f", read with {source.names.name}" if source.names else ""
+        error.args = (f"{source.file.name}{names}: {error}",)
+        raise
 
 
 def _hashable(value: Any) -> Any:

@@ -35,22 +35,28 @@ def is_current(visit: Visit) -> bool:
 
 
 def answer_anew(visit: Visit) -> None:
-    """A class of interest or a cut-off needs no training, so a large table or a saved model follows at once."""
+    """A class of interest, a cut-off or costs need no training, so a large table or a saved model follows at once."""
+    if visit.work.dataset is None:
+        _answer_with_saved_model(visit)
+        return
+    shown = visit.shown
+    if not (shown and shown.run and shown.asked and shown.choices) or is_current(visit):
+        return
+    plan = planning.plan_of(visit)
+    positive, cutoff = plan.settings.positive, plan.settings.cutoff
+    asked = shown.asked.but(settings=shown.asked.settings.but(positive=positive, cutoff=cutoff), costs=plan.costs)
+    if shown.choices.sources == visit.choices.sources and asked == plan:
+        run = replace(shown.run, plan=shown.run.plan.but(costs=plan.costs)).with_answers(positive, cutoff)
+        visit.work.shown = replace(shown, model=run.model, run=run, choices=visit.choices, asked=asked)
+        visit.notice = ""
+        _update_history(visit, run)
+
+
+def _answer_with_saved_model(visit: Visit) -> None:
     work, settings = visit.work, visit.settings
-    answers = {"positive": settings.positive, "cutoff": settings.cutoff}
-    if work.dataset is None and (saved := work.saved):
-        if work.shown is None or work.shown.model.settings != settings:
-            model = (
-                saved
-                if saved.settings == settings
-                else Model(answering(saved.fitted, settings.positive, settings.cutoff))
-            )
-            work.shown = Shown(visit.source.file.name, model)
-    elif (shown := work.shown) and shown.run and shown.asked and shown.choices and not is_current(visit):
-        asked = shown.asked.but(settings=shown.asked.settings.but(**answers))
-        if shown.choices.sources == visit.choices.sources and asked == planning.plan_of(visit):
-            run = shown.run.with_answers(settings.positive, settings.cutoff)
-            work.shown = replace(shown, model=run.model, run=run, choices=visit.choices, asked=asked)
+    if work.saved and (work.shown is None or work.shown.choices != visit.choices):
+        fitted = answering(work.saved.fitted, settings.positive, settings.cutoff, visit.choices.plan.get("costs"))
+        work.shown = Shown(visit.source.file.name, Model(fitted), choices=visit.choices)
 
 
 def needs_first_settings(visit: Visit) -> bool:
@@ -91,7 +97,9 @@ def train(visit: Visit, progress: Progress) -> None:
     grow = partial(run_on, files={role: own.record for role, own in files.items() if own}, progress=progress)
     with admitted(needs.training(parts.train, planning.n_classes(visit), plan.settings)):
         run, why_unedited = _edited_if_possible(visit, plan, parts, grow)
-    _add_to_history(visit, run)  # first, since scoring can refuse the test rows
+    _update_history(visit, run)  # first, since scoring can refuse the test rows
+    if work.shown:  # the notice and the selection were about the tree before
+        visit.notice, work.selected = "", 0
     work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan, why_unedited)
     if saved := work.saved:
         visit.notice, work.saved = _comparison(run.model, saved), None
@@ -120,7 +128,7 @@ def _edited_if_possible(visit: Visit, plan: Plan, parts: Parts, grow: Callable[[
     return grow(plan.but(settings=plan.settings.but(edits=())), parts), why
 
 
-def _add_to_history(visit: Visit, run: Run) -> None:
+def _update_history(visit: Visit, run: Run) -> None:
     history, model = visit.work.history, run.model
     if any(past.plan == run.plan and past.choices.sources == visit.choices.sources for past in history):
         return

@@ -1,36 +1,23 @@
 """All that the dashboard holds for one visitor, and all that they can do to it. It goes when they leave."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from id3app.samples import FIRST_SAMPLE
+from id3app.state.arrivals import Arrival, Purpose, arrival_of
 from id3app.state.choices import Choices
 from id3app.state.shown import Shown
 from id3app.state.sources import Dataset, File, Source
 from id3app.state.workspace import Workspace
-from id3core import DataError, Settings
+from id3core import Settings
 from id3core.learn.grow.edits import with_edit
 from id3core.settings import Edit
 
 Value = TypeVar("Value")
 
-
-class Purpose(Enum):
-    OPEN = auto()  # a file that was just brought
-    REREAD = auto()  # the open table, read another way, which keeps its choices
-    RESTART = auto()  # the open file, as a table that nothing has been said about
-
-
-@dataclass(eq=False)
-class Arrival:
-    """A source that changes nothing until it has been read."""
-
-    source: Source
-    purpose: Purpose = Purpose.OPEN
-    refusal: DataError | None = None
+MOST_TYPED_TABLES = 3
 
 
 @dataclass(eq=False)
@@ -42,10 +29,11 @@ class Visit:
     arrival: Arrival | None = None
     train_now: bool = False
     stale: bool = False  # the run is not the one that the sidebar asks for
-    selected: int = 0  # a node of the tree on screen
+    drawn_for: Choices | None = None  # the choices that the whole page was last drawn for
     notice: str = ""  # what happened that the visitor did not ask for
-    earlier: dict[str, Any] = field(default_factory=dict)  # choices by a file's identity; see `records`
-    lost: str | None = None  # the identity of the file that was open before a reload
+    earlier: dict[str, Any] = field(default_factory=dict)  # records of choices, by `table_key`
+    set_aside: dict[str, Choices] = field(default_factory=dict)  # typed tables, and the open file's other sheets
+    lost: str | None = None  # the key of the table that was open before a reload
     heard_from_tab: bool = False
     id: str = field(default_factory=lambda: uuid4().hex)
     files_taken: int = 0  # in the keys of upload boxes, which empties each once its file is taken
@@ -70,6 +58,22 @@ class Visit:
     def shown(self) -> Shown | None:
         return self.work.shown
 
+    @property
+    def selected(self) -> int:
+        return self.work.selected
+
+    @property
+    def page_is_behind(self) -> bool:
+        """Whether a fragment has changed something that the rest of the page shows."""
+        is_arriving = self.arrival is not None and self.arrival.refusal is None
+        return self.train_now or is_arriving or self.choices != self.drawn_for
+
+    @property
+    def typed_tables(self) -> list[File]:
+        """Pasted and edited tables that made way for another, the latest first."""
+        files = [choices.source.file for choices in reversed(self.set_aside.values())]
+        return [file for file in files if file.typed]
+
     def key(self, name: str) -> str:
         """A widget's key, such that its value goes with the table."""
         return f"{name} {self.work.id}"
@@ -89,10 +93,15 @@ class Visit:
     def open_file(self, file: File) -> None:
         self.arrival = Arrival(Source(file))
 
+    def open_files(self, files: Sequence[File]) -> None:
+        self.arrival = arrival_of(files, self.source if self.work.dataset and not self.sample else None)
+
     def read_as(self, source: Source) -> None:
         """Another way to read the open file. Another sheet is another table."""
-        is_same_sheet = source.option("sheet") == self.source.option("sheet")
-        self.arrival = Arrival(source, Purpose.REREAD if is_same_sheet else Purpose.RESTART)
+        if source.option("sheet") == self.source.option("sheet"):
+            self.arrival = Arrival(source, Purpose.REREAD)
+        else:
+            self.arrival = Arrival(Source(source.file).with_option("sheet", source.option("sheet")), Purpose.SHEET)
 
     def set_option(self, name: str, value: Any) -> None:
         self.read_as(self.source.with_option(name, value))
@@ -110,19 +119,37 @@ class Visit:
 
     def close_file(self) -> None:
         """Forget the file, here and in the browser tab. The settings stay, for the next upload."""
-        self.earlier.pop(self.source.file.identity, None)
-        own = self.choices.for_another(self.source).own
+        identity, own = self.source.file.identity, self.choices.for_another(self.source).own
         self.open_sample()
+        for kept in (self.earlier, self.set_aside):
+            for key in [key for key in kept if key.startswith(identity)]:
+                del kept[key]
         self.choose(own=own)
 
     def start_afresh(self) -> None:
         """Forget every choice about the open file."""
-        self.choose(own={}, percent=Choices.percent)  # which would follow to another table
+        self.choose(own={}, own_by_method={}, plan={})  # which would follow to another table
         self.arrival = Arrival(Source(self.source.file), Purpose.RESTART)
 
     def begin(self, work: Workspace, notice: str = "") -> None:
+        self._set_aside(work)
         self.work, self.notice = work, notice
-        self.arrival, self.train_now, self.selected = None, False, 0
+        self.arrival, self.train_now = None, False
+
+    def resume(self, work: Workspace, notice: str = "") -> None:
+        self.begin(work, notice)
+        self.train_now = True
+
+    def _set_aside(self, coming: Workspace) -> None:
+        """Keep the open table's choices and file, if the visitor has no copy of it or stays in the same workbook."""
+        tables = self.set_aside | ({self.work.dataset.key: self.choices} if self.work.dataset else {})
+        if coming.dataset:
+            tables.pop(coming.dataset.key, None)
+        typed = [key for key, choices in tables.items() if choices.source.file.typed][-MOST_TYPED_TABLES:]
+        file = coming.choices.source.file
+        self.set_aside = {
+            key: choices for key, choices in tables.items() if key in typed or choices.source.file == file
+        }
 
     # Choices
 
@@ -132,9 +159,27 @@ class Visit:
     def change(self, **settings: Any) -> None:
         self.work.choices = self.choices.by_hand(**settings)
 
+    def set_plan(self, **fields: Any) -> None:
+        self.work.choices = self.choices.with_plan(**fields)
+
+    def unset_plan(self, *names: str) -> None:
+        self.work.choices = self.choices.without_plan(*names)
+
     def predict(self, target: str | None, n_classes: int | None = None) -> None:
-        self.work.choices = self.choices.predicting(target, n_classes)
-        self.work.earlier_edits.clear()
+        self.work.choices = self.choices.predicting(target).with_plan(target_classes=n_classes)
+        self.work.forget_edits()
+
+    def look_for(self, positive: Any) -> None:
+        """Another class of interest. The cut-off and the costs were for the one before."""
+        self.change(positive=positive)
+        self.clear_cutoff()
+
+    def clear_cutoff(self) -> None:
+        self.change(cutoff=None)
+        self.unset_plan("costs")
+
+    def use_usual_controls(self) -> None:
+        self.work.choices = self.choices.without_first_settings()
 
     def leave_out(self, names: Iterable[str]) -> None:
         self.choose(left_out=tuple(names))
@@ -173,4 +218,4 @@ class Visit:
 
 def sample_work(sample: str) -> Workspace:
     choices = Choices.of_sample(sample)
-    return Workspace(choices, Dataset(choices.source, choices.source.read()))
+    return Workspace(choices, Dataset.read(choices.source))

@@ -22,6 +22,7 @@ class Workspace:
     dataset: Dataset | None = None  # None for a saved model without its table
     saved: Model | None = None  # that model, or the one that the next run should bring back
     shown: Shown | None = None
+    selected: int = 0  # a node of the tree on screen
     history: list[PastRun] = field(default_factory=list)
     earlier_edits: list[tuple[Edit, ...]] = field(default_factory=list)  # for Undo
     edited_nodes: dict[Hashable, list[str]] = field(default_factory=dict)  # by edits, the rules of their nodes
@@ -51,6 +52,10 @@ class Workspace:
 
     def forget(self, slot: str) -> None:
         self._results.pop(slot, None)
+
+    def forget_edits(self) -> None:
+        self.earlier_edits.clear()
+        self.edited_nodes.clear()
 
     def forget_errors(self) -> None:
         self._results = {slot: held for slot, held in self._results.items() if not isinstance(held[1], DataError)}

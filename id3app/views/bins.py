@@ -9,8 +9,7 @@ from id3app.state.visit import Visit
 from id3app.widgets.charts import MUTED, figure, label
 from id3app.widgets.controls import chart
 from id3app.widgets.text import errors_shown, literal
-from id3app.widgets.typed_cuts import read_cuts
-from id3core.data.cells import number_text
+from id3app.widgets.typed_cuts import cuts_text, read_cuts
 from id3core.data.columns import Column
 from id3core.draw.palette import class_colours
 from id3core.evaluate.metrics import Score
@@ -63,7 +62,7 @@ def _cuts_in_use(model: FittedTree, column: Column) -> list[float]:
 
 def _show_cuts_box(visit: Visit, column: Column) -> None:
     others = dict(visit.settings.cuts)
-    own = ", ".join(cut if isinstance(cut, str) else number_text(cut) for cut in others.pop(column.name, ()))
+    own = cuts_text(others.pop(column.name, ()), column)
     hint = "Put a comma and a space between cuts. A value equal to a cut goes in the lower bin."
     with st.form(visit.key("own cuts"), border=False):
         key = visit.key(f"cuts {column.name} {own}")

@@ -7,12 +7,13 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
+from id3app.state.arrivals import Arrival, Purpose
 from id3app.state.sources import Dataset, File, Source
-from id3app.state.visit import Arrival, Purpose, Visit
+from id3app.state.visit import Visit
 from id3app.widgets.controls import download
 
-# The options that say what a cell means. The others say where the cells are, which the edited file settles itself.
-KEPT_OPTIONS = ("kinds", "missing", "decimal", "day_first", "last_year")
+# These options say where the cells are, which the edited file settles itself. The others say what a cell means.
+LAYOUT_OPTIONS = ("delimiter", "header", "skip_rows", "encoding", "sheet", "max_rows", "sample_rows", "sample_seed")
 
 
 @dataclass
@@ -51,22 +52,31 @@ def _apply_edits(visit: Visit) -> None:
     for row, changes in edits["edited_rows"].items():
         cells.loc[int(row), list(changes)] = list(changes.values())
     added = pd.DataFrame(edits["added_rows"], columns=cells.columns, dtype=object)
-    source = sheet.saved(pd.concat([cells.drop(index=edits["deleted_rows"]), added]))
-    sheet.sources.add(hash(source))
-    visit.work.kept.setdefault("unedited", visit.source)
+    use(visit, sheet.saved(pd.concat([cells.drop(index=edits["deleted_rows"]), added])))
+
+
+def use(visit: Visit, source: Source) -> None:
+    """Put the edited file in the open one's place."""
+    visit.work.kept["sheet"].sources.add(hash(source))
+    visit.work.kept.setdefault("unedited", (visit.source, source.options))
     visit.edit_cells(source)
 
 
 def _undo(visit: Visit) -> None:
+    """The first cells, with whatever has been said since about how to read them."""
     del visit.work.kept["sheet"]
-    visit.arrival = Arrival(visit.work.kept.pop("unedited"), Purpose.REREAD)
+    unedited, first_options = visit.work.kept.pop("unedited")
+    then, now = dict(first_options), dict(visit.source.options)
+    names = (then.keys() | now.keys()) - set(LAYOUT_OPTIONS)
+    answers = {name: now.get(name) for name in names if now.get(name) != then.get(name)}
+    visit.arrival = Arrival(unedited.with_options(answers), Purpose.REREAD)
 
 
 def _sheet_of(dataset: Dataset) -> Sheet:
     source, found, names = dataset.source, dataset.reading.options, list(dataset.kinds)
     cells = dataset.reading.cells().iloc[:, -len(names) :]  # without a column of row numbers
     cells = cells.set_axis(list(map(str, range(len(names)))), axis=1).astype(object)
-    options = {name: source.option(name) for name in KEPT_OPTIONS}
+    options = {name: value for name, value in source.options if name not in LAYOUT_OPTIONS}
     # The delimiter stays, as it hints at the decimal mark. A format without one stores its numbers with a point.
     options |= {
         "delimiter": ";" if found.delimiter == ";" else ",",
@@ -78,7 +88,7 @@ def _sheet_of(dataset: Dataset) -> Sheet:
     name = f"edited {source.file.name.removeprefix('edited ').rsplit('.', 1)[0]}.csv"
     sheet = Sheet(cells, names, replace(source, file=File(name, b""), options=()).with_options(options), {hash(source)})
     # A format may have declared kinds that the cells alone do not show.
-    guessed = Dataset(unedited := sheet.saved(cells), unedited.read()).kinds
+    guessed = Dataset.read(sheet.saved(cells)).kinds
     for column, kind in dataset.kinds.items():
         if guessed.get(column, kind) != kind:
             sheet.blank = sheet.blank.with_kind(column, kind)

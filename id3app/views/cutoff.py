@@ -12,28 +12,32 @@ from id3app.widgets.text import literal
 from id3core import Model
 from id3core.data.cells import Value
 from id3core.evaluate.metrics import Score
-from id3core.evaluate.ranking import Costs, cutoff_from_costs
+from id3core.evaluate.ranking import Costs
 from id3core.wording import amount
 
 ERRORS = {
     "Cost of a miss": "What it costs to pass over a row that is of the class.",
     "Cost of a false alarm": "What it costs to pick a row that is not.",
 }
+EVEN_COSTS = (1.0, 1.0)
 
 
 def show(visit: Visit, model: Model, positive: Value, scores: dict[str, Score]) -> None:
     st.subheader("Where to draw the line", anchor=False)
-    cutoff, costs = model.settings.cutoff, _costs(visit)
+    cutoff, costs = model.settings.cutoff, visit.choices.plan.get("costs")
     if cutoff is None:
         st.markdown(
             "The tree answers the likeliest class. Give your costs, or move the cut-off, to find more or fewer."
         )
     else:
         st.markdown(f"The tree answers {literal(positive)} where its probability is at least **{cutoff:.1%}**.")
+    if costs:
+        is_own = visit.settings.cutoff is not None
+        st.caption("You moved the cut-off, so the costs only price its errors." if is_own else "Your costs set it.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for index, (name, hint) in enumerate(ERRORS.items()):
             store = partial(_set_cost, visit, positive, index)
-            bound(st.number_input, name, visit.key(name), costs[index], store, **_COST_BOX, help=hint)
+            bound(st.number_input, name, visit.key(name), costs and costs[index], store, **_COST_BOX, help=hint)
         bound(
             st.slider,
             "Cut-off",
@@ -47,27 +51,22 @@ def show(visit: Visit, model: Model, positive: Value, scores: dict[str, Score]) 
             width=300,
             help="It is part of the model, so scored files and every export obey it.",
         )
-        st.button("Clear the cut-off", on_click=lambda: visit.change(cutoff=None), disabled=cutoff is None)
-    st.dataframe(_outcomes(scores, positive, costs), width="content")
+        st.button("Clear the cut-off", on_click=visit.clear_cutoff, disabled=cutoff is None)
+    st.dataframe(_outcomes(scores, positive, costs or EVEN_COSTS), width="content")
     if len(scores) > 1:
         st.caption(
             "Choose by your costs or by the training rows. Choosing by the test rows would flatter their figures."
         )
 
 
-_COST_BOX = {"min_value": 0.001, "step": 1.0, "format": "%g", "width": 170}
+_COST_BOX = {"min_value": 0.001, "step": 1.0, "format": "%g", "width": 170, "value": None, "placeholder": "1"}
 
 
-def _costs(visit: Visit) -> Costs:
-    return visit.work.kept.get("costs", (1.0, 1.0))
-
-
-def _set_cost(visit: Visit, positive: Value, index: int, cost: float) -> None:
-    costs = list(_costs(visit))
-    costs[index] = cost
-    miss, false_alarm = visit.work.kept["costs"] = tuple(costs)
-    if visit.shown:
-        visit.change(positive=positive, cutoff=cutoff_from_costs(visit.shown.model.fitted, miss, false_alarm, positive))
+def _set_cost(visit: Visit, positive: Value, index: int, cost: float | None) -> None:
+    costs = list(visit.choices.plan.get("costs", EVEN_COSTS))
+    costs[index] = EVEN_COSTS[index] if cost is None else cost
+    visit.change(positive=positive, cutoff=None)
+    visit.set_plan(costs=costs)
 
 
 def _outcomes(scores: dict[str, Score], positive: Value, costs: Costs) -> pd.DataFrame:

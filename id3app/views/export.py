@@ -5,7 +5,7 @@ import streamlit as st
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import pictures, run_code, top_rows
-from id3app.widgets.controls import download
+from id3app.widgets.controls import download, fragment
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import errors_shown, literal
 from id3core.evaluate import ranking
@@ -18,10 +18,8 @@ DIALECTS = {"SQLite, DuckDB and PostgreSQL": None, "MySQL": "mysql", "Spark": "s
 MOST_PREVIEWED_NODES = 300
 
 
-@st.fragment
+@fragment
 def show(visit: Visit, shown: Shown) -> None:
-    if visit.train_now:  # another class of interest changes the page outside this fragment
-        st.rerun()
     left, right = st.columns(2, border=True)
     with left:
         st.subheader("Hand it over", anchor=False)

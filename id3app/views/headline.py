@@ -84,7 +84,7 @@ def show(visit: Visit, shown: Shown) -> None:
 def _show_verdict(visit: Visit, shown: Shown) -> None:
     assert shown.run is not None and shown.choices is not None
     verdict, sentence = shown.run.verdict, shown.run.verdict.sentence
-    if shown.run.on_test is None and shown.choices.test is None:
+    if shown.run.on_test is None and "test" not in shown.choices.plan:
         sentence = f"A table under {FEWEST_TO_HOLD_OUT} rows is trained on whole, as in a textbook. {sentence}"
     with st.container(key="verdict"):
         st.markdown(f"{VERDICT_MARKS.get(verdict.kind, WARNING_MARK)} {literal(sentence)}")

@@ -46,6 +46,9 @@ def _show_form(visit: Visit, shown: Shown) -> None:
     form, answer = st.columns([1, 3], gap="medium")
     with form.container(height=620 if len(columns) > FIELDS_IN_FRONT else "content", border=False):
         row = {column.name: _field(visit, column, column.name in used) for column in columns}
+    if all(value is None for value in row.values()):
+        answer.info("Fill in what you know about a case, and its answer and path show here.", icon=":material/edit:")
+        return
     with answer, errors_shown():
         prediction = model.explain(row)
         mark = " (a fallback)" if prediction.fallback else ""

@@ -11,6 +11,7 @@ from id3app.host.admission import Work
 from id3app.state.shown import Shown
 from id3app.state.sources import File
 from id3app.widgets.controls import download
+from id3app.widgets.text import literal
 from id3core.run.recipe import code_for_run
 
 SCRIPT = "grow_tree.py"
@@ -26,7 +27,7 @@ class Recipe:
         self.files: dict[str, File] = {}
         for role, record in shown.run.files.items():
             if source := sources[role]:
-                names = self._name(source.names) if source.names else record.names
+                names = self._name(source.names) if source.names and not source.names.is_stand_in else record.names
                 records[role] = replace(record, name=self._name(source.file), names=names)
         self.code = code_for_run(shown.run.settled, records)
 
@@ -64,6 +65,7 @@ def show(shown: Shown) -> None:
     recipe = Recipe(shown)
     place = "Unzip the download, and in its folder" if recipe.needs_zip else "In the folder that has your table,"
     st.caption(f"These lines grow the same tree with the library. {place} run `python {SCRIPT}`.")
-    if shown.choices and shown.choices.source.named_by:
-        st.warning("The columns took their names from a saved model. Give `read_table` your names file as `names=`.")
+    names = shown.choices.source.names if shown.choices else None
+    if names and names.is_stand_in:
+        st.warning(literal(f"The columns took their names from a saved model. Put {names.name} in that folder too."))
     st.code(recipe.code, "python")

@@ -9,7 +9,7 @@ from id3app.host import needs
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import building, pictures, working
-from id3app.widgets.controls import download_table, preview
+from id3app.widgets.controls import download_table, fragment, preview
 from id3app.widgets.explorer import tree_explorer
 from id3app.widgets.text import errors_shown, literal
 from id3core.draw.palette import class_colours
@@ -23,10 +23,8 @@ HEIGHT = 430  # with the headline above it, this leaves the working's first line
 CLASSES_IN_SIGHT = 7  # a longer list scrolls, so its largest classes come first
 
 
-@st.fragment
+@fragment
 def show(visit: Visit, shown: Shown) -> None:
-    if visit.train_now:  # an edit changes the figures outside this fragment
-        st.rerun()
     model = shown.model
     with st.container():
         if model.n_nodes == 1:
@@ -38,7 +36,7 @@ def show(visit: Visit, shown: Shown) -> None:
             tree_explorer(model.fitted, key="tree", family=visit.work.id, test_counts=shown.test_counts, height=HEIGHT)
             or 0
         )
-    visit.selected = node
+    visit.work.selected = node
     with panel, st.container(height=HEIGHT, border=False, key="node-panel"), errors_shown():
         st.html(_card(shown, node))
         if shown.run and not visit.stale:

@@ -64,9 +64,10 @@ def _show_textbook_button(visit: Visit, shown: Shown) -> None:
         return
 
     def apply() -> None:
+        visit.use_usual_controls()
         visit.change(**settings)
         if holds_rows_out:
-            visit.choose(test="training")
+            visit.set_plan(test="training")
         visit.train_now = True
 
     hint = "Train on every row."

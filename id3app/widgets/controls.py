@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from math import isinf
 from time import monotonic
 from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from id3app.host.admission import stop_if_short
 from id3app.host.downloads import download as download
@@ -79,32 +81,58 @@ def setting_number(
     setting(visit, st.number_input, label, name, format="%g" if kind is float else None, help=hint or HELP[name], **how)
 
 
+def fragment(show: Callable[..., None]) -> Callable[..., None]:
+    """A view that is drawn again by itself, unless it has changed a choice. Its first argument is the visit."""
+
+    @st.fragment
+    @wraps(show)
+    def drawn(visit: Visit, *arguments: Any) -> None:
+        if visit.page_is_behind:
+            st.rerun()
+        show(visit, *arguments)
+
+    return drawn
+
+
 def file_box(
-    visit: Visit, label: str, store: Callable[[File], None], help: str | None = None, place: str = "", **how: Any
+    visit: Visit, label: str, store: Callable[[Any], None], help: str | None = None, place: str = "", **how: Any
 ) -> None:
-    """The box empties once its file is taken, so it can never show a file that is not open."""
+    """The box empties once its file is taken, so it can never show a file that is not open.
+
+    `store` gets a `File`, or with `accept_multiple_files` a list of them.
+    """
     key = f"{label} {place} {visit.files_taken} {visit.id}"
 
     def taken() -> None:
-        if upload := st.session_state[key]:
-            store(File(upload.name, take_upload(upload)))
+        if uploads := st.session_state[key]:
+            store(list(map(_file_of, uploads)) if isinstance(uploads, list) else _file_of(uploads))
             visit.files_taken += 1
 
     st.file_uploader(label, key=key, on_change=taken, help=help, **how)
 
 
-def paste_box(visit: Visit, label: str, name: str, store: Callable[[File], None]) -> None:
+def _file_of(upload: UploadedFile) -> File:
+    return File(upload.name, take_upload(upload))
+
+
+def paste_box(visit: Visit, label: str, name: str, store: Callable[[File], None], text: str = "", **how: Any) -> None:
     """A button that opens a box for a table's text. The box closes once the text is taken."""
-    key = f"{name} {visit.files_taken}"
+    with st.popover(label, icon=":material/content_paste:", key=f"{name} {visit.files_taken}", **how):
+        text_box(visit, "Rows", name, store, text, width=420)
+
+
+def text_box(visit: Visit, label: str, name: str, store: Callable[[File], None], text: str = "", **how: Any) -> None:
+    """A box for a table's text, and the button that makes a file of it."""
+    key = f"{label} of {name} {visit.files_taken} {hash(text)}"
 
     def taken() -> None:
-        if text := st.session_state[f"text of {key}"].strip("\r\n"):
-            store(File(name, text.encode(), typed=True))
+        if typed := st.session_state[key].strip("\r\n"):
+            store(File(name, typed.encode(), typed=True))
             visit.files_taken += 1
 
-    with st.popover(label, icon=":material/content_paste:", key=key), st.form(f"form of {key}", border=False):
+    with st.form(f"form for {key}", border=False):
         hint = "Copy cells from a spreadsheet, or type one row a line. The first line names the columns."
-        st.text_area("Rows", key=f"text of {key}", height=200, width=420, placeholder=hint)
+        st.text_area(label, text, key=key, height=200, placeholder=hint, **how)
         st.form_submit_button("Use this table", on_click=taken, type="primary")
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from id3app.state.opening import naming as naming
+from id3app.state.arrivals import Arrival, Purpose
 from id3app.state.sources import File, Source
+from id3app.state.sources import naming as naming
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound, choice, file_box, paste_box
 from id3app.widgets.text import literal
@@ -53,17 +54,20 @@ def second_file(visit: Visit, role: str, label: str, help: str) -> Source | None
     def store(source: Source | None) -> None:
         if role == "to_score":
             visit.work.to_score = source
+        elif source is None:
+            visit.choose(**{role: None})
         else:
-            visit.choose(**{role: source})
+            visit.arrival = Arrival(source, Purpose(role))
 
     def take(file: File) -> None:
-        awaited = visit.work.awaited.pop(role, None)
+        awaited = visit.work.awaited.get(role)
         store(Source(file).with_options(awaited.options if awaited and awaited.name == file.name else {}))
 
     source = fetch()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"file-box-{role}"):
         file_box(visit, label, take, help)
-        paste_box(visit, "Paste", f"pasted {label.lower()}", take)
+        pasted = source.file.text if source and source.file.typed else ""
+        paste_box(visit, "Paste", f"pasted {label.lower()}", take, pasted)
     if source is None:
         return None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -1,7 +1,6 @@
 """Controls that pick one of the tree's classes."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ def class_of_interest(visit: Visit, shown: Shown) -> Any:
     """For a view that needs one. Until a class is chosen, it suggests the rarest."""
     current = ranking.class_of_interest(shown.model.fitted)
     titles = {label: str(label) for label in shown.model.classes}
-    choice("Class of interest", visit.key("interest"), titles, current, partial(_store, visit), HINT, width=260)
+    choice("Class of interest", visit.key("interest"), titles, current, visit.look_for, HINT, width=260)
     return current
 
 
@@ -27,16 +26,12 @@ def optional_class_of_interest(visit: Visit) -> None:
     if visit.shown and len(visit.shown.model.classes) == 2:
         fitted = visit.shown.model.fitted
         titles[rarer_of(fitted.classes, fitted.tree.counts[0])] += " (suggested: the rarer)"
-    choice("Class of interest", "positive", titles, visit.settings.positive, partial(_store, visit), HINT)
+    choice("Class of interest", "positive", titles, visit.settings.positive, visit.look_for, HINT)
 
 
 def rarer_of(classes: Sequence[Any], sizes: np.ndarray) -> Any:
     """Of two equals it is the second, as Yes follows No."""
     return classes[int(sizes[1] <= sizes[0])]
-
-
-def _store(visit: Visit, label: Any) -> None:
-    visit.change(positive=label, cutoff=None)  # which was for the class before
 
 
 def class_titles(visit: Visit, none: str) -> dict[Any, str]:

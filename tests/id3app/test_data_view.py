@@ -31,7 +31,7 @@ def test_a_column_is_asked_about_by_itself():
 
 def test_a_test_file_gets_the_same_questions():
     app = upload(opened(), "train.csv", b"when,y\n" + b"2024-02-01,a\n2024-04-03,b\n" * 4)
-    app.session_state.visit.choose(test="file", test_source=Source(File("later.csv", DAYS)))
+    app.session_state.visit.choose(plan={"test": "file"}, test_source=Source(File("later.csv", DAYS)))
     assert any("later.csv" in warning.value for warning in checked(app.run()).warning)
     checked(labelled(app.button, "The day comes first").click().run())
     assert app.session_state.visit.shown.test_rows.when.tolist()[:2] == table_of(app).when.tolist()[:2]

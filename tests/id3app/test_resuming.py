@@ -20,7 +20,8 @@ def worked_on():
     visit = app.session_state.visit
     visit.read_as(visit.source.with_options({"missing": ["-999"], "max_rows": 300}))
     visit.predict("body_mass_g", 4)
-    visit.choose(percent=35, left_out=("island",))
+    visit.choose(left_out=("island",))
+    visit.set_plan(test_share=0.35)
     visit.change(seed=9, criterion="gini", cuts={"bill_length_mm": [40, 45]})
     checked(app.run())
     visit.edit(0, "sex")
@@ -84,7 +85,9 @@ def test_choices_survive_json_and_hold_no_uploaded_row():
     assert records.choices_from(json.loads(json.dumps(records.record_of(typed)))) == typed
 
 
-@pytest.mark.parametrize("damage", [{"percent": 0}, {"own": {"bins": "x"}}, {"source": None}, {"left_out": 3}])
+@pytest.mark.parametrize(
+    "damage", [{"plan": {"test_share": 0}}, {"own": {"bins": "x"}}, {"source": None}, {"left_out": 3}]
+)
 def test_a_damaged_record_is_refused(damage):
     choices = opened().session_state.visit.choices
     with pytest.raises(DataError):

@@ -1,6 +1,6 @@
 import pytest
 
-from id3app.widgets.typed_cuts import read_cuts
+from id3app.widgets.typed_cuts import cuts_text, read_cuts
 from id3core import DataError
 from id3core.data.columns import Column
 from id3core.data.schema import Field
@@ -24,6 +24,8 @@ def column(kind="number", span=(0, 20_000), **rule):
         ("12%, 15", column(unit="%"), [12, 15]),
         ("2023-12-31,2024-06-30", column("date", None), ["2023-12-31", "2024-06-30"]),
         ("17:00,09:30", column("time", None), ["09:30", "17:00"]),
+        ("75%", column(span=(0, 100)), [75]),
+        ("7%", column(span=(0, 1)), [0.07]),
         (" ", column(), []),
     ],
 )
@@ -33,8 +35,20 @@ def test_cuts_are_read_as_they_were_meant(text, of, cuts):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("70,5", "Write 70.5 for one, or 70; 5 for two"), ("6, abc", "'abc'"), ("inf", "cannot be a cut")],
+    [
+        ("70,5", "Write 70.5 for one, or 70; 5 for two"),
+        ("6, abc", "'abc'"),
+        ("inf", "cannot be a cut"),
+        ("6, -3", "-3 would divide nothing.*from 0 to 20000"),
+    ],
 )
 def test_a_doubtful_cut_is_refused_with_its_cause(text, cause):
     with pytest.raises(DataError, match=cause):
         read_cuts(text, column())
+
+
+@pytest.mark.parametrize("decimal", ".,")
+@pytest.mark.parametrize("cuts", [[1.125], [1125], [0.5, 1.125, 1125.5], [6, 12]])
+def test_the_cuts_in_the_box_read_as_themselves(decimal, cuts):
+    of = column(decimal=decimal)
+    assert read_cuts(cuts_text(cuts, of), of) == cuts
