@@ -4,18 +4,19 @@ A condition names gaps wherever training rows had them and they go its way, so t
 Where rows with gaps are shared, every branch has a part of them, and none names them.
 """
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
 from id3core.data.columns import Column
-from id3core.data.schema import Value
+from id3core.data.spoken import with_unit
 from id3core.errors import DataError
-from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, below, codes_in, common, holds, n_codes
+from id3core.explain.intervals import Interval, Style, style_of
+from id3core.explain.intervals import value_text as value_text
+from id3core.tree.branches import MOST_EMPTY, Branch, Branches, Runs, absent, below, codes_in, common, holds, n_codes
 from id3core.tree.fitted import FittedTree
 from id3core.wording import listed
 
@@ -24,21 +25,8 @@ ALL_ROWS = "all rows"
 VALUES_ON_SCREEN = 20  # a good `most` for a page, where a file should name every value
 
 
-def value_text(column: Column, value: Value) -> str:
-    """A cut or a cell, with its column's unit: `$500`, `12%` or `2.5 kg`."""
-    return _with_unit(column, column.text(value))
-
-
 def fill_text(column: Column) -> str:
-    return _with_unit(column, column.fill_text)
-
-
-def _with_unit(column: Column, number: str) -> str:
-    if column.kind != "number" or not (unit := column.field.unit):
-        return number
-    if unicodedata.category(unit[0]) == "Sc":  # a currency sign
-        return f"{'-' * number.startswith('-')}{unit[0]}{number.removeprefix('-')}{unit[1:]}"
-    return f"{number} {unit}" if unit[0].isalpha() else number + unit
+    return with_unit(column.field, column.fill_text)
 
 
 def takes_gaps(column: Column, runs: Runs) -> bool:
@@ -46,34 +34,49 @@ def takes_gaps(column: Column, runs: Runs) -> bool:
     return holds(runs, column.gap_code) and (column.gaps > 0 or runs[0][0] == column.missing_code)
 
 
-def branch_label(column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True) -> str:
+def branch_label(
+    column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True, style: Style = Style.EXACT
+) -> str:
     """What a branch says under its column's name: `Sunny`, `≤ 2.5`, `> 2.5, ≤ 7` or `red, blue`.
 
     Categories past `most` are only counted. Without `gaps`, they are named only on a branch of their own.
     """
+    if _takes_new_values(column, runs):
+        return f"not {listed(_values_refused(column, runs, most, gaps), 'or')}"
     known = below(runs, column.missing_code)
     gap = [MISSING] * (takes_gaps(column, runs) and (gaps or not known))
     if column.kind == "category":
         return ", ".join(_values(column, known, most) + gap)
-    parts = [
-        ", ".join([*([f"> {low}"] if low else []), *([f"≤ {high}"] if high else [])]) or "any value"
-        for low, high in _intervals(column, known)
-    ]
-    return " or ".join(parts + gap)
+    return " or ".join([Interval.of_bins(column, *run).label(style) for run in known] + gap)
 
 
-def condition_text(column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True) -> str:
+def condition_text(
+    column: Column, runs: Runs, most: int | None = None, *, gaps: bool = True, style: Style = Style.EXACT
+) -> str:
     """A condition that stands alone: `Outlook = Sunny`, `2.5 < age ≤ 7` or `colour is red or blue`."""
     name, known = column.name, below(runs, column.missing_code)
+    if _takes_new_values(column, runs):
+        return f"{name} is {branch_label(column, runs, most, gaps=gaps)}"
     if not known:
         return f"{name} is missing"
     has_gap = gaps and takes_gaps(column, runs)
     if column.kind == "category":
         values = _values(column, known, most) + [MISSING] * has_gap
         return f"{name} = {values[0]}" if n_codes(known) + has_gap == 1 else f"{name} is {listed(values, 'or')}"
-    parts = [_interval_text(name, low, high) for low, high in _intervals(column, known)]
+    parts = [Interval.of_bins(column, *run).condition(style) for run in known]
     parts += [f"{name} is missing"] * has_gap
     return parts[0] if len(parts) == 1 else f"({' or '.join(parts)})"
+
+
+def _takes_new_values(column: Column, runs: Runs) -> bool:
+    """As a branch of a tree from another program can. It is then worded by what it does not take."""
+    return column.kind == "category" and runs[-1][1] == column.unseen_code
+
+
+def _values_refused(column: Column, runs: Runs, most: int | None, gaps: bool) -> list[str]:
+    names = _values(column, absent(runs, column.missing_code), most)
+    refuses_gaps = not holds(runs, column.gap_code) and ((gaps and column.gaps > 0) or not names)
+    return names + [MISSING] * refuses_gaps
 
 
 def _values(column: Column, runs: Runs, most: int | None) -> list[str]:
@@ -96,26 +99,6 @@ def _values(column: Column, runs: Runs, most: int | None) -> list[str]:
     return [*map(name, islice(codes_in(runs), most)), f"{size - most:,} more"]
 
 
-def _intervals(column: Column, runs: Runs) -> list[tuple[str | None, str | None]]:
-    """The open lower and closed upper end of each run of bins, with None where there is no end."""
-    cuts = column.cuts
-    return [
-        (
-            value_text(column, cuts[first - 1]) if first else None,
-            value_text(column, cuts[last]) if last < len(cuts) else None,
-        )
-        for first, last in runs
-    ]
-
-
-def _interval_text(name: str, low: str | None, high: str | None) -> str:
-    if low and high:
-        return f"{low} < {name} ≤ {high}"
-    if low or high:
-        return f"{name} > {low}" if low else f"{name} ≤ {high}"
-    return f"{name} is known"
-
-
 class Rule(NamedTuple):
     """The conditions on the way to a node, one for each column, by its index and in the order first asked."""
 
@@ -134,30 +117,43 @@ ROOT_RULE = Rule({}, {})
 
 
 class Wording:
-    """The words for one tree's branches and rules. Each distinct condition is worded once."""
+    """The words for one tree's branches and rules. Each distinct condition is worded once.
+
+    They are those that people say, unless they must be `exact`.
+    """
 
     def __init__(self, fitted: FittedTree, most: int | None = None, *, exact: bool = False) -> None:
         self.branches = Branches.of(fitted)
+        self.style = Style.EXACT if exact else style_of(fitted)
         self._fitted, self._most = fitted, most
-        self._gaps = fitted.settings.missing != "share"
-        self._texts: dict[tuple[int, Runs], str] = {}
+        self._texts: dict[tuple[int, Runs, bool], str] = {}
+        self._gaps_reach: dict[int, np.ndarray] = {}
 
     def label(self, node: int, branch: Branch) -> str:
         """One of the branches at `node`, as it reads under the column's name."""
-        return self._other_values(node, branch) or branch_label(
-            self._fitted.column_at(node), branch.runs, self._most, gaps=self._gaps
-        )
+        column, gaps = self._fitted.column_at(node), self._names_gaps(node)
+        others = self._other_values(node, branch)
+        return others or branch_label(column, branch.runs, self._most, gaps=gaps, style=self.style)
 
     def condition(self, node: int, branch: Branch) -> str:
         """One of the branches at `node`, with the column's name."""
-        index = self.branches.column[node]
+        index, gaps = self.branches.column[node], self._names_gaps(node)
+        column = self._fitted.columns[index]
         if branch.child is None and (others := self._other_values(node, branch)):
-            return f"{self._fitted.columns[index].name} is {others}"
-        if (text := self._texts.get((index, branch.runs))) is None:
-            text = self._texts[index, branch.runs] = condition_text(
-                self._fitted.columns[index], branch.runs, self._most, gaps=self._gaps
-            )
-        return text
+            return f"{column.name} is {others}"
+        key = (index, branch.runs, gaps)
+        if key not in self._texts:
+            self._texts[key] = condition_text(column, branch.runs, self._most, gaps=gaps, style=self.style)
+        return self._texts[key]
+
+    def _names_gaps(self, node: int) -> bool:
+        """Not where they are shared, nor below a split on the same column that sent them another way."""
+        index = self.branches.column[node]
+        if not self._fitted.columns[index].gaps or self._fitted.settings.missing == "share":
+            return False
+        if index not in self._gaps_reach:
+            self._gaps_reach[index] = self._fitted.tree.reached_by(index, self._fitted.columns[index].gap_code)
+        return self._gaps_reach[index].item(node)
 
     def _other_values(self, node: int, branch: Branch) -> str:
         """Very many values that no row here has are counted, and not named."""
@@ -192,9 +188,9 @@ class Wording:
         return rules
 
 
-def rule_text(fitted: FittedTree, node: int, most: int | None = None) -> str:
+def rule_text(fitted: FittedTree, node: int, most: int | None = None, *, exact: bool = False) -> str:
     """The conditions that lead to a node."""
-    return str(Wording(fitted, most).rule(node))
+    return str(Wording(fitted, most, exact=exact).rule(node))
 
 
 def rule_texts(fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int | None = None) -> list[str]:
@@ -203,12 +199,13 @@ def rule_texts(fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int 
 
 
 def child_labelled(fitted: FittedTree, node: int, label: str) -> int:
-    """The child along the branch with this label, which need not name the unit or the gaps that go with it."""
-    branches, labels = Branches.of(fitted), []
-    for child in branches.children(node):
-        column, runs = fitted.column_at(node), branches.runs[child]
+    """The child along the branch with this label, in any style. It need not name the unit or the gaps."""
+    wording, labels = Wording(fitted), []
+    for child in wording.branches.children(node):
+        column, runs = fitted.column_at(node), wording.branches.runs[child]
         bare = replace(column, field=replace(column.field, unit=""))
-        labels.append(branch_label(column, runs))
-        if label in (labels[-1], branch_label(column, runs, gaps=False), branch_label(bare, runs, gaps=False)):
+        ways = product((column, bare), (True, False), Style)
+        if any(label == branch_label(one, runs, gaps=gaps, style=style) for one, gaps, style in ways):
             return child
+        labels.append(wording.label(node, Branch(child, runs)))
     raise DataError(f"Node {node} has no branch {label!r}. It has: {', '.join(labels) or 'none'}.")

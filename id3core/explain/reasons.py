@@ -53,6 +53,8 @@ def cut_summary(fitted: FittedTree, node: int) -> str:
 def leaf_reason(fitted: FittedTree, node: int) -> str:
     """One sentence. Empty for a split."""
     settings, tree = fitted.settings, fitted.tree
+    if fitted.origin and tree.reason[node] not in (Reason.SPLIT, Reason.POST_PRUNED):
+        return f"It is a leaf of the tree that {fitted.origin} made."
     match Reason(tree.reason[node]):
         case Reason.SPLIT:
             return ""

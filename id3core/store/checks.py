@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, get_args
 
 import numpy as np
 
 from id3core import limits
+from id3core.data.amounts import LARGEST_AMOUNT
 from id3core.data.columns import Column, SplitStyle
 from id3core.data.schema import PARSERS, Field, Schema
 from id3core.errors import DataError
@@ -26,15 +28,18 @@ def require(holds: Any, problem: str) -> None:
 def check_model(fitted: FittedTree) -> None:
     """Each step may rely on those before it."""
     _check_schema(fitted.schema)
-    require(_are_values(fitted.classes) and 0 < len(fitted.classes) <= limits.MAX_CLASSES, "its classes are not valid")
-    require(len({isinstance(label, str) for label in fitted.classes}) == 1, "its classes are of mixed types")
     names = [fitted.target, *(column.name for column in fitted.columns)]
     require(len(set(names)) == len(names) and set(names) <= set(fitted.schema.layout), "its columns do not add up")
     for column in fitted.columns:
         require(_is_sound(column), f"the column {column.name!r} is not described properly")
     _check_shapes(fitted.tree, len(fitted.classes))
     _check_nodes(fitted.tree, len(fitted.columns))
-    _check_counts(fitted.tree)
+    if fitted.target_kind == "amount":
+        require(fitted.schema[fitted.target].kind in ("number", "time"), "its target does not hold amounts")
+        _check_moments(fitted.tree)
+    else:
+        _check_classes(fitted.classes)
+        _check_counts(fitted.tree)
     _check_spans(fitted.tree, fitted.columns)
 
 
@@ -48,6 +53,11 @@ def _are_values(values: tuple[Any, ...]) -> bool:
 
 def _is_count(value: Any) -> bool:
     return type(value) is int and value >= 0
+
+
+def _check_classes(classes: tuple[Any, ...]) -> None:
+    require(_are_values(classes) and 0 < len(classes) <= limits.MAX_CLASSES, "its classes are not valid")
+    require(len({isinstance(label, str) for label in classes}) == 1, "its classes are of mixed types")
 
 
 def _check_schema(schema: Schema) -> None:
@@ -105,12 +115,13 @@ def _check_shapes(tree: Tree, n_classes: int) -> None:
     shapes = {
         "parent": (n,),
         "column": (n,),
-        "counts": (n, n_classes),
         "reason": (n,),
         "spans": (3, tree.spans.size // 3),
         "class_weights": (n_classes,),
         "costs": (2, n),
+        "given_answers": (n,),
     }
+    require(len(tree.stats) == n, "the tree's counts has the wrong size")
     for name, shape in shapes.items():
         array = getattr(tree, name)
         require(array is None or array.shape == shape, f"the tree's {name} has the wrong size")
@@ -138,13 +149,28 @@ def _check_counts(tree: Tree) -> None:
     require(np.allclose(summed.amounts, counts.amounts, rtol=1e-7, atol=0), problem)
     if (weights := tree.class_weights) is not None:
         require((weights >= 0).all() and tree.weighted_counts.totals.all(), "its class weights are not valid")
+    if (given := tree.given_answers) is not None:
+        require(((given >= 0) & (given < counts.shape[1])).all(), "a node answers an unknown class")
+
+
+def _check_moments(tree: Tree) -> None:
+    moments, problem = tree.moments, "its rows, means and spreads do not add up"
+    require(moments.totals.shape == moments.means.shape == moments.squared_errors.shape == (len(tree),), problem)
+    require((moments.totals > 0).all() and (moments.squared_errors >= 0).all(), problem)
+    require(np.abs(moments.means).max() <= LARGEST_AMOUNT and tree.class_weights is None, problem)
+    of_leaves = replace(moments, totals=moments.totals * tree.is_leaf, squared_errors=np.zeros(len(tree)))
+    pooled = tree.pooled_upwards(of_leaves)
+    rounding = 1e-6 * np.abs(moments.means).max()
+    require(np.allclose(pooled.totals, moments.totals, rtol=1e-7, atol=0), problem)
+    require(np.allclose(pooled.means, moments.means, rtol=0, atol=rounding), problem)
 
 
 def _check_spans(tree: Tree, columns: tuple[Column, ...]) -> None:
     children, low, high = tree.spans
     require(np.array_equal(np.unique(children), np.arange(1, len(tree))), "a node has no branch that leads to it")
     parents = tree.span_parents
-    last_code = np.array([column.missing_code for column in columns], np.int64)[tree.column[parents]]
+    last_codes = [column.unseen_code if column.kind == "category" else column.missing_code for column in columns]
+    last_code = np.array(last_codes, np.int64)[tree.column[parents]]
     require(((low >= 0) & (low <= high) & (high <= last_code)).all(), "a branch has a value that its column lacks")
     in_order = np.where(parents[1:] == parents[:-1], low[1:] > high[:-1], parents[1:] > parents[:-1])
     require(in_order.all(), "two branches share a value")

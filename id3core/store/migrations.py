@@ -54,4 +54,10 @@ def _binned(classes: list[Any]) -> Content:
     return {}
 
 
-MIGRATIONS: dict[int, Callable[[Content], Content]] = {1: from_version_1}
+def from_version_2(content: Content) -> Content:
+    """Version 2 has only trees of classes that were grown here."""
+    tree = content["tree"] | {"given_answers": None}
+    return content | {"origin": "", "tree": tree}
+
+
+MIGRATIONS: dict[int, Callable[[Content], Content]] = {1: from_version_1, 2: from_version_2}

@@ -13,7 +13,7 @@ from id3core.store.migrations import MIGRATIONS
 from id3core.tree.fitted import FittedTree
 from id3core.writing import FilePath, write_whole
 
-FORMAT, VERSION = "id3-model", 2
+FORMAT, VERSION = "id3-model", 3
 ENVELOPE = ("format", "version", "checksum")
 
 

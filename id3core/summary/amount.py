@@ -26,6 +26,14 @@ class AmountSummary(Summary):
         """(nodes,) The standard deviation of the training rows."""
         return self.tree.moments.deviations
 
+    @lazy
+    def _cause(self) -> str:
+        """Why the answers are not the means, to follow "since". Empty if they are."""
+        if self.tree.given_answers is None:
+            return SHRINKAGE if self.tree.rule.shrinkage else ""
+        are_means = np.allclose(self.tree.given_answers, self.means, rtol=1e-9, atol=0)
+        return "" if are_means else f"{self.fitted.origin} goes by another rule"
+
     def text(self, number: float) -> str:
         """An amount in the target's unit, with the digits that tell this tree's nodes apart."""
         return amount_text(self.fitted.schema[self.fitted.target], float(number), self.spreads.item(0))
@@ -49,7 +57,7 @@ class AmountSummary(Summary):
         return self.text(self.tree.answers[node])
 
     def figures(self, node: int) -> str:
-        rows = self.split_figures(node) if self.tree.rule.shrinkage else count(self.rows[node], "row")
+        rows = self.split_figures(node) if self._cause else count(self.rows[node], "row")
         return f"{rows}, {self.spread_text(node)}"
 
     def split_figures(self, node: int) -> str:
@@ -64,19 +72,20 @@ class AmountSummary(Summary):
         return f"The {rows} that got this far had a mean of {mean}, with a standard deviation of {spread}."
 
     def tree_note(self) -> str:
-        return f"Answers differ from the means, since {SHRINKAGE}." if self.tree.rule.shrinkage else ""
+        return f"Answers differ from the means, since {self._cause}." if self._cause else ""
 
     def own_note(self, node: int) -> str:
         mean, answer = self.text(self.means[node]), self.answer_text(node)
-        if mean == answer:
+        if mean == answer or not self._cause:
             return ""
-        return f"The mean of its {count(self.rows[node], 'row')} is {mean}, but it answers {answer}, since {SHRINKAGE}."
+        rows = count(self.rows[node], "row")
+        return f"The mean of its {rows} is {mean}, but it answers {answer}, since {self._cause}."
 
     def training_figures(self, leaves: np.ndarray, groups: np.ndarray, answering: np.ndarray) -> dict[str, np.ndarray]:
         wanted = groups >= 0
         pooled = self.tree.moments.take(leaves[wanted]).pooled(groups[wanted], len(answering))
         has_rows = pooled.totals > 0
-        figures = {"mean": np.where(has_rows, pooled.means, np.nan)} if self.tree.rule.shrinkage else {}
+        figures = {"mean": np.where(has_rows, pooled.means, np.nan)} if self._cause else {}
         return figures | {"spread": np.where(has_rows, pooled.deviations, np.nan)}
 
     def test_figures(

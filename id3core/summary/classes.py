@@ -139,6 +139,8 @@ class ClassSummary(Summary):
                 f"The answer is {classes[answer]}, since {classes[rule.positive]}'s probability of "
                 f"{shares[rule.positive]:.1%} {verdict} the cut-off of {amount(100 * rule.cutoff)}%."
             )
+        if self.tree.given_answers is not None:
+            return f"The answer is {classes[answer]}, as {self.fitted.origin} gave it."
         tied = listed([classes[code] for code in likeliest], most=4)
         why = "was chosen to win ties" if answer == rule.tie else "is the first in order"
         return f"{tied} tie, and {classes[answer]} {why}."

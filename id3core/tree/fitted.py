@@ -36,6 +36,7 @@ class FittedTree:
     settings: Settings
     tree: Tree
     record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
+    origin: str = ""  # the program that made it, if not this one. `settings` then say nothing of its growth
 
     @property
     def target(self) -> str:
@@ -90,8 +91,8 @@ class FittedTree:
         tree = self.tree
         stats = [getattr(tree.stats, part.name) for part in fields(tree.stats)]
         digest = hashlib.sha256(repr((self.schema, self.columns, self.classes, self.settings)).encode())
-        weights = () if tree.class_weights is None else (tree.class_weights,)
-        for array in (tree.parent, tree.column, tree.reason, tree.spans, *stats, *weights):
+        extras = [array for array in (tree.class_weights, tree.given_answers) if array is not None]
+        for array in (tree.parent, tree.column, tree.reason, tree.spans, *stats, *extras):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
 

@@ -53,6 +53,7 @@ class Tree:
     class_weights: np.ndarray | None = None  # (classes,)
     costs: np.ndarray | None = None  # (2, nodes) what post-pruning charged each node as a leaf, and with its split
     rule: Answering = field(default_factory=Answering)
+    given_answers: np.ndarray | None = None  # (nodes,) those of the program that made the tree, which win over ours
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -132,6 +133,8 @@ class Tree:
     def answers(self) -> np.ndarray:
         """(nodes,) What each node predicts: the code of a class, or an amount."""
         rule = self.rule
+        if self.given_answers is not None and rule.cutoff is None:
+            return self.given_answers
         if isinstance(self.stats, NodeMoments):
             return self._shrunk(self.stats.means[:, None])[:, 0] if rule.shrinkage else self.stats.means
         if rule.cutoff is None or rule.positive is None:
@@ -247,6 +250,15 @@ class Tree:
             start, stop = self.first_child[start], self.first_child[stop]
         return mask
 
+    def reached_by(self, column: int, code: int) -> np.ndarray:
+        """A mask of the nodes that a row can get to if it has this code in this column."""
+        children, first, last = self.spans
+        reached = np.append(True, self.column[self.parent[1:]] != column)
+        reached[children[(first <= code) & (code <= last)]] = True
+        for level in self.levels[1:]:
+            reached[level] &= reached[self.parent[level]]
+        return reached
+
     def summed_upwards(self, amounts: np.ndarray) -> np.ndarray:
         """For each node, the sum of `amounts` over it and everything under it."""
         totals = amounts.copy()
@@ -284,5 +296,6 @@ class Tree:
         parent[0] = -1
         column = np.where(self.is_split, self.column, -1)[live]
         costs = None if self.costs is None else self.costs[:, live]
-        stats = self.stats.take(live)
-        return Tree(parent, column, stats, self.reason[live], spans, self.class_weights, costs, self.rule)
+        given = None if self.given_answers is None else self.given_answers[live]
+        stats, reason = self.stats.take(live), self.reason[live]
+        return Tree(parent, column, stats, reason, spans, self.class_weights, costs, self.rule, given)

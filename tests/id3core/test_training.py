@@ -111,7 +111,7 @@ def test_only_a_column_with_gaps_in_training_gives_them_a_branch():
     table = pd.DataFrame({"full": [1, 2, 3, 4], "holed": [1, None, 3, 4], "y": list("aabb")})
     model = id3core.train(table, "y", missing="branch", binning="threshold", features=["full", "holed"])
     assert [column.fill for column in model.fitted.columns] == [2.5, None]
-    assert model.rules()["if"].tolist() == ["full ≤ 2.5", "full > 2.5"]
+    assert model.rules()["if"].tolist() == ["full is 1 or 2", "full is 3 or more"]
 
 
 def test_a_tree_grown_with_extra_rows_says_so_wherever_it_goes():

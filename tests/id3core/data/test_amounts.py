@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from amount_trees import amount_table
 
 from id3core import DataError
 from id3core.data.examples import examples_from, target_kind_of
 from id3core.data.schema import Field
 from id3core.data.spoken import amount_text
 from id3core.settings import Settings
-from tests.amount_trees import amount_table
 
 
 @pytest.mark.parametrize(

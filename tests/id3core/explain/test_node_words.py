@@ -80,7 +80,7 @@ def test_each_reason_has_a_sentence_of_its_own(tennis):
 def test_cuts_are_shown_as_the_cells_were_written(tmp_path, cell, rule):
     (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{cell.format(n)},{'ab'[n > 2]}\n" for n in (1, 2, 3, 4) * 2))
     model = id3core.train(id3core.read_table(tmp_path / "t.csv"), "y", bins=2)
-    assert rule_text(model, 1) == f"x ≤ {rule}"
+    assert rule_text(model, 1, exact=True) == f"x ≤ {rule}"
     assert child_labelled(model, 0, f"≤ {rule}") == child_labelled(model, 0, f"≤ {rule.strip('$% kg')}") == 1
 
 

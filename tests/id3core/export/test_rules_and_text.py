@@ -94,7 +94,7 @@ def test_empty_branches():
 
 def test_gaps_and_fallbacks_are_stated():
     model = id3core.train(pd.DataFrame({"age": [1, 1, 1, 1, None, 9, 9], "y": list("aaaaabb")}), "y", cuts={"age": 5})
-    assert model.rules()["if"].tolist() == ["(age ≤ 5 or age is missing)", "age > 5"]
+    assert model.rules()["if"].tolist() == ["(age is 5 or less or age is missing)", "age is 6 or more"]
     assert "age as 3.66667." in notes(model)[0] and "fallback" in notes(model)[1]
     assert pd.read_csv(io.BytesIO(rules_csv(model, model.rules())))["note"][0] == " ".join(notes(model))
 

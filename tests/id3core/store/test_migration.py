@@ -1,5 +1,5 @@
-"""The models in version_1/ were saved by the last release that wrote version 1, from the first 40 rows of the made-up
-customers.csv. answers.csv has what that release answered for all 60, as class|probability|rule."""
+"""The models in version_1/ and version_2/ were saved by the last release that wrote each version, from the first 40
+rows of a made-up customers.csv. answers.csv has what that release answered for all 60, as class|probability|rule."""
 
 import csv
 import io
@@ -11,10 +11,12 @@ import pytest
 from routes import in_python
 
 import id3core
+from id3core.run.running import plan_of
 
-FOLDER = Path(__file__).with_name("version_1")
+FOLDER, FOLDER_2 = (Path(__file__).with_name(f"version_{version}") for version in (1, 2))
 FILE = FOLDER / "customers.csv"
-ANSWERS = pd.read_csv(FOLDER / "answers.csv")
+ANSWERS, ANSWERS_2 = (pd.read_csv(folder / "answers.csv") for folder in (FOLDER, FOLDER_2))
+DROPPED = ("version", "checksum", "largest")
 
 
 def answers(model, rows):
@@ -58,3 +60,34 @@ def test_the_working_of_an_old_model_opens_on_its_table():
         id3core.Workings(model, table.head(40).drop(columns="spend")).at(0).chosen.column
         == model.fitted.column_at(0).name
     )
+
+
+@pytest.mark.parametrize("name", ANSWERS_2)
+def test_version_2_answers_as_it_did_by_every_route(name):
+    file, model = FOLDER_2 / "customers.csv", id3core.load(FOLDER_2 / f"{name}.json")
+    saved_again = id3core.load(io.BytesIO(model.to_json().encode()))
+    for one in (model, saved_again):
+        for rows in (id3core.read_table(file, like=one), pd.read_csv(file)):
+            assert answers(one, rows) == ANSWERS_2[name].tolist()
+    texts = list(csv.DictReader(file.read_text().splitlines()))
+    assert in_python(model, texts) == [answer.split("|")[0] for answer in ANSWERS_2[name]]
+
+
+def holds(new, old):
+    """Whether all of `old` is in `new`, which may have more keys."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], part) for name, part in old.items() if name not in DROPPED)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("name", ANSWERS_2)
+def test_version_2_opens_whole(name):
+    file = FOLDER_2 / f"{name}.json"
+    assert holds(json.loads(id3core.load(file).to_json()), json.loads(file.read_bytes()))
+
+
+def test_the_run_of_a_version_2_model_comes_back():
+    plan, _ = plan_of(id3core.load(FOLDER_2 / "run.json"))
+    assert (plan.test, plan.test_share, plan.costs, plan.settings.positive) == ("holdout", 0.3, (5, 1), "leave")

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from amount_trees import amount_table, amount_tree
 from awkward_tables import answers, awkward_model, chain_model, probes
 
 import id3core
@@ -17,7 +18,7 @@ from id3core.limits import MAX_DEPTH
 from id3core.store.model_file import checksum
 
 VERSION_1 = Path(__file__).with_name("model_version_1.json")
-CONTENT = ("schema", "classes", "settings", "run", "columns", "tree")
+CONTENT = ("schema", "classes", "settings", "origin", "run", "columns", "tree")
 
 
 def load_text(text):
@@ -113,8 +114,8 @@ def test_a_foreign_file(content):
 
 def test_a_newer_file_a_short_file_and_no_file(tmp_path):
     text = VERSION_1.read_text(encoding="utf-8")
-    with pytest.raises(DataError, match=r"version 3.*Upgrade"):
-        load_text(text.replace('"version": 1', '"version": 3'))
+    with pytest.raises(DataError, match=r"version 4.*Upgrade"):
+        load_text(text.replace('"version": 1', '"version": 4'))
     with pytest.raises(DataError, match="cut short"):
         load_text(text[:-40])
     with pytest.raises(DataError, match="Cannot open"):
@@ -169,3 +170,29 @@ def test_a_failed_save_leaves_the_old_file(tennis, tmp_path, monkeypatch):
     with pytest.raises(DataError, match="No space left"):
         id3core.train(tennis, "PlayTennis").save(tmp_path / "model.json")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "old"}
+
+
+@pytest.mark.parametrize("settings", [{}, {"method": "cart", "shrinkage": 10}, {"weights": "area"}])
+def test_a_reloaded_regression_tree_is_the_same(settings):
+    table = amount_table()
+    model = id3core.Model(amount_tree(table, **settings))
+    again = load_text(model.to_json())
+    assert (again.target_kind, again.classes, again.to_json()) == ("amount", (), model.to_json())
+    assert again.predict(table).tolist() == model.predict(table).tolist()
+    assert again.to_text() == model.to_text()
+
+
+@pytest.mark.parametrize(("name", "value"), [("rows", 1), ("rows", -1), ("means", 1.0), ("squared_errors", -1.0)])
+def test_means_that_do_not_add_up_are_refused(name, value):
+    document = json.loads(id3core.Model(amount_tree(amount_table())).to_json())
+    document["tree"][name][0] = value
+    with pytest.raises(DataError, match="do not add up"):
+        load_text(resealed(document))
+
+
+def test_a_tree_from_another_program_keeps_its_origin_and_answers(tennis):
+    fitted = id3core.train(tennis, "PlayTennis").fitted.compact()
+    contrary = replace(fitted.tree, given_answers=1 - fitted.tree.answers)
+    again = load_text(id3core.Model(replace(fitted, tree=contrary, origin="a stranger")).to_json())
+    assert again.fitted.origin == "a stranger"
+    assert not (again.predict(tennis) == tennis["PlayTennis"]).any()

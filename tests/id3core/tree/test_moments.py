@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from amount_trees import amount_table, amount_tree
 
 from id3core.tree.moments import NodeMoments
-from tests.amount_trees import amount_table, amount_tree
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])

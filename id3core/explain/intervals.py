@@ -1,0 +1,106 @@
+"""A stretch of a column of numbers, dates or times, in words."""
+
+import math
+from enum import Enum
+from typing import NamedTuple
+
+from id3core.data.cells import DAY
+from id3core.data.columns import Column
+from id3core.data.schema import Value
+from id3core.data.spoken import with_marks, with_unit
+from id3core.tree.fitted import FittedTree
+
+_YEARS = (1000, 2999)  # A column within these is taken for years, which nobody writes with a mark.
+_LARGEST_WHOLE = 2**53
+
+
+class Style(Enum):
+    EXACT = "exact"  # "> 1.5, ≤ 2500", for the working and for code
+    READABLE = "readable"  # the same cuts with thousands marks, and whole dates without a time of day
+    SPOKEN = "spoken"  # that, and whole numbers as in "2 to 2,500"
+
+
+def style_of(fitted: FittedTree) -> Style:
+    """A midpoint or an observed value is what a textbook or another program shows, so it stays in sight."""
+    return Style.SPOKEN if fitted.settings.cut_at == "round" and not fitted.origin else Style.READABLE
+
+
+def value_text(column: Column, value: Value, style: Style = Style.EXACT) -> str:
+    """A cut or a cell, with its column's unit: `$500`, `12%` or `2.5 kg`."""
+    text = column.text(value)
+    if style is not Style.EXACT and column.kind == "number" and not _holds_years(column):
+        text = with_marks(float(text))
+    return with_unit(column.field, text)
+
+
+def cut_text(column: Column, cut: float, style: Style) -> str:
+    """Among whole dates, "up to noon" is "up to that day"."""
+    if style is not Style.EXACT and column.kind == "date" and column.field.is_whole:
+        cut = math.floor(cut / DAY) * DAY
+    return value_text(column, cut, style)
+
+
+def _holds_years(column: Column) -> bool:
+    return (
+        not column.field.unit and column.span is not None and _YEARS[0] <= column.span[0] <= column.span[1] <= _YEARS[1]
+    )
+
+
+class Interval(NamedTuple):
+    """The values above `low`, up to and including `high`. None is no end."""
+
+    column: Column
+    low: float | None
+    high: float | None
+
+    @classmethod
+    def of_bins(cls, column: Column, first: int, last: int) -> "Interval":
+        cuts = column.cuts
+        return cls(column, cuts[first - 1] if first else None, cuts[last] if last < len(cuts) else None)
+
+    def label(self, style: Style) -> str:
+        """Under the column's name: `> 2.5, ≤ 7` or `3 to 7`."""
+        if spoken := self._whole_numbers(style):
+            return spoken
+        low, high = self._ends(style)
+        return ", ".join(filter(None, [low and f"> {low}", high and f"≤ {high}"])) or "any value"
+
+    def condition(self, style: Style) -> str:
+        """With the column's name: `2.5 < age ≤ 7` or `age is 3 to 7`."""
+        name = self.column.name
+        if spoken := self._whole_numbers(style):
+            is_one_value = " or " not in spoken and " to " not in spoken
+            return f"{name} = {spoken}" if is_one_value else f"{name} is {spoken}"
+        low, high = self._ends(style)
+        if low and high:
+            return f"{low} < {name} ≤ {high}"
+        if low or high:
+            return f"{name} > {low}" if low else f"{name} ≤ {high}"
+        return f"{name} is known"
+
+    def _ends(self, style: Style) -> list[str]:
+        return ["" if end is None else cut_text(self.column, end, style) for end in (self.low, self.high)]
+
+    def _whole_numbers(self, style: Style) -> str:
+        """Empty unless the column is spoken of in whole numbers, and the interval has an end and holds one."""
+        column, low, high = self
+        if style is not Style.SPOKEN or column.kind != "number" or not column.field.is_whole or column.span is None:
+            return ""
+        least, most = column.span
+        if (low is None and high is None) or max(-least, most) > _LARGEST_WHOLE:
+            return ""
+
+        def text(number: float) -> str:
+            return value_text(column, float(number), style)
+
+        first = least if low is None else math.floor(low) + 1
+        if high is None:
+            is_other_of_two = first == most == least + 1
+            return text(first) if is_other_of_two else f"{text(first)} or more"
+        last = math.floor(high)
+        # Only a count or a rank is sure to have nothing below its lowest training value.
+        if low is None and not (least in (0, 1) and 0 <= last - first <= 1):
+            return f"{text(last)} or less"
+        if last <= first:
+            return text(first) if first == last else ""
+        return f"{text(first)} {'or' if last == first + 1 else 'to'} {text(last)}"
