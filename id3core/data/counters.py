@@ -22,6 +22,7 @@ NUMBER_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "index", "row
 AMOUNT_WORDS = {"age", "amount", "value", "size", "score", "price", "time", "hours", "days", "months", "years"}
 AMOUNT_WORDS |= {"tenure", "length", "weight", "height", "depth", "distance", "dose", "temperature", "income"}
 AMOUNT_WORDS |= {"level", "experience", "count", "temp", "rating", "grade", "quantity", "feature", "attribute"}
+EVENT_WORDS = {"status", "event", "death", "dead", "died", "censor", "censored", "cens", "relapse", "recurrence"}
 
 
 def name_words(name: Hashable) -> list[str]:
@@ -42,6 +43,11 @@ def names_a_code(name: Hashable) -> bool:
 def _names_an_amount(name: Hashable) -> bool:
     """As `age` and `x1` do."""
     return bool(re.fullmatch(r"(?i)[a-mo-z]\d*", str(name))) or not AMOUNT_WORDS.isdisjoint(name_words(name))
+
+
+def names_an_event(name: Hashable) -> bool:
+    """As the target of a study that follows people until something happens to them does."""
+    return not EVENT_WORDS.isdisjoint(name_words(name))
 
 
 def are_whole(numbers: np.ndarray) -> bool:

@@ -1,5 +1,7 @@
 """Whether a column tells anything about the class of a row that it was not fitted to."""
 
+from math import sqrt
+
 import numpy as np
 import pandas as pd
 
@@ -31,5 +33,32 @@ def skill(codes: np.ndarray, labels: np.ndarray, copies: np.ndarray | None = Non
 
 def skill_in_bins(numbers: np.ndarray, labels: np.ndarray) -> float:
     """As `skill`, for numbers cut into a few bins of equal count."""
-    cuts = np.nanquantile(numbers, np.arange(1, N_BINS) / N_BINS, method="lower")
-    return skill(np.where(np.isnan(numbers), -1, cuts.searchsorted(numbers)), labels)
+    return skill(bands(numbers), labels)
+
+
+def bands(numbers: np.ndarray, n_bands: int = N_BINS) -> np.ndarray:
+    """Each number's place among ranges of about equal count, and -1 for a gap."""
+    is_gap = np.isnan(numbers)
+    if is_gap.all():
+        return np.full(len(numbers), -1)
+    cuts = np.quantile(numbers[~is_gap], np.arange(1, n_bands) / n_bands, method="lower")
+    return np.where(is_gap, -1, cuts.searchsorted(numbers))
+
+
+def explained_share(codes: np.ndarray, labels: np.ndarray) -> float:
+    """How much of the labels' variation lies between the codes, beyond what chance gives. It is 0 if luck would do.
+
+    Unlike `skill`, it is fair to codes of two or three rows. It is an adjusted R² on Gini impurity.
+    """
+    known = (codes >= 0) & (labels >= 0)
+    codes, labels = codes[known].astype(np.int64), labels[known]
+    sizes, classes = np.bincount(codes), np.bincount(labels)
+    n_rows, n_codes = len(codes), np.count_nonzero(sizes)
+    if np.count_nonzero(classes) < 2 or not 1 < n_codes < n_rows:
+        return 0.0
+    pair_of_row, pairs = pd.factorize(codes * len(classes) + labels)
+    within = n_rows - (np.bincount(pair_of_row) ** 2 / sizes[pairs // len(classes)]).sum()
+    total = n_rows - classes @ classes / n_rows
+    share = 1 - (within / (n_rows - n_codes)) / (total / (n_rows - 1))
+    by_luck = sqrt(2 * (n_codes - 1) / (n_rows - n_codes) / n_rows)
+    return float(share) if share > 3 * by_luck else 0.0

@@ -1,6 +1,5 @@
 """The labelled rows of a DataFrame as plain arrays. Nothing has been learned from them yet."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,10 +11,13 @@ from id3core.data.amounts import amount_field, amounts_in, holds_amounts
 from id3core.data.cells import DAY, as_integers, to_numbers, to_sorted_codes
 from id3core.data.frames import as_frame, attached, schema_of, typed, without_attrs
 from id3core.data.labels import TargetKind, classes_in, is_labelled
-from id3core.data.matching import match_labels, name_key
+from id3core.data.matching import find_columns, match_labels
 from id3core.data.schema import Field, Kind, Schema, Value
+from id3core.data.splitting.finding import with_structure
+from id3core.data.splitting.structure import Structure, structure_of
+from id3core.data.splitting.ties import NO_TIES, Ties, ties_of
 from id3core.data.spoilers import left_out
-from id3core.data.target import check_target
+from id3core.data.target import check_is_a_name, check_target
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
@@ -55,6 +57,7 @@ class Examples:
     weights: np.ndarray | None = None  # all above zero
     unlabelled: int = 0  # the DataFrame's rows that were left out for having no class or amount
     weightless: int = 0  # and for having a weight of zero
+    ties: Ties = NO_TIES  # which rows must stay on one side when they are divided
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -68,22 +71,19 @@ class Examples:
         features = tuple(replace(feature, cells=feature.cells[rows]) for feature in self.features)
         positions = rows if self.positions is None else self.positions[rows]
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, features=features, labels=self.labels[rows], positions=positions, weights=weights)
+        labels, ties = self.labels[rows], self.ties.take(rows)
+        return replace(self, features=features, labels=labels, positions=positions, weights=weights, ties=ties)
 
 
 def examples_from(table: Any, target: Any, settings: Settings, check: bool = True) -> Examples:
     """With `check=False` the target is taken as classes whatever it looks like, unless the settings say otherwise."""
-    if pd.api.types.is_list_like(target) and not isinstance(target, tuple):
-        raise DataError(
-            "The target must be the name of a column. Put the classes in the table, as in "
-            'train(X.assign(y=y), "y"), or use id3core.sklearn.ID3Classifier.'
-        )
+    check_is_a_name(target)
     table = as_frame(table)
     limits.check_shape(*table.shape)
     layout = tuple(map(str, table.columns))
     label_of = match_labels(layout, table.columns.tolist())
-    (target_name,) = _find([str(target)], layout, "the target")
-    as_codes = _find(settings.categorical, layout, "categorical")
+    (target_name,) = find_columns([str(target)], layout, "the target")
+    as_codes = find_columns(settings.categorical, layout, "categorical")
     schema = schema_of(table)
     as_given, held = without_attrs(table), typed(table, schema)
     target_kind = _target_kind(held[label_of[target_name]], settings, by_look=check)
@@ -92,7 +92,7 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
 
     weights = None
     if settings.weights is not None:
-        (name,) = _find([settings.weights], layout, "weights")
+        (name,) = find_columns([settings.weights], layout, "weights")
         weights = row_weights(held[label_of[name]], schema[name])
     cells, counted = as_given[label_of[target_name]], None if weights is None else weights > 0
     if target_kind == "amount":
@@ -103,7 +103,8 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
         if float not in map(type, whole := as_integers(classes)) and (attached(table) or labels.min() < 0):
             classes = whole  # they were floats only to make room for a gap
 
-    names, reasons = _chosen(held, label_of, replace(schema, target=target_name), settings, weights)
+    structure = structure_of(with_structure(table, target, settings) if settings.needs_validation else table)
+    names, reasons = _chosen(held, label_of, replace(schema, target=target_name), settings, weights, structure)
     columns = [(schema[name], (as_given if name in as_codes else held)[label_of[name]]) for name in names]
     features = map_in_threads(lambda pair: _feature(*pair, pair[0].name in as_codes), columns, len(table))
     unused = (replace(schema[name], left_out=reasons.get(name, "")) for name in set(layout).difference(names))
@@ -114,6 +115,7 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     dropped = len(labels) - int(np.count_nonzero(labelled))
     weightless = 0 if weights is None else len(weights) - int(np.count_nonzero(weights))
     examples = Examples(schema, tuple(features), classes, labels, None, weights, dropped - weightless, weightless)
+    examples = replace(examples, ties=ties_of(table, structure))
     return examples.take(np.flatnonzero(labelled)) if dropped else examples
 
 
@@ -121,7 +123,7 @@ def target_kind_of(table: Any, target: Any, settings: Settings) -> TargetKind:
     """What `train` would take the target for."""
     table = as_frame(table)
     layout = tuple(map(str, table.columns))
-    (name,) = _find([str(target)], layout, "the target")
+    (name,) = find_columns([str(target)], layout, "the target")
     column = table.iloc[:, [layout.index(name)]]
     return _target_kind(typed(column, schema_of(column)).iloc[:, 0], settings, by_look=True)
 
@@ -155,18 +157,13 @@ def row_weights(series: pd.Series, field: Field) -> np.ndarray:
     return weights
 
 
-def _find(wanted: Iterable[str], layout: tuple[str, ...], role: str) -> list[str]:
-    exact = set(layout)
-    for name in wanted:
-        if name not in exact:
-            close = [other for other in layout if name_key(other) == name_key(name)]
-            hint = f"Did you mean {close[0]!r}?" if close else f"The columns are: {', '.join(layout[:30])}."
-            raise DataError(f"The table has no column {name!r}, which was given for {role}. {hint}")
-    return list(wanted)
-
-
 def _chosen(
-    table: pd.DataFrame, label_of: dict[str, Any], schema: Schema, settings: Settings, weights: np.ndarray | None
+    table: pd.DataFrame,
+    label_of: dict[str, Any],
+    schema: Schema,
+    settings: Settings,
+    weights: np.ndarray | None,
+    structure: Structure,
 ) -> tuple[list[str], dict[str, str]]:
     """The features' names, and the reason for each column that is left out unasked."""
     layout, target = schema.layout, str(schema.target)
@@ -174,11 +171,11 @@ def _chosen(
         raise DataError(f"The target {target!r} cannot also hold the weights. Choose another column for them.")
     if target in (settings.features or ()):
         raise DataError(f"The target {target!r} cannot also be a feature. Remove it from the features.")
-    unwanted = {*_find(settings.exclude, layout, "exclude"), settings.weights} - {None, target}
-    asked_for = {*settings.categorical, *_find(dict(settings.cuts), layout, "cuts")}
+    unwanted = {*find_columns(settings.exclude, layout, "exclude"), settings.weights} - {None, target}
+    asked_for = {*settings.categorical, *find_columns(dict(settings.cuts), layout, "cuts")}
     if settings.features is not None:
-        return [name for name in _find(settings.features, layout, "features") if name not in unwanted], {}
-    reasons = dict(schema.left_out)
+        return [name for name in find_columns(settings.features, layout, "features") if name not in unwanted], {}
+    reasons = dict(schema.left_out) | structure.reasons
     if skipped := [label_of[str(name)] for name in {*unwanted, *reasons} - {target}]:
         table = table.drop(columns=skipped)
     reasons |= {str(label): reason for label, reason in left_out(table, label_of[target], weights).items()}

@@ -7,12 +7,23 @@ from id3core.data.written.categories import UNSEEN, Categories
 from id3core.data.written.text import match_names, name_key
 from id3core.errors import DataError
 
-__all__ = ["is_unnamed", "match_columns", "match_labels", "match_values", "name_key"]
+__all__ = ["find_columns", "is_unnamed", "match_columns", "match_labels", "match_values", "name_key"]
 
 
 def match_values(known: Sequence[Any], incoming: Iterable[Any]) -> list[int]:
     """The index in `known` of each incoming value, or -1."""
     return [max(index, UNSEEN) for index in map(Categories(known).index_of, incoming)]
+
+
+def find_columns(wanted: Iterable[str], layout: Sequence[str], role: str) -> list[str]:
+    """The names that were given for a role, once each is known to be a column."""
+    exact = set(layout)
+    for name in wanted:
+        if name not in exact:
+            close = [other for other in layout if name_key(other) == name_key(name)]
+            hint = f"Did you mean {close[0]!r}?" if close else f"The columns are: {', '.join(layout[:30])}."
+            raise DataError(f"The table has no column {name!r}, which was given for {role}. {hint}")
+    return list(wanted)
 
 
 def is_unnamed(labels: Sequence[Any]) -> bool:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.cells import kind_of
+from id3core.data.cells import kind_of, to_codes, to_numbers
 from id3core.data.counters import name_words
+from id3core.data.evidence import bands
 from id3core.data.matching import is_unnamed
 from id3core.errors import DataError
 
@@ -107,6 +108,13 @@ def _predictability(column: pd.Series, others: pd.DataFrame) -> float:
     return float((best - majority) / max(len(classes) - majority, 1))
 
 
+def outcome_codes(target: pd.Series) -> np.ndarray:
+    """What the tests of columns predict: each row's class, or the quarter that its amount lies in. A gap is -1."""
+    if is_measurement(target):
+        return bands(to_numbers(target, kind_of(target)))
+    return to_codes(target)[0].astype(np.intp)
+
+
 def can_be_binned(series: pd.Series) -> bool:
     """Whether a target can be cut into classes. A measurement must be, and any other ordered column may be."""
     return kind_of(series) != "category" and (series.iloc[:100].nunique() > 2 or series.nunique() > 2)
@@ -144,6 +152,14 @@ def _are_amounts(values: np.ndarray, counts: np.ndarray) -> bool:
     # An amount's counts rise and fall smoothly along its values. Those of codes are level, or in no order.
     spread, steps = counts.var(), np.square(np.diff(counts)).mean()
     return bool(spread > 2 * counts.mean() and steps < spread)
+
+
+def check_is_a_name(target: object) -> None:
+    if pd.api.types.is_list_like(target) and not isinstance(target, tuple):
+        raise DataError(
+            "The target must be the name of a column. Put the classes in the table, as in "
+            'train(X.assign(y=y), "y"), or use id3core.sklearn.ID3Classifier.'
+        )
 
 
 def check_target(series: pd.Series) -> None:

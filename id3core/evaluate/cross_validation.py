@@ -1,6 +1,7 @@
 """Accuracy measured on every row, each by a tree that never saw it."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Unpack
 
 import numpy as np
@@ -8,16 +9,21 @@ import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
 from id3core.data.frames import as_frame
+from id3core.data.splitting.finding import with_structure
+from id3core.data.splitting.folds import Fold, folds_of, table_positions
+from id3core.data.splitting.structure import Asked, structure_of
 from id3core.data.spoilers import depends_on_classes
+from id3core.errors import DataError
 from id3core.evaluate.fold_trees import Ground
-from id3core.evaluate.folds import Fold, given_folds, table_positions
+from id3core.evaluate.given_folds import given_folds
 from id3core.evaluate.notes import class_list, left_out_notes
 from id3core.evaluate.trials import Trials, run_trials
 from id3core.learn.fit import check_validation
 from id3core.progress import Progress, parts_of
-from id3core.settings import Settings
+from id3core.settings import AUTO, Settings
 from id3core.settings.documenting import takes_settings
 from id3core.settings.keywords import Keywords
+from id3core.settings.switches import warn_of_idle
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ def cross_validate(
     seed: int = 0,
     progress: Progress | None = None,
     *,
+    group: Asked = AUTO,
+    order: Asked = AUTO,
     validation: pd.DataFrame | None = None,
     **settings: Unpack[Keywords],
 ) -> CrossValidation:
@@ -53,8 +61,12 @@ def cross_validate(
     target
         The name of the column to predict.
     folds
-        A number of stratified folds, a fold id for each row (a sequence, or a string of digits), or (train, test) pairs
-        of row positions.
+        A number of folds, or your own: a fold id for each row (a sequence, or a string of digits), (train, test) pairs
+        of row positions, or one of scikit-learn's splitters.
+    group
+        As for `holdout`. Each group stays in one fold.
+    order
+        As for `holdout`. Each fold is trained on earlier rows only.
     progress
         A function that is called with the share of the work that is done.
     validation
@@ -62,12 +74,21 @@ def cross_validate(
     """
     asked = Settings(seed=seed, **settings)
     check_validation(asked, validation)
+    warn_of_idle(settings, asked)
+    is_own = not isinstance(folds, Integral)
+    table = as_frame(table) if is_own and group == order == AUTO else with_structure(table, target, asked, group, order)
     examples = examples_from(table, target, asked)
-    parts = given_folds(examples, folds, seed)
-    groups, results = _by_features(as_frame(table), examples, parts, asked), np.zeros((4, len(parts)))
+    asked = asked.but(target_kind=examples.target_kind)
+    given = given_folds(table, examples, folds) if is_own else None
+
+    def in_folds(examples: Examples) -> tuple[Examples, list[Fold]]:
+        return (examples, given) if given else _made_folds(examples, folds, seed)
+
+    examples, parts = in_folds(examples)
+    groups, results = _by_features(table, examples, parts, asked), np.zeros((4, len(parts)))
     for (names, members), step in zip(groups.items(), parts_of(progress, list(map(len, groups.values()))), strict=True):
         is_usual = names == examples.schema.features
-        own = examples if is_usual else examples_from(table, target, asked.but(features=names))
+        own = examples if is_usual else in_folds(examples_from(table, target, asked.but(features=names)))[0]
         ground = Ground(own, own.weights, validation)
         trials = run_trials(ground, [parts[at] for at in members], [asked.but(edits=())], step)
         results[:, members] = [figures.ravel() for figures in vars(trials).values()]
@@ -79,8 +100,17 @@ def cross_validate(
         baseline=_guessed_right(examples, parts) / float(trials.tested.sum()),
         leaves=float(trials.leaves.mean()),
         nodes=float(trials.nodes.mean()),
-        notes=_notes(examples, len(parts), asked),
+        notes=_notes(examples, len(parts), asked, "" if is_own else structure_of(table).sentence),
     )
+
+
+def _made_folds(examples: Examples, n_folds: int, seed: int) -> tuple[Examples, list[Fold]]:
+    if not 2 <= n_folds <= len(examples):
+        raise DataError(
+            f"{n_folds} folds cannot be made from the rows that have a target ({len(examples):,}). "
+            "Use at least 2 folds, and at most one for each row."
+        )
+    return folds_of(examples, int(n_folds), seed)
 
 
 def _by_features(
@@ -105,8 +135,8 @@ def _guessed_right(examples: Examples, folds: list[Fold]) -> float:
     return float(sum(amounts(test)[amounts(train).argmax()] for train, test in folds))
 
 
-def _notes(examples: Examples, n_folds: int, settings: Settings) -> tuple[str, ...]:
-    sizes, notes = np.bincount(examples.labels), []
+def _notes(examples: Examples, n_folds: int, settings: Settings, found: str) -> tuple[str, ...]:
+    sizes, notes = np.bincount(examples.labels), [found] if found else []
     if (rare := sizes < n_folds).any():
         notes.append(
             f"There are fewer rows of {class_list(examples.classes, rare)} than folds, so some folds test none."

@@ -17,18 +17,21 @@ def class_list(classes: Sequence[Value], chosen: np.ndarray) -> str:
     return f"the {'class' if len(names) == 1 else 'classes'} {listed(names, most=most)}"
 
 
-def left_out_notes(columns: Sequence[tuple[str, str]], n_unlabelled: int, option: str) -> list[str]:
+def left_out_notes(
+    columns: Sequence[tuple[str, str]], n_unlabelled: int, option: str, target_kind: str = "class"
+) -> list[str]:
     """`columns` are names with their reasons, and `option` is how the caller's user lists the features."""
     notes = [f"{name!r} is left out. {reason}" for name, reason in columns[:MOST_NAMED]]
     if others := [repr(name) for name, _ in columns[MOST_NAMED:]]:
         notes.append(f"Also left out: {listed(others, most=4 * MOST_NAMED)}.")
     if notes:
         notes[-1] += f" To use {'it' if len(columns) == 1 else 'one'}, list it with the others in {option}."
-    return notes + [unlabelled_note(n_unlabelled)] * bool(n_unlabelled)
+    return notes + [unlabelled_note(n_unlabelled, target_kind)] * bool(n_unlabelled)
 
 
-def unlabelled_note(n_rows: int) -> str:
-    return f"{count(n_rows, 'row')} without a class {'is' if n_rows == 1 else 'are'} left out."
+def unlabelled_note(n_rows: int, target_kind: str = "class") -> str:
+    lacking = "an amount" if target_kind == "amount" else "a class"
+    return f"{count(n_rows, 'row')} without {lacking} {'is' if n_rows == 1 else 'are'} left out."
 
 
 def percent(share: float) -> str:

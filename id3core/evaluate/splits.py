@@ -1,94 +1,191 @@
 """Setting rows aside for testing."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from id3core.data.examples import Examples, examples_from
+from id3core.data.examples import Examples, examples_from, target_kind_of
 from id3core.data.frames import as_frame
+from id3core.data.splitting import dealing
+from id3core.data.splitting.finding import with_structure
+from id3core.data.splitting.folds import table_positions
+from id3core.data.splitting.structure import Asked, Structure, structure_of
 from id3core.errors import DataError
-from id3core.evaluate.folds import shuffled_by_class, table_positions
 from id3core.evaluate.notes import class_list, unlabelled_note
-from id3core.settings import Settings
+from id3core.settings import AUTO, Settings
+from id3core.settings.vocabulary import names_our_words
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Both tables keep their rows' order and index labels."""
+    """Both tables keep their rows' order and index labels. `train, test = split` gives them."""
 
     train: pd.DataFrame
     test: pd.DataFrame
     left_out: int = 0  # the surplus rows of a balanced split
-    unlabelled: int = 0  # rows without a class
+    unlabelled: int = 0  # rows without a target
     notes: tuple[str, ...] = ()
 
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        return iter((self.train, self.test))
 
-def holdout(table: pd.DataFrame, target: Any, test_share: float = 0.25, seed: int = 0) -> Split:
-    """Each class gives about `test_share` of its rows to the test, and keeps at least one for training."""
+    @property
+    def structure(self) -> Structure:
+        """The `group`, `order`, `copies` or `counts` that the split kept to."""
+        return structure_of(self.train)
+
+
+@names_our_words
+def holdout(
+    table: pd.DataFrame,
+    target: Any,
+    test_share: float = 0.25,
+    seed: int = 0,
+    *,
+    group: Asked = AUTO,
+    order: Asked = AUTO,
+    weights: str | None = None,
+    target_kind: str = "auto",
+) -> Split:
+    """Set about `test_share` of the rows aside, so that they are really new to a tree that is trained on the others.
+
+    Parameters
+    ----------
+    group
+        The column that names a person, a shop or the like, whose rows all go to one side.
+    order
+        The column of dates by which the latest rows are tested. Unless one of the two is given, both are looked for,
+        and so are copies of rows. None for both gives a random split, in which each class keeps its share.
+    weights
+        The column of row weights. If it counts the cases of a cross-table, each row's cases are divided.
+    target_kind
+        "class" or "amount", where the target could be either.
+    """
+    settings = Settings(seed=seed, weights=weights, target_kind=target_kind)
+    return _as_asked(holdout_of, table, target, settings, group, order, test_share)
+
+
+@names_our_words
+def balanced_split(
+    table: pd.DataFrame, target: Any, seed: int = 0, *, group: Asked = AUTO, order: Asked = AUTO
+) -> Split:
+    """Each class gives as many rows as the smallest has. Three quarters of them, rounded down, are for training.
+
+    `group` and `order` are as for `holdout`. Rows that are tied are first held out, and then each side is balanced.
+    """
+    return _as_asked(balanced_split_of, table, target, Settings(seed=seed), group, order)
+
+
+def _as_asked(make: Any, table: Any, target: Any, settings: Settings, group: Asked, order: Asked, *more: Any) -> Split:
+    """The parts of an ordinary table get no mark. Those of any other say what was found."""
+    marked = with_structure(table, target, settings, group, order)
+    structure = structure_of(marked)
+    split = make(marked if structure or structure.is_given else as_frame(table), target, settings, *more)
+    return replace(split, notes=(structure.sentence, *split.notes)) if structure else split
+
+
+def holdout_of(table: pd.DataFrame, target: Any, settings: Settings, test_share: float) -> Split:
+    """`holdout`, for a table that is marked with its structure."""
     if not (isinstance(test_share, Real) and 0 < test_share < 1):
         raise DataError(f"test_share cannot be {test_share!r}. Use a number between 0 and 1, such as 0.25.")
-    examples = _labels_only(table, target)
-    sizes = np.bincount(examples.labels)
-    if sizes.max() < 2:
+    examples = _targets_only(table, target, settings)
+    if examples.ties.counts and examples.weights is not None:
+        tested = dealing.cases_held_out(examples.weights, test_share, settings.seed)
+        return _split_cases(table, examples, str(settings.weights), examples.weights - tested, tested)
+    is_tested = dealing.held_out(examples, test_share, settings.seed)
+    if not is_tested.any():
         raise DataError(
-            f"Every class in {examples.schema.target!r} has only one row, so none can be held out for testing. "
+            f"{_why_none_is_spare(examples)}, so none can be held out for testing. "
             "Add rows, choose another target, or test on the training rows."
         )
-    n_test = _test_sizes(sizes, test_share)
-    notes = []
-    if not n_test.all():
-        notes.append(f"No test row is of {class_list(examples.classes, n_test == 0)}: there are too few to share.")
-    return _split(table, examples, sizes - n_test, n_test, seed, notes)
+    return _split(table, examples, ~is_tested, is_tested, _untested_classes(examples, is_tested))
 
 
-def balanced_split(table: pd.DataFrame, target: Any, seed: int = 0) -> Split:
-    """Each class gives as many rows as the smallest has. Three quarters of them, rounded down, are for training."""
-    examples = _labels_only(table, target)
+def balanced_split_of(table: pd.DataFrame, target: Any, settings: Settings) -> Split:
+    """`balanced_split`, for a table that is marked with its structure."""
+    examples = _targets_only(table, target, settings)
+    if not examples.classes:
+        raise DataError(f"A balanced split is for classes, and {str(target)!r} is an amount. Use a hold-out.")
+    if examples.ties.counts:
+        raise DataError("A balanced split takes rows, and these rows count cases. Use a hold-out and class weights.")
     sizes = np.bincount(examples.labels)
-    each = int(sizes.min())
-    if each < 2:
+    if sizes.min() < 2:
         raise DataError(
             f"A balanced split needs two rows of every class, and there is only one of "
             f"{class_list(examples.classes, sizes < 2)}. Use a hold-out, or remove or merge the rare classes."
         )
+    if structure_of(table):
+        is_held = dealing.held_out(examples, 0.25, settings.seed)
+        trains, tests = (_balanced(examples, side, settings.seed) for side in (~is_held, is_held))
+    else:
+        ranks = dealing.ranks_in_stratum(examples.labels, settings.seed)
+        tests = ranks < sizes.min() - sizes.min() * 3 // 4
+        trains = ~tests & (ranks < sizes.min())
     notes = []
-    if surplus := len(examples) - each * len(sizes):
+    if surplus := int(np.count_nonzero(~trains & ~tests)):
+        each = (len(examples) - surplus) // len(sizes)
         notes.append(
             f"{surplus:,} of {len(examples):,} rows are left out, so that every class has {each:,}. "
             "Accuracy on equal classes may differ from accuracy on the real mix."
         )
-    n_train = np.full(len(sizes), each * 3 // 4)
-    return _split(table, examples, n_train, each - n_train, seed, notes)
+    return _split(table, examples, trains, tests, notes)
 
 
-def _labels_only(table: pd.DataFrame, target: Any) -> Examples:
-    return examples_from(table, target, Settings(features=()), check=False)
+def _targets_only(table: pd.DataFrame, target: Any, settings: Settings) -> Examples:
+    kind = target_kind_of(table, target, settings)
+    weights = settings.weights if structure_of(table).counts else None
+    return examples_from(table, target, Settings(features=(), weights=weights, target_kind=kind), check=False)
 
 
-def _test_sizes(sizes: np.ndarray, share: float) -> np.ndarray:
-    """Each class's due, rounded down. The rows still wanted come from the classes that are furthest short."""
-    due = sizes * share
-    n_test = np.minimum(due.astype(int), sizes - 1)
-    wanted = min(max(int(due.sum() + 0.5), 1), int(sizes.sum()) - len(sizes))
-    for _ in range(wanted - int(n_test.sum())):
-        n_test[np.where(n_test < sizes - 1, due - n_test, -np.inf).argmax()] += 1
-    return n_test
+def _why_none_is_spare(examples: Examples) -> str:
+    if examples.ties.groups is not None:
+        return "All the rows belong to one group"
+    if examples.classes:
+        return f"Every class in {examples.schema.target!r} has only one row"
+    return f"Only one row has an amount in {examples.schema.target!r}"
 
 
-def _split(
-    table: pd.DataFrame, examples: Examples, n_train: np.ndarray, n_test: np.ndarray, seed: int, notes: list[str]
-) -> Split:
-    """`n_train` and `n_test` say how many rows each class gives."""
-    order = shuffled_by_class(examples.labels, seed)
-    labels = examples.labels[order]
-    rank = np.arange(len(order)) - labels.searchsorted(np.arange(len(n_test)))[labels]
-    testing, used = rank < n_test[labels], rank < (n_test + n_train)[labels]
-    positions = table_positions(examples)[order]
-    table = as_frame(table)
-    train, test = (table.take(np.sort(positions[mask])) for mask in (used & ~testing, testing))
-    if unlabelled := examples.unlabelled:
-        notes = [*notes, unlabelled_note(unlabelled)]
-    return Split(train, test, int((~used).sum()), unlabelled, tuple(notes))
+def _untested_classes(examples: Examples, is_tested: np.ndarray) -> list[str]:
+    if not examples.classes:
+        return []
+    is_absent = np.bincount(examples.labels[is_tested], minlength=len(examples.classes)) == 0
+    why = ": there are too few to share" if examples.ties.times is None else ""
+    return [f"No test row is of {class_list(examples.classes, is_absent)}{why}."] if is_absent.any() else []
+
+
+def _balanced(examples: Examples, side: np.ndarray, seed: int) -> np.ndarray:
+    """A mask of equally many rows of each class, from those of one side."""
+    sizes = np.bincount(examples.labels[side], minlength=len(examples.classes))
+    if not sizes.all():
+        raise DataError(
+            f"With rows that belong together kept on one side, the other has no row of "
+            f"{class_list(examples.classes, sizes == 0)}. Use a hold-out."
+        )
+    chosen = side.copy()
+    chosen[side] = dealing.ranks_in_stratum(examples.labels[side], seed) < sizes.min()
+    return chosen
+
+
+def _split(table: pd.DataFrame, examples: Examples, trains: np.ndarray, tests: np.ndarray, notes: list[str]) -> Split:
+    """The masks are of the examples."""
+    positions = table_positions(examples)
+    if examples.unlabelled:
+        notes = [*notes, unlabelled_note(examples.unlabelled, examples.target_kind)]
+    left_out = int(np.count_nonzero(~trains & ~tests))
+    train, test = table.take(positions[trains]), table.take(positions[tests])
+    return Split(train, test, left_out, examples.unlabelled, tuple(notes))
+
+
+def _split_cases(table: pd.DataFrame, examples: Examples, weights: str, train: np.ndarray, test: np.ndarray) -> Split:
+    """`train` and `test` are each row's cases on that side."""
+    if not (train.any() and test.any()):
+        raise DataError(f"{weights!r} counts too few cases to hold any out. Test on the training rows.")
+    split = _split(table, examples, train > 0, test > 0, [])
+    label = table.columns[examples.schema.layout.index(weights)]
+    split.train[label] = train[train > 0].astype(np.int64)
+    split.test[label] = test[test > 0].astype(np.int64)
+    return split

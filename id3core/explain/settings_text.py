@@ -196,6 +196,7 @@ _TOPICS: dict[str, dict[Callable[[Settings], str], str]] = {
         _interest: "no class of interest",
         _phrase("tie_class", "ties won by {}"): "ties won by the first class",
         _phrase("shrinkage", "cautious probabilities in small leaves (shrinkage {:g})", 0): "no shrinkage",
+        _phrase("grown_for", "judged as a {}", "accuracy"): "judged by its answers",
     },
     "Extra rows": {_extra_rows: "no made-up rows"},
     "By hand": {lambda settings: f"{count(len(settings.edits), 'edit')} by hand" if settings.edits else "": "no edits"},

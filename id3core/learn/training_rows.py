@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from id3core.data.examples import Examples
+from id3core.data.splitting.thirds import thirds
 from id3core.learn.coded import Encoded
 from id3core.learn.count.block import Block
 from id3core.learn.count.column_groups import ColumnGroup, column_groups
@@ -91,7 +92,7 @@ def prepare(
     data = encode(examples, settings)
     growing, held_back = Part(np.arange(len(examples), dtype=np.int32), examples.weights), None
     if settings.needs_validation and not has_validation:
-        growing, held_back = _thirds(data, examples.weights, settings.seed)
+        growing, held_back = (Part(*rows) for rows in thirds(examples, settings.seed, data.row_hashes))
     prepared = TrainingRows(examples, data, growing, held_back, class_weights(examples, settings))
     return prepared.with_extra_rows(settings, progress)
 
@@ -107,20 +108,3 @@ def class_weights(examples: Examples, settings: Settings) -> np.ndarray | None:
     for label, weight in settings.class_weight:
         weights[class_number(label, examples.classes, "class_weight")] = weight
     return np.maximum(weights * counts.sum() / (weights @ counts), 1e-6)
-
-
-def _thirds(data: Encoded, weights: np.ndarray | None, seed: int) -> tuple[Part, Part]:
-    """Two thirds of each class to grow on, and one to hold back.
-
-    Rows are shuffled by a seeded hash of their codes, so their order in the table does not matter. Every third is held
-    back, and a row with a whole weight is that many rows.
-    """
-    order = np.lexsort((data.row_hashes(np.random.default_rng(seed)), data.labels)).astype(np.int32)
-    copies = np.ones(len(order)) if weights is None or (weights % 1).any() else weights.take(order)
-    held = np.diff(copies.cumsum() // 3, prepend=0)
-
-    def part(own: np.ndarray) -> Part:
-        rows = order[own > 0]
-        return Part(rows, None if weights is None else weights.take(rows) / copies[own > 0] * own[own > 0])
-
-    return part(copies - held), part(held)

@@ -134,6 +134,9 @@ class Settings:
         "Pull the probabilities or means below a small node towards its own. At this many rows they move half as far.",
         *(0.0, float, 0),
     )
+    grown_for: str = _choice(
+        "What the verdict judges the tree by: its answers, or the order of its probabilities.", "accuracy", "ranking"
+    )
 
     extra_rows: int = _number("Also grow on this many made-up rows, labelled by a forest.", 0, int, 0, 1_000_000)
     extra_labels: str = _choice(

@@ -96,6 +96,9 @@ class Keywords(TypedDict, total=False):
     shrinkage: float
     """Pull the probabilities or means below a small node towards its own. At this many rows they move half as far.
     Default: 0.0."""
+    grown_for: Literal["accuracy", "ranking"]
+    """What the verdict judges the tree by: its answers, or the order of its probabilities. One of 'accuracy',
+    'ranking'. Default: 'accuracy'."""
     extra_rows: int
     """Also grow on this many made-up rows, labelled by a forest. From 0 to 1,000,000. Default: 0."""
     extra_labels: Literal["vote", "chance"]

@@ -29,6 +29,7 @@ CHANGES = {name: (options[1], {}) for name, options in CHOICES.items()} | {
     "positive": (0, {}),
     "cutoff": (0.3, {"positive": "Yes"}),
     "shrinkage": (25, {}),
+    "grown_for": ("ranking", {}),
     "extra_rows": (100, {}),
     "extra_labels": ("chance", {"extra_rows": 100}),
     "seed": (1, {}),

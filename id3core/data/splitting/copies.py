@@ -1,0 +1,66 @@
+"""Finding rows that are copies of each other, and rows that count cases."""
+
+from math import prod
+
+import numpy as np
+import pandas as pd
+
+from id3core.data.splitting.glance import Glance, Glanced
+from id3core.data.splitting.ties import ODD, row_hashes
+
+LEAST_SHARE = 0.1  # of the rows, that must have a twin
+BEYOND_CHANCE = 10  # times as many twins as once each column is shuffled
+
+
+def find_copies(glance: Glance, features: dict[str, pd.Series]) -> tuple[str, ...]:
+    """The columns in which copies agree, if there are many copies. Rows of a few categories agree by chance."""
+    labels = {column.name for column in glance.columns if _labels_each_row(column)}
+    compared = [column.codes for column in glance.columns if column.name not in labels]
+    if not compared:
+        return ()
+    # A row's twin is only seen if it is in the glance too.
+    twins = _share_with_twin(_combined(compared))
+    if twins <= LEAST_SHARE * glance.share:
+        return ()
+    random = np.random.default_rng(0)
+    by_chance = _share_with_twin(_combined([random.permutation(codes) for codes in compared]))
+    if twins < BEYOND_CHANCE * by_chance:
+        return ()
+    names = tuple(name for name in features if name not in labels)
+    in_table = _share_with_twin(row_hashes([features[name] for name in names]))
+    return names if in_table > LEAST_SHARE else ()
+
+
+def are_counts(features: dict[str, pd.Series], target: pd.Series, weights: np.ndarray) -> bool:
+    """Whether the rows are the cells of a cross-table, with the cases in each as its weight.
+
+    No cell is listed twice there, as people in a survey would be. The same features stand under several classes, or
+    else the rows fill most of the possible cells.
+    """
+    if not features or (weights % 1).any() or weights.max() <= 1:
+        return False
+    columns = [cells for cells in features.values() if not cells.is_unique] or list(features.values())
+    listed_twice = _share_with_twin(row_hashes([*columns, target]))
+    under_several_classes = _share_with_twin(row_hashes(columns)) - listed_twice
+    if under_several_classes > LEAST_SHARE:
+        return listed_twice < under_several_classes / BEYOND_CHANCE
+    n_cells = prod(cells.nunique(dropna=False) for cells in columns)
+    return not listed_twice and len(columns) > 1 and 2 * len(target) >= n_cells
+
+
+def _labels_each_row(column: Glanced) -> bool:
+    """A row's number, name or time of writing differs between copies."""
+    is_unique = column.n_values == len(column.codes)
+    return is_unique and (column.kind != "number" or column.could_be_codes)
+
+
+def _combined(columns: list[np.ndarray]) -> np.ndarray:
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for codes in columns:
+        hashes = hashes * ODD + codes.astype(np.uint64)
+    return hashes
+
+
+def _share_with_twin(hashes: np.ndarray) -> float:
+    sizes = np.bincount(pd.factorize(hashes)[0])
+    return float(sizes[sizes > 1].sum() / len(hashes))

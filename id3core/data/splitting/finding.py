@@ -1,0 +1,87 @@
+"""Settling a table's structure: what the user said, and otherwise what the table shows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3core.data.cells import kind_of, to_numbers
+from id3core.data.frames import as_frame, without_attrs
+from id3core.data.matching import find_columns
+from id3core.data.splitting.copies import are_counts, find_copies
+from id3core.data.splitting.glance import glance_at
+from id3core.data.splitting.groups import find_group
+from id3core.data.splitting.order import find_order
+from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
+from id3core.data.target import check_is_a_name
+from id3core.errors import DataError
+from id3core.settings import AUTO, Settings
+
+FEWEST_ROWS = 40  # a smaller table is an exercise, and shows too little to go by
+
+
+def with_structure(
+    table: Any, target: Any, settings: Settings, group: Asked = AUTO, order: Asked = AUTO
+) -> pd.DataFrame:
+    """The table, marked with its structure. A mark that it has already stands, unless `group` or `order` is given."""
+    check_is_a_name(target)
+    table = as_frame(table)
+    group, order = checked_group(group), checked_order(order)
+    if group == AUTO and order == AUTO and mark_of(table) is not None:
+        return table
+    return marked(table, _structure(table, target, settings.weights, group, order))
+
+
+def checked_group(group: Any) -> str | tuple[str, ...] | None:
+    """One name stays a name, and several become a tuple."""
+    if group is None or not pd.api.types.is_list_like(group):
+        return None if group is None else str(group)
+    names = tuple(map(str, group))
+    if isinstance(group, np.ndarray | pd.Series) or len(set(names)) < len(names):
+        raise DataError('group must name a column. Put the groups in the table, and give its name: group="patient".')
+    return names if len(names) > 1 else next(iter(names), None)
+
+
+def checked_order(order: Any) -> str | None:
+    if pd.api.types.is_list_like(order):
+        raise DataError('order must name one column, as in order="date".')
+    return None if order is None else str(order)
+
+
+def _structure(
+    table: pd.DataFrame, target: Any, weights: str | None, group: str | tuple[str, ...] | None, order: str | None
+) -> Structure:
+    columns = {str(label): cells for label, cells in without_attrs(table).items()}
+    given = _given(tuple(columns), str(target), group, order)
+    if given or str(target) not in columns:  # `examples_from` explains a missing target
+        return given
+    features = {name: cells for name, cells in columns.items() if name not in (str(target), weights)}
+    outcomes = columns[str(target)]
+    if _has_counts(features, outcomes, columns.get(str(weights))):
+        return Structure(counts=True, is_given=given.is_given)
+    if given.is_given or len(table) < FEWEST_ROWS:
+        return given
+    glance = glance_at(features, outcomes)
+    if group == AUTO and (names := find_group(glance)):
+        return Structure(group=names)
+    if order == AUTO and (name := find_order(glance)):
+        return Structure(order=name)
+    return Structure(copies=find_copies(glance, features))
+
+
+def _given(layout: tuple[str, ...], target: str, group: str | tuple[str, ...] | None, order: str | None) -> Structure:
+    """Naming either column answers the question, and so does None for both."""
+    names = () if group in (AUTO, None) else (group,) if isinstance(group, str) else tuple(group or ())
+    time = None if order == AUTO else order
+    find_columns(names, layout, "group")
+    find_columns([] if time in (None, ROW_ORDER) else [str(time)], layout, "order")
+    if target in (*names, time):
+        raise DataError(f"The target {target!r} cannot also be the group or the order. Choose another column.")
+    return Structure(names, time, is_given=bool(names or time) or (group is None and order is None))
+
+
+def _has_counts(features: dict[str, pd.Series], target: pd.Series, weights: pd.Series | None) -> bool:
+    if weights is None or kind_of(weights) != "number" or not len(weights):
+        return False
+    numbers = to_numbers(weights, "number")
+    return bool(np.isfinite(numbers).all()) and are_counts(features, target, numbers)

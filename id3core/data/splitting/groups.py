@@ -1,0 +1,183 @@
+"""Finding the column that says whose row this is: which person's, shop's or country's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from id3core.data.counters import AMOUNT_WORDS, name_words, names_an_id
+from id3core.data.evidence import bands, explained_share
+from id3core.data.splitting.glance import Glance, Glanced
+from id3core.data.splitting.order import names_a_time
+
+FEWEST_GROUPS, FEWEST_IN_A_PANEL, FEWEST_SUBJECTS = 15, 10, 5
+LEAST_REPEATED, MOST_REPEATED = 0.1, 0.75  # of the rows, that share their group: with a telling name, and without
+MOST_IN_ONE = 0.3  # of the rows. A value with more is a category, or stands for "none"
+MOST_PAIRS = 1000
+CONSTANT, ALIKE = 0.95, 0.6  # of a column within groups, where 0 is chance and 1 is always
+CLEAR_SHARE = 0.05  # of the target's variation
+
+SUBJECTS = {"subject", "subj", "patient", "person", "participant", "respondent", "individual", "customer", "client"}
+SUBJECTS |= {"user", "student", "pupil", "child", "employee", "speaker", "pid", "sid", "uid"}
+NUMBERING = {"id", "no", "nr", "num", "number", "name", "code"}
+VISITS = {"visit", "wave", "round", "trial", "session", "occasion", "age", "days", "weeks", "months", "years"}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A column whose codes may be groups, and the evidence for that. Each piece is worked out only when needed."""
+
+    glance: Glance
+    column: Glanced
+    within: Glanced | None = None  # the centre, where the numbering starts again in each
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.column.name,) if self.within is None else (self.within.name, self.column.name)
+
+    @property
+    def is_group(self) -> bool:
+        name, n_groups = self.column.name, len(self.sizes)
+        if names_a_subject(name):
+            return self.lie_together or self.are_even or self.n_alike > 0 or self.shares_target
+        if n_groups < FEWEST_GROUPS:
+            return n_groups >= FEWEST_IN_A_PANEL and self.is_a_panel
+        if self.is_a_panel:
+            return True
+        if names_an_id(name):
+            stands_out = self.are_even or self.n_alike > 0
+            return self.lie_together or self.is_known_by_others or (stands_out and self.shares_target)
+        if self.column.share_repeated < MOST_REPEATED * self.glance.share:
+            return False
+        if self.column.kind == "number" and not self.are_labels:
+            return False
+        if not (self.lie_together or self.are_even or self.is_known_by_others):
+            return False
+        are_copies = self.n_constant == len(self.others)
+        return not are_copies and (self.shares_target or (self.lie_together and self.n_constant >= 2))
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """A person comes before the item that they rated, and before the school that they go to."""
+        name = self.column.name
+        return (names_a_subject(name), names_an_id(name), self.lie_together, self.n_constant, self.explained)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        codes = self.column.codes
+        return codes if self.within is None else pd.factorize(self.within.codes * (codes.max() + 2) + codes)[0]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        sizes = np.bincount(self.codes + 1)[1:]
+        return sizes[sizes > 0]
+
+    @cached_property
+    def others(self) -> list[Glanced]:
+        return [other for other in self.glance.columns if other.name not in self.names]
+
+    @cached_property
+    def lie_together(self) -> bool:
+        return _n_runs(self.codes[self.codes >= 0]) <= 1.1 * len(self.sizes) < 0.95 * self.sizes.sum()
+
+    @property
+    def are_even(self) -> bool:
+        """Whether every group has as many rows, as in an experiment."""
+        return bool(self.sizes.min() == self.sizes.max())
+
+    @cached_property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Random pairs of rows from the same group."""
+        random = np.random.default_rng(0)
+        shuffled = random.permutation(np.flatnonzero(self.codes >= 0))
+        by_code = shuffled[self.codes[shuffled].argsort(kind="stable")]
+        firsts = np.flatnonzero(self.codes[by_code[1:]] == self.codes[by_code[:-1]])
+        firsts = random.permutation(firsts)[:MOST_PAIRS]
+        return by_code[firsts], by_code[firsts + 1]
+
+    @cached_property
+    def n_constant(self) -> int:
+        """The other columns that never change within a group, as a person's sex and year of birth."""
+        return sum(other.agreement(*self.pairs) >= CONSTANT for other in self.others)
+
+    @cached_property
+    def n_alike(self) -> int:
+        """The other columns that change little within a group."""
+        return sum(other.likeness(*self.pairs) >= ALIKE for other in self.others)
+
+    @property
+    def is_known_by_others(self) -> bool:
+        """Whether a tree could tell the groups apart without this column."""
+        return self.n_constant >= 2 or self.n_alike >= max(2, len(self.others) / 2)
+
+    @property
+    def is_a_panel(self) -> bool:
+        """Whether some column counts years or visits, and no group has the same one twice."""
+        for other in self.others:
+            if names_a_time(other.name) or not VISITS.isdisjoint(name_words(other.name)):
+                one, another = (other.codes[rows] for rows in self.pairs)
+                expected = other.chance * len(one)
+                if expected >= 8 and not (one == another).any():
+                    return True
+        return False
+
+    @cached_property
+    def explained(self) -> float:
+        return explained_share(self.codes, self.glance.outcomes)
+
+    @property
+    def shares_target(self) -> bool:
+        return self.explained > CLEAR_SHARE
+
+    @property
+    def are_labels(self) -> bool:
+        """Whether whole numbers only label the rows. A measurement tells as much in a few bins as value by value."""
+        if self.lie_together and self.n_constant + self.are_even >= 2:
+            return True
+        low, high = np.nanmin(self.column.numbers), np.nanmax(self.column.numbers)
+        count_up = high - low < 1.25 * len(self.sizes) / self.glance.share
+        if not (self.lie_together or self.are_even or count_up or low >= 1000) or self.explained <= CLEAR_SHARE:
+            return False
+        return self.explained > CLEAR_SHARE + 1.5 * explained_share(bands(self.column.numbers), self.glance.outcomes)
+
+
+def find_group(glance: Glance) -> tuple[str, ...]:
+    """The columns that name a group, or none."""
+    candidates = [_candidate(glance, column) for column in glance.columns if _repeats_codes(glance, column)]
+    groups = [candidate for candidate in candidates if candidate.is_group]
+    return max(groups, key=lambda candidate: candidate.rank).names if groups else ()
+
+
+def names_a_subject(name: str) -> bool:
+    """As `id`, `Patient No` and `patientid` do, and `patient_age` does not."""
+    words = name_words(name)
+    nouns = [word.removesuffix("id") if word not in SUBJECTS else word for word in words if word not in NUMBERING]
+    return words == ["id"] or (len(nouns) == 1 and nouns[0] in SUBJECTS)
+
+
+def _repeats_codes(glance: Glance, column: Glanced) -> bool:
+    name, sizes = column.name, column.sizes
+    if column.n_values < (FEWEST_SUBJECTS if names_a_subject(name) else FEWEST_IN_A_PANEL):
+        return False
+    if column.share_repeated < LEAST_REPEATED * glance.share or sizes.max() > MOST_IN_ONE * len(glance):
+        return False
+    is_measured = names_a_time(name) or (column.kind == "number" and not AMOUNT_WORDS.isdisjoint(name_words(name)))
+    return column.could_be_codes and (names_an_id(name) or not is_measured)
+
+
+def _candidate(glance: Glance, column: Glanced) -> Candidate:
+    """A code with several runs of rows is several people, if the numbering starts again in each centre."""
+    alone, n_runs = Candidate(glance, column), _n_runs(column.codes)
+    if alone.lie_together or n_runs > len(glance) / 1.5:
+        return alone
+    for outer in alone.others:
+        if _n_runs(outer.codes) == outer.n_values < n_runs / 2:
+            nested = Candidate(glance, column, outer)
+            if nested.lie_together and nested.n_constant > alone.n_constant:
+                return nested
+    return alone
+
+
+def _n_runs(codes: np.ndarray) -> int:
+    return 1 + int(np.count_nonzero(codes[1:] != codes[:-1]))
