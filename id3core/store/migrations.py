@@ -57,7 +57,9 @@ def _binned(classes: list[Any]) -> Content:
 def from_version_2(content: Content) -> Content:
     """Version 2 has only trees of classes that were grown here."""
     tree = content["tree"] | {"given_answers": None}
-    return content | {"origin": "", "tree": tree}
+    is_ranking = bool(content["settings"].get("shrinkage"))  # the verdict took shrinkage as the sign of a ranking
+    settings = content["settings"] | {"grown_for": "ranking" if is_ranking else "accuracy"}
+    return content | {"origin": "", "tree": tree, "settings": settings}
 
 
 MIGRATIONS: dict[int, Callable[[Content], Content]] = {1: from_version_1, 2: from_version_2}

@@ -27,10 +27,10 @@ def _rows(examples: Examples, chosen: np.ndarray) -> Rows:
 
 
 def _every_third(examples: Examples, hashes: np.ndarray) -> tuple[Rows, Rows]:
-    """A row with a whole weight is that many rows."""
+    """Every third row of each stratum is held back, or every third case where the rows count cases."""
     order = np.lexsort((examples.labels, hashes, strata_of(examples))).astype(np.int32)
     weights = None if examples.weights is None else examples.weights.take(order)
-    cases = np.ones(len(order)) if weights is None or (weights % 1).any() else weights
+    cases = weights if weights is not None and examples.ties.counts else np.ones(len(order))
     held = np.diff(cases.cumsum() // 3, prepend=0)
 
     def part(own: np.ndarray) -> Rows:

@@ -152,6 +152,13 @@ def test_reduced_error_pruning_holds_back_whole_groups():
     assert grown_on.isdisjoint(held) and len(held) == 40
 
 
+def test_reduced_error_pruning_divides_only_the_weights_of_a_cross_table():
+    settings = Settings(prune_rule="reduced-error", weights="count")
+    for table, is_divided in ((cross_table(), True), (ordinary().assign(count=2000), False)):
+        prepared = prepare(examples_from(table, "y", settings), settings)
+        assert np.isin(prepared.held_back.rows, prepared.growing.rows).any() == is_divided
+
+
 @pytest.mark.parametrize("table", [copied(), visits(), drifting()], ids=["copies", "groups", "drift"])
 def test_cross_validation_is_not_fooled(table):
     settings = {"method": "cart", "folds": 5}

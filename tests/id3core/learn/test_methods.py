@@ -138,6 +138,8 @@ def test_pruning_on_a_validation_table(before):
 @pytest.mark.parametrize("seed", range(120))
 def test_a_weight_of_three_equals_three_copies(seed):
     table, settings = random_table(seed, max_rows=60), any_settings(seed) | {"extra_rows": 100 * (seed % 5 == 0)}
+    if Settings(**settings).needs_validation:  # which rows are held back is a matter of chance, and of their ties
+        settings |= {"prune_rule": "pessimistic", "pre_prune_rule": "chi-squared"}
     weights = np.random.default_rng(seed).integers(4, size=len(table)) + np.eye(1, len(table), dtype=int)[0]
     copied = trained(table.loc[table.index.repeat(weights)], **settings)
     weighted = train(table.assign(w=weights), "y", features=features_of(table), weights="w", **settings)
