@@ -76,7 +76,9 @@ def time_upload(app: Dashboard, path: Path) -> None:
         change = waited(app, train.first.click, NODES, DRAWN)
     else:
         change = median([toggled(app, "Cut back (post-prune)") for _ in range(4)])
+    app.tab("Results")
     training = app.metric("Training time").inner_text()
+    app.tab("Tree")
     clicks = [waited(app, app.node(node).click, CARD) for node in [_first_child_shown(app), 0] * 2]
     print(
         f"{path.name}, {app.metric('Nodes').inner_text()} nodes unpruned: upload {reading:.2f} s; trained and drawn "

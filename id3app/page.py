@@ -9,7 +9,7 @@ from id3app.host.server import look_after_visitor
 from id3app.host.turns import in_turn
 from id3app.state import browser_tab, link, opening, planning, training
 from id3app.state.visit import Visit
-from id3app.views import headline, problems
+from id3app.views import better, headline, problems
 from id3app.widgets.controls import progress_bar
 from id3core import DataError
 from id3core.export.worked import STYLE as WORKING_STYLE
@@ -20,14 +20,16 @@ STYLE = files("id3app").joinpath("style.css").read_text(encoding="utf-8") + WORK
 @in_turn()
 def show() -> None:
     look_after_visitor()
-    st.set_page_config("ID3 decision trees", "🌳", layout="wide", initial_sidebar_state=330)
+    st.set_page_config("ID3 decision trees", "🌳", layout="wide", initial_sidebar_state=300)
     st.html(f"<style>{STYLE}</style>")
     if "visit" not in st.session_state:
         st.session_state.visit = link.visit_from(st.query_params)
     visit: Visit = st.session_state.visit
     # Each part has a place of its own, so that a message which comes or goes resets nothing below it.
     with st.container(key="top"):
-        bar, title, messages, figures = (st.container(key=name) for name in ("bar", "title", "messages", "headline"))
+        bar = st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xsmall")
+        messages = st.container(key="messages")
+        figures = st.container(key="headline", horizontal=True, vertical_alignment="center")
     with messages:
         with st.spinner("Reading the file"):
             opening.take_in(visit)
@@ -38,16 +40,19 @@ def show() -> None:
     browser_tab.note_choices(visit)
     _set_address(link.parameters(visit))
     with bar:
+        with st.container(key="title"):
+            headline.show_title(visit)
         top_bar.show(visit)
         browser_tab.connect(visit)
-    with title:
-        headline.show_title(visit)
+    if visit.shown:
+        with figures:
+            headline.show(visit, visit.shown)
     with st.sidebar:
         sidebar.show(visit)
     tabs.show(visit)
     if visit.shown:
-        with figures:  # last, as it may wait for a search
-            headline.show(visit, visit.shown)
+        with figures:
+            better.show(visit, visit.shown)  # last, as it may wait for a search
 
 
 def _catch_up(visit: Visit) -> Exception | None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from id3app.state.visit import Visit
 from id3app.views import bins, export, improve, overview, predict, results, rules, segments, table, tree
+from id3app.widgets.controls import view_switch
 from id3app.widgets.text import errors_shown
 
 
@@ -16,7 +17,7 @@ class View:
     """`show` gets the visit, and then the dataset if it needs only a table, or else the run."""
 
     show: Callable[[Visit, Any], None]
-    needs: Literal["table", "model", "training"] = "model"
+    needs: Literal["table", "model", "run"] = "model"
 
     def subject(self, visit: Visit) -> Any:
         """None while the visit lacks what this view needs."""
@@ -28,14 +29,14 @@ class View:
 TABS = {
     "Tree": {"Tree": View(tree.show)},
     "Results": {
-        "Accuracy": View(results.show, "training"),
-        "Segments": View(segments.show, "training"),
+        "Accuracy": View(results.show, "run"),
+        "Segments": View(segments.show, "run"),
         "Overview": View(overview.show),
     },
     "Rules": {"Rules": View(rules.show)},
-    "Improve": {"Improve": View(improve.show, "training")},
+    "Improve": {"Improve": View(improve.show, "run")},
     "Predict": {"Predict": View(predict.show)},
-    "Data": {"Table": View(table.show, "table"), "Bins": View(bins.show, "training")},
+    "Data": {"Table": View(table.show, "table"), "Bins": View(bins.show, "run")},
     "Export": {"Export": View(export.show)},
 }
 
@@ -54,7 +55,4 @@ def show(visit: Visit) -> None:
 
 
 def _chosen(tab: str, names: list[str]) -> str:
-    if len(names) == 1:
-        return names[0]
-    how: dict[str, Any] = {"required": True, "persist_state": "session", "label_visibility": "collapsed"}
-    return st.segmented_control(tab, names, default=names[0], key=f"part of {tab}", **how) or names[0]
+    return names[0] if len(names) == 1 else view_switch(tab, names, f"part of {tab}")

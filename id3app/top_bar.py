@@ -1,4 +1,4 @@
-"""The product's name and the first step: upload a table, paste one, or pick a sample. And why a file was refused."""
+"""The first step: upload a table, paste one, or pick a sample. And why a file was refused."""
 
 from dataclasses import replace
 from textwrap import shorten
@@ -17,10 +17,7 @@ PASTED = "pasted table"
 
 
 def show(visit: Visit) -> None:
-    with st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with st.container(key="brand"):
-            step = "Start with your own table, or try a sample." if visit.sample else "Open another table or a model."
-            st.markdown(f"**ID3 decision trees** {step}")
+    with st.container(key="ways-in", horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         _show_way_back(visit)
         with st.container(key="file-box-main", width="content"):
             label = "Upload a table or a saved model"

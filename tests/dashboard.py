@@ -75,7 +75,7 @@ class Dashboard:
         return self.page.get_by_test_id("stMetric").filter(has_text=name).get_by_test_id("stMetricValue")
 
     def figures(self):
-        return tuple(self.metric(name).inner_text() for name in ("Test accuracy", "Training accuracy", "Nodes"))
+        return tuple(self.metric(name).inner_text() for name in ("Test accuracy", "Nodes", "Leaves"))
 
     def node(self, number):
         return self.page.locator(f'[data-node="{number}"]')
@@ -84,7 +84,15 @@ class Dashboard:
         self.node(number).click()
         self.settle()
 
+    def unfold(self, label):
+        """Open the folded section of the sidebar that holds this control, if one does."""
+        holding = self.page.get_by_test_id("stExpanderDetails").filter(has_text=label)
+        for section in self.sidebar.locator("details:not([open])").filter(has=holding).all()[:1]:
+            section.locator("summary").first.click()
+            self.page.wait_for_function("() => document.getAnimations().every(one => one.playState !== 'running')")
+
     def upload(self, label, file):
+        self.unfold(label)
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label).first
         if isinstance(file, tuple):
             file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
@@ -100,6 +108,7 @@ class Dashboard:
         self.click("Use this table")
 
     def choose(self, label, option, within=None):
+        self.unfold(label)
         box = (within or self.page).get_by_role("combobox", name=label)
         box.click()
         box.fill(option)
@@ -107,6 +116,7 @@ class Dashboard:
         self.settle()
 
     def type(self, label, text, enter=True):
+        self.unfold(label)
         box = self.page.get_by_label(label, exact=True)
         box.fill(text)
         if enter:
@@ -115,6 +125,7 @@ class Dashboard:
 
     def slide(self, label, steps):
         """A slider holds its value back for a moment, so each step waits until the page has sent it."""
+        self.unfold(label)
         for _ in range(abs(steps)):
             sent = self.page.evaluate("traffic.sent")
             self.page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
@@ -122,7 +133,10 @@ class Dashboard:
             self.settle()
 
     def click(self, text):
-        self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
+        target = self.page.get_by_text(text, exact=True).locator("visible=true")
+        if not target.count():
+            self.unfold(text)
+        target.first.click()
         self.settle()
 
     def tab(self, name, part=None):

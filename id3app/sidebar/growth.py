@@ -1,4 +1,4 @@
-"""The method, and ID3's bins and two prunings."""
+"""The method, the bins and the two prunings."""
 
 import streamlit as st
 
@@ -8,21 +8,13 @@ from id3app.state.choices import ID3_CONTROLS
 from id3app.state.visit import Visit
 from id3app.widgets import files, interest
 from id3app.widgets.controls import setting, setting_choice, setting_number
-from id3core import Settings
 from id3core.explain.settings_text import NAMES
 from id3core.settings import METHODS
+from id3core.settings.switches import has_effect
 
 
-def show_method(visit: Visit) -> None:
-    names = NAMES["method"]
-    hint = "\n\n".join(f"**{names[method]}**: {line}" for method, line in METHOD_LINES.items())
-    how = {"options": list(METHODS), "format_func": names.get, "required": True, "width": "stretch"}
-    setting(visit, st.segmented_control, "Method", "method", help=f"It sets the controls below.\n\n{hint}", **how)
-
-
-def show_bins_and_pruning(visit: Visit) -> None:
-    st.subheader("Bins and pruning", anchor=False)
-    for part in (_show_whether_chosen, _show_bins, _show_pre_pruning, _show_post_pruning, _show_validation):
+def show(visit: Visit) -> None:
+    for part in (_show_method, _show_bins, _show_switches, _show_whether_chosen, _show_pruning_rules):
         with st.container():
             part(visit)
 
@@ -31,57 +23,65 @@ def show_tie_class(visit: Visit) -> None:
     setting_choice(visit, "A tie goes to", "tie_class", interest.class_titles(visit, "The first class in order"))
 
 
-def _show_whether_chosen(visit: Visit) -> None:
-    def use_defaults() -> None:
-        visit.work.choices = visit.choices.with_settings(visit.settings.but(**defaults))
+def _show_method(visit: Visit) -> None:
+    names = NAMES["method"]
+    hint = "\n\n".join(f"**{names[method]}**: {line}" for method, line in METHOD_LINES.items())
+    how = {"options": list(METHODS), "format_func": names.get, "required": True, "width": "stretch"}
+    setting(visit, st.segmented_control, "Method", "method", help=f"It sets the controls below.\n\n{hint}", **how)
 
-    choices, defaults = visit.choices, {name: getattr(Settings, name) for name in ID3_CONTROLS}
+
+def _show_bins(visit: Visit) -> None:
+    if has_effect("bins", visit.settings) and planning.kinds_in_use(visit) - {"category"}:
+        hint = "Numbers are cut into this many ranges before the tree grows. Type your own cuts under Data, in Bins."
+        most = max(20, visit.settings.bins)
+        setting(visit, st.slider, "Bins for each numeric column", "bins", min_value=2, max_value=most, help=hint)
+
+
+def _show_switches(visit: Visit) -> None:
+    hint = "Refuse a split that fails a test, while the tree grows."
+    setting(visit, st.toggle, "Stop early (pre-prune)", "pre_prune", help=hint)
+    hint = "Grow the tree, and then cut off the branches that do not pay for their leaves."
+    setting(visit, st.toggle, "Cut back (post-prune)", "post_prune", help=hint)
+
+
+def _show_whether_chosen(visit: Visit) -> None:
+    choices = visit.choices
     chosen = [name for name in ID3_CONTROLS if name in choices.given and name not in choices.own]
     if not (chosen and choices.chosen_on and visit.settings.method == "id3"):
         return
     which = "These were" if choices.own.keys().isdisjoint(ID3_CONTROLS) else "Those that you have not set were"
     with st.container(key="chosen", gap=None):
         st.caption(f"{which} chosen for this table, by trials on its training rows.")
-        hint = "4 bins, no pre-pruning, and post-pruning, as the library has them."
-        st.button("Use the defaults", on_click=use_defaults, type="tertiary", help=hint)
+        hint = "The method's own bins and pruning, as the library has them."
+        st.button("Use the defaults", on_click=visit.use_usual_controls, type="tertiary", help=hint)
 
 
-def _show_bins(visit: Visit) -> None:
-    settings, kinds = visit.settings, planning.dataset_of(visit).kinds
-    is_counted = settings.binning in ("equal-count", "equal-width")
-    hint = "Numbers are cut into this many ranges before the tree grows. Type your own cuts under Data, in Bins."
-    how = {"min_value": 2, "max_value": max(20, settings.bins), "disabled": not is_counted, "help": hint}
-    setting(visit, st.slider, "Bins for each numeric column", "bins", **how)
-    if all(kinds[name] == "category" for name in set(planning.features(visit)) - set(planning.left_out(visit))):
-        st.caption("Not used, as no column is numeric.")
-    elif not is_counted:
-        st.caption(f"Not used. {TITLES['binning'][settings.binning]}.")
+def _show_pruning_rules(visit: Visit) -> None:
+    settings = visit.settings
+    if not (settings.pre_prune or settings.post_prune or has_effect("significance", settings)):
+        return
+    is_awaited = "validation_source" in visit.work.awaited
+    with st.expander("Pruning rules", expanded=is_awaited, key="pruning rules", type="compact"):
+        for part in (_show_pre_pruning, _show_post_pruning, _show_validation):
+            with st.container():
+                part(visit)
 
 
 def _show_pre_pruning(visit: Visit) -> None:
-    hint = "Refuse a split that fails a test, while the tree grows."
-    setting(visit, st.toggle, "Stop early (pre-prune)", "pre_prune", help=hint)
-    if not visit.settings.pre_prune:
-        return
-    with st.container(key="under-pre-prune"):
-        titles = TITLES["pre_prune_rule"]
-        setting_choice(visit, "Pre-pruning rule", "pre_prune_rule", titles, label_visibility="collapsed")
-        if visit.settings.pre_prune_rule == "chi-squared":
-            hint = "A split is kept only if its p-value is at most this. Lower gives a smaller tree."
-            setting_number(visit, "Significance", "significance", 0.01, hint)
+    if visit.settings.pre_prune:
+        setting_choice(visit, "Pre-pruning rule", "pre_prune_rule", TITLES["pre_prune_rule"])
+    if has_effect("significance", visit.settings):
+        hint = "A split is kept only if its p-value is at most this. Lower gives a smaller tree."
+        setting_number(visit, "Significance", "significance", 0.01, hint)
 
 
 def _show_post_pruning(visit: Visit) -> None:
-    hint = "Grow the tree, and then cut off the branches that do not pay for their leaves."
-    setting(visit, st.toggle, "Cut back (post-prune)", "post_prune", help=hint)
-    if not visit.settings.post_prune:
-        return
-    with st.container(key="under-post-prune"):
-        setting_choice(visit, "Post-pruning rule", "prune_rule", TITLES["prune_rule"], label_visibility="collapsed")
-        if visit.settings.prune_rule in ("error-based", "c4.5"):
-            setting_number(visit, "Confidence", "confidence", 0.05)
-        if visit.settings.prune_rule == "cost-complexity":
-            setting_number(visit, "Price of a leaf", "leaf_price", 0.5)
+    if visit.settings.post_prune:
+        setting_choice(visit, "Post-pruning rule", "prune_rule", TITLES["prune_rule"])
+    if has_effect("confidence", visit.settings):
+        setting_number(visit, "Confidence", "confidence", 0.05)
+    if has_effect("leaf_price", visit.settings):
+        setting_number(visit, "Price of a leaf", "leaf_price", 0.5)
 
 
 def _show_validation(visit: Visit) -> None:

@@ -27,15 +27,19 @@ SET_ELSEWHERE = ("method", "features", "exclude", "categorical", "cuts", "positi
 
 
 def show(visit: Visit) -> None:
-    with st.expander("More ways to grow", key="more ways"):
+    with st.expander("More ways to grow", key="more ways", type="compact"):
         for part in (_show_splitting, _show_limits, _show_weights, _show_answers, _show_reset):
             with st.container():
                 part(visit)
 
 
 def _show_splitting(visit: Visit) -> None:
+    kinds = planning.kinds_in_use(visit)
+    has_numbers = bool(kinds - {"category"})
+    is_of_use = {"binning": has_numbers, "cut_at": has_numbers, "category_splits": "category" in kinds}
     for name, (label, hint) in SPLITTING.items():
-        setting_choice(visit, label, name, TITLES[name], hint)
+        if is_of_use.get(name, True):
+            setting_choice(visit, label, name, TITLES[name], hint)
     hint = "Give every known value a leaf, even one with no rows, as textbooks and Weka do. Predictions stay the same."
     setting(visit, st.toggle, "Draw empty branches", "empty_branches", help=hint)
 

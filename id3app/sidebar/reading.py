@@ -14,11 +14,11 @@ def show(visit: Visit) -> None:
         st.button("Guess the column kinds again", on_click=visit.set_option, args=("kinds", None), help=hint)
     if visit.sample:
         return
-    st.subheader("The file", anchor=False)
-    with st.expander("How to read it", key="how to read"):
+    with st.expander("How to read it", key="how to read", type="compact"):
         files.reading_options(visit, "read", lambda: visit.source, visit.read_as, sheets=None)
-    with st.container(horizontal=True, gap="xsmall"):
-        st.button("Start afresh", on_click=visit.start_afresh, help="Forget every choice that you made for this file.")
+    with st.container(horizontal=True, key="file-buttons"):
+        hint = "Forget every choice that you made for this file."
+        st.button("Start afresh", on_click=visit.start_afresh, help=hint, type="tertiary", icon=":material/refresh:")
         show_close(visit)
 
 
@@ -31,4 +31,4 @@ def show_sheet(visit: Visit) -> None:
 
 def show_close(visit: Visit) -> None:
     hint = "Frees it from the server's memory, and this tab forgets it. Your settings stay."
-    st.button("Close the file", "close", hint, visit.close_file)
+    st.button("Close the file", "close", hint, visit.close_file, type="tertiary", icon=":material/close:")

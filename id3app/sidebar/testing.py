@@ -11,7 +11,6 @@ from id3app.widgets.controls import bound, choice, setting_number
 
 def show(visit: Visit) -> None:
     way = planning.plan_of(visit).way_to_test(len(planning.dataset_of(visit).table))
-    st.subheader("Testing", anchor=False)
     hint = (
         "Rows that are held out keep the shares of the classes. A balanced split takes equally many rows of each "
         "class, and trains on three quarters of them. The training rows flatter the tree."

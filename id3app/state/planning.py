@@ -50,13 +50,20 @@ def left_out(visit: Visit) -> tuple[str, ...]:
     if wanted is None or not dataset_of(visit).kinds.keys() >= set(wanted):
         unlisted = spoiling(visit) if settings.features is None else set(features(visit)) - set(settings.features)
         wanted = (*unlisted, *settings.exclude)
-    return tuple(name for name in features(visit) if name in wanted)
+    unused = set(wanted)
+    return tuple(name for name in features(visit) if name in unused)
 
 
 def features(visit: Visit) -> list[str]:
     """The columns that a tree could ask about."""
     others = (target_of(visit), visit.settings.weights)
     return [name for name in dataset_of(visit).kinds if name not in others]
+
+
+def kinds_in_use(visit: Visit) -> set[str]:
+    """The kinds of the columns that the tree may ask about."""
+    kinds, unused = dataset_of(visit).kinds, set(left_out(visit))
+    return {kinds[name] for name in features(visit) if name not in unused}
 
 
 def spoiling(visit: Visit) -> dict[Any, str]:

@@ -15,6 +15,7 @@ from id3core.run.plan import Plan
 from id3core.run.running import Run
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import NO_LABEL
+from id3core.tree.tree import NodeStats
 
 NO_USE = "nothing (no class)"
 
@@ -37,8 +38,12 @@ class Shown:
 
     @cached_property
     def test_counts(self) -> NodeCounts | None:
+        return self.test_stats if isinstance(self.test_stats, NodeCounts) else None
+
+    @cached_property
+    def test_stats(self) -> NodeStats | None:
         score = self.run.on_test if self.run else None
-        return None if score is None else self.model.fitted.tree.counted(score.stops, score.actual, score.weights)
+        return None if score is None else self.model.fitted.tree.tallied(score.stops, score.actual, score.weights)
 
     def rows_at(self, node: int) -> pd.DataFrame:
         """The rows that reach a node."""

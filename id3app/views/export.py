@@ -5,7 +5,7 @@ import streamlit as st
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import pictures, run_code, top_rows
-from id3app.widgets.controls import download, fragment
+from id3app.widgets.controls import download, fragment, view_switch
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import errors_shown, literal
 from id3core.evaluate import ranking
@@ -88,10 +88,8 @@ def _show_keeping(visit: Visit, shown: Shown) -> None:
 
 
 def _show_code(shown: Shown) -> None:
-    model, kinds = shown.model, ["SQL", "Python", "Text"]
-    kind = st.segmented_control(
-        "Code", kinds, default="SQL", required=True, key="code", label_visibility="collapsed", persist_state="session"
-    )
+    model = shown.model
+    kind = view_switch("Code", ["SQL", "Python", "Text"], "code")
     if kind == "SQL":
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input("Table name", "my_table", key="sql table", persist_state="session", width=260)

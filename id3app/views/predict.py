@@ -7,6 +7,7 @@ import streamlit as st
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import scoring
+from id3app.widgets.controls import view_switch
 from id3app.widgets.explorer import tree_explorer
 from id3app.widgets.text import errors_shown, literal
 from id3core.data.columns import Column
@@ -18,16 +19,7 @@ MOST_CLASSES = 8
 
 
 def show(visit: Visit, shown: Shown) -> None:
-    mode = st.segmented_control(
-        "Predict",
-        ["One row", "A whole file"],
-        default="One row",
-        required=True,
-        key="predict mode",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
-    if mode == "One row":
+    if view_switch("Predict", ["One row", "A whole file"], "predict mode") == "One row":
         _show_form(visit, shown)
     else:
         scoring.show(visit, shown)

@@ -9,6 +9,7 @@ from id3app.host import jobs, needs
 from id3app.host.admission import admitted
 from id3app.state.shown import Shown, with_front_columns
 from id3app.state.visit import Visit
+from id3app.views import figures
 from id3app.widgets import score_charts
 from id3app.widgets.controls import chart, download_table, preview, table_of_shares
 from id3app.widgets.text import literal
@@ -28,6 +29,7 @@ FOLDS = 10
 def show(visit: Visit, shown: Shown) -> None:
     run = shown.run
     assert run is not None
+    figures.show_others(shown)
     score, which = run.score, "test" if run.on_test else "training"
     # Rows that the tree has seen say nothing about how far its accuracy can be trusted.
     interval = ", with a 95% interval of {:.1%} to {:.1%}".format(*score.interval) if run.on_test else ""

@@ -20,6 +20,7 @@ MOST_VALUES = 20
 
 def show(visit: Visit, dataset: Dataset) -> None:
     table, reading = dataset.table, dataset.reading
+    st.caption(literal(reading.summary))
     notes = list(reading.notes[:MOST_NOTES])
     if unlabelled := int(table[planning.target_of(visit)].isna().sum()):
         notes.append(f"Left out for having no class: {count(unlabelled, 'row')}.")

@@ -23,6 +23,13 @@ from id3core.export.spreadsheet import to_csv
 from id3core.settings import HELP, MAY_BE_NONE, RANGES
 
 PREVIEW_ROWS, PREVIEW_CELLS = 20_000, 300_000
+# A chart's one tool saves it as a picture.
+_CHART_TOOLS = {
+    "displaylogo": False,
+    "displayModeBar": True,
+    "modeBarButtons": [["toImage"]],
+    "toImageButtonOptions": {"filename": "chart", "scale": 2},
+}
 
 
 def bound(
@@ -61,6 +68,12 @@ def choice(
         help=help,
         **how,
     )
+
+
+def view_switch(label: str, names: list[str], key: str) -> str:
+    """Which of some views is open. It is remembered while the switch is out of sight."""
+    how: dict[str, Any] = {"required": True, "persist_state": "session", "label_visibility": "collapsed"}
+    return st.segmented_control(label, names, default=names[0], key=key, **how) or names[0]
 
 
 def setting_choice(
@@ -160,7 +173,7 @@ def progress_bar(text: str, wait: float = 0.25) -> Iterator[Callable[[float], No
 
 
 def chart(figure: Any, key: str, **how: Any) -> None:
-    st.plotly_chart(figure, key=key, config={"displaylogo": False, "displayModeBar": False}, **how)
+    st.plotly_chart(figure, key=key, config=_CHART_TOOLS, **how)
 
 
 def table_of_shares(table: pd.DataFrame, config: dict[str, Any] | None = None, **how: Any) -> Any:

@@ -159,12 +159,12 @@ def test_a_column_that_training_leaves_out_can_be_put_back(tennis):
 
 def test_closing_an_upload_frees_it_and_keeps_the_settings(tennis):
     app = upload(opened(), "mine.csv", tennis)
-    app.slider(key="bins").set_value(7).run()
+    app.toggle(key="post_prune").set_value(False).run()
     app.selectbox(key="target").select("Wind").run()
     held = weakref.ref(app.session_state.visit.source.file)
     checked(app.button(key="close").click().run().run())
     gc.collect()
-    assert (held(), figures(app)) == (None, figures(opened(bins="7")))
+    assert (held(), figures(app)) == (None, figures(opened(post_prune="false")))
     assert "Wind" not in str(app.query_params) and not app.session_state.visit.earlier
 
 

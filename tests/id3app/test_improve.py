@@ -50,7 +50,7 @@ def test_each_card_gives_its_own_tree_and_the_search_stays():
 
 def test_the_card_gives_its_tree_while_the_results_are_stale(monkeypatch):
     app = searched(upload(opened(), "customers.csv", customers()))
-    monkeypatch.setattr("id3app.state.pipeline.QUICK_CELLS", 0)
+    monkeypatch.setattr("id3app.state.planning.QUICK_CELLS", 0)
     app.session_state["visit"].change(max_depth=0)
     size, button = card(improving(app, "Find the best tree"), "Best ranking")
     assert app.session_state["visit"].stale

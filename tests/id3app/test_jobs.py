@@ -59,7 +59,6 @@ def test_checking_homework(visitors):
     expect(app.page.locator("canvas tr").filter(has_text="D11")).to_be_attached()
     rows = pd.read_csv(io.BytesIO(app.download("Download these rows")))
     assert rows["Day"].tolist() == ["D1", "D2", "D8", "D9", "D11"]
-    app.click("The working")
     app.click_node(6)
     app.shows("Pure: all of its training rows have one class")
 
@@ -138,7 +137,9 @@ def test_handing_over_churn_rules(visitors):
 
 def test_teaching_overfitting(visitors):
     app = visitors("?sample=churn&seed=7&bins=5")
-    test, training, _ = app.figures()
+    app.tab("Results")
+    test, training = (app.metric(name).inner_text() for name in ("Test accuracy", "Training accuracy"))
+    app.tab("Tree")
     assert float(training[:-1]) > 98 > 85 > float(test[:-1])
     app.shows("overfit")
     for switch, numbers in (("Cut back (post-prune)", "as a leaf"), ("Stop early (pre-prune)", "> 0.05")):

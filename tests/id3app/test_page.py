@@ -40,13 +40,16 @@ def test_a_method_sets_the_controls_and_every_view_opens(method):
     checked(app.button_group(key="method").set_value(method).run())
     wanted = Settings(method=method) if method != "id3" else Settings(bins=7)
     assert app.session_state.visit.shown.model.settings == wanted
-    assert (app.slider(key="bins").value, app.toggle(key="post_prune").value) == (wanted.bins, wanted.post_prune)
+    assert app.toggle(key="post_prune").value == wanted.post_prune
+    assert [slider.value for slider in app.slider if slider.key == "bins"] == [wanted.bins] * (
+        wanted.binning != "exact"
+    )
     assert visit_every_view(app) == []
 
 
 def test_every_setting_has_a_control_and_every_choice_a_title():
-    app = opened(method="c4.5", pre_prune="true", max_leaves="9", extra_rows="10", positive="Gentoo")
-    elsewhere = {"features", "exclude", "categorical", "cuts", "edits"}  # Leave out, the Data tab and the tree
+    app = opened(prune_rule="c4.5", pre_prune="true", max_leaves="9", extra_rows="10", positive="Gentoo")
+    elsewhere = {"features", "exclude", "categorical", "cuts", "edits", "target_kind"}  # set where they are about
     keys = {widget.key for widget in app.sidebar if hasattr(widget, "key")}
     keys |= {widget.key for widget in opened(prune_rule="cost-complexity").sidebar.number_input}
     assert HELP.keys() - keys == elsewhere
@@ -58,7 +61,9 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
     ("name", "value"), [(name, value) for name, titles in TITLES.items() for value in list(titles)[1:]]
 )
 def test_every_way_to_grow_shows_its_working(name, value):
-    app = opened(**{name: value}, pre_prune="true" if name == "pre_prune_rule" else "false")
+    switches = {"pre_prune_rule": {"pre_prune": "true"}, "leaf_choice": {"max_leaves": "9"}}
+    switches["extra_labels"] = {"extra_rows": "100"}
+    app = opened(**{name: value}, **switches.get(name, {}))
     assert not app.error
     assert getattr(app.session_state.visit.shown.model.settings, name) == value
 
@@ -150,7 +155,7 @@ def test_a_validation_table_prunes_and_is_not_the_test(tennis):
 
 
 def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
-    app = view(opened(prune_rule="reduced-error"), "Tree", **{"node details": "rows"})
+    app = view(opened(prune_rule="reduced-error"), "Tree", **{"root details": "The rows"})
     shown = app.session_state.visit.shown
     for node in (0, 1):
         uses = shown.rows_at(node)["used for"].value_counts()
