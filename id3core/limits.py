@@ -7,6 +7,7 @@ from id3core.errors import DataError
 
 MAX_FILE_BYTES = 500 * 2**20
 MAX_UNPACKED_BYTES = 2**30
+MAX_SAMPLED_BYTES = 8 * 2**30
 MAX_LINE_BYTES = 16 * 2**20
 MAX_CELLS = 250_000_000
 MAX_COLUMNS = 10_000
@@ -38,6 +39,13 @@ def check_unpacked(n_bytes: int) -> None:
         raise DataError(
             f"The file unpacks to {n_bytes >> 20:,} MB, and the limit is {MAX_UNPACKED_BYTES >> 20:,} MB. "
             "Use fewer rows or columns."
+        )
+
+
+def check_sampled(n_bytes: int) -> None:
+    if n_bytes > MAX_SAMPLED_BYTES:
+        raise DataError(
+            f"The file holds over {MAX_SAMPLED_BYTES >> 30} GB, which is the limit for a sample. Cut it down."
         )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -62,6 +62,21 @@ def costs(text: str) -> tuple[float, float]:
     return miss, false_alarm
 
 
+class _ColumnOption(Action):
+    """Gathers the reading option `by_column`."""
+
+    def __call__(self, parser: ArgumentParser, options: Namespace, values: Any, flag: str | None = None) -> None:
+        column, option, text = values
+        by_column = getattr(options, self.dest) or {}
+        own = by_column.setdefault(column, {})
+        if option == "missing":
+            own.setdefault(option, []).append(text)
+        else:
+            value = int(text) if text.isdecimal() else {"yes": True, "no": False}.get(text, text)
+            own[option.replace("-", "_")] = value
+        setattr(options, self.dest, by_column)
+
+
 SETTING_FORMS: dict[str, dict[str, Any]] = {
     **{name: {"action": "append", "metavar": "A,B"} for name in COLUMN_LISTS},
     "weights": {"metavar": "COLUMN"},
@@ -77,6 +92,8 @@ READ_FLAGS: dict[str, dict[str, Any]] = {
     "header": {"action": BooleanOptionalAction, "help": "whether the first row names the columns"},
     "skip_rows": {"type": int, "metavar": "N", "help": "rows to skip at the top"},
     "max_rows": {"type": int, "metavar": "N", "help": "read only the first N rows"},
+    "sample_rows": {"type": int, "metavar": "N", "help": "read a random sample of N rows from the whole file"},
+    "sample_seed": {"type": int, "metavar": "N", "help": "chooses that sample (default: 0)"},
     "encoding": {"metavar": "NAME", "help": "the text's encoding, such as cp1252"},
     "sheet": {"metavar": "NAME", "help": "the sheet of a workbook"},
     "missing": {"action": "append", "metavar": "TEXT", "help": "text that marks an empty cell; can be repeated"},
@@ -84,6 +101,13 @@ READ_FLAGS: dict[str, dict[str, Any]] = {
     "day_first": {"action": BooleanOptionalAction, "help": "whether 01/02/2024 is in February"},
     "last_year": {"type": int, "metavar": "YEAR", "help": "the latest year that two digits can mean"},
     "kinds": {"action": "append", "type": _kind, "metavar": "COLUMN=KIND", "help": "number, category, date or time"},
+    "percent": {"choices": ("points", "fractions"), "help": "whether plain numbers hold 12%% as 12 or as 0.12"},
+    "by_column": {
+        "action": _ColumnOption,
+        "nargs": 3,
+        "metavar": ("COLUMN", "OPTION", "VALUE"),
+        "help": "missing, decimal, day-first, last-year or percent for one column, as: born last-year 2010",
+    },
 }
 READ_FLAG_NAMES = {"missing": "missing_marker", "kinds": "kind"}  # --missing is a setting
 
@@ -144,6 +168,15 @@ def reading_flags(name: str, value: Any, prefix: str = "") -> str:
         if value is True
         else " ".join(f"{flag}{'=' if str(item).startswith('-') else ' '}{shlex.quote(str(item))}" for item in values)
     )
+
+
+def column_flags(column: str, name: str, value: Any, prefix: str = "") -> str:
+    """What to type to give a reading option this value for one column."""
+    if name == "kinds":
+        return reading_flags(name, f"{column}={value}", prefix)
+    values = (value or ("",)) if isinstance(value, tuple) else (value,)
+    flag = _reading_flag("by_column", prefix)
+    return " ".join(shlex.join([flag, column, name.replace("_", "-"), str(item)]) for item in values)
 
 
 def _reading_flag(name: str, prefix: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from id3core.cli.console import note
-from id3core.cli.flags import given_reading, reading_flags
+from id3core.cli.flags import column_flags, given_reading, reading_flags
 from id3core.data.read import Choice, Question, Reading, read
 from id3core.errors import DataError
 from id3core.evaluate.metrics import Score
@@ -31,8 +31,9 @@ def read_aloud(path: str, options: Namespace, prefix: str = "", like: Any = None
 
 def _with_flags(question: Question, prefix: str) -> str:
     def spell(choice: Choice) -> str:
-        value = choice.value if question.column is None else f"{question.column}={choice.value}"
-        return reading_flags(question.option, value, prefix)
+        if question.column is None:
+            return reading_flags(question.option, choice.value, prefix)
+        return column_flags(question.column, question.option, choice.value, prefix)
 
     return question.message(spell)
 

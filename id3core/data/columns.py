@@ -34,6 +34,8 @@ class Column:
     def __post_init__(self) -> None:
         if self.field is NO_RULE:
             object.__setattr__(self, "field", Field(self.name, self.kind))
+        if self.kind == "number" and self.span and not self.field.span:
+            object.__setattr__(self, "field", self.field.spanning(*self.span))
 
     @property
     def ordered(self) -> bool:

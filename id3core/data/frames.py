@@ -14,8 +14,8 @@ from id3core.data import written
 from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
 from id3core.data.float32 import is_float32
 from id3core.data.matching import match_labels
+from id3core.data.percentages import POINTS, scale_of_plain_numbers
 from id3core.data.schema import Field, Schema
-from id3core.data.texts import in_training_units
 from id3core.errors import DataError, DataWarning
 
 ZONED_FORM = "1111-11-11 11:11:11+11:11"
@@ -70,24 +70,30 @@ def attached(table: pd.DataFrame) -> Schema | None:
         return None
 
 
-def warn_of_percentages(table: pd.DataFrame, trained: Sequence[Field]) -> None:
-    """A file that was read without `like` may have 0.12 for a model's 12%, or the reverse. The cells cannot show it."""
+def check_units(table: pd.DataFrame, trained: Sequence[Field]) -> None:
+    """A file that was read without `like` has lost its units, so only its schema shows that they differ."""
     # Nearly every table is ruled out without parsing its schema.
-    has_percentages = "%" in str(table.attrs.get("schema")) or any(field.unit == "%" for field in trained)
-    if not has_percentages or not (read := attached(table)):
+    has_units = "%" in str(table.attrs.get("schema")) or any(field.unit for field in trained)
+    if not has_units or not (read := attached(table)):
         return
     label_of = match_labels([field.name for field in trained], table.columns.tolist())
     for known in trained:
-        own = read.by_name.get(str(label_of.get(known.name)))
-        if own and {own.unit, known.unit} == {"%", ""} and kind_of(cells := table[label_of[known.name]]) == "number":
-            numbers = to_numbers(cells, "number")
-            if in_training_units(numbers, own, known) is not numbers:
-                warnings.warn(
-                    f"{known.name!r} has percentages on another scale than in training: 12% is 12 in a text file, and "
-                    "0.12 in a workbook. Read the file with read_table(path, like=model), which converts them.",
-                    DataWarning,
-                    stacklevel=4,
-                )
+        label = label_of.get(known.name)
+        own = read.by_name.get(str(label))
+        if own is None or own.unit == known.unit or kind_of(table[label]) != "number":
+            continue
+        if own.unit and known.unit and written.number(f"1 {own.unit}", unit=known.unit) != 1:
+            raise DataError(
+                f"The numbers in {known.name!r} are in {own.unit}, but the training table's are in {known.unit}. "
+                "Convert them."
+            )
+        if "%" in (own.unit, known.unit) and scale_of_plain_numbers(to_numbers(table[label], own), known) != POINTS:
+            warnings.warn(
+                f"{known.name!r} has percentages, perhaps on another scale than in training: 12% is 12 in a text file, "
+                "and 0.12 in a workbook. Read the file with read_table(path, like=model), which converts them.",
+                DataWarning,
+                stacklevel=4,
+            )
 
 
 def schema_of(table: pd.DataFrame) -> Schema:
@@ -123,9 +129,6 @@ def _number_rule(field: Field, cells: pd.Series) -> Field:
         # The reader emptied every -999, so one that is here was put back on purpose.
         present = set(cells[cells.isin(gaps)].tolist())
         field = replace(field, markers=tuple(text for text in field.markers if written.number(text) not in present))
-    if field.unit == "%":
-        numbers = to_numbers(cells, field)
-        field = replace(field, largest=float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0)))
     return field
 
 
@@ -140,8 +143,15 @@ def schema_like(like: Any) -> Schema:
     for field, (_, cells) in zip(schema.fields, without_attrs(table).items(), strict=True):
         if field.kind == "category":
             field = with_values(field, to_sorted_codes(cells, field.ordered)[1], field.name == schema.target)
+        elif field.kind == "number" and not field.cuts:
+            field = _with_span(field, to_numbers(cells, field))
         fields.append(field)
     return replace(schema, fields=tuple(fields))
+
+
+def _with_span(field: Field, numbers: np.ndarray) -> Field:
+    finite = numbers[np.isfinite(numbers)]
+    return field.spanning(finite.min(), finite.max()) if len(finite) else field
 
 
 def with_values(field: Field, values: tuple[Any, ...], is_target: bool) -> Field:

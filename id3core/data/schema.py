@@ -4,6 +4,8 @@ The reader makes it for a file, a DataFrame gets one from what it holds, and a m
 the generated Python and SQL all follow it.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -16,7 +18,7 @@ Value = str | int | float | bool
 
 # The function that reads each kind of quantity, and the parts of a Field that it takes.
 PARSERS: dict[str, tuple[Any, tuple[str, ...]]] = {
-    "number": (written.number, ("decimal", "unit")),
+    "number": (written.number, ("decimal", "unit", "span")),
     "date": (written.date, ("day_first", "last_year", "date_format")),
     "time": (written.time, ("minutes_first",)),
 }
@@ -31,8 +33,9 @@ class Field:
     markers: tuple[str, ...] = ()  # texts that are gaps here, beyond those that always are
     decimal: str = "."
     unit: str | None = ""  # what stands around the digits, without spaces; None where that is not known
-    largest: float | None = None  # the size of the largest training percentage, which tells 12 from 0.12
+    span: tuple[float, float] | None = None  # roughly the training numbers' range, which tells 12 from 0.12 for 12%
     forms: tuple[str, ...] = ()  # how training wrote them, with 1 for each digit, as in $1,111. The SQL reads these
+    has_remarks: bool = False  # whether words stood in place of some values. They are gaps, and are never kept
     is_float32: bool = False
     is_whole: bool = False  # whether training had only whole numbers, or whole days
     day_first: bool | None = None
@@ -49,12 +52,23 @@ class Field:
     def quantities(self) -> Quantities:
         """What reads a cell, where the column holds numbers, dates or times."""
         parse, keywords = PARSERS[str(self.kind)]
-        return Quantities(parse, self.markers, **{name: getattr(self, name) for name in keywords})
+        return Quantities(parse, self.markers, self.has_remarks, **{name: getattr(self, name) for name in keywords})
+
+    def spanning(self, low: float, high: float) -> Self:
+        """With the range of its training numbers, widened to round ones so that an export holds nobody's value."""
+        return replace(self, span=(_rounded(low, math.floor), _rounded(high, math.ceil)))
 
     def record(self) -> dict[str, Any]:
         """What differs from the defaults."""
         own = vars(self)
         return {name: own[name] for name, default in _DEFAULTS.items() if own[name] != default}
+
+
+def _rounded(number: float, direction: Callable[[float], int]) -> float:
+    """To one significant digit."""
+    finite = min(max(number, -1e300), 1e300)
+    digits, _, exponent = f"{finite:e}".partition("e")
+    return float(f"{direction(float(digits))}e{exponent}")
 
 
 _DEFAULTS = {part.name: part.default for part in fields(Field)}

@@ -83,21 +83,3 @@ def with_forms(field: Field, texts: pa.Array) -> Field:
             shape = re.sub(r"[^\D1]", "١", shape)  # the digits of all other scripts are one form
             examples.setdefault(re.sub("1{5,}|(?<!1)11?(?!1)|^111(?!1)", "1", shape), shape)
     return replace(field, forms=tuple(examples.values())[:MOST_FORMS])
-
-
-def in_training_units(numbers: np.ndarray, own: Field, known: Field) -> np.ndarray:
-    """A second file's numbers, read by its `own` field, with 12% as 12 or as 0.12 according to the `known` field.
-
-    Plain numbers in place of percentages may be either. They are fractions if a hundred times them is still in range.
-    """
-    if own.unit == "%" and known.unit == "":
-        return _times_ten_to(numbers, -2)
-    if own.unit == "" and known.unit == "%" and known.largest:
-        largest = np.abs(numbers[np.isfinite(numbers)]).max(initial=0)
-        return _times_ten_to(numbers, 2) if 0 < largest * 100 <= known.largest * 2 else numbers
-    return numbers
-
-
-def _times_ten_to(numbers: np.ndarray, power: int) -> np.ndarray:
-    """Rounded, since 0.07 times 100 is not quite 7."""
-    return np.round(numbers * 10.0**power, 10 - power)

@@ -59,7 +59,13 @@ def from_version_2(content: Content) -> Content:
     tree = content["tree"] | {"given_answers": None}
     is_ranking = bool(content["settings"].get("shrinkage"))  # the verdict took shrinkage as the sign of a ranking
     settings = content["settings"] | {"grown_for": "ranking" if is_ranking else "accuracy"}
-    return content | {"origin": "", "tree": tree, "settings": settings}
+    fields = [_without(field, "largest") for field in content["schema"]["fields"]]
+    schema = content["schema"] | {"fields": fields}
+    return content | {"origin": "", "schema": schema, "tree": tree, "settings": settings}
+
+
+def _without(part: Content, name: str) -> Content:
+    return {key: value for key, value in part.items() if key != name}
 
 
 MIGRATIONS: dict[int, Callable[[Content], Content]] = {1: from_version_1, 2: from_version_2}

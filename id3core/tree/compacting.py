@@ -14,7 +14,7 @@ def without_unused_values(
 ) -> tuple[Schema, tuple[Column, ...]]:
     """Only the name, kind and reading rule stay of a column that is not `used`, so that it gives no row away."""
     unused = (field for field in schema.fields if field.name not in used and field.name != schema.target)
-    schema = schema.with_fields(*(replace(one, markers=(), largest=None, values=(), spellings=()) for one in unused))
+    schema = schema.with_fields(*(replace(one, markers=(), values=(), spellings=()) for one in unused))
     return schema, tuple(
         one if one.name in used else Column(one.name, one.kind, one.style, None, one.gaps, field=schema[one.name])
         for one in columns

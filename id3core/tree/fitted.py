@@ -12,7 +12,7 @@ import pandas as pd
 from id3core.data.amounts import amounts_in
 from id3core.data.columns import Column
 from id3core.data.examples import row_weights
-from id3core.data.frames import as_frame, speaks_arrow, warn_of_percentages, with_values, without_attrs
+from id3core.data.frames import as_frame, check_units, speaks_arrow, with_values, without_attrs
 from id3core.data.labels import NEW_LABEL, NO_LABEL, TargetKind, label_codes
 from id3core.data.matching import match_columns
 from id3core.data.schema import Schema, Value
@@ -130,11 +130,15 @@ class FittedTree:
         return replace(self, settings=settings, tree=self.tree.answering(settings, self.classes))
 
     def known_schema(self) -> Schema:
-        """With the known categories and classes, for reading a second file."""
+        """With the known categories, classes and ranges, for reading a second file."""
         categories = (column for column in self.columns if column.kind == "category")
         known = [with_values(self.schema[column.name], column.values, is_target=False) for column in categories]
+        known += [column.field for column in self.used_columns if column.kind == "number"]  # with their ranges
+        target = self.schema[self.target]
         if self.classes:
-            known.append(with_values(self.schema[self.target], self.classes, is_target=True))
+            known.append(with_values(target, self.classes, is_target=True))
+        else:
+            known.append(target.spanning(self.tree.answers.min(), self.tree.answers.max()))
         return self.schema.with_fields(*known)
 
     def find_columns(self, rows: pd.DataFrame) -> dict[str, Any]:
@@ -148,7 +152,7 @@ class FittedTree:
             return self._route_one(list(cells), cells.__getitem__)
         table = as_table(rows)
         if table.attrs:
-            warn_of_percentages(table, [column.field for column in self.used_columns])
+            check_units(table, [column.field for column in self.used_columns])
         table = without_attrs(table)
         if len(table) == 1:
             return self._route_one(table.columns.tolist(), lambda label: table[label].array[0])

@@ -20,13 +20,15 @@ ENCODINGS = {
     **{"cp1252": "Western European", "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek"},
     **{"cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp874": "Thai"},
     **{"cp932": "Japanese", "cp949": "Korean", "gb18030": "Simplified Chinese", "big5hkscs": "Traditional Chinese"},
+    **{"mac-roman": "Western European, old Mac", "cp850": "Western European, DOS"},
 }
 # In the Asian encodings, a letter's later bytes can be those of digits and signs.
 _ACCENTED_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-9@-\xff]*")
 _BLOCK = 1 << 16
 _SURE = 0.05  # chardet's confidence in a few words is low even when it is right
+_RARITY = {"mac-roman": 0.6, "cp850": 0.6}  # they go first only where they fit clearly better
 _MOST_CHOICES = 5
-_UNREADABLE = "\ufffd"
+UNREADABLE = "\ufffd"
 
 
 @dataclass
@@ -48,13 +50,16 @@ def decode(data: bytes, asked: str | None = None, known: str | None = None) -> T
         data = b"".join(map(str.encode, iter(partial(text.read, _BLOCK), ""))).removeprefix(codecs.BOM_UTF8)
     except (LookupError, UnicodeError):
         raise DataError(f"The file cannot be read as {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
-    if (at := data.find(_UNREADABLE.encode())) < 0:
+    if (at := data.find(UNREADABLE.encode())) < 0:
         return Text(data, encoding, questions, [])
     line = data.count(b"\n", 0, at) + 1
-    fault = f"Line {line:,} is not {encoding} text."
     if asked and not _mostly_readable(b" ".join(_accented_words(data)).decode(errors="replace")):
-        raise DataError(f"{fault} Choose another encoding.")
-    return Text(data, encoding, questions, [f"{fault} Each byte that is no letter became {_UNREADABLE}."])
+        raise DataError(f"Line {line:,} is not {encoding} text. Choose another encoding.")
+    return Text(data, encoding, questions, [unreadable_note(line, encoding)])
+
+
+def unreadable_note(line: int, encoding: str) -> str:
+    return f"Line {line:,} is not {encoding} text. Each byte that is no letter became {UNREADABLE}."
 
 
 def _guess(data: bytes, known: str | None) -> tuple[str, list[Question]]:
@@ -67,7 +72,8 @@ def _guess(data: bytes, known: str | None) -> tuple[str, list[Question]]:
     if ranking[0]["encoding"] is None:
         raise DataError(f"The file is not a table: it holds binary data. {SAVE_AS} If it is text, set its encoding.")
     confidence = {guess["encoding"]: guess["confidence"] for guess in ranking}
-    names = sorted((name for name in ENCODINGS if name in confidence), key=lambda name: -round(confidence[name], 2))
+    odds = {name: round(confidence[name] * _RARITY.get(name, 1), 2) for name in ENCODINGS if name in confidence}
+    names = sorted(odds, key=lambda name: -odds[name])
     if len(names) > 1 and _mostly_readable(sample.decode(errors="replace")):
         names.insert(0, "utf-8")  # but for a stray byte, which rules it out for chardet
     best, *rivals = _differing(names, sample)
@@ -103,7 +109,7 @@ def _differing(encodings: list[str], sample: bytes) -> list[str]:
 
 def _mostly_readable(text: str) -> bool:
     n_accents = len(text) - len(text.encode("ascii", "ignore"))
-    return text.count(_UNREADABLE) <= n_accents / 2
+    return text.count(UNREADABLE) <= n_accents / 2
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -36,6 +36,7 @@ class Grid:
     questions: list[Question] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)  # what could not be read, of which `read_table` warns
     changes: dict[str, list[str]] = field(default_factory=dict)  # each with the columns that it was made in
+    n_file_rows: int | None = None  # set once the rows are a sample
 
     def note_change(self, change: str, name: str) -> None:
         self.changes.setdefault(change, []).append(name)
@@ -52,6 +53,13 @@ class Grid:
             self.rows, mask = self.rows[keep], pa.array(keep)
             for index, column in enumerate(self.columns):
                 self.columns[index] = column.filter(mask)
+
+    def as_table(self) -> pa.Table:
+        return pa.table(self.columns, names=list(map(str, range(len(self.columns)))))
+
+    def copy(self) -> "Grid":
+        """One that can be changed. The cells are shared."""
+        return replace(self, **{name: part.copy() for name, part in vars(self).items() if type(part) in (list, dict)})
 
     def keep_first_rows(self, n_rows: int | None) -> None:
         self.rows, self.columns = self.rows[:n_rows], [column[:n_rows] for column in self.columns]

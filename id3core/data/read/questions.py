@@ -19,15 +19,18 @@ class Question:
     text: str
     option: str  # the field of `ReadOptions` that answers it
     choices: tuple[Choice, ...]
-    column: str | None = None  # for the option `kinds`, the column whose kind is asked
+    column: str | None = None  # the only column that the answer changes; None where it holds for the whole file
     required: bool = False  # no choice is the likelier, so `read_table` and the command stop
 
     def answered(self, choice: Choice, options: Mapping[str, Any]) -> dict[str, Any]:
         """The reading options with this answer among them."""
         if self.column is None:
             return {**options, self.option: choice.value}
-        kinds = dict(options.get(self.option) or ()) | {self.column: choice.value}
-        return {**options, self.option: tuple(kinds.items())}
+        if self.option == "kinds":
+            return {**options, "kinds": _with_pair(options.get("kinds"), self.column, choice.value)}
+        by_column = dict(options.get("by_column") or ())
+        own = _with_pair(by_column.get(self.column), self.option, choice.value)
+        return {**options, "by_column": _with_pair(by_column, self.column, own)}
 
     def message(self, spell: Callable[[Choice], str] | None = None) -> str:
         """The question and its remedies. `spell(choice)` writes an answer; by default, as a Python keyword."""
@@ -37,4 +40,13 @@ class Question:
 
     def _keyword(self, choice: Choice) -> str:
         value = list(choice.value) if isinstance(choice.value, tuple) else choice.value
-        return f"{self.option}={value if self.column is None else {self.column: value}!r}"
+        if self.column is None:
+            return f"{self.option}={value!r}"
+        if self.option == "kinds":
+            return "kinds=" + repr({self.column: value})
+        return "by_column=" + repr({self.column: {self.option: value}})
+
+
+def _with_pair(pairs: Any, key: str, value: Any) -> tuple[tuple[str, Any], ...]:
+    """A mapping with one more entry, as pairs, which can be hashed."""
+    return tuple((dict(pairs or ()) | {key: value}).items())

@@ -1,10 +1,11 @@
 """Reading a file from start to finish."""
 
+import io
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,8 @@ from id3core.data.read.layout.naming import declared_target, fields_like, own_fi
 from id3core.data.read.layout.tidy import drop_empty_columns, drop_other_rows, has_row_numbers
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Question
-from id3core.data.read.source import Source, load
+from id3core.data.read.sampling import Sample
+from id3core.data.read.source import Source, load, opened
 from id3core.data.read.values.convert import Converter
 from id3core.data.schema import Schema
 from id3core.errors import DataError, DataWarning
@@ -44,6 +46,7 @@ class Reading:
     losses: list[str]  # the notes about values that became missing; `read_table` warns of each
     rows: np.ndarray = field(repr=False)  # each row's number in the file, from 1
     _cells: Callable[[], pd.DataFrame] = field(repr=False)
+    n_file_rows: int | None = None  # how many rows a sample was drawn from
 
     def cells(self) -> pd.DataFrame:
         """The same rows as the file's own unchanged text, under its own names and with any row-number column."""
@@ -80,7 +83,7 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     asked = ReadOptions.given(options)
     training = None if like is None else like if isinstance(like, Schema) else schema_like(like)
     declared = None if names is None else parse_names(decode(load(names)).data.decode())
-    load_grid = partial(_grid, load(source), asked, declared or training)
+    load_grid = _grid_loader(source, asked, declared or training)
     grid = load_grid()
     if names is not None and declared is None:
         grid.notes.append("The names file is prose, not a list of columns, so it was not used.")
@@ -90,6 +93,8 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     declared = grid.schema or declared
     own = own_fields(grid, declared)
     fields = fields_like(grid, own, training, named=bool(grid.header or declared)) if training else own
+    if lacking := sorted(asked.own_options.keys() - {one.name for one in fields}):
+        grid.notes.append(f"The options for {quoted(lacking)} were not used, as the file has no such column.")
     converter = Converter(grid, training or Schema(()))
     columns = converter.convert(with_kinds(fields, dict(asked.kinds or ()), may_lack=training is not None))
     table = pd.DataFrame({rule.name: values for rule, values in columns}, copy=False)
@@ -104,7 +109,7 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
     changes = [f"{change} in {quoted(names)}." for change, names in grid.changes.items()]
     return Reading(
         table,
-        _summary(table, grid.description, grid.options),
+        _summary(table, grid),
         grid.notes + grid.losses + changes,
         grid.options,
         grid.sheets,
@@ -113,31 +118,51 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
         grid.losses,
         grid.rows,
         partial(_cells, load_grid, list(table.columns)),
+        grid.n_file_rows,
     )
 
 
-def _grid(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
-    grid = parse(data, options, expected)
-    if grid.schema is None and options.delimiter is None:
+def _grid_loader(source: Source, options: ReadOptions, expected: Schema | None) -> Callable[[], Grid]:
+    """What gives the file's cells each time that it is called. It holds the file's bytes, or else only the sample."""
+    if not options.sample_rows:
+        return partial(_grid, io.BytesIO(load(source)), options, expected)
+    with opened(source) as file:
+        return _grid(file if file.seekable() else io.BytesIO(load(file)), options, expected).copy
+
+
+def _grid(file: BinaryIO, options: ReadOptions, expected: Schema | None) -> Grid:
+    grid = parse(file, options, expected)
+    is_sampled = grid.n_file_rows is not None
+    if grid.schema is None and options.delimiter is None and not is_sampled:
         grid = unwrapped(grid, options, expected)
     if len(grid.rows) and grid.columns and grid.schema is None:
-        drop_other_rows(grid)
+        if not is_sampled:
+            drop_other_rows(grid)
         grid.keep_first_rows(options.max_rows)
         drop_empty_columns(grid, len(expected.fields) - (expected.target is not None) if expected else None)
+    if options.sample_rows and grid.columns and not is_sampled:
+        sample = Sample(options)
+        sample.offer(grid.as_table(), grid.rows)
+        table, rows = sample.drawn()
+        grid = replace(grid, columns=table.columns, rows=rows, n_file_rows=sample.n_seen)
     if not len(grid.rows) or not grid.columns:
         raise DataError("The file has column names but no rows of data. Add rows, or say that it has no header.")
     limits.check_shape(len(grid.rows), len(grid.columns))
     return grid
 
 
-def _summary(table: pd.DataFrame, description: str, options: ReadOptions) -> str:
-    first = "the first " if len(table) == options.max_rows else ""
-    size = f"{first}{count(len(table), 'row')} and {count(table.shape[1], 'column')}"
+def _summary(table: pd.DataFrame, grid: Grid) -> str:
+    options, rows = grid.options, count(len(table), "row")
+    if len(table) == options.max_rows:
+        rows = f"the first {rows}"
+    elif len(table) < (grid.n_file_rows or 0):
+        rows = f"a random sample of {len(table):,} of the {grid.n_file_rows:,} rows"
+    size = f"{rows} and {count(table.shape[1], 'column')}"
     header = ""
     if options.skip_rows is not None:
         header = f", with the header on row {options.skip_rows + 1:,}" if options.header else ", with no header"
     decimal = " and decimal commas" if options.decimal == "," else ""
-    return f"Read {size} from {description}{header}{decimal}."
+    return f"Read {size} from {grid.description}{header}{decimal}."
 
 
 def _cells(load_grid: Callable[[], Grid], names: list[str]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from id3core.data.written.text import tidy
@@ -48,8 +49,11 @@ def number_parts(text: str) -> NumberParts | None:
     return NumberParts(bound, negative, found["digits"], before.strip("+-"), after.removesuffix("-").strip("+"))
 
 
-def number(text: str, decimal: str = ".", unit: str | None = "") -> float | None:
-    """None unless the text is a number, with the column's `unit` or without. A `unit` of None allows any."""
+def number(text: str, decimal: str = ".", unit: str | None = "", span: Sequence[float] | None = None) -> float | None:
+    """None unless the text is a number, with the column's `unit` or without. A `unit` of None allows any.
+
+    `span` is the range of a column that was trained on plain numbers. It decides whether 85% is 85 or 0.85.
+    """
     if not (parts := number_parts(text)):
         text = tidy(text).replace(" ", "")
         if unit and text in (f"{unit}-", f"-{unit}"):  # an accountant's zero
@@ -62,11 +66,41 @@ def number(text: str, decimal: str = ".", unit: str | None = "") -> float | None
     if mark is None or power is None:
         return None
     digits, _, exponent = re.sub(rf"[^-+\deE{mark}]", "", digits).replace(",", ".").lower().partition("e")
-    value = float(f"{'-' * negative}{digits}e{int(exponent[:9] or 0) + power}")
+    signed, own_power = "-" * negative + digits, int(exponent[:9] or 0)
+    if span and parts.unit == "%" and unit == "":
+        if (scale := percent_scale(float(f"{signed}e{own_power}"), *span)) is None:
+            return None
+        power = 0 if scale == "points" else -2
+    value = float(f"{signed}e{own_power + power}")
     if math.isinf(value):  # a code such as 12E345
         return None
     margin = (abs(value) or 1) * BOUND_MARGIN
     return value - margin if bound == "<" else value + margin if bound == ">" else value
+
+
+def percent_scale(points: float, low: float, high: float) -> str | None:
+    """Whether a column of plain numbers from `low` to `high` holds 12% as "points" or as "fractions". None if unsure.
+
+    Its size says which, unless this value is near the range only on the other scale. Sizes in between go by the value.
+    """
+    if points == 0:
+        return "points"
+    floor, ceiling = min(low / 3, low * 3), max(high / 3, high * 3)
+    readings = {"points": points, "fractions": points / 100}
+    near = [scale for scale, value in readings.items() if floor <= value <= ceiling]
+    size = max(abs(low), abs(high))
+    if 2 < size <= 10:
+        return near[0] if len(near) == 1 else None
+    usual = "fractions" if size <= 2 else "points"
+    return usual if usual in near or not near else None
+
+
+def has_other_unit(text: str, unit: str | None) -> bool:
+    """Whether a text is a number with a sign or a short word that is not the column's, as 110 lb is among kg."""
+    parts = number_parts(text)
+    if not parts or len(parts.before) > 3 or len(parts.unit) > 6:
+        return False
+    return parts.unit == "%" != unit or _power(parts.unit, unit) is None
 
 
 def _power(written: str, unit: str | None) -> int | None:

@@ -166,7 +166,7 @@ def _reader(column: Column) -> str:
     if column.kind == "category":
         opening, parts = f"Categories({_literal(list(map(str, column.values)))}", ["markers", "spellings"]
     else:
-        opening, parts = f"Quantities({column.kind}", ["markers", *PARSERS[column.kind][1]]
+        opening, parts = f"Quantities({column.kind}", ["markers", "has_remarks", *PARSERS[column.kind][1]]
     rule = column.field.record()
     return opening + "".join(f", {part}={_literal(rule[part])}" for part in parts if part in rule) + ")"
 

@@ -10,6 +10,7 @@ from id3core import limits
 from id3core.data.read.formats.delimited import collect, ragged
 from id3core.data.read.grid import Grid, Row, shown
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.sampling import sample_of_lines
 from id3core.data.schema import Field, Kind, Schema
 from id3core.data.written.text import GAPS
 from id3core.errors import DataError
@@ -35,15 +36,21 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
     fields = list(_fields(lines))
     if not fields:
         raise DataError("The ARFF file declares no columns. Add an @attribute line for each.")
-    n_sparse = min(data.count(b"\n{"), options.max_rows or len(data))  # Their zeros take no room in the file.
+    # The zeros of sparse rows take no room in the file.
+    n_sparse = min(data.count(b"\n{"), options.max_rows or options.sample_rows or len(data))
     limits.check_shape(n_sparse, len(fields))
     limits.expect_memory(16 * n_sparse * len(fields), n_sparse)
+    n_file_rows = None
+    if options.sample_rows:
+        drawn, n_file_rows = sample_of_lines(lines, options)
+        lines = iter(drawn)
     columns, rows = collect(islice(_rows(lines, fields), options.max_rows), len(fields))
     names = [field.name for field in fields]
     # Weka takes the last column as the class.
     target = next((name for name in names if name.lower() == "class"), names[-1] if fields[-1].values else None)
     options = replace(options, header=True, decimal=".")
-    return Grid(names, columns, rows, options, "an ARFF file", schema=Schema(tuple(fields), target))
+    schema = Schema(tuple(fields), target)
+    return Grid(names, columns, rows, options, "an ARFF file", schema=schema, n_file_rows=n_file_rows)
 
 
 def _lines(data: bytes) -> Lines:

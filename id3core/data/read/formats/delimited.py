@@ -3,8 +3,9 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -28,45 +29,87 @@ _BATCH_CELLS = 200_000
 
 def read_delimited(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     """`data` is UTF-8."""
-    if _LONE_RETURN.search(data, 0, 1 << 20):
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = with_plain_line_ends(data)
     if data.endswith((b"\n\n", b"\n\r\n", b"\x1a")):
         data = data.rstrip(b"\r\n\x1a")
-    declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
-    skipped = options.skip_rows or int(bool(declared))
-    delimiter = options.delimiter or (declared[1].decode() if declared else None)
-    dialect = guess_dialect(_first_lines(data, skipped), delimiter)
-    data = dialect.prepared(data)
-
-    head = _head(_records(data, dialect, _offset(data, skipped), skipped + 1, padded=True))
-    layout = find_layout([row for _, row in head], options, expected, skipped)
-    first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
-    first = [row for _, row in head[layout.body :] if len(row) == layout.width]
-    columns, rows = _body(data, dialect, layout, first_line, first)
-    name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
-    options = replace(layout.options, delimiter=dialect.delimiter)
-    return Grid(
-        layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}", layout.notes
-    )
+    parser, data = Parser.starting(data, options, expected)
+    grid = parser.parse(data, _offset(data, parser.line - 1))
+    grid.notes += parser.notes()
+    return grid
 
 
-def _body(
-    data: bytes, dialect: Dialect, layout: Layout, first_line: int, first: list[Row]
-) -> tuple[list[Column], np.ndarray]:
-    """The columns and row numbers. The csv module takes over where Arrow stops. `first` holds the first rows."""
-    max_rows, width = layout.options.max_rows, layout.width
-    few = [len(set(cells)) < len(first) / 4 for cells in zip(*first, strict=True)] or [False] * width
-    end = _offset(data, first_line - 1 + max_rows) if max_rows else len(data)
-    columns, n_lines, stop = parse_regular(data, _offset(data, first_line - 1), end, dialect, few)
-    rows = np.arange(first_line, first_line + len(columns[0]) if columns else 0)
-    # Arrow's rows may include empty ones, which do not count.
-    n_filled = len(rows) - len(rows_equal_to(columns, [""] * len(columns), len(rows))) if max_rows else 0
-    records = _records(data, dialect, stop, first_line + n_lines, data.find(f" {dialect.quote}".encode(), stop) >= 0)
-    evened = _evened(records, layout, first_line + len(rows))
-    rest, more_rows = collect(islice(evened, max_rows - n_filled if max_rows else None), width)
-    for at, column in enumerate(columns):
-        rest[at] = pa.chunked_array(column.chunks + rest[at].cast(column.type).chunks) if len(more_rows) else column
-    return rest, np.concatenate([rows, more_rows])
+def with_plain_line_ends(data: bytes) -> bytes:
+    if _LONE_RETURN.search(data, 0, 1 << 20):
+        return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+class OpenQuote(DataError):
+    """A quoted cell goes on to the end of the text."""
+
+
+@dataclass
+class Parser:
+    """Parses the rows of one file, whole or a piece at a time."""
+
+    dialect: Dialect
+    layout: Layout
+    few_values: list[bool]  # for each column, whether its first cells repeat
+    line: int  # the number of the next line, as a text editor shows it
+    row: int  # and of the next row, as a spreadsheet shows it
+    skipped: list[int] = field(default_factory=list)
+
+    @classmethod
+    def starting(cls, data: bytes, options: ReadOptions, expected: Schema | None) -> tuple[Self, bytes]:
+        """From the top of a file, with that text as the dialect has prepared it."""
+        declared = re.match(rb'(?i)"?sep=(.)"?[,;\t]*\r?\n', data)
+        skipped = options.skip_rows or int(bool(declared))
+        delimiter = options.delimiter or (declared[1].decode() if declared else None)
+        dialect = guess_dialect(_first_lines(data, skipped), delimiter)
+        data = dialect.prepared(data)
+
+        head = _head(_records(data, dialect, _offset(data, skipped), skipped + 1, padded=True))
+        layout = find_layout([row for _, row in head], options, expected, skipped)
+        first_line = head[layout.body][0] if layout.body < len(head) else data.count(b"\n") + 2
+        first = [row for _, row in head[layout.body :] if len(row) == layout.width]
+        few = [len(set(cells)) < len(first) / 4 for cells in zip(*first, strict=True)] or [False] * layout.width
+        return cls(dialect, layout, few, first_line, first_line), data
+
+    def parse(self, data: bytes, start: int) -> Grid:
+        """The rows from byte `start` of prepared text. The csv module takes over where Arrow stops."""
+        layout, dialect, max_rows = self.layout, self.dialect, self.layout.options.max_rows
+        end = _offset(data, self.line - 1 + max_rows) if max_rows else len(data)
+        quick, n_lines, stop = parse_regular(data, start, end, dialect, self.few_values)
+        n_quick = len(quick[0]) if quick else 0
+        # Arrow's rows may include empty ones, which do not count.
+        n_filled = n_quick - len(rows_equal_to(quick, [""] * len(quick), n_quick)) if max_rows else 0
+
+        padded = data.find(f" {dialect.quote}".encode(), stop) >= 0
+        records = _records(data, dialect, stop, self.line + n_lines, padded)
+        skipped: list[int] = []
+        evened = _evened(records, layout, self.row + n_quick, skipped)
+        columns, rows = collect(islice(evened, max_rows - n_filled if max_rows else None), layout.width)
+        for at, column in enumerate(quick):
+            rest = columns[at].cast(column.type).chunks if len(rows) else []
+            columns[at] = pa.chunked_array(column.chunks + rest) if rest else column
+        rows = np.concatenate([np.arange(self.row, self.row + n_quick), rows])
+        self.row += len(rows) + len(skipped)
+        self.skipped += skipped
+
+        name = DELIMITER_NAMES.get(dialect.delimiter, shown(dialect.delimiter))
+        options = replace(layout.options, delimiter=dialect.delimiter)
+        return Grid(layout.header, columns, rows, options, f"{str(options.encoding).upper()} text separated by {name}")
+
+    def parse_piece(self, piece: bytes, is_first: bool) -> Grid:
+        """The next whole lines of the file."""
+        data = self.dialect.prepared(piece)
+        grid = self.parse(data, _offset(data, self.line - 1) if is_first else 0)
+        self.line = piece.count(b"\n") + (1 if is_first else self.line)
+        return grid
+
+    def notes(self) -> list[str]:
+        skipped = [f"Skipped empty rows and remarks ({name_rows(self.skipped)})."] if self.skipped else []
+        return self.layout.notes + skipped
 
 
 def _offset(data: bytes, n_lines: int) -> int:
@@ -102,7 +145,7 @@ def _records(data: bytes, dialect: Dialect, start: int, number: int, padded: boo
     sound = re.compile(f"{cell}(?:{mark}{cell})*[\r\n]*")
     for row in dialect.reader(lines(), padded):
         if len(held) > 1 and not sound.fullmatch("".join(held)):
-            raise DataError(
+            raise OpenQuote(
                 f"Line {number:,} opens a quote ({quote}) that is never closed: {shown(held[0])}. Close or remove it."
             )
         yield number, row
@@ -121,13 +164,14 @@ def _head(records: Iterator[tuple[int, Row]]) -> list[tuple[int, Row]]:
     return head
 
 
-def _evened(records: Iterable[tuple[int, Row]], layout: Layout, first_row: int) -> Iterator[tuple[int, Row]]:
-    """Every row at the table's width. Comments and closing remarks are skipped; any other ragged row is a fault.
+def _evened(
+    records: Iterable[tuple[int, Row]], layout: Layout, first_row: int, skipped: list[int]
+) -> Iterator[tuple[int, Row]]:
+    """Every row at the table's width. Comments and closing remarks go to `skipped`; any other ragged row is a fault.
 
     Rows are numbered as a spreadsheet shows them, and faults by their line, as a text editor shows it.
     """
     width = layout.width
-    skipped: list[int] = []
     remarks: list[tuple[int, Row]] = []
     for number, (line, row) in enumerate(records, first_row):
         if is_blank(row):
@@ -148,8 +192,6 @@ def _evened(records: Iterable[tuple[int, Row]], layout: Layout, first_row: int) 
         if remarks:
             raise ragged(*remarks[0], layout.least_width)
         yield number, row
-    if skipped:
-        layout.notes.append(f"Skipped empty rows and remarks ({name_rows(skipped)}).")
 
 
 def unwrapped(grid: Grid, options: ReadOptions, expected: Schema | None) -> Grid:

@@ -10,6 +10,7 @@ from id3core import limits
 from id3core.data.read.formats.typed import note_nested, simplified
 from id3core.data.read.grid import Grid, quoted
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.sampling import PIECE_BYTES, sample_of
 from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 
@@ -19,10 +20,12 @@ _MOST_CONSTANT_CELLS = 2**24
 def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
     try:
         metadata = pq.read_metadata(pa.BufferReader(data))
-        n_rows = min(metadata.num_rows, options.max_rows or metadata.num_rows)
+        n_rows = min(metadata.num_rows, options.max_rows or options.sample_rows or metadata.num_rows)
         limits.check_shape(n_rows, metadata.num_columns)
         stored = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
-        limits.check_unpacked(max(stored, n_rows * metadata.num_columns * 4))
+        if options.sample_rows:
+            limits.check_sampled(max(stored, metadata.num_rows * metadata.num_columns * 4))
+        limits.check_unpacked(max(0 if options.sample_rows else stored, n_rows * metadata.num_columns * 4))
         schema = metadata.schema.to_arrow_schema()
         nested = [field.name for field in schema if pa.types.is_nested(field.type)]
         constant = _vast_constants(metadata, n_rows, expected)
@@ -32,13 +35,14 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
         # Text stays a dictionary: a long value repeated a million times is small only in that form.
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=[field.name for field in usable])
         names = [field.name for field in usable]
-        table = _first_rows(file, names, n_rows) if n_rows < metadata.num_rows else file.read(names)
+        table, rows = _rows(file, names, n_rows, options)
         columns = [simplified(column) for column in table.columns]
     except (pa.ArrowException, OSError) as error:
         raise DataError(f"The Parquet file is damaged or cut short ({error}). Save or download it again.") from None
     fields = tuple(Field(field.name, "category" if pa.types.is_dictionary(field.type) else None) for field in usable)
     options = replace(options, header=True)
-    grid = Grid(table.column_names, columns, np.arange(1, n_rows + 1), options, "a Parquet file", schema=Schema(fields))
+    grid = Grid(table.column_names, columns, rows, options, "a Parquet file", schema=Schema(fields))
+    grid.n_file_rows = metadata.num_rows if options.sample_rows else None
     grid.notes += note_nested(nested)
     if constant:
         grid.notes.append(f"Skipped columns that hold one value throughout: {quoted(constant)}.")
@@ -57,6 +61,16 @@ def _vast_constants(metadata: pq.FileMetaData, n_rows: int, expected: Schema | N
     if len(constant) == metadata.num_columns:
         raise DataError("Every column of the file holds one value throughout, so there is nothing to learn from it.")
     return dict.fromkeys(constant if len(constant) * n_rows > _MOST_CONSTANT_CELLS else ())
+
+
+def _rows(file: pq.ParquetFile, names: list[str], n_rows: int, options: ReadOptions) -> tuple[pa.Table, np.ndarray]:
+    """The rows that are asked for, and their numbers."""
+    if n_rows == file.metadata.num_rows:
+        return file.read(names), np.arange(1, n_rows + 1)
+    if options.max_rows:
+        return _first_rows(file, names, n_rows), np.arange(1, n_rows + 1)
+    batches = file.iter_batches(max(PIECE_BYTES // (8 * len(names) + 8), 100), columns=names)
+    return sample_of((pa.Table.from_batches([batch]) for batch in batches), options).drawn()
 
 
 def _first_rows(file: pq.ParquetFile, names: list[str], n_rows: int) -> pa.Table:

@@ -3,8 +3,10 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
+from itertools import islice
 from xml.etree import ElementTree
 
 from id3core import limits
@@ -12,6 +14,7 @@ from id3core.errors import DataError
 
 _BYTES_PER_CELL = 32  # A sheet is loaded as one rectangle, so its empty cells take memory too.
 _CELLS_ALWAYS_READ = 2**23
+_PERCENT_FORMATS: dict[str | None, str] = {"9": "0%", "10": "0.00%"}  # the built-in ones
 _SIGNS = {
     "hidden rows, which were read like the others": rb'<row [^>]*hidden="[1t]|-row [^>]*visibility="[cf]',
     "hidden columns, which were read like the others": rb'<col [^>]*hidden="[1t]|-column [^>]*visibility="[cf]',
@@ -58,8 +61,7 @@ def _xlsx_span(xml: bytes) -> tuple[int, int]:
     # Passing over the columns A to Z is quicker, and is safe unless the sheet is very tall.
     name = rb"[A-Z]+" if 26 * height > _CELLS_ALWAYS_READ else rb"[A-Z][A-Z]+"
     names = set(re.findall(rb' r="(%s)\d+"[^>]*+(?<!/)>' % name, xml))
-    columns = (reduce(lambda number, letter: number * 26 + letter - 64, letters, 0) for letters in names)
-    return height, max(columns, default=1)
+    return height, max(map(_column_number, names), default=1)
 
 
 def _ods_span(xml: bytes) -> tuple[int, int]:
@@ -72,3 +74,28 @@ def _ods_span(xml: bytes) -> tuple[int, int]:
     rows = xml.split(b"<table:table-row")[1:]
     widths = (n_before_last_value(row, rb"<table:(?:covered-)?table-cell", b"columns") for row in rows)
     return n_before_last_value(xml, rb"<table:table-row[ >]", b"rows"), max(widths, default=0)
+
+
+def percent_columns(data: bytes, sheet: int) -> set[int]:
+    """The columns of an xlsx sheet, from 0, whose first numbers are mostly shown as percentages."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    codes = _PERCENT_FORMATS | {
+        one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind("*/{*}numFmt")
+    }
+    # A sign in quotes is only a label, and does not multiply the number by 100.
+    signs = (re.sub(r'"[^"]*"|\\.', "", codes.get(one.get("numFmtId"), "")) for one in styles.iterfind("{*}cellXfs/*"))
+    percent_styles = {b"%d" % at for at, code in enumerate(signs) if "%" in code}
+    votes: Counter[bytes] = Counter()
+    xml = next(islice(_xlsx_sheets(archive), sheet, None), b"")
+    for letters, attributes in re.findall(rb'<c r="([A-Z]+)\d+"([^>]*+)(?<!/)>', xml[: 1 << 20]):
+        if not re.search(rb' t="[^n]', attributes):
+            style = re.search(rb' s="(\d+)"', attributes)
+            votes[letters] += 1 if style and style[1] in percent_styles else -1
+    return {_column_number(letters) - 1 for letters, lead in votes.items() if lead > 0}
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: number * 26 + letter - 64, letters, 0)

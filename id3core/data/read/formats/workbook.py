@@ -11,7 +11,8 @@ import numpy as np
 import python_calamine as calamine
 
 from id3core import limits
-from id3core.data.read.formats.sheet_xml import survey
+from id3core.data.matching import name_key
+from id3core.data.read.formats.sheet_xml import percent_columns, survey
 from id3core.data.read.formats.typed import column_of, text_of
 from id3core.data.read.grid import Grid, name_rows, quoted, shown
 from id3core.data.read.layout.top import find_layout, sample_size
@@ -21,6 +22,7 @@ from id3core.errors import DataError
 from id3core.wording import listed
 
 Cells = list[list[Any]]
+Sheet = tuple[str, tuple[int, int], Cells]  # its name, the row and column at which its cells start, and the cells
 
 
 def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) -> Grid:
@@ -28,7 +30,9 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
         surveyed = survey(data) if data.startswith(b"PK") else []
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
-        name, top, cells = _choose_sheet(book, tabs, options.sheet)
+        name, (top, left), cells = _choose_sheet(book, tabs, options.sheet)
+        wants_signs = surveyed and expected and any(field.unit == "%" for field in expected.fields)
+        percentages = percent_columns(data, book.sheet_names.index(name)) if wants_signs else set()
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError) as error:
         raise DataError(
             f"The file cannot be opened as a workbook ({error}). If it has a password, remove it; or save it again."
@@ -41,10 +45,22 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
     head = [[text_of(cell) for cell in row] for row in cells[: sample_size(len(cells[0]))]]
     layout = find_layout(head, options, expected, skipped)
     body = cells[layout.body :]
+    if expected and percentages:
+        _write_percentages(body, layout.header, {at - left for at in percentages}, expected)
     columns = [column_of(column) for column in zip(*body, strict=True)]
     rows = np.arange(len(body)) + skipped + layout.body + 1
     options, sheets = replace(layout.options, sheet=name), [tab.name for tab in tabs]
     return Grid(layout.header, columns, rows, options, f"the sheet {shown(name)}", layout.notes + notes, sheets)
+
+
+def _write_percentages(body: Cells, header: list[str] | None, shown_so: set[int], training: Schema) -> None:
+    """Where training had 12%, a cell that the sheet shows as 12% becomes that text, so its scale is plain."""
+    with_sign = {name_key(field.name) for field in training.fields if field.unit == "%"}
+    for at, name in enumerate(header or ()):
+        if at in shown_so and name_key(name) in with_sign:
+            for row in body:
+                if type(row[at]) is float:
+                    row[at] = f"{text_of(round(row[at] * 100, 8))}%"
 
 
 def _clear_errors(cells: Cells, skipped: int) -> list[str]:
@@ -57,8 +73,8 @@ def _clear_errors(cells: Cells, skipped: int) -> list[str]:
     return [f"Cells with the error {listed(errors, most=5)} are missing ({rows})."] if faulty else []
 
 
-def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple[str, int, Cells]:
-    """A sheet's name, the number of empty rows above its cells, and the cells. The default has most filled cells."""
+def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> Sheet:
+    """The default is the one with most filled cells."""
     names = [tab.name for tab in tabs]
     if wanted is None:
         choices = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible] or names
@@ -72,7 +88,7 @@ def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> tuple
     return max(loaded, key=lambda sheet: sum(len(row) - row.count("") for row in sheet[2]))
 
 
-def _load(book: Any, name: str) -> tuple[str, int, Cells]:
+def _load(book: Any, name: str) -> Sheet:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges or []
@@ -89,7 +105,7 @@ def _load(book: Any, name: str) -> tuple[str, int, Cells]:
         if first > 0 and 0 <= column < sheet.width:
             for row in cells[first + 1 : last + 1]:
                 row[column] = row[column] or cells[first][column]
-    return name, top, cells
+    return name, (top, left), cells
 
 
 def _lower_names(cells: Cells, first: int, last: int) -> None:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from id3core.data.read.grid import Column, Grid, flags, shown, texts, trimmed
+from id3core.data.read.layout.blocks import drop_workings
 from id3core.data.read.layout.header import is_word
 from id3core.data.read.layout.top import is_comment, is_labelled, is_remark
 from id3core.data.schema import Field
@@ -20,8 +21,8 @@ _TOTAL = re.compile(
 _ROW_NUMBER_NAME = re.compile(r"(?i)|#|unnamed: 0|rownames|__index_level_0__")
 
 
-def drop_other_rows(grid: Grid) -> None:
-    """Drop empty rows, comments, repeats of the header, and totals or remarks at the end."""
+def drop_other_rows(grid: Grid, is_whole: bool = True) -> None:
+    """Drop empty rows, comments, repeats of the header, and totals, workings or remarks at the end."""
     if grid.header and len(grid.header) > 1:
         grid.drop_rows(rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
     thin = rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
@@ -30,7 +31,8 @@ def drop_other_rows(grid: Grid) -> None:
     remarks = _remarks(grid, firsts) if len(grid.columns) > 1 else []
     what = " and ".join(name for name, found in (("empty rows", empty), ("remarks", remarks)) if found)
     grid.drop_rows(sorted(empty + remarks), what)
-    while len(grid.rows) > 2 and _ends_in_total(grid):
+    drop_workings(grid)
+    while len(grid.rows) > 2 and _ends_in_total(grid, is_whole):
         grid.drop_rows([len(grid.rows) - 1], "a row of totals")
 
 
@@ -67,7 +69,7 @@ def _remarks(grid: Grid, firsts: dict[int, str]) -> list[int]:
     return sorted({at for at, text in firsts.items() if is_comment(text)}.union(below))
 
 
-def _ends_in_total(grid: Grid) -> bool:
+def _ends_in_total(grid: Grid, is_whole: bool) -> bool:
     """Whether the last row's only word is "Total" or the like, and its gaps or its sums bear that out."""
     columns = grid.columns[:50]
     cells = [texts(column[-1:])[0] for column in columns]
@@ -77,6 +79,8 @@ def _ends_in_total(grid: Grid) -> bool:
     if _equals(columns[words[0]], label).sum() > 1:
         return False
     is_mean = label.lower().startswith(("average", "mean"))
+    if not is_whole and not is_mean:  # a piece of a file cannot be added up
+        return True
     # "Average" is as often a grade as a summary.
     summed = (column for column, cell in zip(columns, cells, strict=True) if cell not in ("", label))
     return (words == [0] and "" in cells and not is_mean) or any(_sums_up(column, is_mean) for column in summed)

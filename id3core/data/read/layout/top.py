@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from id3core import limits
 from id3core.data.read.grid import PADDING, Row, name_rows, shown
+from id3core.data.read.layout.blocks import end_of_first_table
 from id3core.data.read.layout.header import cell_odds, columns_of, header_odds, is_quantity_column, is_word
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.values.kinds import is_quantity
@@ -62,6 +63,7 @@ def find_layout(head: list[Row], options: ReadOptions, expected: Schema | None, 
     """`head` holds the first rows after the `skipped` ones."""
     rows = [[cell.strip(PADDING) for cell in row] for row in head]
     rows[:_MOST_TITLE_ROWS] = [[] if is_rule(row) else row for row in rows[:_MOST_TITLE_ROWS]]
+    rows = rows[: end_of_first_table(rows)]
     described = _description_rows(rows) if options.header is not False else range(0)
     filled = [at for at, row in enumerate(rows) if any(row) and at not in described]
     rows = [[] if at in described else row for at, row in enumerate(rows)]

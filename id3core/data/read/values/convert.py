@@ -15,9 +15,10 @@ from id3core.data.read.values.distinct import Distinct, Guess, distinct_texts
 from id3core.data.read.values.kinds import guess_kind
 from id3core.data.read.values.numbers import shown_decimal
 from id3core.data.read.values.plain import bare_numbers, narrowed, stored_values
+from id3core.data.read.values.units import read_in_one_unit, rescaled
 from id3core.data.read.values.words import Categoriser
 from id3core.data.schema import Field, Kind, Schema
-from id3core.data.texts import in_training_units, with_forms
+from id3core.data.texts import with_forms
 from id3core.data.written.text import GAPS
 from id3core.errors import DataError
 from id3core.threads import map_in_threads
@@ -31,23 +32,26 @@ class Converter:
     def __init__(self, grid: Grid, training: Schema) -> None:
         self.grid, self.asked, self.training, self.before = grid, grid.options, training, dict(training.options)
         self.ambiguous_dates: list[str] = []
-        self._gaps = pa.array([*GAPS, *(self.asked.missing or ())])
         self._n_first = 30 if len(grid.columns) < 1000 else 5
         self._firsts = [texts(column[: self._n_first]) for column in grid.columns]
         self._decimal = self.asked.decimal or self._decimal_shown()
-        self._categoriser = Categoriser(grid, self.asked.missing)
+        self._categoriser = Categoriser(grid, self.asked)
 
     def convert(self, fields: list[Field]) -> list[tuple[Field, Any]]:
         """Each column's rule and values. Empties the grid, so that the text and the table are never both in memory."""
         columns = map_in_threads(lambda at: self._examine(at, fields[at]), range(len(fields)), len(self.grid.rows))
         # Markers and the order of day and month carry over from the columns that show them.
         markers = sorted(set(self.before.get("missing", ())).union(*(found for _, _, found in columns)))
-        orders = {guess.field.day_first for guess, _, _ in columns if guess.values is not None} - {None}
+        rules = (guess.field for guess, _, _ in columns if guess.values is not None)
+        orders = {rule.day_first for rule in rules if not self._has_own_order(rule.name)} - {None}
         order = orders.pop() if len(orders) == 1 else self.before.get("day_first")
         order = order if self.asked.day_first is None else self.asked.day_first
         missing = markers if self.asked.missing is None else self.asked.missing
         self.grid.options = replace(self.asked, decimal=self._decimal, missing=missing, day_first=order)
         return [self._finish(field, *columns.pop(0)) for field in fields]
+
+    def _has_own_order(self, name: str) -> bool:
+        return "day_first" in self.asked.own_options.get(name, ())
 
     def _decimal_shown(self) -> str | None:
         """The mark that most columns show in their first cells, or else in those a little further down."""
@@ -61,16 +65,17 @@ class Converter:
 
     def _options_for(self, field: Field) -> ReadOptions:
         """What training settled is not asked again. Another delimiter means another program, and perhaps mark."""
+        asked = self.asked.for_column(field.name)
         if field.name not in self.training.by_name:
-            return self.asked
+            return asked
         mark = field.decimal if {".", ","} & set("".join(field.forms)) else self.before.get("decimal")
         decimal = mark if self.before.get("delimiter") == self.asked.delimiter else None
-        last_year = self.asked.last_year or field.last_year
-        return replace(self.asked, decimal=self.asked.decimal or decimal, last_year=last_year)
+        return replace(asked, decimal=asked.decimal or decimal, last_year=asked.last_year or field.last_year)
 
     def _examine(self, at: int, field: Field) -> Examined:
         column, self.grid.columns[at] = self.grid.columns[at], None
-        options, gaps = self._options_for(field), {*GAPS, *(self.asked.missing or ())}
+        options = self._options_for(field)
+        gaps = {*GAPS, *(options.missing or ())}
         markers = set(filter(is_marker, self._firsts[at])) - gaps
         values, decimal = stored_values(column, field.kind), options.decimal or self._decimal
         if values is None and field.kind in (None, "number"):
@@ -82,7 +87,7 @@ class Converter:
                 None,
                 markers,
             )
-        distinct = distinct_texts(column, self._gaps)
+        distinct = distinct_texts(column, pa.array(list(gaps)))
         guess = guess_kind(distinct, field, options, self._decimal)
         return guess, distinct, set(filter(is_marker, distinct.unread(guess.values).values()))
 
@@ -100,30 +105,28 @@ class Converter:
         if guess.values is None or mismatch or given.name in self.ambiguous_dates:
             assert column is not None
             return self._categoriser.convert(column, given)
-        gaps = tuple(sorted({*(self.grid.options.missing or ()), *given.markers}))
-        rule = replace(guess.field, markers=gaps) if gaps else guess.field
-        rule = self._reported(column, rule, guess.values) if column else rule
-        if rule.kind == "number":
-            rule, values = self._numbers(guess.values, rule)
-        else:
-            values = guess.values.astype(NUMPY_TYPES[str(rule.kind)])
+        rule, values = guess.field, guess.values
+        # A model gives no range for a column that it never asks about, and there the unit does not matter.
+        is_trained = rule.kind == "number" and given.span is not None
+        if column and is_trained:
+            rule, values = read_in_one_unit(self.grid, column, rule, given)
+        if gaps := {*(self.grid.options.for_column(given.name).missing or ()), *given.markers}:
+            rule = replace(rule, markers=tuple(sorted(gaps)))
+        if column:
+            rule = self._reported(column, rule, values)
+        if rule.kind == "number" and rule.markers and rule.quantities.gap_numbers:
+            # Markers that are numbers, such as -999, match however they are written.
+            values = np.where(np.isin(values, list(rule.quantities.gap_numbers)), np.nan, values)
+        if is_trained and "%" in (rule.unit, given.unit):
+            rule, values = replace(rule, unit=given.unit), rescaled(self.grid, column, values, given)
+        if rule.kind != "number":
+            values = values.astype(NUMPY_TYPES[str(rule.kind)])
+        elif values.dtype.kind == "f":
+            values = narrowed(values)
         return rule, values.take(column.codes) if column else values
 
-    def _numbers(self, values: np.ndarray, rule: Field) -> tuple[Field, np.ndarray]:
-        """Markers that are numbers, such as -999, match however they are written."""
-        if rule.markers and rule.quantities.gap_numbers:
-            values = np.where(np.isin(values, list(rule.quantities.gap_numbers)), np.nan, values)
-        known = self.training.by_name.get(rule.name, rule)
-        if (scaled := in_training_units(values, rule, known)) is not values:
-            self.grid.note_change("Scaled percentages to the training table's", rule.name)
-            rule = replace(rule, unit=known.unit)
-        elif rule.unit and known.unit and rule.unit != known.unit:
-            units = f"{shown(rule.unit)}, but the training table's are in {shown(known.unit)}"
-            self.grid.losses.append(f"The numbers in {shown(rule.name)} are in {units}. They were not converted.")
-        return rule, narrowed(scaled) if scaled.dtype.kind == "f" else scaled
-
     def _reported(self, column: Distinct, rule: Field, values: np.ndarray) -> Field:
-        """Note how the column was read. Its rule gains the forms of its cells, and the strays that became gaps."""
+        """Note how the column was read. Its rule gains the forms of its cells, but never a stray cell's text."""
         if rule.kind == "number" and rule.unit:
             self.grid.note_change(f"Dropped {shown(rule.unit)} from the numbers", rule.name)
         if rule.kind == "number" and rule.decimal != (self._decimal or "."):
@@ -138,5 +141,5 @@ class Converter:
             cells = f"1 cell is not a {rule.kind}" if len(rows) == 1 else f"{len(rows):,} cells are not {rule.kind}s"
             words = f"{quoted(strays.values())} ({name_rows(rows)})"
             self.grid.losses.append(f"In {shown(rule.name)}, {cells} and became missing: {words}.")
-        rule = replace(rule, markers=(*rule.markers, *strays.values()))
+            rule = replace(rule, has_remarks=True)
         return with_forms(rule, column.texts.filter(~np.isnan(values)))

@@ -72,5 +72,5 @@ def _last_year(dates: dict[str, dict[str, str]], name: str) -> tuple[int, Questi
         if years[0] != years[1]:
             labels = [f"From {min(reading)} to {max(reading)}" for reading in readings]
             choices = tuple(map(Choice, labels, ends, (f"{shown(text)} is in {year}" for year in years)))
-            return ends[0], Question(f"In {shown(name)}, {shown(text)} has no century.", "last_year", choices)
+            return ends[0], Question(f"In {shown(name)}, {shown(text)} has no century.", "last_year", choices, name)
     return ends[0], None

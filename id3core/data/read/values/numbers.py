@@ -28,6 +28,7 @@ _MARKS = {".": "The decimal mark is a point", ",": "The decimal mark is a comma"
 _INNER_MARK = re.compile(r"[.,]\d")
 _LETTER = re.compile(r"[^\W\d]|#")
 _JOINED = re.compile(r"\d[-_.@][^\W\d]|^[^\W\d]+[-_]\d")  # as in 12.jpg and ID-5
+_CURRENCY = re.compile(r"(Rs|Rp|[Kk]r|Tk|KSh|USD|EUR|GBP|INR|CHF|JPY|CNY|CAD|AUD|AED|PKR|IDR|ZAR)\.?")
 _SCALE = re.compile(r"(?<![^\W\d])[kKM]$")  # as in 125K and $1.5M
 
 
@@ -50,7 +51,9 @@ def looks_like_number(text: str) -> bool:
 
 
 def _has_prefix(parts: NumberParts) -> bool:
-    """Whether letters come first, other than those of a currency sign such as R$."""
+    """Whether letters come first, other than those of a currency sign such as R$ or Rs."""
+    if _CURRENCY.fullmatch(parts.before):
+        return False
     return bool(_LETTER.search(parts.before)) and unicodedata.category(parts.before[-1]) != "Sc"
 
 
@@ -65,7 +68,7 @@ def shown_decimal(cells: Row) -> str | None:
 def guess_numbers(column: Distinct, numbers: Numbers, field: Field, options: ReadOptions, usual: str | None) -> Guess:
     """`numbers` are those of the column's sample, and `usual` is the decimal mark of the file's other columns."""
     decimal, question = _decimal(numbers, field.name, options, usual)
-    rule = replace(field, kind="number", unit=_unit(numbers), decimal=decimal, markers=())
+    rule = replace(field, kind="number", unit=_unit(numbers), decimal=decimal, markers=(), span=None)
     if field.kind is None and _are_codes(column, numbers, rule):
         return Guess(field)
     values = read_texts(rule, column.texts)
@@ -87,7 +90,10 @@ def _unit(numbers: Numbers) -> str:
     unprefixed = [parts for parts in numbers.values() if not _has_prefix(parts)]
     units = [parts.unit for parts in (unprefixed if len(unprefixed) >= len(numbers) / 2 else numbers.values())]
     counts = Counter(units if set(units) == {"M"} else (_SCALE.sub("", unit) for unit in units))
-    return max(filter(None, counts), key=counts.__getitem__, default="")
+    unit = max(filter(None, counts), key=counts.__getitem__, default="")
+    # A word beside only one or two of many numbers is somebody's remark, which must not become part of a model.
+    is_remark = len(_LETTER.findall(unit)) > 2 and counts[unit] < min(3, len(units) / 2)
+    return "" if is_remark else unit
 
 
 def _decimal(numbers: Numbers, name: str, options: ReadOptions, usual: str | None) -> tuple[str, Question | None]:
@@ -112,7 +118,9 @@ def _decimal(numbers: Numbers, name: str, options: ReadOptions, usual: str | Non
     values = {each: number_text(number(marked[0], each) or 0) for each in sorted(".,", key=lambda x: x != decimal)}
     choices = tuple(Choice(_MARKS[each], each, f"{shown(marked[0])} is {value}") for each, value in values.items())
     doubt = f"In {shown(name)}, the mark in {shown(marked[0])} could be for decimals or for thousands."
-    return decimal, Question(doubt, "decimal", choices, required=expected is None)
+    if expected is None:  # no column shows the mark, so the answer is the whole file's
+        return decimal, Question(doubt, "decimal", choices, required=True)
+    return decimal, Question(doubt, "decimal", choices, name)
 
 
 def _are_codes(column: Distinct, numbers: Numbers, rule: Field) -> bool:

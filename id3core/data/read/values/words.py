@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from id3core.data.matching import match_values
 from id3core.data.read.grid import Grid, Row, flags, name_rows, quoted, shown
+from id3core.data.read.options import ReadOptions
 from id3core.data.read.questions import Choice, Question
 from id3core.data.read.values.distinct import MOST_CATEGORIES, Distinct
 from id3core.data.schema import Field
@@ -27,7 +28,7 @@ _SPACES = str.maketrans("\xa0\u2007\u2009\u202f", "    ", "\u200b\ufeff")
 @dataclass
 class Categoriser:
     grid: Grid
-    asked: Sequence[str] | None  # the user's markers for a gap
+    asked: ReadOptions  # as the user gave them
     _dtypes: dict[tuple[str, ...], pd.CategoricalDtype] = field(default_factory=dict)  # slow to make, and often alike
 
     def convert(self, column: Distinct, given: Field) -> tuple[Field, Any]:
@@ -56,8 +57,8 @@ class Categoriser:
 
     def _markers_of_text(self, column: Distinct, given: Field) -> list[str]:
         """A marker that the file has among numbers is a gap in text too, unless it could be one of the values."""
-        if self.asked is not None:
-            return list(self.asked)
+        if (asked := self.asked.for_column(given.name).missing) is not None:
+            return list(asked)
         markers = {*given.markers, *(self.grid.options.missing or ())}.difference(given.values)
         for marker in sorted(markers.intersection(column.sample) if markers and not given.values else ()):
             others = [text for text in column.sample if text != marker]
@@ -84,11 +85,11 @@ class Categoriser:
 
 def _ask_marker(marker: str, others: Row, name: str, gaps: set[str]) -> Question:
     choices = (
-        Choice(f"{marker} is a value in text", tuple(sorted(gaps)), quoted([marker, *others])),
-        Choice(f"{marker} is always missing", (*sorted(gaps), marker), quoted(others)),
+        Choice(f"{marker} is a value", tuple(sorted(gaps)), quoted([marker, *others])),
+        Choice(f"{marker} is missing", (*sorted(gaps), marker), quoted(others)),
     )
     doubt = f"{shown(marker)} marks a gap among numbers, but in {shown(name)} it could be a value."
-    return Question(doubt, "missing", choices)
+    return Question(doubt, "missing", choices, name)
 
 
 def normalized(text: str) -> str:

@@ -71,3 +71,12 @@ def test_one_stray_byte_spoils_only_its_own_cell(options):
 def test_a_wrong_encoding_is_refused_with_the_line():
     with pytest.raises(DataError, match="Line 2 is not utf-8"):
         reading("city,n\nKöln,1\nNîmes,2\n".encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+def test_old_western_encodings_are_read_right_or_offered(encoding):
+    names = ["Größe", "München", "häufig", "geprüft"]
+    data = under_header(names).encode(encoding)
+    result = reading(data)
+    offered = [choice.value for question in result.questions for choice in question.choices]
+    assert list(result.table) == names or encoding in offered

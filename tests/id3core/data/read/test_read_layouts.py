@@ -249,7 +249,7 @@ def test_cells_are_the_files_own_text():
             "It was a dark and stormy night.\nThe rain fell, as it does, in torrents.\nNobody came to the door.\n",
             "prose",
         ),
-        ("[[1, 2]]", "JSON"),
+        ("[[1, [2]]]", "JSON"),
         ("<!DOCTYPE html>\n<p>a,b", "web page"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\x1f\x8b\x08\x00", "damaged"),

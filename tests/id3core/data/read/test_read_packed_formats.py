@@ -108,7 +108,11 @@ def test_json_cells_keep_their_meaning():
 
 def test_json_that_is_no_table(tennis):
     model = id3core.train(tennis, tennis.columns[-1]).to_json()
-    for text, cause in [(model, "saved model"), ('[{"a": 1},\n{"a" 2}]', "line 2"), ('{"a": {"0": 1}}', "no list")]:
+    for text, cause in [
+        (model, "saved model"),
+        ('[{"a": 1},\n{"a" 2}]', "line 2"),
+        ('{"a": [1], "b": [1, 2]}', "no list"),
+    ]:
         with pytest.raises(DataError, match=cause):
             reading(text)
     with pytest.raises(DataError, match="JSON"):

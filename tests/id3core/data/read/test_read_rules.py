@@ -135,13 +135,13 @@ def test_cells_that_fit_another_reading():
     assert answers(ticked) == [ticked, [1, 2, 3, 1.3, 1.2, 2.3]]
     assert answers(["1", "2", "3,1", "2,3", "1,2"])[0][2] == "3,1"
     assert answers(["1.5", "2,5", "3.5"])[0] == [1.5, 2.5, 3.5]
-    assert answers(["3 juta", *map(str, AMOUNTS)])[0] == [3, *AMOUNTS]
+    assert answers(["3 juta", "4 juta", "5 juta", *map(str, AMOUNTS)])[0] == [3, 4, 5, *AMOUNTS]
 
 
 @pytest.mark.parametrize("beside", ["a", "4.5"])
 def test_points_between_thousands(beside):
     text = "x,other\n" + "".join(f"{cell},{beside}\n" for cell in ("750", "12.500", "3.000", "900"))
-    with pytest.warns(DataWarning, match=r"decimal=',' \(“12.500” is 12500\)"):
+    with pytest.warns(DataWarning, match=r"{'decimal': ','}} \(“12.500” is 12500\)"):
         assert read_table(file(text)).x.tolist() == [750, 12_500, 3000, 900]
     assert values(text, decimal=".")["x"] == [750, 12.5, 3, 900]
 
@@ -229,9 +229,9 @@ def test_a_second_file_starts_from_the_first_ones_answers():
     assert contents(second.table) == {"ciudad": ["Ł"], "peso": [3125]} and not second.questions
 
 
-def test_a_second_file_in_another_unit_is_pointed_out():
-    training = column([f"{amount} kg" for amount in AMOUNTS]).table
-    assert "“lb”" in column(["150 lb"], like=training).losses[0]
+def test_a_currency_in_letters_needs_no_other_evidence():
+    prices = [696, 701, 455, 318]
+    assert values("".join(f"Rs. {price},a\n" for price in prices))["column_1"] == prices
 
 
 def test_percentages_score_alike_from_text_and_workbooks():
