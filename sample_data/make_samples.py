@@ -119,6 +119,34 @@ def churn(n: int = 2000) -> pd.DataFrame:
     return table
 
 
+def homes(n: int = 1200) -> pd.DataFrame:
+    """Invented homes. The estate agent and the door's colour have no bearing on the price."""
+    rng = np.random.default_rng(0)
+    district = rng.choice(["Centre", "Harbour", "Hills", "Outskirts"], n, p=[0.25, 0.2, 0.2, 0.35])
+    is_flat = rng.random(n) < np.where(district == "Centre", 0.75, 0.3)
+    area = np.round(np.where(is_flat, 68, 118) * rng.lognormal(0, 0.27, n))
+    built = rng.integers(1930, 2024, n)
+    condition = rng.choice(["Needs work", "Good", "Renovated"], n, p=[0.2, 0.55, 0.25])
+    per_square_metre = pd.Series(district).map({"Centre": 4300, "Harbour": 3900, "Hills": 2900, "Outskirts": 2000})
+    upkeep = pd.Series(condition).map({"Needs work": 0.76, "Good": 1.0, "Renovated": 1.14})
+    price = (30_000 + area * per_square_metre) * upkeep * np.where(built >= 2005, 1.1, 1) * rng.lognormal(0, 0.09, n)
+    table = pd.DataFrame(
+        {
+            "district": district,
+            "type": np.where(is_flat, "Flat", "House"),
+            "area_m2": area.astype(int),
+            "bedrooms": np.clip(np.round(area / 36 + rng.normal(0, 0.5, n)), 1, 6).astype(int),
+            "built": pd.array(built, dtype="Int64"),
+            "condition": condition,
+            "agent": rng.choice(["Alder", "Birch", "Cedar"], n),
+            "door": rng.choice(["Black", "Blue", "Green", "Red"], n),
+            "price": [f"${round(amount, -3):,.0f}" for amount in price],
+        }
+    )
+    table["built"] = table["built"].mask(rng.random(n) < 0.02)
+    return table
+
+
 if __name__ == "__main__":
-    for make in (play_tennis, mushroom, penguins, iris, churn):
+    for make in (play_tennis, mushroom, penguins, iris, churn, homes):
         make().to_csv(Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n")

@@ -1,6 +1,7 @@
 """Running the dashboard's script without a browser."""
 
 import json
+from unittest import mock
 
 import pandas as pd
 from dashboard import ROOT
@@ -44,6 +45,15 @@ def view(app, tab, part=None, **state):
     for key, value in (state | {"view": tab} | ({f"part of {tab}": part} if part else {})).items():
         app.session_state[key] = value
     return checked(app.run())
+
+
+def downloaded(app, label):
+    """The bytes that a button sends to the browser. The button's tab must be open."""
+    with mock.patch("id3app.host.downloads._send") as send:
+        tab = app.session_state.view
+        labelled(app.button, label).click()
+        view(app, tab)
+    return send.call_args.args[1]
 
 
 def figures(app):

@@ -14,7 +14,8 @@ import streamlit as st
 
 from id3app.host.admission import Work, admitted
 from id3app.host.memory import MB
-from id3app.widgets.text import errors_shown
+from id3app.widgets.text import errors_shown, literal
+from id3core.errors import gathered_notes
 
 PIECE_BYTES = 4 * MB  # Streamlit limits a message's size, and other visitors wait while one is being sent.
 _WANTED = "wanted download"
@@ -31,7 +32,10 @@ def download(label: str, name: str, make: Callable[[], bytes | str], *, needs: W
         return
     try:
         with errors_shown(), st.spinner("Making the file"), admitted(needs or Work("Making this file", 0)):
-            content = make()
+            with gathered_notes() as notes:
+                content = make()
+            for note in notes:
+                st.warning(literal(note), icon=":material/warning:")
             _send(name, content.encode() if isinstance(content, str) else content)
     except Exception:
         del st.session_state[_WANTED]

@@ -3,6 +3,7 @@
 import threading
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
@@ -17,6 +18,7 @@ from id3app.host.admission import ways_to_make_room
 from id3app.host.isolation import keep_one_worker
 from id3app.host.memory import give_back, keep_little
 from id3app.host.uploads import receive_in_memory
+from id3core.errors import DataWarning
 
 SWEEP_SECONDS = 20.0
 FIRST_PAGE_SECONDS = 1.5  # The worker starts after this, so that it does not slow the first page.
@@ -47,6 +49,7 @@ def _start() -> Any:
     if not runtime.exists() or type(server := runtime.get_instance()) is not runtime.Runtime:
         return None
     manager = server._session_mgr
+    warnings.simplefilter("ignore", DataWarning)  # which may quote a visitor's table, and would go to the log
     keep_little()
     ways_to_make_room.append(partial(_free_departed, manager, at_once=True))
     threading.Thread(target=_sweep, args=(manager,), name="free departed visitors", daemon=True).start()

@@ -2,7 +2,6 @@
 
 import io
 import math
-import warnings
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from id3core.draw.picture import render
-from id3core.errors import DataError, DataWarning
+from id3core.errors import DataError, warn
 from id3core.export.findings import findings
 from id3core.export.handover import Column, Handover, Listing
 from id3core.export.workbook import FONT, HEADING, workbook_bytes, write_cell
@@ -126,7 +125,7 @@ def _add_picture(book: Workbook, fitted: FittedTree) -> None:
         picture = render(fitted, "png", max_depth=_readable_depth(fitted.tree), node_size=130)
     except DataError as error:  # The other sheets are still worth having.
         page.paragraph(message := f"The workbook has no picture. {error}", {})
-        warnings.warn(message, DataWarning, stacklevel=2)
+        warn([message])
         return
     page.paragraph("Start at the top, and follow the branch that fits a row. Thicker branches have more rows.", _ASIDE)
     scale = min(0.65, max(0.4, _PICTURE_WIDTH / Image.open(io.BytesIO(picture)).width))

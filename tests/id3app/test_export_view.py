@@ -7,12 +7,13 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
-from app_testing import labelled, opened, upload, view
+from app_testing import downloaded, labelled, opened, upload, view
 from dashboard import ROOT
 from explorer_cases import risk_table
 from PIL import Image
 
 from id3app.views import run_code
+from id3core import DataError
 
 
 def test_values_typed_without_enter_reach_each_download(visitors):
@@ -76,6 +77,17 @@ def test_the_code_for_an_upload_runs_beside_the_visitors_file(offered, tmp_path)
     (tmp_path / name).write_text(make(), encoding="utf-8")
     table.to_csv(tmp_path / "o'ur plans.csv", index=False)
     assert accuracy_on_screen(app) in printed_by_the_script(tmp_path)
+
+
+def test_a_workbooks_warning_goes_to_the_visitor_and_not_to_the_log(monkeypatch, recwarn):
+    def lacks_a_font(*_, **__):
+        raise DataError("No font has 晴.")
+
+    monkeypatch.setattr("id3core.export.summary_workbook.render", lacks_a_font)
+    app = view(opened(sample="play_tennis"), "Export")
+    assert downloaded(app, "Download the workbook").startswith(b"PK")
+    assert "晴" in app.warning[0].value
+    assert not any("晴" in str(warning.message) for warning in recwarn)
 
 
 def test_what_sql_cannot_read_is_named():

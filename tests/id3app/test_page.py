@@ -49,7 +49,15 @@ def test_a_method_sets_the_controls_and_every_view_opens(method):
 
 def test_every_setting_has_a_control_and_every_choice_a_title():
     app = opened(prune_rule="c4.5", pre_prune="true", max_leaves="9", extra_rows="10", positive="Gentoo")
-    elsewhere = {"features", "exclude", "categorical", "cuts", "edits", "target_kind"}  # set where they are about
+    elsewhere = {
+        "features",
+        "exclude",
+        "categorical",
+        "cuts",
+        "edits",
+        "target_kind",
+        "grown_for",
+    }  # set where they are about
     keys = {widget.key for widget in app.sidebar if hasattr(widget, "key")}
     keys |= {widget.key for widget in opened(prune_rule="cost-complexity").sidebar.number_input}
     assert HELP.keys() - keys == elsewhere

@@ -43,7 +43,7 @@ class Steering:
         for wish in self._wishes.values():
             if wish.column is not None and wish.column not in self._index:
                 raise DataError(
-                    f"A split on {wish.column!r} was forced, but it is not among the features. Add it to them."
+                    f"A split on {wish.column!r} was forced, but the tree may not use that column. Do not leave it out."
                 )
         self._paths = {path[:length] for path in self._wishes for length in range(len(path) + 1)}
         self._path_of: dict[int, Path] = {0: ()} if self._wishes else {}
