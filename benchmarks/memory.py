@@ -15,12 +15,12 @@ from benchmarks.common import noisy_table
 from id3app.host import needs
 from id3app.host.admission import Work
 from id3app.host.memory import MB, give_back, keep_little
-from id3core.evaluate.tuning import best_settings
 from id3core.export.spreadsheet import to_csv
 from id3core.export.workbook import to_xlsx
 from id3core.run.parts import divide
 from id3core.run.plan import Plan
 from id3core.run.running import run_on
+from id3core.tuning.tune import best_settings
 
 # A table's shape, and the settings.
 CASES: dict[str, tuple[dict[str, int], dict[str, Any]]] = {

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from id3core.run.running import Run as Run
     from id3core.run.running import run_plan as run_plan
     from id3core.sklearn import ID3Classifier as ID3Classifier
-    from id3core.tuning import tune as tune
+    from id3core.tuning.tune import tune as tune
 
 # Imported on first use, so that `id3 --help` and the picture worker start without pandas.
 _NAMES_IN = {
@@ -55,7 +55,7 @@ _NAMES_IN = {
     "model": ["Model", "load", "train"],
     "run.running": ["Run", "run_plan"],
     "sklearn": ["ID3Classifier"],
-    "tuning": ["tune"],
+    "tuning.tune": ["tune"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
 

@@ -30,6 +30,12 @@ LAYERS = [
     "cli",
     "__main__",
 ]
+# Released programs import these from `evaluate`, so they stay there, but they are the search's public face.
+IN_TUNING_LAYER = [("evaluate", "tuning"), ("evaluate", "sweeps")]
+
+
+def layer_of(module):
+    return "tuning" if tuple(module[:2]) in IN_TUNING_LAYER else module[0]
 
 
 def imports_of(path):
@@ -42,12 +48,12 @@ def imports_of(path):
 
 def test_imports_run_one_way():
     for path in (ROOT / "id3core").rglob("*.py"):
-        layer = path.relative_to(ROOT / "id3core").with_suffix("").parts[0]
+        layer = layer_of(path.relative_to(ROOT / "id3core").with_suffix("").parts)
         for package, *rest in imports_of(path):
             assert package not in ("streamlit", "plotly", "id3app"), path
             if package == "id3core" and layer != "__init__":
                 # The package's root hands out names from every layer, so only the command may use it.
-                imported = rest[0] if rest and rest[0] in LAYERS else "cli"
+                imported = layer_of(rest) if rest and rest[0] in LAYERS else "cli"
                 assert LAYERS.index(imported) <= LAYERS.index(layer), f"{path} imports {rest or package}"
 
 

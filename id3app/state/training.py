@@ -16,12 +16,12 @@ from id3app.state.visit import Visit
 from id3app.widgets.interest import rarer_of
 from id3core import DataError, Model, Settings
 from id3core.evaluate.ranking import answering
-from id3core.evaluate.tuning import first_settings
 from id3core.explain.conditions import rule_text
 from id3core.progress import Progress
 from id3core.run.parts import Parts
 from id3core.run.plan import FEWEST_TO_HOLD_OUT, Plan
 from id3core.run.running import Run, run_on, same_tree
+from id3core.tuning.first_tree import first_settings
 
 LONGEST_HISTORY = 50
 

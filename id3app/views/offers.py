@@ -73,16 +73,15 @@ def _search(parts: Parts, target: str, start: Settings, progress: Progress) -> t
         point = tuning.candidates.iloc[row]
         settings = start.but(**tuning.changes_of(row))
         leaves = fit(examples, settings, next(steps)).n_leaves
-        figure = f"{point['validation']:.3f}" if tuning is ranking else percent(point["validation"])
+        figure = percent(point["validation"])
         return Offer(title, purpose, f"{figure} validation {tuning.measure}", leaves, settings)
 
     only_one = accuracy.smallest == accuracy.most_accurate
     purpose = "No smaller tree is about as good." if only_one else "For the most right answers."
-    purpose += " Its made-up rows were added after validation." if accuracy.finish else ""
     offers = [offer("Most accurate", purpose, accuracy, accuracy.most_accurate)]
     if not only_one:
         offers.append(offer("Small", "About as accurate, and easier to read.", accuracy, accuracy.smallest))
-    purpose = "For sorting rows by their chance of a class. An AUC of 1 is a perfect order, and 0.5 is guessing."
+    purpose = "For sorting rows by their chance of a class. A skill of 100% is certainty, and 0% is guessing."
     return accuracy, [*offers, offer("Best ranking", purpose, ranking, ranking.most_accurate)]
 
 

@@ -14,7 +14,6 @@ from id3core.data.splitting.folds import Fold, folds_of, table_positions
 from id3core.data.splitting.structure import Asked, structure_of
 from id3core.data.spoilers import depends_on_classes
 from id3core.errors import DataError
-from id3core.evaluate.fold_trees import Ground
 from id3core.evaluate.given_folds import given_folds
 from id3core.evaluate.notes import class_list, left_out_notes
 from id3core.evaluate.trials import Trials, run_trials
@@ -85,18 +84,19 @@ def cross_validate(
         return (examples, given) if given else _made_folds(examples, folds, seed)
 
     examples, parts = in_folds(examples)
-    groups, results = _by_features(table, examples, parts, asked), np.zeros((4, len(parts)))
+    groups = _by_features(table, examples, parts, asked)
+    by_fold: dict[int, Trials] = {}
     for (names, members), step in zip(groups.items(), parts_of(progress, list(map(len, groups.values()))), strict=True):
         is_usual = names == examples.schema.features
         own = examples if is_usual else in_folds(examples_from(table, target, asked.but(features=names)))[0]
-        ground = Ground(own, own.weights, validation)
-        trials = run_trials(ground, [parts[at] for at in members], [asked.but(edits=())], step)
-        results[:, members] = [figures.ravel() for figures in vars(trials).values()]
-    trials = Trials(results[0], *results[1:, :, None])
+        own_folds = [parts[at] for at in members]
+        trials = run_trials(own, own_folds, [asked.but(edits=())], validation=validation, progress=step)
+        by_fold |= {fold: trials.on_fold(place) for place, fold in enumerate(members)}
+    trials = Trials.joined([by_fold[fold] for fold in sorted(by_fold)])
     return CrossValidation(
-        accuracy=float(trials.accuracy[0]),
+        accuracy=float(trials.scores[0]),
         spread=float(trials.spread[0]),
-        fold_accuracies=tuple(trials.fold_accuracies[:, 0].tolist()),
+        fold_accuracies=tuple(trials.fold_scores[:, 0].tolist()),
         baseline=_guessed_right(examples, parts) / float(trials.tested.sum()),
         leaves=float(trials.leaves.mean()),
         nodes=float(trials.nodes.mean()),

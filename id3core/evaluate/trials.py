@@ -1,108 +1,133 @@
-"""The accuracy and size of many settings on the same folds. Those that differ only in pruning share a grown tree."""
+"""The loss and the size of many settings' trees on the same folds."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from id3core.evaluate.fold_trees import Ground
-from id3core.evaluate.folds import Fold
-from id3core.learn.fit import Grown, growth_settings
-from id3core.learn.prune.pruning import prunings
-from id3core.learn.split.significance import split_tests
+from id3core.data.examples import Examples
+from id3core.data.splitting.folds import Fold
+from id3core.evaluate import subtrees
+from id3core.evaluate.fold_trees import fold_trees
+from id3core.learn.fit import route_examples
 from id3core.progress import Progress
 from id3core.settings import Settings
 from id3core.tree.counts import NodeCounts
-from id3core.tree.tree import Reason, Tree
+from id3core.tree.tree import NodeStats, Tree
 
 
 @dataclass(frozen=True)
 class Trials:
-    """Arrays are (folds, variants), but for `tested`."""
+    """A loss is a count of wrong answers, or else a sum of squared errors."""
 
-    tested: np.ndarray  # (folds,) rows
-    right: np.ndarray
+    is_squared: bool
+    tested: np.ndarray  # (folds,) the worth of the test rows
+    guessing: np.ndarray  # (folds,) the loss of a single leaf
+    losses: np.ndarray  # (folds, variants), as are the two below
     leaves: np.ndarray
     nodes: np.ndarray
 
-    def on(self, folds: slice) -> "Trials":
-        return Trials(self.tested[folds], self.right[folds], self.leaves[folds], self.nodes[folds])
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The parts' folds, one part after another."""
+        arrays = zip(*(part._arrays for part in parts), strict=True)
+        return cls(parts[0].is_squared, *map(np.concatenate, arrays))
 
-    def of(self, variants: slice) -> "Trials":
-        return Trials(self.tested, self.right[:, variants], self.leaves[:, variants], self.nodes[:, variants])
+    def on_fold(self, fold: int) -> Self:
+        return type(self)(self.is_squared, *(array[[fold]] for array in self._arrays))
 
     @property
-    def accuracy(self) -> np.ndarray:
-        return self.right.sum(axis=0) / self.tested.sum()
+    def errors(self) -> np.ndarray:
+        """(variants,) The share of wrong answers, or the share of guessing's squared error that is left."""
+        return self.losses.sum(axis=0) / self.tested.sum() / self._unit
 
     @property
-    def fold_accuracies(self) -> np.ndarray:
-        return self.right / self.tested[:, None]
+    def scores(self) -> np.ndarray:
+        """(variants,) The accuracy, or R²."""
+        whole = self.tested.sum() * self._unit
+        return (whole - self.losses.sum(axis=0)) / whole
+
+    @property
+    def guessing_error(self) -> float:
+        return float(self.guessing.sum() / self.tested.sum() / self._unit)
+
+    @property
+    def fold_scores(self) -> np.ndarray:
+        whole = self.tested[:, None] * self._unit
+        return (whole - self.losses) / whole
 
     @property
     def spread(self) -> np.ndarray:
-        """The standard deviation across folds."""
-        return self.fold_accuracies.std(axis=0, ddof=min(len(self.tested) - 1, 1))
+        """(variants,) The standard deviation of the score across folds."""
+        return self.fold_scores.std(axis=0, ddof=min(len(self.tested) - 1, 1))
+
+    @property
+    def _arrays(self) -> tuple[np.ndarray, ...]:
+        return self.tested, self.guessing, self.losses, self.leaves, self.nodes
+
+    @property
+    def _unit(self) -> float:
+        """The loss for each row that makes a score of 0."""
+        return self.guessing.sum() / self.tested.sum() if self.is_squared and self.guessing.any() else 1.0
 
 
 def run_trials(
-    ground: Ground, folds: Sequence[Fold], variants: Sequence[Settings], progress: Progress | None = None
+    examples: Examples,
+    folds: Sequence[Fold],
+    variants: Sequence[Settings],
+    *,
+    worth: np.ndarray | None = None,
+    validation: Any = None,
+    of_probabilities: bool = False,
+    shares_encoding: bool = False,
+    progress: Progress | None = None,
 ) -> Trials:
-    families = _families(variants)
-    members, results = list(families.values()), np.zeros((3, len(folds), len(variants)))
-    for fold, grower, grown, passing in ground.trees(folds, list(families), progress):
-        for indexes, stopped in _pre_pruned(grown, members[grower]):
-            results[:, fold, indexes] = outcomes(stopped, [variants[index] for index in indexes], passing)
-    return Trials(np.array([ground.total(test) for _, test in folds]), *results)
+    """Train each variant on each fold, and test it on that fold.
+
+    `worth` is what each row counts for when it is tested, where that is not its weight. `validation` is a table for
+    reduced-error pruning. `of_probabilities` takes the squared error of the classes' probabilities as the loss.
+    `shares_encoding` takes fills and cuts from all the rows, which is quicker. They owe nothing to the target, so that
+    is fair for choosing among trees.
+    """
+    worth = examples.weights if worth is None else worth
+    tested, guessing = np.zeros((2, len(folds)))
+    losses, leaves, nodes = np.zeros((3, len(folds), len(variants)))
+    ways = subtrees.ways_to_grow(variants)
+    for fold, way, grown, test in fold_trees(examples, folds, list(ways), validation, shares_encoding, progress):
+        tree, positions = grown.fitted.tree, np.array(ways[way])
+        own = [variants[position] for position in positions]
+        splits = subtrees.kept_splits(grown, way, own)
+        leaves[fold, positions], nodes[fold, positions] = subtrees.sizes(grown, splits)
+
+        test_worth = None if worth is None else worth[folds[fold][1]]
+        passing = tree.tallied(route_examples(grown.fitted, test), test.labels, test_worth)
+        tested[fold] = passing.totals[0]
+        shrinkages = np.array([settings.shrinkage for settings in own])
+        for shrinkage in np.unique(shrinkages):
+            answering = tree.answering(way.but(shrinkage=shrinkage), examples.classes)
+            guessing[fold], saved = _saved_by_splits(answering, passing, of_probabilities)
+            alike = shrinkages == shrinkage
+            losses[fold, positions[alike]] = guessing[fold] - subtrees.summed_over(splits[:, alike], saved)
+    is_squared = of_probabilities or examples.target_kind == "amount"
+    return Trials(is_squared, tested, guessing, losses.clip(0), leaves, nodes)
 
 
-def _families(variants: Sequence[Settings]) -> dict[Settings, dict[float, list[int]]]:
-    """For each tree to grow, the variants that are cut from it, by the level of their chi-squared pre-pruning."""
-    families: dict[Settings, dict[float, list[int]]] = {}
-    for index, settings in enumerate(variants):
-        grower, level = growth_settings(settings), 1.0
-        # The test only stops growth, unless it also chooses the splits or leaves room under a limit for others.
-        can_wait = settings.pre_prune_rule == "chi-squared" and settings.criterion != "chi-squared"
-        if can_wait and settings.max_leaves is None and len(variants) > 1:
-            level = settings.significance if settings.pre_prune else 1.0
-            grower = grower.but(pre_prune=False, significance=Settings.significance)
-        families.setdefault(grower, {}).setdefault(level, []).append(index)
-    return families
+def _saved_by_splits(tree: Tree, passing: NodeStats, of_probabilities: bool) -> tuple[float, np.ndarray]:
+    """The root's loss as a leaf, and (nodes,) the loss that each split saves by letting its children answer."""
+
+    def losses(answering_nodes: np.ndarray) -> np.ndarray:
+        if of_probabilities and isinstance(passing, NodeCounts):
+            return _brier_losses(passing[:], tree.shares(answering_nodes), tree.rule.positive)
+        return passing.losses(tree.answers.take(answering_nodes))
+
+    by_itself = losses(np.arange(len(tree)))
+    by_parent = losses(tree.parent.clip(0))
+    return by_itself[0], np.bincount(tree.parent[1:], (by_parent - by_itself)[1:], len(tree))
 
 
-def _pre_pruned(grown: Grown, levels: dict[float, list[int]]) -> Iterator[tuple[list[int], Grown]]:
-    tree = grown.fitted.tree
-    p = _highest_p(tree, max((level for level in levels if level < 1), default=-1))
-    for level, indexes in levels.items():
-        stopped = tree.cut(tree.is_split & (p > level), Reason.PRE_PRUNED) if level < 1 else tree
-        yield indexes, replace(grown, fitted=replace(grown.fitted, tree=stopped))
-
-
-def _highest_p(tree: Tree, loosest: float) -> np.ndarray:
-    """(nodes,) The highest p of the splits down to each one. Nothing is tested below a p that is above `loosest`."""
-    p = np.zeros(len(tree))
-    for level in tree.levels[1:]:
-        p[level] = p[tree.parent[level]]
-        if not len(children := level.start + np.flatnonzero(p[level] <= loosest)):
-            break
-        parents = tree.parent[children]
-        tested = np.unique(parents)
-        p[tested] = np.maximum(p[tested], split_tests(tree.counts.take(children), parents).p)
-        p[children] = p[parents]
-    return p
-
-
-def outcomes(grown: Grown, variants: Sequence[Settings], passing: NodeCounts) -> np.ndarray:
-    """(3, variants) The right answers, leaves and nodes that each variant's post-pruning leaves."""
-    tree = grown.fitted.tree
-    splits = np.repeat(tree.is_split[:, None], len(variants), axis=1)
-    if pruned := [index for index, settings in enumerate(variants) if settings.post_prune]:
-        splits[:, pruned] &= ~prunings(tree, [variants[index] for index in pruned], grown.judged)[0]
-    for level in tree.levels[1:]:
-        splits[level] &= splits[tree.parent[level]]
-    # A split hands rows to its children, who answer them in its place.
-    right = passing.of_class(tree.answers)
-    gained = right - passing.of_class(tree.answers.take(tree.parent))
-    branches = np.diff(tree.first_child) + grown.fitted.n_empty_branches
-    per_split = np.array([np.bincount(tree.parent[1:], gained[1:], len(tree)), branches - 1, branches])
-    return np.array([[right[0]], [1], [1]]) + np.einsum("kn,nv->kv", per_split, splits)
+def _brier_losses(counts: np.ndarray, chances: np.ndarray, positive: int | None) -> np.ndarray:
+    """(nodes,) The squared error of the chance of the class of interest, or else of every class."""
+    others = counts.sum(axis=1, keepdims=True) - counts
+    by_class = counts * np.square(1 - chances) + others * np.square(chances)
+    return by_class.sum(axis=1) if positive is None else by_class[:, positive]

@@ -6,8 +6,8 @@ from typing import Any
 
 from id3core.errors import DataError
 from id3core.evaluate.ranking import Costs, checked_costs
-from id3core.evaluate.tuning import PREFERENCES
 from id3core.settings import Settings
+from id3core.tuning.candidates import PREFERENCES
 
 WAYS_TO_TEST = ("holdout", "balanced", "file", "training")
 # Below this, a held-out quarter says next to nothing, and the table is likely an exercise to be grown whole.

@@ -11,7 +11,6 @@ from id3core.data.examples import examples_from
 from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import Score, score
 from id3core.evaluate.ranking import answering
-from id3core.evaluate.tuning import best_settings
 from id3core.evaluate.verdict import Verdict, verdict
 from id3core.explain.working import Workings
 from id3core.learn.fit import fit
@@ -20,6 +19,7 @@ from id3core.progress import Progress, parts_of
 from id3core.run.parts import Parts, divide
 from id3core.run.plan import Files, Plan, from_record, to_record
 from id3core.settings import Settings
+from id3core.tuning.tune import best_settings
 
 
 @dataclass(frozen=True, eq=False)

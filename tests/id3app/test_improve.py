@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 from app_testing import checked, figures, labelled, opened, upload, view
 
-from id3core.evaluate import growers
+from id3core.tuning import ways
 
 
 @pytest.fixture(autouse=True)
 def few_extra_rows(monkeypatch):
-    monkeypatch.setattr(growers, "MOST_EXTRA_CELLS", 4000)
+    monkeypatch.setattr(ways, "MOST_EXTRA_CELLS", 4000)
 
 
 def customers(n_rows=600, rates=(0.15, 0.85)):

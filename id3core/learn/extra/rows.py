@@ -1,4 +1,4 @@
-"""Made-up rows that steady the choice of splits: each mixes two similar training rows, and a forest gives its class."""
+"""Made-up rows that steady the choice of splits: each mixes two similar training rows, and a forest labels it."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,12 +8,14 @@ import numpy as np
 from id3core.errors import DataError
 from id3core.learn.coded import Encoded
 from id3core.learn.extra.forest import Forest, Sample, grow_forest
+from id3core.learn.extra.labelling import AmountLabelling, ClassLabelling, Labelling
 from id3core.limits import MAX_CELLS
 from id3core.progress import Progress
 from id3core.settings import Settings
 
 N_TREES = 48
 VOTERS = 11  # the trees that are asked about each row; a few leave some doubt in the labels where the forest has it
+FEWEST_ROWS_TO_MIX = 50
 MOST_FOREST_ROWS = 20_000
 MOST_FOREST_CELLS = 1_000_000
 CELLS_AT_ONCE = 2**19
@@ -35,18 +37,19 @@ def with_extra_rows(
         most = MAX_CELLS // len(data.coded)
         raise DataError(f"With this many columns the limit for extra_rows is {most:,}. Use fewer.")
     random = np.random.default_rng(settings.seed)
-    sample = _sample(data, rows, weights, random)
+    sample = forest_sample(data, rows, weights, class_weights, random)
     forest = grow_forest(sample, N_TREES, random)
-    neighbours, codes, labels = Neighbours(forest), [], []
+    neighbours = Neighbours(forest)
     highest = np.array([column.gap_code - 1 for column in data.coded])
     n_voters = VOTERS if settings.extra_labels == "vote" else 1
-    step = CELLS_AT_ONCE // max(len(data.coded), data.n_classes)
+    step = CELLS_AT_ONCE // max(len(data.coded), sample.labelling.width)
+    codes, labels = [], []
     for start in range(0, settings.extra_rows, step):
         if progress:
             progress(start / settings.extra_rows)
         own = np.arange(start, min(start + step, settings.extra_rows)) % len(sample.labels)
         codes.append(_mixed(sample, highest, own, neighbours.of(own, random), random))
-        labels.append(_voted(forest, codes[-1], n_voters, data.n_classes, class_weights, random))
+        labels.append(voted(forest, sample.labelling, codes[-1], n_voters, random))
     coded = tuple(
         replace(column, codes=np.concatenate([column.codes, extra.astype(column.codes.dtype)]))
         for column, extra in zip(data.coded, np.concatenate(codes).T, strict=True)
@@ -55,17 +58,28 @@ def with_extra_rows(
     return Encoded(coded, all_labels, data.n_classes, is_own=np.arange(len(all_labels)) < len(data.labels))
 
 
+def can_be_mixed(n_rows: int, n_columns: int) -> bool:
+    """Whether a table has enough rows to have neighbours, and is small enough for the forest to see it whole."""
+    return FEWEST_ROWS_TO_MIX <= n_rows <= MOST_FOREST_ROWS and 0 < n_rows * n_columns <= MOST_FOREST_CELLS
+
+
 def extra_rows_note(settings: Settings) -> str:
     """What a reader of the tree must be told. Empty when there are no extra rows."""
     if not settings.extra_rows:
         return ""
     return (
         f"The splits and pruning were chosen with {settings.extra_rows:,} made-up rows, mixed from similar training "
-        "rows and labelled by a forest. The tree's counts, classes and shares come from the training rows alone."
+        "rows and labelled by a forest. The tree's counts and answers come from the training rows alone."
     )
 
 
-def _sample(data: Encoded, rows: np.ndarray, weights: np.ndarray | None, random: np.random.Generator) -> Sample:
+def forest_sample(
+    data: Encoded,
+    rows: np.ndarray,
+    weights: np.ndarray | None,
+    class_weights: np.ndarray | None,
+    random: np.random.Generator,
+) -> Sample:
     """The rows that the forest learns from, in an order that does not depend on the table's."""
     hashes = data.row_hashes(random)
     order = np.lexsort((data.labels[rows], hashes[rows]))
@@ -75,7 +89,9 @@ def _sample(data: Encoded, rows: np.ndarray, weights: np.ndarray | None, random:
     drawn = random.permutation(n_steps)[: min(MOST_FOREST_ROWS, MOST_FOREST_CELLS // len(data.coded))]
     rows = rows[order[running.searchsorted((drawn + 0.5) * (running[-1] / n_steps))]]
     matrix = np.column_stack([column.codes[rows] for column in data.coded])
-    return Sample(matrix, data.labels[rows], hashes[rows], np.array([column.is_ordered for column in data.coded]))
+    ordered = np.array([column.is_ordered for column in data.coded])
+    labelling = ClassLabelling(data.n_classes, class_weights) if data.n_classes else AmountLabelling()
+    return Sample(matrix, data.labels[rows], hashes[rows], ordered, labelling)
 
 
 class Neighbours:
@@ -108,16 +124,14 @@ def _mixed(
     return mixed
 
 
-def _voted(
-    forest: Forest,
-    matrix: np.ndarray,
-    n_voters: int,
-    n_classes: int,
-    class_weights: np.ndarray | None,
-    random: np.random.Generator,
+def voted(
+    forest: Forest, labelling: Labelling, matrix: np.ndarray, n_voters: int, random: np.random.Generator
 ) -> np.ndarray:
-    votes = random.random((len(matrix), n_classes)) * 1e-9  # breaks ties
-    first_tree, row_starts = random.integers(N_TREES, size=len(matrix)), np.arange(len(matrix)) * n_classes
-    for voter in range(n_voters):
-        votes.ravel()[row_starts + forest.answers(matrix, (first_tree + voter) % N_TREES)] += 1
-    return (votes if class_weights is None else votes * class_weights).argmax(axis=1)
+    """Each row's label, from that many of the forest's trees."""
+    tie_breaks = random.random((len(matrix), labelling.width)) * 1e-9
+    first_tree = random.integers(N_TREES, size=len(matrix))
+
+    def voter(number: int, rows: np.ndarray) -> np.ndarray:
+        return forest.answers(matrix, rows, (first_tree.take(rows) + number) % N_TREES)
+
+    return labelling.pooled(voter, n_voters, len(matrix), tie_breaks)

@@ -4,7 +4,8 @@ import pytest
 from random_tables import features_of, random_settings, random_table
 
 from id3core import DataError, cross_validate, train
-from id3core.evaluate.folds import stratified_folds
+from id3core.data.splitting.dealing import even_folds
+from id3core.data.splitting.folds import folds_by_id
 from id3core.settings import CHOICES
 
 EACH_SETTING = [{name: value} for name, values in CHOICES.items() for value in values if value != "amount"] + [
@@ -44,11 +45,11 @@ def test_random_labels_give_chance(settings):
 
 def test_folds_are_even_in_every_class():
     labels = np.repeat([0, 1, 2], [53, 21, 3])
-    folds = stratified_folds(labels, 10, seed=0)
+    folds = folds_by_id(even_folds(labels, 10, seed=0))
     counts = np.array([[*np.bincount(labels[test], minlength=3), len(test)] for _, test in folds])
     assert np.ptp(counts, axis=0).max() == 1
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(77))
-    assert not np.array_equal(folds[0][1], stratified_folds(labels, 10, seed=1)[0][1])
+    assert not np.array_equal(folds[0][1], folds_by_id(even_folds(labels, 10, seed=1))[0][1])
 
 
 def test_given_folds_count_the_tables_rows_even_those_without_a_class(tennis):

@@ -7,6 +7,7 @@ from id3core import DataError, Settings, load, train
 from id3core.data.examples import examples_from
 from id3core.learn.extra import rows as extra_rows
 from id3core.learn.extra.forest import Sample, grow_forest
+from id3core.learn.extra.labelling import ClassLabelling
 from id3core.learn.training_rows import prepare
 
 THRESHOLDS = {"binning": "threshold", "category_splits": "groups"}
@@ -46,10 +47,10 @@ def test_extra_rows_follow_the_own_and_hold_known_codes(seed, monkeypatch):
     table, settings = random_table(seed), Settings(**random_settings(seed))
     examples = examples_from(table, "y", settings.but(features=features_of(table)))
     own, data = (prepare(examples, settings.but(extra_rows=count)).data for count in (0, 400))
-    assert data.evidence.tolist() == [True] * len(own.labels) + [False] * 400
+    assert data.is_own.tolist() == [True] * len(own.labels) + [False] * 400
     for before, after in zip(own.coded, data.coded, strict=True):
         assert len(after.codes) == len(data.labels)
-        assert np.array_equal(after.codes[data.evidence], before.codes)
+        assert np.array_equal(after.codes[data.is_own], before.codes)
         assert after.codes.max() < after.width
         assert after.column.kind != "category" or set(after.codes) <= set(before.codes)
 
@@ -58,9 +59,11 @@ def test_every_tree_of_the_forest_fits_distinct_rows():
     random = np.random.default_rng(0)
     matrix = np.unique(random.integers(5, size=(200, 4), dtype=np.uint8), axis=0)
     labels = random.integers(4, size=len(matrix))
-    forest = grow_forest(Sample(matrix, labels, np.arange(len(labels)), np.arange(4) < 2), 3, random)
+    forest = grow_forest(
+        Sample(matrix, labels, np.arange(len(labels)), np.arange(4) < 2, ClassLabelling(4, None)), 3, random
+    )
     for tree in range(3):
-        assert np.array_equal(forest.answers(matrix, np.full(len(labels), tree)), labels)
+        assert np.array_equal(forest.answers(matrix, np.arange(len(labels)), np.full(len(labels), tree)), labels)
 
 
 def test_the_seed_decides_the_extra_rows():

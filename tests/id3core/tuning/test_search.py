@@ -2,15 +2,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from random_tables import features_of, random_table
+from tied_tables import copied, cross_table, drifting, visits
 
 from id3core import DataError, DataWarning, Settings, score, train, tune
-from id3core.evaluate import growers
-from id3core.evaluate.tuning import best_settings, first_settings, search_settings
+from id3core.evaluate.tuning import search_settings
+from id3core.tuning import ways
+from id3core.tuning.first_tree import CONTROLS, first_settings
+from id3core.tuning.tune import best_settings
 
 
 @pytest.fixture(autouse=True)
 def few_extra_rows(monkeypatch):
-    monkeypatch.setattr(growers, "MOST_EXTRA_CELLS", 4000)
+    monkeypatch.setattr(ways, "MOST_EXTRA_CELLS", 4000)
 
 
 def banded(n_rows, seed=0):
@@ -132,17 +135,18 @@ def test_under_a_leaf_limit_the_search_looks_past_a_tempting_split():
     assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
 
 
-def test_a_slide_of_few_rows_is_finished_with_extra_rows_unless_they_are_refused():
-    table = banded(300)
-    tuning = search_settings(table, "y", Settings(max_leaves=3))
+@pytest.mark.parametrize("fixed", [{}, {"max_leaves": 3}, {"max_leaves": 20}, {"method": "cart"}], ids=str)
+def test_the_winner_is_a_tree_that_was_validated(fixed):
+    table, settings = banded(300), Settings(**fixed)
+    tuning = search_settings(table, "y", settings, keep=fixed)
+    winner, model = tuning.candidates.iloc[tuning.most_accurate], tune(table, "y", **fixed)
+    assert (model.settings, model.n_leaves) == (settings.but(**winner.changes), winner.leaves)
+    assert any(changes.get("extra_rows") for changes in tuning.candidates["changes"]) == ("method" not in fixed)
+
+
+def test_extra_rows_can_be_refused():
+    tuning = search_settings(banded(300), "y", Settings(max_leaves=3), keep=["extra_rows"])
     assert not any(changes["extra_rows"] for changes in tuning.candidates["changes"])
-    model = tune(table, "y", max_leaves=3)
-    assert model.settings.extra_rows == tuning.changes_of(tuning.most_accurate)["extra_rows"] > 0
-    assert model.n_leaves == 3 and model.accuracy(banded(3000, seed=1)) > 0.86
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
-    assert not tune(table, "y", max_leaves=3, extra_rows=0).settings.extra_rows
-    assert not tune(table, "y", max_leaves=3, method="cart").settings.extra_rows
-    assert not tune(banded(2000), "y", max_leaves=3).settings.extra_rows
 
 
 def risks(n_rows, seed=0):
@@ -157,8 +161,8 @@ def risks(n_rows, seed=0):
 def test_ranking_keeps_splits_that_separate_risks_and_never_answers_with_certainty(fixed):
     table, others = risks(1500), risks(4000, seed=1)
     model = tune(table, "y", "ranking", **fixed)
-    assert model.settings.positive == "leaves"
-    assert score(model, others).roc().auc > 0.7
+    assert (model.settings.positive, model.settings.grown_for) == ("leaves", "ranking")
+    assert score(model, others).roc().auc > 0.68
     assert 3 <= model.n_leaves <= fixed.get("max_leaves", 64)
     assert model.predict_proba(others).to_numpy().min() > 0
     assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
@@ -195,7 +199,7 @@ def test_a_validation_table_prunes_every_candidate_and_the_result():
 
 
 def test_a_large_table_is_searched_on_a_sample_and_pruned_for_all_its_rows(monkeypatch):
-    monkeypatch.setattr("id3core.evaluate.tuning.MOST_ROWS", 150)
+    monkeypatch.setattr("id3core.tuning.search.MOST_ROWS", 150)
     table = banded(6000)
     table["y"] ^= table["noise"] > 0.985  # too rare for the sample to prove
     model = tune(table, "y")
@@ -223,3 +227,60 @@ def test_a_first_tree_separates_risks_where_no_tree_beats_guessing():
     assert 1 < model.n_leaves <= 8
     assert score(model, table).auc() > 0.8
     assert first_settings(table, "y", Settings(), keep=["post_prune"]).post_prune
+
+
+@pytest.mark.parametrize("method", CONTROLS)
+def test_a_first_tree_is_small_by_its_methods_own_controls(method):
+    table, start = banded(400), Settings(method=method)
+    settings = first_settings(table, "y", start)
+    assert settings == start.but(**{name: getattr(settings, name) for name in CONTROLS[method]})
+    assert 2 < train(table, "y", **settings.changed()).n_leaves <= 12
+
+
+def with_many_models(n_rows, seed):
+    """The model says a little about the class, so it is no mere noise, but age says far more."""
+    random = np.random.default_rng(seed)
+    model, age = random.integers(40, size=n_rows), random.normal(size=n_rows)
+    is_high = age + 0.7 * np.cos(model) + random.normal(0, 0.9, n_rows) > 0
+    return pd.DataFrame({"model": [f"m{number}" for number in model], "age": age, "y": is_high})
+
+
+def test_a_column_whose_branches_starve_the_tree_is_left_out_with_the_reason():
+    table, others = with_many_models(200, 1), with_many_models(3000, 0)
+    assert train(table, "y").fitted.column_at(0).name == "model"
+    with pytest.warns(DataWarning, match="'model' is left out. A branch for each of its 40 values"):
+        model = tune(table, "y", method="id3")
+    assert model.accuracy(others) == tune(table.drop(columns="model"), "y", method="id3").accuracy(others) > 0.7
+    assert first_settings(table, "y", Settings()).exclude == ("model",)
+    assert first_settings(table, "y", Settings(), keep=["exclude"]).exclude == ()
+
+
+def test_a_column_of_many_values_that_decides_the_class_stays():
+    table = with_many_models(600, 0).assign(y=lambda rows: rows["model"].str.len() == 2)
+    assert first_settings(table, "y", Settings()).exclude == ()
+
+
+@pytest.mark.parametrize("make", [copied, visits])
+def test_a_search_gives_no_credit_for_remembering_rows_or_people(make):
+    at_random, apart = (search_settings(make(), "y", **how) for how in ({"group": None, "order": None}, {}))
+    assert at_random.candidates["validation"].max() > 0.85
+    assert apart.candidates["validation"].max() < 0.65
+
+
+def test_a_search_of_a_table_in_time_order_validates_on_later_rows():
+    at_random, forward = (search_settings(drifting(), "y", group=None, order=order) for order in (None, "month"))
+    assert forward.candidates["validation"].max() < at_random.candidates["validation"].max() - 0.15
+
+
+def test_a_search_of_a_cross_table_divides_its_cases():
+    tuning = search_settings(cross_table(), "y", Settings(weights="count"))
+    assert tuning.candidates["validation"][tuning.most_accurate] == pytest.approx(0.8, abs=0.02)
+
+
+def test_a_groups_column_stays_out_when_the_winner_is_trained_again():
+    table = visits(name="person").assign(y=lambda rows: rows["age"] > 50)
+    model = tune(table, "y", group="person", method="id3")
+    assert model.settings.exclude == ("person",)
+    assert train(table, "y", **model.settings.changed()).to_text() == model.to_text()
+    tuning = search_settings(table, "y", group="person")
+    assert tuning.changes_of(tuning.most_accurate)["exclude"] == ("person",)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from random_tables import features_of, random_settings, random_table
+from tied_tables import visits
 
 from id3core import DataError, Settings, cross_validate, train
 from id3core.evaluate.sweeps import compare_pruning, sweep_bins, sweep_size
@@ -64,3 +65,33 @@ def test_a_sweep_obeys_the_method_the_weights_and_a_validation_table(sweep, meth
         own = settings.but(**point.changes)
         model = train(table, "y", validation=others if own.needs_validation else None, **own.changed())
         assert (model.n_leaves, model.accuracy(table)) == (point.leaves, pytest.approx(point.training))
+
+
+def noisy_steps(n_rows=300):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((n_rows, 2)), columns=["x", "z"])
+    return table.assign(y=((table["x"] > 0.4) & (table["z"] > 0.3)) ^ (random.random(n_rows) < 0.15))
+
+
+def test_the_pruning_curve_has_every_tree_that_some_price_gives():
+    table = noisy_steps(120)
+    grown = train(table, "y", method="cart")
+    prices = np.geomspace(0.05, 60, 150)
+    sizes = {grown.pruned(prune_rule="cost-complexity", leaf_price=price).n_leaves for price in prices}
+    assert sizes <= set(sweep_size(table, "y", Settings(method="cart"))["leaves"])
+
+
+def test_the_pruning_curve_marks_its_minimum_and_the_one_standard_error_tree():
+    curve = sweep_size(noisy_steps(), "y", Settings(method="cart"))
+    (minimum,), (one_se,) = (curve[curve[mark]].itertuples() for mark in ("is_minimum", "is_one_se"))
+    assert minimum.validation == curve["validation"].max()
+    assert minimum.standard_error == pytest.approx(minimum.spread / 10**0.5)
+    within_reach = curve[curve["validation"] >= minimum.validation - minimum.standard_error]
+    assert one_se.leaves == within_reach["leaves"].min() == 3
+    assert curve["leaf_price"].is_monotonic_decreasing
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_a_sweep_keeps_each_persons_rows_together(sweep):
+    assert sweep(visits(), "y", Settings())["validation"].max() < 0.65
+    assert sweep(visits(), "y", Settings(), group=None, order=None)["validation"].max() > 0.75
