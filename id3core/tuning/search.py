@@ -39,9 +39,8 @@ class Search:
 
 def structured(table: Any, target: Any, settings: Settings, group: Asked, order: Asked) -> tuple[pd.DataFrame, Changes]:
     """The table with its structure, and the changes by which `train` leaves out a group that was not yet marked."""
-    table = as_frame(table)
     marked = with_structure(table, target, settings, group, order)
-    settled = (*structure_of(table).left_out, *settings.exclude, *(settings.features or ()))
+    settled = (*structure_of(as_frame(table)).left_out, *settings.exclude, *(settings.features or ()))
     unknown = [name for name in structure_of(marked).left_out if name not in settled]
     return marked, {"exclude": (*settings.exclude, *unknown)} if unknown else {}
 
