@@ -8,7 +8,7 @@ from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound, download
 from id3core.explain.working import Working
-from id3core.export.worked import node_html, validation_totals, worked_solution
+from id3core.export.worked import node_html, whole_tree_text, worked_solution
 
 EXERCISE_ROWS = 200  # a table up to this size is taken for an exercise
 # Books teach ID3 with two-way cuts and shared gaps, and leave pruning for later.
@@ -31,7 +31,7 @@ def working_at(visit: Visit, shown: Shown, node: int) -> Working:
 def show(visit: Visit, shown: Shown, node: int) -> None:
     assert shown.run is not None
     st.html(node_html(shown.model.fitted, working_at(visit, shown, node), _lists_tried(visit, shown)))
-    if totals := validation_totals(shown.run.workings):
+    if totals := whole_tree_text(shown.run.workings):
         st.text(totals)
     if shown.model.settings.criterion != "chi-squared" and any(
         column.style != "each" for column in shown.model.fitted.columns

@@ -8,30 +8,34 @@ import numpy as np
 
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
+from id3core.explain.row_groups import RowGroup, SplitTest, classes_of, groups_in, one_split_test, stats_in
 from id3core.explain.tried import Merge, Tries, merges
 from id3core.learn.column_split import Children, ColumnSplit
 from id3core.learn.grow.final_cuts import span_bounds, ungrouped, with_cuts
-from id3core.learn.split.criteria import impurity
-from id3core.learn.split.significance import ChiSquared, chi_squared
 from id3core.tree.branches import Runs, below, runs_by_child
 
 
 @dataclass(frozen=True)
 class BranchWorking:
-    """Where rows with gaps are shared, `size`, `weight` and `impurity` are those of the known rows."""
-
     label: str
     runs: Runs  # codes of its candidate's `described`
-    counts: np.ndarray  # rows of each class
-    known_counts: np.ndarray  # the same, before any gaps are shared out
-    size: float  # rows, or their weight when classes are weighted
-    weight: float  # its share of the node
-    impurity: float
+    rows: RowGroup
+    known: RowGroup  # the same, before any rows with gaps are shared out. Only these are scored
+    weight: float  # its share of the node's known rows
+
+    @property
+    def impurity(self) -> float:
+        return self.known.impurity
+
+    @property
+    def counts(self) -> np.ndarray:
+        """Its rows of each class."""
+        return classes_of(self.rows).counts
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A column that could split the node. Its gain is `known_share * (known_impurity - impurity_after)`."""
+    """A column that could split the node. Its gain is `known_share * (known.impurity - impurity_after)`."""
 
     column: str
     index: int  # among the model's columns
@@ -44,7 +48,7 @@ class Candidate:
     ratio: float | None
     below_average: bool
     in_average: bool  # C4.5 leaves a category with many values out of the average gain
-    # For the chi-squared criterion, as natural logarithms. The adjusted p's is their sum.
+    # Where a test is the criterion, as natural logarithms. The adjusted p's is their sum.
     log_p: float | None
     log_adjustment: float | None
     _find_split: Callable[[], ColumnSplit] = field(repr=False)
@@ -56,20 +60,17 @@ class Candidate:
 
     @cached_property
     def branches(self) -> list[BranchWorking]:
-        split, block = self._split, self._children.block
-        shares_gaps, (column, spans) = split.splitter.settings.missing == "share", self._in_words
-        counts = known = block.counts()[:]
-        if shares_gaps:
-            known = block.counts(split.coded.codes != split.coded.gap_code)[:]
-        weighted = known if split.splitter.class_weights is None else known * split.splitter.class_weights
-        sizes, impurities = weighted.sum(axis=1), impurity(weighted.T, split.splitter.settings.criterion)
-        runs = [below(own, column.missing_code) if shares_gaps else own for own in runs_by_child(spans, len(block))]
-        return [
-            BranchWorking(branch_label(column, own, gaps=not shares_gaps), own, counts[at], known[at], *figures)
-            for at, (own, *figures) in enumerate(
-                zip(runs, sizes.tolist(), (sizes / sizes.sum()).tolist(), impurities.tolist(), strict=True)
-            )
-        ]
+        splitter, block = self._split.splitter, self._children.block
+        column, spans = self._in_words
+        runs = runs_by_child(spans, len(block))
+        rows = known = groups_in(block, splitter)
+        if self._shares_gaps:
+            known = groups_in(block, splitter, self._is_scored)
+            runs = [below(own, column.missing_code) for own in runs]
+        labels = [branch_label(column, own, gaps=not self._shares_gaps) for own in runs]
+        known_size = sum(group.size for group in known)
+        weights = [group.size / known_size for group in known]
+        return list(map(BranchWorking, labels, runs, rows, known, weights))
 
     @property
     def described(self) -> Column:
@@ -77,22 +78,18 @@ class Candidate:
         return self._in_words[0]
 
     @cached_property
-    def known_counts(self) -> np.ndarray:
-        """The node's rows of each class, without any that are shared for having a gap here."""
-        return np.sum([branch.known_counts for branch in self.branches], axis=0)
+    def known(self) -> RowGroup:
+        """The node's rows, without any that are shared for having a gap here."""
+        return groups_in(self._split.block, self._split.splitter, self._is_scored)[0]
 
     @property
     def known_share(self) -> float:
         return self._split.known_share
 
     @property
-    def known_impurity(self) -> float:
-        return self._split.known_impurity
-
-    @property
     def impurity_after(self) -> float:
         """The branches' impurities, each times its share."""
-        return max(self.known_impurity - self.gain / self.known_share, 0.0)
+        return sum(branch.weight * branch.impurity for branch in self.branches)
 
     @cached_property
     def tried(self) -> Tries:
@@ -100,8 +97,9 @@ class Candidate:
         return Tries(self._split)
 
     @cached_property
-    def chi_squared(self) -> ChiSquared:
-        return chi_squared(np.array([branch.known_counts for branch in self.branches]).T, np.zeros(1, np.intp))
+    def test(self) -> SplitTest:
+        """Chi-squared, or for an amount the F test."""
+        return one_split_test(stats_in(self._children.block, self._split.splitter, self._is_scored))
 
     @property
     def n_values(self) -> int:
@@ -115,6 +113,16 @@ class Candidate:
     @property
     def unmerged_p(self) -> float | None:
         return self._merges[1]
+
+    @property
+    def _shares_gaps(self) -> bool:
+        return self._split.splitter.settings.missing == "share"
+
+    @cached_property
+    def _is_scored(self) -> np.ndarray | None:
+        """A mask over the table's rows, or None for all."""
+        coded = self._split.coded
+        return coded.codes != coded.gap_code if self._shares_gaps else None
 
     @cached_property
     def _merges(self) -> tuple[list[Merge], float | None]:

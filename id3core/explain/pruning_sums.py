@@ -10,7 +10,7 @@ from id3core.learn.prune.pruning import post_prune, sizes_and_errors
 from id3core.learn.training_rows import TrainingRows
 from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree
-from id3core.tree.tree import Reason, Tree
+from id3core.tree.tree import NodeStats, Reason, Tree
 
 # The reasons of nodes that were splits before any pruning that acts on a grown tree.
 GROWN = (Reason.SPLIT, Reason.POST_PRUNED, Reason.COLLAPSED, Reason.NO_BETTER)
@@ -21,6 +21,14 @@ class LeafCost(NamedTuple):
     rows: float
     errors: float
     cost: float
+
+
+class Losses(NamedTuple):
+    """Some rows, and their errors or squared error in two cases."""
+
+    rows: float
+    before: float
+    after: float
 
 
 class PruningSums:
@@ -36,48 +44,59 @@ class PruningSums:
             return None
         return float(self._costs[0, node]), float(self._costs[1, node])
 
-    def leaf_errors(self, node: int) -> tuple[float, float] | None:
-        """The rows and the errors that the node's cost as a leaf came from."""
-        return None if self._figures is None else (float(self._figures[0][node]), float(self._figures[1][node]))
+    def validation_rows(self, node: int) -> float:
+        return 0.0 if self.validation is None else float(self.validation.totals[node])
+
+    def as_leaf(self, node: int) -> LeafCost | None:
+        """The node's cost as a leaf, with the rows and errors that it came from, where those are known."""
+        if self._figures is None or self._costs is None:
+            return None
+        sizes, errors = self._figures
+        return LeafCost(node, float(sizes[node]), float(errors[node]), float(self._costs[0, node]))
 
     def leaves_below(self, node: int, unpruned: bool = False) -> list[LeafCost]:
         """Those that the node's cost with its split adds up: what pruning leaves under it, or else all that grew."""
         tree = self._tree
-        if self._figures is None or self._costs is None or tree.reason[node] not in GROWN:
+        if tree.reason[node] not in GROWN:
             return []
         opens = np.isin(tree.reason, GROWN) if unpruned else self._stays
-        leaves, waiting = [], list(tree.children(node))[::-1]
+        leaves = []
+        waiting = list(reversed(tree.children(node)))
         while waiting:
-            if opens[at := waiting.pop()] and tree.children(at):
-                waiting.extend(reversed(tree.children(at)))
-            else:
-                leaves.append(LeafCost(at, *(float(part[at]) for part in (*self._figures, self._costs[0]))))
+            below = waiting.pop()
+            if opens[below] and tree.children(below):
+                waiting.extend(reversed(tree.children(below)))
+            elif leaf := self.as_leaf(below):
+                leaves.append(leaf)
         return leaves
 
-    def on_validation(self, node: int) -> tuple[float, float, float] | None:
-        """The validation rows that reach the node, and how many are right as a leaf and with its split.
+    def on_validation(self, node: int) -> Losses | None:
+        """On the validation rows that reach the node, as a leaf and with its split.
 
         Pre-pruning takes the split's children as leaves, and post-pruning takes what it left of them.
         """
-        tree, costs = self._tree, self.costs(node)
+        tree, settings, costs = self._tree, self._settings, self.costs(node)
         if self.validation is None or costs is None:
             return None
         sizes, errors = sizes_and_errors(tree, self.validation)
-        by_post_pruning = self._settings.post_prune and self._settings.prune_rule == "reduced-error"
-        if by_post_pruning or not self._settings.post_prune or tree.reason[node] == Reason.NO_BETTER:
-            return float(sizes[node]), float(sizes[node] - errors[node]), float(sizes[node] - costs[1])
-        children, weighted = np.array(tree.children(node), np.intp), self.validation.times(tree.class_weights)
-        table, places = weighted[children], np.arange(len(children))
-        gained = (table[places, tree.majorities[children]] - table[:, tree.majorities[node]]).sum()
-        return float(sizes[node]), float(sizes[node] - errors[node]), float(sizes[node] - errors[node] + gained)
+        size, as_leaf = float(sizes[node]), float(errors[node])
+        are_other_costs = settings.post_prune and settings.prune_rule != "reduced-error"
+        if are_other_costs and tree.reason[node] != Reason.NO_BETTER:
+            rows = self.validation
+            weighted = rows.times(tree.class_weights) if isinstance(rows, NodeCounts) else rows
+            saved = _savings(tree, weighted)[tree.children(node)].sum()
+            return Losses(size, as_leaf, as_leaf - float(saved))
+        return Losses(size, as_leaf, costs[1])
 
     @cached_property
-    def validation_totals(self) -> tuple[float, float, float] | None:
-        """All the validation rows, and how many are right before pruning and after it."""
+    def validation_totals(self) -> Losses | None:
+        """On all the validation rows, before post-pruning and after it."""
         if self.validation is None:
             return None
-        unpruned = self._tree.cut(np.isin(self._tree.reason, GROWN) & (self._tree.column >= 0), Reason.SPLIT)
-        return float(self.validation.totals[0]), _right(unpruned, self.validation), _right(self._tree, self.validation)
+        tree = self._tree
+        unpruned = tree.cut(np.isin(tree.reason, GROWN) & (tree.column >= 0), Reason.SPLIT)
+        before, after = _loss(unpruned, self.validation), _loss(tree, self.validation)
+        return Losses(float(self.validation.totals[0]), before, after)
 
     @cached_property
     def _figures(self) -> tuple[np.ndarray, np.ndarray] | None:
@@ -100,7 +119,15 @@ class PruningSums:
         return self._pruned.reason == Reason.SPLIT
 
 
-def _right(tree: Tree, passing: NodeCounts) -> float:
+def _savings(tree: Tree, passing: NodeStats) -> np.ndarray:
+    """(nodes,) How much less the rows at each node lose by its answer than by its parent's."""
+    answers = tree.own_answers
+    savings = passing.losses(answers.take(tree.parent)) - passing.losses(answers)
+    savings[0] = 0
+    return savings
+
+
+def _loss(tree: Tree, passing: NodeStats) -> float:
     """A split hands rows to its children, who answer them in its place."""
-    own, inherited = passing.of_class(tree.majorities), passing.of_class(tree.majorities.take(tree.parent))
-    return float(own[0] + (own - inherited)[1:][tree.live[1:]].sum())
+    at_root = passing.losses(tree.own_answers)[0]
+    return float(at_root - _savings(tree, passing)[tree.live].sum())

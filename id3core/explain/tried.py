@@ -9,8 +9,10 @@ import numpy as np
 from id3core.data.bins import cuts_between
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
+from id3core.explain.row_groups import RowGroup, row_groups
 from id3core.learn.column_split import ColumnSplit
 from id3core.tree.branches import Runs, runs_of
+from id3core.tree.counts import NodeCounts
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Tried:
 
     column: Column
     runs: tuple[Runs, Runs]
-    counts: np.ndarray  # (2, classes) as they are scored: weighted, and without rows that are shared
+    sides: list[RowGroup]  # without rows that are shared
     cut: float | None
     impurity_after: float
     gain: float
@@ -61,8 +63,9 @@ class Tries:
         else:
             side = second
         runs = runs_of(np.unique(codes[~side]).tolist()), runs_of(np.unique(codes[side]).tolist())
-        counts = np.array([self._tally.counts @ ~second, self._tally.counts @ second])
-        return Tried(column, runs, counts, cut, float(self.impurities[at]), float(self.gains[at]), at == self.chosen)
+        counts = np.array([self._tally.counts @ ~second, self._tally.counts @ second])  # class only
+        sides = row_groups(NodeCounts.from_dense(counts), self._settings.criterion)
+        return Tried(column, runs, sides, cut, float(self.impurities[at]), float(self.gains[at]), at == self.chosen)
 
     def _sides(self, at: int) -> np.ndarray:
         """A mask of the entries that are not on the first entry's side."""

@@ -1,23 +1,23 @@
 """The arithmetic behind each node, redone by the functions that made the decision."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from id3core.data.examples import Examples
 from id3core.errors import DataError
 from id3core.explain.candidates import BranchWorking, Candidate
-from id3core.explain.conditions import Wording, child_labelled, rule_text
+from id3core.explain.comparing import compare_columns
+from id3core.explain.conditions import Wording, child_labelled
 from id3core.explain.empty_branches import empty_branch_labelled, empty_branch_numbered
-from id3core.explain.pruning_sums import LeafCost, PruningSums
-from id3core.explain.reasons import EMPTY_BRANCH, leaf_reason, split_test
+from id3core.explain.pruning_sums import Losses, PruningSums
+from id3core.explain.reasons import EMPTY_BRANCH, leaf_reason
 from id3core.explain.replay import Replay
-from id3core.learn.count.block import Block
-from id3core.learn.split.criteria import LOOSE_TIE, TIE, impurity
+from id3core.explain.row_groups import RowGroup, SplitTest, classes_of, groups_in, one_split_test, row_groups
 from id3core.learn.split.significance import ChiSquared
-from id3core.learn.split.splitter import AVERAGE_SLACK, Scores
 from id3core.tree.fitted import FittedTree, HoldsTree, fitted_of
 
 __all__ = ["BranchWorking", "Candidate", "Working", "Workings"]
@@ -27,17 +27,32 @@ __all__ = ["BranchWorking", "Candidate", "Working", "Workings"]
 class Working:
     node: int
     rule: str
-    counts: np.ndarray  # rows of each class, with any extra rows that growth used
-    weighted_counts: np.ndarray
-    impurity: float  # entropy, unless the criterion is Gini impurity or majority error
-    candidates: list[Candidate]  # best first
-    ruled_out: dict[str, str]  # for each column that cannot be chosen: "one value", "too few rows" or "penalty"
-    average_gain: float | None  # under a gain ratio
-    chosen: Candidate | None  # the split that was made, even if pruning then cut it
-    forced: bool
-    chi_squared: ChiSquared | None
+    rows: RowGroup  # with any extra rows that growth used
     leaf_reason: str
-    _sums: PruningSums = field(repr=False)
+    candidates: list[Candidate] = field(default_factory=list)  # best first
+    # For each column that cannot be chosen: "one value", "too few rows" or "penalty".
+    ruled_out: dict[str, str] = field(default_factory=dict)
+    average_gain: float | None = None  # under a gain ratio
+    chosen: Candidate | None = None  # the split that was made, even if pruning then cut it
+    forced: bool = False
+    children: list[RowGroup] = field(default_factory=list)  # that split's branches, without any extra rows
+    test: SplitTest | None = None  # of those
+    empty_under: int | None = None  # for an empty branch, the node above, whose answer it takes
+    pruning: PruningSums | None = field(default=None, repr=False)
+
+    @property
+    def impurity(self) -> float:
+        """Entropy, Gini impurity, majority error, variance or standard deviation, as the criterion has it."""
+        return self.rows.impurity
+
+    @property
+    def counts(self) -> np.ndarray:
+        """The rows of each class."""
+        return classes_of(self.rows).counts
+
+    @property
+    def chi_squared(self) -> ChiSquared | None:
+        return self.test if isinstance(self.test, ChiSquared) else None
 
     @property
     def gains(self) -> pd.Series:
@@ -61,46 +76,12 @@ class Working:
     @property
     def costs(self) -> tuple[float, float] | None:
         """As a leaf and with the split, whether or not post-pruning is on."""
-        return self._sums.costs(self.node)
+        return self.pruning.costs(self.node) if self.pruning else None
 
     @property
-    def leaf_errors(self) -> tuple[float, float] | None:
-        """The rows and errors that the first of the costs came from."""
-        return self._sums.leaf_errors(self.node)
-
-    @cached_property
-    def subtree_leaves(self) -> list[LeafCost]:
-        """The leaves that the second of the costs adds up."""
-        return self._sums.leaves_below(self.node)
-
-    @property
-    def subtree_errors(self) -> float:
-        """The training errors of all that grew below, which is what C4.5's collapse goes by."""
-        return sum(leaf.errors for leaf in self._sums.leaves_below(self.node, unpruned=True))
-
-    @property
-    def held_back(self) -> np.ndarray | None:
-        """The validation rows of each class that reach the node."""
-        return None if self._sums.validation is None else self._sums.validation[self.node]
-
-    @property
-    def validation(self) -> tuple[float, float, float] | None:
-        """How many validation rows reach the node, and are right as a leaf and with the split."""
-        return self._sums.on_validation(self.node)
-
-
-@dataclass(frozen=True)
-class EmptyBranchWorking(Working):
-    """A leaf for a value that no row has. There is nothing to add up."""
-
-    answering: int  # the node above, whose answer it takes
-
-    costs = leaf_errors = held_back = validation = None
-    subtree_errors = 0.0
-
-    @cached_property
-    def subtree_leaves(self) -> list[LeafCost]:
-        return []
+    def validation(self) -> Losses | None:
+        """The validation rows that reach the node, and their loss as a leaf and with the split."""
+        return self.pruning.on_validation(self.node) if self.pruning else None
 
 
 class Workings:
@@ -112,17 +93,23 @@ class Workings:
     def __init__(self, model: FittedTree | HoldsTree, table: Any, validation: Any = None) -> None:
         self.model = fitted_of(model)
         self._replay = Replay(self.model, table)
-        self._sums = PruningSums(self.model, self._replay.prepared, validation)
+        self._pruning = PruningSums(self.model, self._replay.prepared, validation)
+        self._wording = Wording(self.model, exact=True)
 
     @property
-    def validation_totals(self) -> tuple[float, float, float] | None:
-        """How many validation rows there are, and are right before pruning and after it."""
-        return self._sums.validation_totals
+    def examples(self) -> Examples:
+        """The table as training read it."""
+        return self._replay.prepared.examples
+
+    @property
+    def validation_totals(self) -> Losses | None:
+        """How the whole tree does on the validation rows, before post-pruning and after it."""
+        return self._pruning.validation_totals
 
     @cached_property
     def is_held_back(self) -> np.ndarray | None:
         """A mask of the table's rows that reduced-error pruning kept from growth, or None if it kept none."""
-        examples, held = self._replay.prepared.examples, self._replay.prepared.held_back
+        examples, held = self.examples, self._replay.prepared.held_back
         if held is None:
             return None
         mask = np.zeros(len(examples) + examples.unlabelled + examples.weightless, bool)
@@ -134,34 +121,11 @@ class Workings:
 
         `node_at` finds a node by its branches.
         """
-        model, tree, splitter = self.model, self.model.tree, self._replay.splitter
-        n_numbered = len(tree) + int(model.n_empty_branches.sum())
+        n_stored = len(self.model.tree)
+        n_numbered = n_stored + int(self.model.n_empty_branches.sum())
         if not 0 <= node < n_numbered:
             raise DataError(f"There is no node {node}. The tree's nodes run from 0 to {n_numbered - 1}.")
-        if node >= len(tree):
-            return self._empty_branch_at(node)
-        block = self._replay.block_at(node)
-        counts = block.counts().whole_if_possible()[0]
-        weighted = counts if splitter.class_weights is None else counts * splitter.class_weights
-        is_mixed = np.count_nonzero(tree.counts[node]) > 1 and len(model.columns) > 0
-        scores = splitter.score(block, alone=True) if is_mixed else None
-        candidates = [] if scores is None else self._candidates(node, block, scores)
-        split_on = int(tree.column[node])
-        return Working(
-            node=node,
-            rule=rule_text(model, node),
-            counts=counts,
-            weighted_counts=weighted,
-            impurity=float(impurity(weighted[:, None], model.settings.criterion)[0]),
-            candidates=candidates,
-            ruled_out={} if scores is None else self._ruled_out(block, candidates),
-            average_gain=None if scores is None else _figure(scores, "average", 0),
-            chosen=next((candidate for candidate in candidates if candidate.index == split_on), None),
-            forced=split_on >= 0 and any(wish.path == tree.branch_numbers(node) for wish in model.settings.wishes),
-            chi_squared=split_test(model, node),
-            leaf_reason=leaf_reason(model, node),
-            _sums=self._sums,
-        )
+        return self._grown_at(node) if node < n_stored else self._empty_branch_at(node)
 
     def node_at(self, *labels: str) -> int:
         """The node reached from the root by the branches with these labels, such as `node_at("Sunny", "High")`."""
@@ -173,77 +137,36 @@ class Workings:
             node = child_labelled(self.model, node, label) if empty is None else empty
         return node
 
+    def rows_at(self, node: int) -> dict[int, float]:
+        """The weight at a node of each row that reaches it, by its place among the `examples`."""
+        block = self._replay.block_at(node)
+        return dict(sorted(zip(block.rows.tolist(), block.each_weight.tolist(), strict=True)))
+
+    def _grown_at(self, node: int) -> Working:
+        model, tree = self.model, self.model.tree
+        block = self._replay.block_at(node)
+        comparison = compare_columns(model, self._replay, node, block)
+        split_on = int(tree.column[node])
+        children = tree.stats.take(np.array(tree.children(node))) if tree.children(node) else None
+        is_edited = tree.branch_numbers(node) in (wish.path for wish in model.settings.wishes)
+        return Working(
+            node=node,
+            rule=str(self._wording.rule(node)),
+            rows=groups_in(block, self._replay.splitter)[0],
+            leaf_reason=leaf_reason(model, node),
+            candidates=comparison.candidates,
+            ruled_out=comparison.ruled_out,
+            average_gain=comparison.average_gain,
+            chosen=next((each for each in comparison.candidates if each.index == split_on), None),
+            forced=split_on >= 0 and is_edited,
+            children=row_groups(children, model.settings.criterion) if children else [],
+            test=one_split_test(children) if children else None,
+            pruning=self._pruning,
+        )
+
     def _empty_branch_at(self, node: int) -> Working:
         parent, branch = empty_branch_numbered(self.model, node)
-        wording = Wording(self.model)
-        rule = wording.after(wording.rule(parent), parent, branch)
-        no_rows = np.zeros(len(self.model.classes), int)
-        return EmptyBranchWorking(
-            node=node,
-            rule=str(rule),
-            counts=no_rows,
-            weighted_counts=no_rows,
-            impurity=0.0,
-            candidates=[],
-            ruled_out={},
-            average_gain=None,
-            chosen=None,
-            forced=False,
-            chi_squared=None,
-            leaf_reason=EMPTY_BRANCH,
-            _sums=self._sums,
-            answering=parent,
-        )
-
-    def _candidates(self, node: int, block: Block, scores: Scores) -> list[Candidate]:
-        gain, merit, best = scores.gain[0], scores.merit[0], scores.tied_for_best()[0]
-        ranked = np.lexsort((np.where(best, 0, -gain.round(9)), np.where(best, -np.inf, -merit.round(9))))
-        # A cut or a grouping made by hand takes the place of its column's best.
-        split_on, path = int(self.model.tree.column[node]), self.model.tree.branch_numbers(node)
-        by_hand = split_on if any(wish.path == path and wish.is_exact for wish in self.model.settings.wishes) else -1
-        return [
-            self._candidate(node, block, index, self._replay.split(node, index, block).scores, 0, False)
-            if index == by_hand
-            else self._candidate(node, block, index, scores, index, bool(best[index]))
-            for index in ranked.tolist()
-            if gain[index] > -np.inf or index == by_hand
-        ]
-
-    def _candidate(self, node: int, block: Block, index: int, scores: Scores, place: int, is_best: bool) -> Candidate:
-        """`place` is the column's in `scores`."""
-        gain, figure = max(float(scores.gain[0, place]), 0.0), partial(_figure, scores, place=place)
-        penalty, information, n_tried = figure("penalty"), figure("split_information"), figure("cuts_tried")
-        ratio, below_average, is_c45 = None, False, self.model.settings.criterion == "c4.5"
-        if penalty is not None and information and not (is_c45 and n_tried and gain - penalty < LOOSE_TIE):
-            ratio = (gain - penalty) / information
-            below_average = gain - penalty < float(scores.figures["average"][0, 0]) - (AVERAGE_SLACK if is_c45 else TIE)
-        return Candidate(
-            column=self.model.columns[index].name,
-            index=index,
-            gain=gain,
-            tied_for_best=is_best,
-            penalty=penalty,
-            n_tried=int(n_tried) if n_tried else None,
-            split_information=information,
-            ratio=ratio,
-            below_average=below_average,
-            in_average=ratio is not None and (not is_c45 or bool(self._replay.splitter.in_average[index])),
-            log_p=figure("log_p"),
-            log_adjustment=figure("log_adjustment"),
-            _find_split=partial(self._replay.split, node, index, block),
-        )
-
-    def _ruled_out(self, block: Block, candidates: list[Candidate]) -> dict[str, str]:
-        able, found = {candidate.index: candidate for candidate in candidates}, {}
-        for index, coded in enumerate(self._replay.splitter.data.coded):
-            if index not in able:
-                codes = coded.codes.take(block.rows)
-                codes = codes[codes != coded.gap_code] if self.model.settings.missing == "share" else codes
-                found[coded.column.name] = "too few rows" if (codes != codes[:1]).any() else "one value"
-            elif able[index].penalty is not None and able[index].ratio is None:
-                found[coded.column.name] = "penalty"
-        return found
-
-
-def _figure(scores: Scores, name: str, place: int) -> float | None:
-    return float(scores.figures[name][0, place]) if name in scores.figures else None
+        rule = self._wording.after(self._wording.rule(parent), parent, branch)
+        no_rows = self.model.tree.stats.take(np.array([parent])).scaled(0)
+        rows = row_groups(no_rows, self.model.settings.criterion)[0]
+        return Working(node, str(rule), rows, EMPTY_BRANCH, empty_under=parent)

@@ -2,7 +2,6 @@
 
 from id3core.export.worked.markup import STYLE
 from id3core.export.worked.node import node_html
-from id3core.export.worked.pruning import validation_totals
-from id3core.export.worked.solution import worked_solution
+from id3core.export.worked.solution import whole_tree_text, worked_solution
 
-__all__ = ["STYLE", "node_html", "validation_totals", "worked_solution"]
+__all__ = ["STYLE", "node_html", "whole_tree_text", "worked_solution"]

@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from html import escape
 
+from id3core.explain.comparing import ONE_VALUE, TOO_FEW_ROWS
 from id3core.explain.working import Candidate
 from id3core.export.worked.gains import average_line, gain_html
 from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, sums, table
 from id3core.export.worked.sheet import Sheet
-from id3core.export.worked.significance import adjusted_log_p, chaid_html, ways_text
+from id3core.export.worked.significance import adjusted_log_p, chaid_html, statistic_name, ways_text
 from id3core.export.worked.tried import tried_html
 from id3core.wording import count, listed, log_p_text
 
 MOST_COLUMNS, COLUMNS_IN_BRIEF = 100, 15
+Cells = dict[str, Callable[[Candidate], str]]  # what each column's line has under each heading
 RULED_OUT = {
-    "one value": "Only one value here",
-    "too few rows": "No split leaves enough rows in its branches",
+    ONE_VALUE: "Only one value here",
+    TOO_FEW_ROWS: "No split leaves enough rows in its branches",
 }
 
 
@@ -58,30 +60,48 @@ def _arithmetic(sheet: Sheet, candidate: Candidate, tried: bool) -> str:
 
 def _figures(sheet: Sheet, most: int) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each column."""
-    candidates = sheet.working.candidates[:most]
-    cells: dict[str, Callable[[Candidate], str]] = {
+    cells: Cells = {
         "Column": lambda each: each.column + (" ✓" if each is sheet.working.chosen else ""),
-        "Split": lambda each: _split(sheet, each),
+        "Split": lambda each: split_text(sheet, each),
     }
-    if sheet.by_test:
-        cells["χ²"] = lambda each: f"{each.chi_squared.statistic[0]:,.3f}"
-        cells["p"] = lambda each: log_p_text(each.log_p or 0)
-        cells["Multiplier"] = ways_text
-        cells["Adjusted p"] = lambda each: log_p_text(adjusted_log_p(each))
-    else:
-        cells[f"{sheet.measure} after"] = lambda each: figure(each.impurity_after)
-        cells["Gain"] = lambda each: figure(each.gain)
+    cells |= _test_cells(sheet) if sheet.by_test else _gain_cells(sheet)
+    rows = [[cell(each) for cell in cells.values()] for each in sheet.working.candidates[:most]]
+    return list(cells), rows
+
+
+def _test_cells(sheet: Sheet) -> Cells:
+    return {
+        statistic_name(sheet.working.candidates[0].test): lambda each: f"{each.test.statistic[0]:,.3f}",
+        "p": lambda each: log_p_text(each.log_p or 0),
+        "Multiplier": ways_text,
+        "Adjusted p": lambda each: log_p_text(adjusted_log_p(each)),
+    }
+
+
+def _gain_cells(sheet: Sheet) -> Cells:
+    notation = sheet.notation
+    cells: Cells = {
+        f"{notation.impurity_name} after": lambda each: notation.figure(each.impurity_after),
+        notation.gain_name: lambda each: notation.figure(each.gain),
+    }
+    if sheet.by_squared_error:
+        cells["Squared error removed"] = lambda each: notation.loss(sheet.squared_error_removed(each))
+        cells["Share of the root's"] = lambda each: figure(sheet.share_of_root(sheet.squared_error_removed(each)))
+    if sheet.has_penalties:
+        cells["Net gain"] = lambda each: figure(each.net_gain)
     if sheet.by_ratio:
-        if sheet.has_penalties:
-            cells["Net gain"] = lambda each: figure(each.net_gain)
         cells["Split information"] = lambda each: figure(each.split_information or 0)
-        cells["Gain ratio"] = lambda each: (
-            "dropped" if each.ratio is None else ("* " if each.below_average else "") + figure(each.ratio)
-        )
-    return list(cells), [[cell(each) for cell in cells.values()] for each in candidates]
+        cells["Gain ratio"] = _ratio_text
+    return cells
 
 
-def _split(sheet: Sheet, candidate: Candidate) -> str:
+def _ratio_text(candidate: Candidate) -> str:
+    if candidate.ratio is None:
+        return "dropped"
+    return f"* {figure(candidate.ratio)}" if candidate.below_average else figure(candidate.ratio)
+
+
+def split_text(sheet: Sheet, candidate: Candidate) -> str:
     n_branches = len(candidate.branches)
     return " | ".join(sheet.labels(candidate)) if n_branches == 2 else count(n_branches, "branch")
 
@@ -97,14 +117,20 @@ def _choice(sheet: Sheet, most: int) -> str:
     for code, why in RULED_OUT.items():
         if names := [name for name, own in working.ruled_out.items() if own == code]:
             notes.append(f"{why}: {listed(names, most=MOST_TERMS)}.")
-    return sums(average_line(sheet)) + paragraph(_winner(sheet), "verdict") + remark(" ".join(notes))
+    return sums(average_line(sheet)) + paragraph(winner_text(sheet), "verdict") + remark(" ".join(notes))
 
 
-def _winner(sheet: Sheet) -> str:
-    working, best = sheet.working, sheet.working.candidates[0]
-    merit = "lowest adjusted p" if sheet.by_test else "highest gain ratio" if sheet.by_ratio else "highest gain"
+def merit_name(sheet: Sheet) -> str:
+    if sheet.by_test:
+        return "lowest adjusted p"
+    return "highest gain ratio" if sheet.by_ratio else f"highest {sheet.notation.gain_name.lower()}"
+
+
+def winner_text(sheet: Sheet) -> str:
+    working, merit = sheet.working, merit_name(sheet)
     if working.chosen is None:
         return ""
+    best = working.candidates[0]
     name = working.chosen.column
     if working.forced:
         return f"{name} was chosen here by hand."
@@ -116,4 +142,5 @@ def _winner(sheet: Sheet) -> str:
     if working.tie:
         return f"{listed(working.tie, most=MOST_TERMS)} tie for the {merit}. {name} wins, as it is furthest left."
     passed_over = any(each.below_average and (each.ratio or 0) > (best.ratio or 0) for each in working.candidates)
-    return f"{name} has the {merit}{' of the columns that can be chosen' * passed_over}."
+    among = " of the columns that can be chosen" if passed_over else ""
+    return f"{name} has the {merit}{among}."

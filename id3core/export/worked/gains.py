@@ -1,83 +1,87 @@
-"""One column's gain and gain ratio, written out."""
+"""One column's gain and gain ratio, written out line by line."""
 
 import numpy as np
 
-from id3core.explain.working import BranchWorking, Candidate
+from id3core.explain.working import Candidate
 from id3core.export.worked.markup import MOST_TERMS, figure, fraction, remark, sums, table, terms
-from id3core.export.worked.sheet import Sheet, entropy_sum, unlisted_branches
+from id3core.export.worked.notation import entropy_formula
+from id3core.export.worked.sheet import Sheet, unlisted_branches
 from id3core.wording import amount, sentences
-
-CLASSES_WRITTEN_OUT = 3  # with more, a branch's formula would not fit its line
 
 
 def gain_html(sheet: Sheet, candidate: Candidate) -> str:
-    known = float(sheet.weighted(candidate.known_counts).sum())
-    has_gaps = candidate.known_share < 1 - 1e-9
-    head = ["Branch", *sheet.classes, "Share", sheet.measure]
+    notation = sheet.notation
+    head = ["Branch", *notation.headings, "Share", notation.impurity_name]
     rows = [
-        [label, *sheet.amounts(branch.known_counts), fraction(branch.size, known), _impurity(sheet, branch)]
+        [
+            label,
+            *notation.cells(branch.known),
+            fraction(branch.known.size, candidate.known.size),
+            notation.figure(branch.impurity),
+        ]
         for label, branch in zip(sheet.labels(candidate), candidate.branches, strict=False)
     ]
-    products = [
-        f"({fraction(branch.size, known)}) × {figure(branch.impurity)}"
-        for branch in candidate.branches[: MOST_TERMS + 1]
+    parts = [
+        remark(known_rows_note(sheet, candidate)),
+        table(head, rows),
+        unlisted_branches(candidate),
+        sums(*gain_lines(sheet, candidate)),
     ]
-    drop = f"{figure(candidate.known_impurity)} − {figure(candidate.impurity_after)}"
-    if has_gaps:
-        drop = f"({fraction(known, sheet.size)}) × ({drop})"
+    if sheet.by_ratio:
+        parts += [sums(*ratio_lines(sheet, candidate)), remark(_ratio_note(sheet, candidate))]
+    if sheet.by_squared_error:
+        parts.append(sums(_removed_line(sheet, candidate)))
+    return "".join(parts)
+
+
+def has_shared_gaps(candidate: Candidate) -> bool:
+    return candidate.known_share < 1 - 1e-9
+
+
+def known_rows_note(sheet: Sheet, candidate: Candidate) -> str:
+    if not has_shared_gaps(candidate):
+        return ""
+    known, n_rows = sheet.notation.described(candidate.known), amount(sheet.working.rows.n_rows)
     return (
-        (_known_rows(sheet, candidate) if has_gaps else "")
-        + table(head, rows)
-        + unlisted_branches(candidate)
-        + sums(
-            f"{sheet.measure} after the split = {terms(products, ' + ')} = {figure(candidate.impurity_after)}",
-            f"Gain = {drop} = {figure(candidate.gain)}",
-        )
-        + (_ratio(sheet, candidate, known) if sheet.by_ratio else "")
+        f"{candidate.column} is known in {known}, of the node's {n_rows}. Only they are scored. "
+        "A row with a gap goes down every branch, by its share."
     )
 
 
-def _impurity(sheet: Sheet, branch: BranchWorking) -> str:
-    if branch.impurity < 1e-12:
-        return "0"
-    if len(sheet.classes) > CLASSES_WRITTEN_OUT:
-        return figure(branch.impurity)
-    return f"{sheet.impurity_sum(sheet.weighted(branch.known_counts))} = {figure(branch.impurity)}"
+def gain_lines(sheet: Sheet, candidate: Candidate) -> list[str]:
+    """From the branches' impurities to the gain."""
+    notation, known = sheet.notation, candidate.known
+    lines = notation.node_lines(known, " of the known rows") if has_shared_gaps(candidate) else []
+    for label, branch in zip(sheet.labels(candidate)[:MOST_TERMS], candidate.branches, strict=False):
+        lines += notation.branch_lines(branch.known, label)
 
-
-def _known_rows(sheet: Sheet, candidate: Candidate) -> str:
-    counts = candidate.known_counts
-    formula = sheet.impurity_sum(sheet.weighted(counts))
-    return remark(
-        f"{candidate.column} is known in {amount(counts.sum())} of the {amount(sheet.working.counts.sum())} rows "
-        f"({sheet.by_class(counts)}). Only they are scored. A row with a gap goes down every branch, by its share."
-    ) + sums(f"{sheet.measure} of the known rows = {formula} = {figure(candidate.known_impurity)}")
-
-
-def _ratio(sheet: Sheet, candidate: Candidate, known: float) -> str:
-    lines = []
-    if candidate.penalty:
-        rows = amount(sheet.working.counts.sum(), 4)
-        lines.append(f"Penalty for the cuts tried = log₂({candidate.n_tried}) / {rows} = {figure(candidate.penalty)}")
-        lines.append(
-            f"Net gain = {figure(candidate.gain)} − {figure(candidate.penalty)} = {figure(candidate.net_gain)}"
-        )
-    if candidate.ratio is None or candidate.split_information is None:
-        return sums(*lines) + remark("That is not above zero, so the column is dropped.")
-    gaps = sheet.size - known
-    sizes, information = np.array([*(each.size for each in candidate.branches), gaps]), candidate.split_information
-    lines.append(f"Split information = {entropy_sum(sizes)} = {figure(information)}")
-    lines.append(f"Gain ratio = {figure(candidate.net_gain)} / {figure(information)} = {figure(candidate.ratio)}")
-    notes = [
-        "The rows with a gap count as one more branch in the split information." if gaps > 1e-9 else "",
-        _below_average(sheet, candidate) if candidate.below_average else "",
+    after = notation.figure(candidate.impurity_after)
+    products = [
+        f"({fraction(branch.known.size, known.size)}) × {notation.figure(branch.impurity)}"
+        for branch in candidate.branches[: MOST_TERMS + 1]
     ]
-    return sums(*lines) + remark(sentences(notes))
+    lines.append(f"{notation.impurity_name} after the split = {terms(products, ' + ')} = {after}")
+
+    fall = f"{notation.figure(known.impurity)} − {after}"
+    if has_shared_gaps(candidate):
+        fall = f"({fraction(known.size, sheet.working.rows.size)}) × ({fall})"
+    return [*lines, f"{notation.gain_name} = {fall} = {notation.figure(candidate.gain)}"]
 
 
-def _below_average(sheet: Sheet, candidate: Candidate) -> str:
-    own, average = figure(candidate.net_gain), figure(sheet.working.average_gain or 0)
-    return f"Its {sheet.compared_gain}, {own}, is below the average of {average}, so it cannot be chosen."
+def ratio_lines(sheet: Sheet, candidate: Candidate) -> list[str]:
+    """From the gain to the gain ratio, or as far as the column gets before it is dropped."""
+    lines, net_gain = [], figure(candidate.net_gain)
+    if candidate.penalty:
+        n_rows, penalty = amount(sheet.working.rows.n_rows, 4), figure(candidate.penalty)
+        lines.append(f"Penalty for the cuts tried = log₂({candidate.n_tried}) / {n_rows} = {penalty}")
+        lines.append(f"Net gain = {figure(candidate.gain)} − {penalty} = {net_gain}")
+    if candidate.ratio is None or candidate.split_information is None:
+        return lines
+    gaps = sheet.working.rows.size - candidate.known.size
+    sizes = np.array([*(branch.known.size for branch in candidate.branches), gaps])
+    information = figure(candidate.split_information)
+    lines.append(f"Split information = {entropy_formula(sizes)} = {information}")
+    return [*lines, f"Gain ratio = {net_gain} / {information} = {figure(candidate.ratio)}"]
 
 
 def average_line(sheet: Sheet) -> str:
@@ -87,3 +91,21 @@ def average_line(sheet: Sheet) -> str:
         return ""
     average = figure(sheet.working.average_gain or 0)
     return f"Average {sheet.compared_gain} = ({terms(gains, ' + ')}) / {len(gains)} = {average}"
+
+
+def _ratio_note(sheet: Sheet, candidate: Candidate) -> str:
+    if candidate.ratio is None:
+        return "That is not above zero, so the column is dropped."
+    notes = []
+    if has_shared_gaps(candidate):
+        notes.append("The rows with a gap count as one more branch in the split information.")
+    if candidate.below_average:
+        own, average = figure(candidate.net_gain), figure(sheet.working.average_gain or 0)
+        notes.append(f"Its {sheet.compared_gain}, {own}, is below the average of {average}, so it cannot be chosen.")
+    return sentences(notes)
+
+
+def _removed_line(sheet: Sheet, candidate: Candidate) -> str:
+    notation, removed = sheet.notation, sheet.squared_error_removed(candidate)
+    product = f"{amount(sheet.working.rows.size, 4)} × {notation.figure(candidate.gain)}"
+    return f"Squared error removed = {product} = {notation.loss(removed)}"

@@ -6,12 +6,20 @@ from importlib.resources import files
 
 from id3core.wording import amount
 
-STYLE = files(__package__).joinpath("working.css").read_text(encoding="utf-8")
 MOST_TERMS = 12
+PLACES = 5
 
 
-def figure(number: float) -> str:
-    return f"{round(number, 5) + 0.0:.5f}".replace("-", "−")
+def _styles(*names: str) -> str:
+    return "".join(files(__package__).joinpath(name).read_text(encoding="utf-8") for name in names)
+
+
+STYLE = _styles("working.css", "drawing.css")
+PAGE_STYLE = STYLE + _styles("page.css")
+
+
+def figure(number: float, places: int = PLACES) -> str:
+    return f"{round(number, places) + 0.0:,.{places}f}".replace("-", "−")
 
 
 def fraction(part: float, whole: float) -> str:
@@ -21,7 +29,10 @@ def fraction(part: float, whole: float) -> str:
 
 def terms(items: Sequence[str], between: str = " ") -> str:
     """A long sum trails off."""
-    return between.join([*items[:MOST_TERMS], *["…"] * (len(items) > MOST_TERMS)])
+    shown = list(items[:MOST_TERMS])
+    if len(items) > MOST_TERMS:
+        shown.append("…")
+    return between.join(shown)
 
 
 def heading(text: str) -> str:
@@ -37,7 +48,7 @@ def remark(text: str) -> str:
 
 
 def sums(*lines: str) -> str:
-    return "".join(paragraph(line, "sum") for line in lines if line)
+    return "".join(paragraph(line, "sum") for line in lines)
 
 
 def table(head: Sequence[object], rows: Iterable[Sequence[object]], n_words: int = 1, marked: int | None = None) -> str:
@@ -49,3 +60,12 @@ def table(head: Sequence[object], rows: Iterable[Sequence[object]], n_words: int
 
     body = "".join(f'<tr class="{"marked" * (at == marked)}">{cells("td", row)}</tr>' for at, row in enumerate(rows))
     return f'<div class="scroll"><table><thead><tr>{cells("th", head)}</tr></thead><tbody>{body}</tbody></table></div>'
+
+
+def page(title: str, body: str) -> str:
+    """A whole document that needs no other file."""
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
+        f'<meta name="viewport" content="width=device-width"><style>{PAGE_STYLE}</style>'
+        f'<main class="working">{body}</main></html>'
+    )

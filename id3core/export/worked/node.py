@@ -1,56 +1,53 @@
 """One node's working, from its rows to the verdict on its split."""
 
-import numpy as np
-
-from id3core.explain.answers import answer_note
-from id3core.explain.working import EmptyBranchWorking, Working
+from id3core.explain.row_groups import ClassRows
+from id3core.explain.working import Working
 from id3core.export.worked.comparison import comparison_on_screen
-from id3core.export.worked.markup import figure, heading, paragraph, remark, sums
+from id3core.export.worked.markup import heading, paragraph, remark, sums
 from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html
 from id3core.export.worked.sheet import Sheet
+from id3core.summary import summary_of
 from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, count, sentences
 
 
 def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
     """A fragment that needs STYLE. With `tried`, each column lists every cut or grouping that was tried."""
-    if isinstance(working, EmptyBranchWorking):
-        answer = f"It answers {model.class_at(working.answering)}."
-        return f'<div class="working">{paragraph(f"{working.leaf_reason} {answer}")}</div>'
+    if working.empty_under is not None:
+        answer = summary_of(model).answer_text(working.empty_under)
+        return f'<div class="working">{paragraph(f"{working.leaf_reason} It answers {answer}.")}</div>'
     sheet = Sheet(model, working)
-    post_pruning = post_pruning_html(sheet)
-    parts = [
-        f'<div class="in-line">{rows_html(sheet)}</div>',
-        comparison_on_screen(sheet, tried) if working.candidates else "",
-        pre_pruning_html(sheet),
-        post_pruning_rule(model.settings) + post_pruning if post_pruning else "",
-        heading("Why it is a leaf") + leaf_html(sheet) if working.leaf_reason else "",
-    ]
+    parts = [f'<div class="in-line">{rows_html(sheet)}</div>']
+    if working.candidates:
+        parts.append(comparison_on_screen(sheet, tried))
+    parts.append(pre_pruning_html(sheet))
+    if post_pruning := post_pruning_html(sheet):
+        parts += [post_pruning_rule(model), post_pruning]
+    if working.leaf_reason:
+        parts += [heading("Why it is a leaf"), leaf_html(sheet)]
     return f'<div class="working">{"".join(parts)}</div>'
 
 
 def rows_html(sheet: Sheet) -> str:
-    """The node's rows by class, and how mixed they are."""
-    working = sheet.working
-    rarer = int(np.count_nonzero(working.counts)) - len(sheet.present)
-    unlisted = f", and {count(rarer, 'class')} more, which the sums include" if rarer else ""
-    notes = [f"{count(working.counts.sum(), 'row')} ({sheet.by_class(working.counts)}{unlisted})."]
-    if (extra := working.counts.sum() - sheet.model.tree.counts.totals[working.node]) > 1e-6:
-        notes.append(f"Of these, {amount(extra)} are made-up extra rows, which count in gains and post-pruning.")
-    if sheet.weighs_classes:
-        notes.append(f"The sums go by the classes' weights ({sheet.by_class(working.weighted_counts)}).")
-    if (held := working.held_back) is not None and held.any():
-        notes.append(f"Kept apart for pruning: {count(held.sum(), 'row')} more.")
-    html = paragraph(sentences(notes))
-    if sheet.by_test or np.count_nonzero(working.counts) < 2:
-        return html
-    return html + sums(f"{sheet.measure} = {sheet.impurity_sum(working.weighted_counts)} = {figure(working.impurity)}")
+    """The node's rows, and how mixed they are."""
+    lines = [] if sheet.by_test else sheet.notation.node_lines(sheet.working.rows)
+    return paragraph(rows_text(sheet)) + sums(*lines)
+
+
+def rows_text(sheet: Sheet) -> str:
+    working, rows = sheet.working, sheet.working.rows
+    notes = [f"{sheet.notation.described(rows)}."]
+    n_extra = rows.n_rows - sheet.model.tree.stats.totals[working.node]
+    if sheet.settings.extra_rows and n_extra > 1e-6:
+        notes.append(f"Of these, {amount(n_extra)} are made-up extra rows, which count in gains and post-pruning.")
+    if isinstance(rows, ClassRows) and (rows.counts != rows.weighted_counts).any():
+        notes.append(f"The sums go by the classes' weights ({sheet.notation.in_brief(rows)}).")
+    if working.pruning and (n_held := working.pruning.validation_rows(working.node)):
+        notes.append(f"Kept apart for pruning: {count(n_held, 'row')} more.")
+    return sentences(notes)
 
 
 def leaf_html(sheet: Sheet) -> str:
-    model, node = sheet.model, sheet.working.node
-    counts = model.tree.counts[node]
-    wrong = counts.sum() - counts[model.tree.answers[node]]
-    errors = f", with {amount(wrong)} of {count(counts.sum(), 'training row')} wrong" if wrong > 1e-9 else ""
-    answer = f"It answers {model.class_at(node)}{errors}."
-    return paragraph(f"{sheet.working.leaf_reason} {answer}") + remark(answer_note(model, node, held_back=False))
+    summary, node = summary_of(sheet.model), sheet.working.node
+    answer = f"It answers {summary.answer_text(node)}{sheet.notation.leaf_errors(node)}."
+    return paragraph(f"{sheet.working.leaf_reason} {answer}") + remark(summary.own_note(node))

@@ -1,37 +1,54 @@
-"""Chi-squared tests, written out: the test of a split, and CHAID's merges and adjusted p."""
+"""Tests of significance, written out: a split's chi-squared or F test, and CHAID's merges and adjusted p."""
 
 from math import exp, log
 
 import numpy as np
 
 from id3core.explain.conditions import branch_label
+from id3core.explain.row_groups import RowGroup, SplitTest, classes_of
 from id3core.explain.working import Candidate
 from id3core.export.worked.markup import MOST_TERMS, remark, sums, table, terms
+from id3core.export.worked.notation import ClassNotation
 from id3core.export.worked.sheet import MOST_BRANCHES, MOST_VALUES, Sheet, unlisted_branches
 from id3core.learn.split.significance import ChiSquared
 from id3core.tree.branches import Runs, holds
 from id3core.wording import amount, count, log_p_text, p_text
 
 
-def chi_squared_html(sheet: Sheet, candidate: Candidate, observed: np.ndarray, test: ChiSquared) -> str:
-    """`observed` is (branches, classes)."""
-    expected, freedom = test.expected.T, int(test.freedom[0])
+def split_test_name(test: SplitTest) -> str:
+    return "chi-squared test" if isinstance(test, ChiSquared) else "F test"
+
+
+def statistic_name(test: SplitTest) -> str:
+    return "χ²" if isinstance(test, ChiSquared) else "F"
+
+
+def split_test_html(sheet: Sheet, candidate: Candidate, branches: list[RowGroup], test: SplitTest) -> str:
+    """`branches` are the rows that were tested."""
+    return _chi_squared_html(sheet, candidate, branches, test)
+
+
+def _chi_squared_html(sheet: Sheet, candidate: Candidate, branches: list[RowGroup], test: ChiSquared) -> str:
+    notation = sheet.notation
+    assert isinstance(notation, ClassNotation)
+    observed = np.array([classes_of(branch).counts for branch in branches])
+    expected = test.expected.T
     rows = [
-        [label, *(f"{amount(seen[code])} ({due[code]:,.2f})" for code in sheet.present)]
+        [label, *(f"{amount(seen[code])} ({due[code]:,.2f})" for code in notation.present)]
         for label, seen, due in zip(sheet.labels(candidate), observed, expected, strict=False)
     ]
-    cells = zip(*(part[expected > 0][: MOST_TERMS + 1] for part in (observed, expected)), strict=True)
+    is_due = expected > 0
+    cells = zip(observed[is_due][: MOST_TERMS + 1], expected[is_due], strict=False)
     squares = terms([f"({amount(seen)} − {due:,.2f})²/{due:,.2f}" for seen, due in cells], " + ")
-    n_branches, n_classes = (np.count_nonzero(observed.sum(axis=axis)) for axis in (1, 0))
+    n_branches = np.count_nonzero(observed.sum(axis=1))
+    n_classes = np.count_nonzero(observed.sum(axis=0))
+    freedom = f"({n_branches} − 1) × ({n_classes} − 1) = {int(test.freedom[0])}"
     return (
         remark("Rows seen, and in brackets the rows expected if the split told nothing.")
-        + table([candidate.column, *sheet.classes], rows)
+        + table([candidate.column, *notation.headings], rows)
         + unlisted_branches(candidate)
-        + sums(
-            f"χ² = {squares} = {test.statistic[0]:,.3f}",
-            f"Degrees of freedom = ({n_branches} − 1) × ({n_classes} − 1) = {freedom}, "
-            f"so p = {log_p_text(test.log_p[0])}",
-        )
+        + sums(f"χ² = {squares} = {test.statistic[0]:,.3f}")
+        + sums(f"Degrees of freedom = {freedom}, so p = {log_p_text(test.log_p[0])}")
     )
 
 
@@ -49,12 +66,12 @@ def ways_text(candidate: Candidate) -> str:
 
 
 def chaid_html(sheet: Sheet, candidate: Candidate) -> str:
-    observed = np.array([branch.known_counts for branch in candidate.branches])
+    branches = [branch.known for branch in candidate.branches]
     product = (candidate.log_p or 0) + (candidate.log_adjustment or 0)
     result = f"= {log_p_text(product)}" if product <= 0 else "is over 1, and is shown as 1"
     return (
         _merges(sheet, candidate)
-        + chi_squared_html(sheet, candidate, observed, candidate.chi_squared)
+        + split_test_html(sheet, candidate, branches, candidate.test)
         + sums(_ways(candidate), f"Adjusted p = {log_p_text(candidate.log_p or 0)} × {ways_text(candidate)} {result}")
     )
 

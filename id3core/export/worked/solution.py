@@ -1,58 +1,75 @@
 """A whole tree's working as one page, in the order in which it is done by hand: growth, pruning, and the result."""
 
 from html import escape
-from importlib.resources import files
 
 import numpy as np
 
-from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text, rule_text, value_text
+from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, fill_text, value_text
 from id3core.explain.settings_text import describe
 from id3core.explain.working import Workings
 from id3core.export.text import to_text
 from id3core.export.worked.comparison import MOST_COLUMNS, comparison_on_paper
-from id3core.export.worked.markup import MOST_TERMS, STYLE, paragraph, remark, table
+from id3core.export.worked.data_table import data_table_html
+from id3core.export.worked.drawing import top_of_tree_html
+from id3core.export.worked.markup import MOST_TERMS, page, paragraph, remark, table
 from id3core.export.worked.node import leaf_html, rows_html
+from id3core.export.worked.notation import root_notation
 from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html, validation_totals
 from id3core.export.worked.sheet import Sheet
+from id3core.summary import summary_of
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason, Tree
-from id3core.wording import count, listed
+from id3core.wording import count, listed, sentences
 
-PAGE_STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 MOST_NODES = 300
 NODES_IN_FULL = 60  # in a larger tree, only the chosen column's arithmetic is written out
+MOST_ROWS, MOST_PRINTED_COLUMNS = 200, 20  # a larger table is no exercise, and is not printed
 CUT_LATER = (Reason.POST_PRUNED, Reason.COLLAPSED)
 
 
-def worked_solution(workings: Workings, root: int = 0, tried: bool = False) -> str:
+def worked_solution(workings: Workings, root: int = 0, tried: bool = False, title: str | None = None) -> str:
     """One HTML page with the working from `root` down. A large tree gives its top levels.
 
-    With `tried`, each column lists every cut or grouping that was tried.
+    The page holds the training rows, if they are no more than 200. With `tried`, each column lists every cut or
+    grouping that was tried.
     """
     model = workings.model
     nodes, n_nodes = _nodes_to_write(model.tree, root)
+    wording = Wording(model, VALUES_ON_SCREEN, exact=True)
     growth, pruning = [], {}
+    if len(nodes) < n_nodes:
+        growth.append(remark(f"These are the top {len(nodes):,} of {n_nodes:,} nodes."))
     for step, node in enumerate(nodes, 1):
-        sheet, rule = Sheet(model, workings.at(node)), rule_text(model, node, VALUES_ON_SCREEN) if node else "All rows"
-        title = f"Step {step}. {rule} → {_outcome(model, node)}"
-        growth.append(_step(title, _growth(sheet, tried, every_column=len(nodes) <= NODES_IN_FULL)))
+        sheet = Sheet(model, workings.at(node))
+        rule = str(wording.rule(node)) if node else "All rows"
+        html = _growth(sheet, tried, every_column=len(nodes) <= NODES_IN_FULL)
+        growth.append(_step(f"Step {step}. {rule} → {_outcome(model, node)}", html))
         if html := post_pruning_html(sheet):
             pruning[node] = _step(f"Step {step} again. {rule}", html)
-    left_off = f"These are the top {len(nodes):,} of {n_nodes:,} nodes." if len(nodes) < n_nodes else ""
     upwards = [pruning[node] for node in sorted(pruning, key=lambda node: (-model.tree.depths[node], node))]
     parts = {
+        "The table": _table(workings),
         "The method": _method(model),
-        "Growing the tree": remark(left_off) + "".join(growth),
-        "Pruning, from the leaves up": post_pruning_rule(model.settings) + "".join(upwards) if upwards else "",
+        "Growing the tree": "".join(growth),
+        "Pruning, from the leaves up": post_pruning_rule(model) + "".join(upwards) if upwards else "",
         "The finished tree": _result(workings),
     }
-    title = escape(f"Worked solution: predicting {model.target}")
-    body = "".join(f"<section><h2>{name}</h2>{html}</section>" for name, html in parts.items() if html)
-    return (
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
-        f'<meta name="viewport" content="width=device-width"><style>{STYLE}{PAGE_STYLE}</style>'
-        f'<main class="working"><h1>{title}</h1>{body}</main></html>'
-    )
+    title = title or f"Worked solution: predicting {model.target}"
+    sections = "".join(f"<section><h2>{name}</h2>{html}</section>" for name, html in parts.items() if html)
+    return page(title, f"<h1>{escape(title)}</h1>{sections}")
+
+
+def whole_tree_text(workings: Workings) -> str:
+    """How the finished tree does on the rows that it was grown and pruned on, where the working speaks of that."""
+    return sentences([root_notation(workings.model).whole_tree(), validation_totals(workings)])
+
+
+def _table(workings: Workings) -> str:
+    examples = workings.examples
+    if len(examples) > MOST_ROWS or len(examples.features) > MOST_PRINTED_COLUMNS:
+        size = f"{count(len(examples), 'row')} and {count(len(examples.features), 'column')} to split on"
+        return remark(f"It has {size}, which is too large to print here.")
+    return data_table_html(examples)
 
 
 def _nodes_to_write(tree: Tree, root: int) -> tuple[list[int], int]:
@@ -70,7 +87,7 @@ def _step(title: str, html: str) -> str:
 
 def _outcome(model: FittedTree, node: int) -> str:
     was_split = model.tree.reason[node] in (Reason.SPLIT, *CUT_LATER) and model.tree.column[node] >= 0
-    return f"split on {model.column_at(node).name}" if was_split else str(model.class_at(node))
+    return f"split on {model.column_at(node).name}" if was_split else summary_of(model).answer_text(node)
 
 
 def _growth(sheet: Sheet, tried: bool, every_column: bool) -> str:
@@ -109,10 +126,9 @@ def _method(model: FittedTree) -> str:
 
 def _result(workings: Workings) -> str:
     model = workings.model
-    # The deepest level whose nodes still fit the page.
-    sizes = np.bincount(model.tree.depths, model.tree.live).cumsum()
-    text = to_text(model, None if sizes[-1] <= MOST_NODES else int(sizes.searchsorted(MOST_NODES, "right")) - 1)
-    size = (
-        f"It has {count(model.n_nodes, 'node')}, of which {model.n_leaves:,} are leaves. " if model.n_nodes > 1 else ""
-    )
-    return f"{paragraph(size + validation_totals(workings))}<pre>{escape(text)}</pre>"
+    size = f"It has {count(model.n_nodes, 'node')}, of which {model.n_leaves:,} are leaves."
+    figures = sentences([size if model.n_nodes > 1 else "", whole_tree_text(workings)])
+    nodes_by_depth = np.bincount(model.tree.depths, model.tree.live).cumsum()
+    deepest = int(nodes_by_depth.searchsorted(MOST_NODES, "right")) - 1  # whose nodes still fit the page
+    text = to_text(model, None if nodes_by_depth[-1] <= MOST_NODES else deepest)
+    return f"{paragraph(figures)}{top_of_tree_html(model)}<pre>{escape(text)}</pre>"

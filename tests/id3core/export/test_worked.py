@@ -13,7 +13,7 @@ import pytest
 from random_tables import random_settings, random_table
 
 import id3core
-from id3core.export.worked import node_html, validation_totals, worked_solution
+from id3core.export.worked import node_html, whole_tree_text, worked_solution
 from id3core.settings import METHODS
 
 AGES = pd.DataFrame({"age": [20, 30, 40, 50, 60, 70, 80, 90], "y": list("aaabbbba")})
@@ -34,11 +34,12 @@ def written_sums(page):
         sides = html.unescape("".join(text)).replace(",", "").split(" = ")
         if (
             len(sides) > 1
-            and re.fullmatch(r"(?:[\d.()/ +−×²]|log₂)+", sides[-2])
+            and re.fullmatch(r"(?:[\d.()/ +−×²√]|log₂)+", sides[-2])
             and re.fullmatch(r"−?[\d.]+", sides[-1])
         ):
             formula = sides[-2].replace(") log₂", ")*log₂").replace("log₂", "log2").replace("²", "**2")
-            yield [eval(side.replace("−", "-").replace("×", "*"), {"log2": math.log2}) for side in (formula, sides[-1])]
+            formula = formula.replace("√", "sqrt")
+            yield [eval(side.replace("−", "-").replace("×", "*"), dict(vars(math))) for side in (formula, sides[-1])]
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -101,7 +102,7 @@ def test_a_pruning_is_written_only_when_it_is_on(tennis):
 def test_shared_gaps_and_the_penalty():
     table = pd.concat([AGES, pd.DataFrame({"age": [np.nan] * 2, "y": ["a", "b"]})])
     text = words(root_html(table, method="c4.5"))
-    assert "age is known in 8 of the 10 rows (a: 4, b: 4)" in text
+    assert "age is known in 8 rows (a: 4, b: 4), of the node's 10" in text
     assert "Gain = (8/10) × (1.00000 − 0.45121) = 0.43904" in text
     assert "log₂(5) / 10 = 0.23219" in text
 
@@ -145,7 +146,7 @@ def test_pruning_on_a_validation_table():
     validation = pd.DataFrame({"shop": list("pppq"), "y": list("bbab")})
     model = id3core.train(table, "y", prune_rule="reduced-error", validation=validation)
     workings = id3core.Workings(model, table, validation)
-    assert "2 of 4 (50.0%) before post-pruning, and 3 of 4 (75.0%) after it" in validation_totals(workings)
+    assert "2 of 4 (50.0%) before post-pruning, and 3 of 4 (75.0%) after it" in whole_tree_text(workings)
     text = words(worked_solution(workings))
     assert "Step 2. shop = p → a" in text and "3 of 4 (75.0%) as a leaf, and 2 of 4 (50.0%) with the split" in text
 

@@ -129,8 +129,8 @@ def test_pruning_on_a_validation_table(before):
     assert (kept.n_leaves, cut.n_leaves) == (3, 2)
     assert cut.tree.counts.totals[0] == len(table)
     workings = Workings(cut, table, disagrees)
-    assert workings.at(1).validation == (4, 4, 3)
-    assert workings.validation_totals == (8, 7, 8)
+    assert workings.at(1).validation == (4, 0, 1)
+    assert workings.validation_totals == (8, 1, 0)
     with pytest.raises(DataError, match="only used for reduced-error"):
         trained(table, validation=agrees)
 
