@@ -24,6 +24,7 @@ LAYERS = [
     "draw",
     "export",
     "model",
+    "teach",
     "tuning",
     "run",
     "sklearn",
