@@ -11,14 +11,14 @@ from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.charts import ACCENT, figure, label, names_axis
 from id3app.widgets.controls import chart
-from id3core.draw.legend import legend_entries, legend_title
-from id3core.draw.nodes import NodeFigures, percent
-from id3core.draw.palette import class_colours, tint
+from id3core.draw.colouring import Colouring
+from id3core.draw.faces import Faces, faces_of
+from id3core.draw.palette import tint
 from id3core.explain.conditions import Wording
 from id3core.explain.importance import importances
 from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
-from id3core.wording import class_name, count
+from id3core.wording import count
 
 MOST_COLUMNS = 30
 MOST_TILES = 1_000
@@ -32,55 +32,47 @@ def show(visit: Visit, shown: Shown) -> None:
         _show_importances(visit, shown)
 
 
-def _show_tiles(model: FittedTree) -> None:
+def _show_tiles(fitted: FittedTree) -> None:
     """A large tree shows its largest nodes, which always hang together."""
-    tree = model.tree
-    live = np.flatnonzero(tree.live)
-    nodes = np.sort(live[np.argsort(-tree.counts.totals[live], kind="stable")[:MOST_TILES]]).tolist()
+    faces, live = faces_of(fitted), np.flatnonzero(fitted.tree.live)
+    nodes = np.sort(live[np.argsort(-faces.rows[live], kind="stable")[:MOST_TILES]]).tolist()
     st.subheader("Where the rows go", anchor=False)
-    shade = "paler if mixed" if tree.rule.positive is None else "coloured by its rate"
     large = f" These are the {MOST_TILES:,} largest nodes." * (len(nodes) < len(live))
-    st.caption(f"Each tile is a node, as wide as its training rows, and {shade}. Click one to look inside.{large}")
-    st.html(_legend(model, nodes))
-    chart(tiles(model, nodes), f"icicle {model.fingerprint}")
+    tile = f"Each tile is a node, as wide as its training rows, and {faces.tile_key}."
+    st.caption(f"{tile} Click one to look inside.{large}")
+    st.html(_legend(faces.colouring, nodes))
+    chart(tiles(faces, nodes), f"icicle {fitted.fingerprint}")
 
 
-def _legend(model: FittedTree, nodes: list[int]) -> str:
+def _legend(colouring: Colouring, nodes: list[int]) -> str:
     swatch = "display:inline-block;width:12px;height:12px;margin-right:5px;border-radius:3px;background:"
     entries = "".join(
         f'<span><i style="{swatch}{tint(colour, _STRONGEST_TINT)}"></i>{escape(text)}</span>'
-        for colour, text in legend_entries(model, nodes)
+        for colour, text in colouring.legend(nodes)
     )
     return (
         '<div role="group" aria-label="Legend" style="display:flex;flex-wrap:wrap;gap:2px 14px;font-size:14px">'
-        f"<b>{escape(legend_title(model))}</b>{entries}</div>"
+        f"<b>{escape(colouring.title)}</b>{entries}</div>"
     )
 
 
-def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
-    tree, figures, wording = model.tree, NodeFigures(model), Wording(model, _VALUES_ON_A_TILE)
+def tiles(faces: Faces, nodes: list[int]) -> go.Figure:
+    fitted, tree = faces.fitted, faces.tree
+    wording = Wording(fitted, _VALUES_ON_A_TILE)
     names, conditions = ["All rows"], ["All rows"]
     for node in nodes[1:]:
         parent, branch = int(tree.parent[node]), Branch(node, wording.branches.runs[node])
-        names.append(f"{label(model.column_at(parent).name[:30])}<br>{label(wording.label(parent, branch)[:40])}")
+        names.append(f"{label(fitted.column_at(parent).name[:30])}<br>{label(wording.label(parent, branch)[:40])}")
         conditions.append(wording.condition(parent, branch)[:200])
-    about = tree.answers[nodes].tolist() if figures.positive is None else [figures.positive] * len(nodes)
-    if figures.scale:
-        colours = [tint(figures.scale.colour(figures.rates[node]), _STRONGEST_TINT) for node in nodes]
-    else:
-        of_class = class_colours(len(model.classes))
-        colours = [tint(of_class[tree.answers[node]], _STRONGEST_TINT * figures.rates[node] ** 2) for node in nodes]
+    colours = [tint(faces.colouring.colour(node), _STRONGEST_TINT * faces.strength(node)) for node in nodes]
     # A tile's size is what it does not hand on. Plotly draws nothing if fractions add up to a hair over their parent's.
-    rows = figures.rows[nodes]
+    rows = faces.rows[nodes]
     handed_on = np.bincount(np.searchsorted(nodes, tree.parent[nodes[1:]]), rows[1:], len(nodes))
     trace = go.Icicle(
         ids=[str(node) for node in nodes],
         parents=["", *(str(tree.parent[node]) for node in nodes[1:])],
         labels=names,
-        text=[
-            f"{label(percent(figures.rates[node]))} {label(class_name(model.classes[code]))}"
-            for node, code in zip(nodes, about, strict=True)
-        ],
+        text=[label(faces.brief(node)) for node in nodes],
         values=(rows - handed_on).clip(0),
         customdata=[f"{label(text)}<br>{count(size, 'row')}" for text, size in zip(conditions, rows, strict=True)],
         branchvalues="remainder",
@@ -92,7 +84,7 @@ def tiles(model: FittedTree, nodes: list[int]) -> go.Figure:
         maxdepth=5,
         leaf={"opacity": 1},
     )
-    return figure([trace], 420, uniformtext={"minsize": 10, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 24, "b": 0})
+    return figure([trace], 420, uniformtext={"minsize": 12, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 24, "b": 0})
 
 
 def _show_importances(visit: Visit, shown: Shown) -> None:

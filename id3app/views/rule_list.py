@@ -7,12 +7,11 @@ from importlib.resources import files
 import pandas as pd
 import streamlit as st
 
-from id3core.draw.palette import class_colours
+from id3core.draw.colouring import colouring_of
+from id3core.summary import Summary, summary_of
 from id3core.tree.fitted import FittedTree
-from id3core.wording import amount
 
 _SCRIPT, _STYLE = (files(__package__).joinpath(f"rule_list.{kind}").read_text("utf-8") for kind in ("js", "css"))
-_AMOUNTS = {"rows": amount, "test rows": amount, "lift": "{:.1f}".format}
 
 
 def rule_list(html: str, key: str, on_sort: Callable[[int], None], on_rule: Callable[[int], None]) -> None:
@@ -27,22 +26,22 @@ def rule_list(html: str, key: str, on_sort: Callable[[int], None], on_rule: Call
 
 def rules_html(fitted: FittedTree, rules: pd.DataFrame, order: tuple[str, bool], chosen: int | None) -> str:
     """`order` is the column that the rules are sorted by, and whether upwards."""
-    colours = dict(zip(fitted.classes, class_colours(len(fitted.classes)), strict=True))
     direction = {order[0]: "ascending" if order[1] else "descending"}
     head = "".join(
         f'<th aria-sort="{direction.get(name, "none")}"><button data-sort="{place}">'
         f"{escape(name[0].upper() + name[1:])}</button></th>"
         for place, name in enumerate(rules.columns)
     )
-    rows = [
-        f'<tr data-rule="{number}" aria-selected="{str(number == chosen).lower()}"><td><button>{number}</button></td>'
-        f'<td>{escape(text)}</td><td><span style="background:{colours[label]}"></span>{escape(str(label))}</td>'
-        + "".join(f"<td>{_figure(name, value)}</td>" for name, value in zip(rules.columns[3:], figures, strict=True))
-        + "</tr>"
-        for number, text, label, *figures in rules.itertuples(index=False)
-    ]
+    summary, colouring = summary_of(fitted), colouring_of(fitted)
+    rows = []
+    for number, text, answer, *figures in rules.itertuples(index=False):
+        swatch = f'<span style="background:{colouring.answer_colour(answer)}"></span>'
+        cells = [f"<button>{number}</button>", escape(text), swatch + escape(summary.text(answer))]
+        cells += [escape(_figure(summary, *pair)) for pair in zip(rules.columns[3:], figures, strict=True)]
+        row = "".join(f"<td>{cell}</td>" for cell in cells)
+        rows.append(f'<tr data-rule="{number}" aria-selected="{str(number == chosen).lower()}">{row}</tr>')
     return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
 
 
-def _figure(name: str, value: float) -> str:
-    return "–" if pd.isna(value) else _AMOUNTS.get(name, "{:.1%}".format)(value)
+def _figure(summary: Summary, name: str, value: float) -> str:
+    return "–" if pd.isna(value) else summary.figure_text(name, value)

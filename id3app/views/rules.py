@@ -14,7 +14,9 @@ from id3app.widgets.controls import download, download_table, preview
 from id3app.widgets.text import literal
 from id3core.explain.filled import shared_rows_note
 from id3core.explain.rule_set import RuleSet
-from id3core.export.rules import notes, rules, rules_csv, share_column
+from id3core.export.rules import notes, rules, rules_csv
+from id3core.summary import summary_of
+from id3core.summary.classes import share_column
 from id3core.wording import count
 
 MOST_SHOWN = 5_000
@@ -42,8 +44,7 @@ class _Listing:
 def show(visit: Visit, shown: Shown) -> None:
     model = shown.model
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        hint = "Leaves under one node that give the same class become one rule. No prediction changes."
-        merge = st.toggle("Merge rules that agree", key="merge", persist_state="session", help=hint)
+        merge = bool(model.classes) and _ask_to_merge()  # two means are hardly ever equal
         download(
             "Download the rules",
             "rules.csv",
@@ -54,9 +55,11 @@ def show(visit: Visit, shown: Shown) -> None:
     listing = _listing(visit, f"{model.fitted.fingerprint} {merge}", table)
     n_rules, names = table.attrs["n_rules"], list(table.columns)
     largest = f" These are the {len(table):,} that cover most rows." if len(table) < n_rules else ""
-    rates = f" Rate and lift are for {model.settings.positive}." if "rate" in names else ""
+    terms = f" Rate and lift are for {model.settings.positive}." if "rate" in names else ""
+    if "spread" in names:
+        terms = " Spread is the standard deviation." + " Test error is the mean miss." * ("test error" in names)
     clicking = ", or a rule to see its rows" if shown.run else ""
-    st.caption(literal(f"{count(n_rules, 'rule')}.{largest}{rates} Click a heading to sort{clicking}."))
+    st.caption(literal(f"{count(n_rules, 'rule')}.{largest}{terms} Click a heading to sort{clicking}."))
     place, page = st.container(), 1
     if len(table) > ON_A_PAGE:
         page = st.pagination(ceil(len(table) / ON_A_PAGE), key=f"rules page {listing.name} {listing.order}")
@@ -69,6 +72,11 @@ def show(visit: Visit, shown: Shown) -> None:
     number, listing.chosen = listing.chosen, None
     if shown.run and number in table["rule"].to_numpy():
         _show_rows(shown, merge, table[table["rule"] == number].iloc[0])
+
+
+def _ask_to_merge() -> bool:
+    hint = "Leaves under one node that give the same class become one rule. No prediction changes."
+    return st.toggle("Merge rules that agree", key="merge", persist_state="session", help=hint)
 
 
 def _on_screen(shown: Shown, merge: bool) -> pd.DataFrame:
@@ -89,7 +97,7 @@ def _listing(visit: Visit, name: str, table: pd.DataFrame) -> _Listing:
 
 @st.dialog("The rows of a rule", width="large")
 def _show_rows(shown: Shown, merge: bool, rule: pd.Series) -> None:
-    st.text(f"Rule {rule['rule']}: if {rule['if']}, then {rule['then']}.")
+    st.text(f"Rule {rule['rule']}: if {rule['if']}, then {summary_of(shown.model.fitted).text(rule['then'])}.")
     rows = rows_of_rule(shown, merge, rule["rule"])
     if note := shared_rows_note(shown.model.fitted, rule_node(shown, merge, rule["rule"])):
         st.caption(literal(note))

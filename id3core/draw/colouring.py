@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from id3core.draw.palette import (
     RATE_COLOURS,
     RateScale,
     class_colours,
+    interest_colours,
     ordered_colour,
     ordered_colours,
 )
@@ -32,6 +34,10 @@ class Colouring(ABC):
 
     @abstractmethod
     def colour(self, node: int) -> str: ...
+
+    def answer_colour(self, answer: Any) -> str:
+        """The colour of a class, or of an amount."""
+        return self.class_colours[self.fitted.classes.index(answer)]
 
     @abstractmethod
     def legend(self, drawn: Sequence[int] = ()) -> Legend:
@@ -61,9 +67,7 @@ class ByRate(Colouring):
         self.title = f"{fitted.target} = {fitted.classes[positive]}"
         self.rates = counts.of_class(positive) / np.where(counts.totals > 0, counts.totals, 1)
         self.scale = RateScale(self.rates.item(0))
-        # The class of interest has the colour of a high rate, and every other class that of a low one.
-        low, _, high = RATE_COLOURS
-        self.class_colours = [high if code == positive else low for code in range(len(fitted.classes))]
+        self.class_colours = interest_colours(len(fitted.classes), positive)
 
     def colour(self, node: int) -> str:
         return self.scale.colour(self.rates.item(node))
@@ -92,7 +96,10 @@ class ByAmount(Colouring):
         return np.clip((amounts - self.low) / (self.high - self.low), 0, 1)
 
     def colour(self, node: int) -> str:
-        return ordered_colour(float(self.place(self.fitted.tree.answers[node])))
+        return self.answer_colour(self.fitted.tree.answers[node])
+
+    def answer_colour(self, answer: Any) -> str:
+        return ordered_colour(float(self.place(answer)))
 
     def legend(self, drawn: Sequence[int] = ()) -> Legend:
         text = AmountSummary(self.fitted).text

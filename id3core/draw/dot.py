@@ -7,8 +7,8 @@ from typing import Any
 
 import graphviz
 
-from id3core.draw.dot_labels import INK, LINE, branch_label, card_label, heading, hidden_label
-from id3core.draw.palette import tint
+from id3core.draw.dot_labels import branch_label, card_label, heading, hidden_label
+from id3core.draw.palette import INK, LINE, tint
 from id3core.draw.picture_layout import LABEL_SIZE, MAX_BRANCH_WIDTH, Card, Cards, Levels, place
 from id3core.errors import DataError
 from id3core.tree.fitted import FittedTree
@@ -96,7 +96,7 @@ def _source(cards: Cards, levels: Levels, node_size: float) -> str:
     graph.attr(label=heading(cards, levels, width)[0], labelloc="t", outputorder="edgesfirst")
     for level in levels:
         for card in level:
-            graph.node(card.name, **_node(card, by_rate=cards.figures.scale is not None, collapsed=level is levels[-1]))
+            graph.node(card.name, **_node(card, on_scale=cards.faces.colouring.is_scale, collapsed=level is levels[-1]))
     for parents, level in pairwise(levels):
         curve_end = level[0].top - max(card.label_height for card in level) - 6
         for parent in parents:
@@ -104,10 +104,10 @@ def _source(cards: Cards, levels: Levels, node_size: float) -> str:
     return str(graph.source)
 
 
-def _node(card: Card, by_rate: bool, collapsed: bool) -> dict[str, str]:
-    """Leaves are filled with their colour. Rates are filled more strongly, since shades must be told apart."""
+def _node(card: Card, on_scale: bool, collapsed: bool) -> dict[str, str]:
+    """Leaves are filled with their colour. The shades of a scale are stronger, so that they can be told apart."""
     colour = LINE if card.asks or card.colour is None else card.colour
-    strength = 0 if colour == LINE else 0.34 if by_rate else 0.17
+    strength = 0 if colour == LINE else 0.34 if on_scale else 0.17
     attributes = {
         "label": card_label(card),
         "pos": f"{card.x:.1f},{-card.top - card.height / 2:.1f}",

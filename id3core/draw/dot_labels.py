@@ -3,8 +3,7 @@
 import html
 from itertools import accumulate, pairwise
 
-from id3core.draw.legend import legend_entries, legend_title
-from id3core.draw.palette import tint
+from id3core.draw.palette import INK, LINE, MUTED, TRACK, tint
 from id3core.draw.picture_layout import (
     CARD_HEIGHT,
     EDITED,
@@ -18,11 +17,8 @@ from id3core.draw.picture_layout import (
     text_width,
     wrapped,
 )
-from id3core.explain.answers import probability_note
 from id3core.explain.conditions import rule_text
 from id3core.learn.extra.rows import extra_rows_note
-
-INK, MUTED, LINE = "#262b36", "#5b6372", "#b4b9c3"
 
 
 def _text(lines: list[str], size: float, colour: str = INK, bold: bool = False) -> str:
@@ -41,8 +37,8 @@ def _block(colour: str, width: int, height: int) -> str:
 
 def _bar(card: Card) -> str:
     width = card.width - 22
-    colours = [colour for colour, _ in card.bar] + [tint(LINE, 0.4)]
-    ends = [0, *(round(width * rows / card.rows) for rows in accumulate(rows for _, rows in card.bar)), width]
+    colours = [colour for colour, _ in card.bar] + [TRACK]
+    ends = [0, *(round(width * end) for end in accumulate(share for _, share in card.bar)), width]
     parts = zip(colours, pairwise(ends), strict=True)
     return _table("".join(_block(colour, end - start, 6) for colour, (start, end) in parts if end > start))
 
@@ -78,18 +74,17 @@ def _notes(cards: Cards, levels: Levels) -> list[str]:
         notes.append("Where a node has very many branches, only the largest are drawn.")
     if n_drawn <= root.hidden:
         notes.append(f"Drawn to depth {len(levels) - 1}: {n_drawn:,} of {root.hidden + 1:,} nodes.")
-    if cards.figures.scale:
-        notes.append("Lift is a node's rate divided by the overall rate.")
-    if {str(node) for node in cards.figures.edited}.intersection(card.name for card in drawn):
+    notes.append(cards.faces.key)
+    if {str(node) for node in cards.faces.edited}.intersection(card.name for card in drawn):
         notes.append(f"{EDITED} marks a node that was set by hand.")
-    return list(filter(None, [*notes, probability_note(fitted), extra_rows_note(fitted.settings)]))
+    return list(filter(None, [*notes, cards.faces.summary.tree_note(), extra_rows_note(fitted.settings)]))
 
 
 def heading(cards: Cards, levels: Levels, tree_width: float) -> tuple[str, float, float]:
     """The target, the legend and the notes as one label, with at least its width and height."""
-    fitted = cards.fitted
+    colouring = cards.faces.colouring
     room = min(max(tree_width, 420), 1_400)
-    legend = legend_entries(fitted, [int(card.name) for level in levels for card in level if card.colour])
+    legend = colouring.legend([int(card.name) for level in levels for card in level if card.colour])
     names = [wrapped(name, 40, 3) for _, name in legend]
     entry_width = max(text_width(line, 12) for lines in names for line in lines) + 40
     per_row = max(1, int(room // entry_width))
@@ -102,7 +97,7 @@ def heading(cards: Cards, levels: Levels, tree_width: float) -> tuple[str, float
     else:
         cells = [f'<td align="left">{entry}</td>' for entry in entries]
         rows = ["".join(cells[at : at + per_row]) for at in range(0, len(cells), per_row)]
-    title = wrapped(legend_title(fitted), 60, 2)
+    title = wrapped(colouring.title, 60, 2)
     notes = [line for note in _notes(cards, levels) for line in wrapped(note, int(room / 7), 8)]
     parts = [_text(title, 15, bold=True), _table(*rows, style='border="0" cellpadding="2"')]
     parts += [_text(notes, 12, MUTED)] * bool(notes)

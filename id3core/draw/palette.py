@@ -1,4 +1,4 @@
-"""The colours of classes and of rates, the same in every chart and picture."""
+"""The colours of classes, rates and amounts, the same in every chart and picture."""
 
 import colorsys
 from typing import NamedTuple
@@ -7,7 +7,8 @@ from typing import NamedTuple
 _FIRST = ("#2b7bc8", "#e69f00", "#009e73", "#cc79a7", "#6cc3ee", "#cf4f0a", "#d9cf45", "#7655b5")
 RATE_COLOURS = ("#2b7bc8", "#b9bcc4", "#d5321e")  # none, as in all rows, and many
 # From low to high. Lightness falls all along it, so its order also shows in grey and to colour-blind readers.
-ORDERED_COLOURS = ("#edc948", "#7fbf5f", "#26a08f", "#2f73b8", "#6b3fa8")
+ORDERED_COLOURS = ("#edc948", "#7fbf5f", "#26a08f", "#2f73b8", "#7a45b8")
+INK, MUTED, LINE, TRACK = "#262b36", "#5b6372", "#b4b9c3", "#e1e3e7"  # of a picture, which is always on white
 _STRONGEST_LIFT = 3
 _GOLDEN_TURN = 0.381966
 _LIGHTNESS_AND_SATURATION = ((0.38, 0.5), (0.7, 0.6), (0.52, 0.35))
@@ -19,6 +20,14 @@ def class_colours(n: int) -> list[str]:
     Only the first eight are safe for colour-blind readers, so a view must always name the class as well.
     """
     return [*_FIRST[:n], *(_further_colour(index) for index in range(n - len(_FIRST)))]
+
+
+def interest_colours(n: int, positive: int) -> list[str]:
+    """The class of interest has the red of a high rate. The others are shades of the blue of a low one."""
+    low, _, high = RATE_COLOURS
+    darkest, palest = blend(low, "#000000", 0.3), tint(low, 0.4)
+    others = [low] if n == 2 else [blend(darkest, palest, index / max(n - 2, 1)) for index in range(n - 1)]
+    return [*others[:positive], high, *others[positive:]]
 
 
 def ordered_colour(place: float) -> str:

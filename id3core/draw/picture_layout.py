@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
 
 from PIL import ImageFont
 
-from id3core.draw.nodes import NodeFigures, largest_branches, leaves_per_empty_branch, percent
-from id3core.draw.palette import class_colours
+from id3core.draw.faces import faces_of
+from id3core.draw.nodes import largest_branches, leaves_per_empty_branch, question
 from id3core.draw.picture_fonts import BUNDLED_FONTS
 from id3core.explain.conditions import Wording
 from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
-from id3core.wording import class_name, count
+from id3core.wording import count
 
 CARD_HEIGHT, REMARK_HEIGHT = 64, 13
 EDITED = "✎"
@@ -36,9 +35,8 @@ class Card:
     figures: str
     rows: float
     height: int
-    best: int | None = None  # the class that it answers; None where it stands for several branches
-    colour: str | None = None
-    bar: list[tuple[str, float]] = field(default_factory=list)  # colours and their rows, which may leave some over
+    colour: str | None = None  # None where it has no rows, or stands for several branches
+    bar: list[tuple[str, float]] = field(default_factory=list)  # as in a Face
     remark: str = ""
     asks: bool = False
     n_nodes: int = 1  # how many of the tree's nodes it is
@@ -89,10 +87,15 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return size * sum(_character_width(character, bold) for character in text)
 
 
+def _printable(text: str) -> str:
+    """Without control characters, which neither Graphviz nor SVG accepts."""
+    return "".join(" " if unicodedata.category(char) in ("Cc", "Cs", "Cn") else char for char in text)
+
+
 def wrapped(text: str, width: int, max_lines: int) -> list[str]:
-    """Lines without control characters, which neither Graphviz nor SVG accepts. Very long text is shortened."""
+    """Very long text is shortened."""
     limit = width * max_lines
-    text = "".join(" " if unicodedata.category(char) in ("Cc", "Cs", "Cn") else char for char in text[: limit + 1])
+    text = _printable(text[: limit + 1])
     breaks = ", " not in text  # In a list, a break at a hyphen would make one value look like two.
     lines = [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=breaks)
     if len(lines) > max_lines or len(text) > limit:
@@ -105,10 +108,8 @@ class Cards:
 
     def __init__(self, fitted: FittedTree, max_fan: int, kept_fan: int) -> None:
         self.fitted, self.max_fan, self.kept_fan = fitted, max_fan, kept_fan
-        self.figures, self.wording = NodeFigures(fitted), Wording(fitted, MOST_VALUES)
-        self.colours = class_colours(len(fitted.classes))
-        has_remarks = self.figures.positive is not None or self.figures.is_adjusted
-        self.height = CARD_HEIGHT + REMARK_HEIGHT * has_remarks
+        self.faces, self.wording = faces_of(fitted), Wording(fitted, MOST_VALUES)
+        self.height = CARD_HEIGHT + REMARK_HEIGHT * self.faces.has_remarks
 
     def levels(self, root: int) -> Iterator[list[Card]]:
         level = [self._card(root)]
@@ -119,36 +120,16 @@ class Cards:
             level = [child for card in level for child in card.children]
 
     def _card(self, node: int) -> Card:
-        fitted, figures = self.fitted, self.figures
-        rows, best = figures.rows.item(node), fitted.tree.answers.item(node)
-        card = Card(str(node), str(fitted.classes[best]), count(rows, "row"), rows, self.height, best)
-        card.asks = bool(fitted.tree.is_split[node])
-        if figures.scale and rows:
-            self._show_rate(card, node, figures.scale.colour(figures.rates.item(node)))
-        else:
-            self._show_classes(card, node)
+        fitted, faces = self.fitted, self.faces
+        face = faces.face(node)
+        card = Card(str(node), face.title, _printable(face.figures), faces.rows.item(node), self.height)
+        card.colour, card.bar = faces.colouring.colour(node), face.bar
+        card.remark, card.asks = _printable(face.remark), bool(fitted.tree.is_split[node])
         if card.asks:
-            card.title, card.hidden = f"{fitted.column_at(node).name}?", int(fitted.subtree_sizes[node]) - 1
-        if node in figures.edited:
+            card.title, card.hidden = question(fitted.column_at(node).name), int(fitted.subtree_sizes[node]) - 1
+        if node in faces.edited:
             card.title = f"{EDITED} {card.title}"
         return card
-
-    def _show_classes(self, card: Card, node: int) -> None:
-        figures, answer = self.figures, self.fitted.tree.answers[node]
-        card.figures += f" · {percent(figures.rates[node])}" + f" {self._short_name(answer)}" * card.asks
-        card.remark, card.colour = figures.probability(node), self.colours[answer]
-        card.bar = [(self.colours[code], amount) for code, amount in figures.counts(node)]
-
-    def _show_rate(self, card: Card, node: int, colour: str) -> None:
-        figures, lift = self.figures, self.figures.lift(node)
-        card.title = f"{percent(figures.rates[node])} {self._short_name(figures.positive)}"
-        card.figures += f" · {card.title if card.asks else lift}"
-        remark = lift if card.asks else f"answers {self._short_name(card.best)}"
-        card.remark = " · ".join(filter(None, [figures.probability(node), remark]))
-        card.colour, card.bar = colour, [(colour, figures.rates[node] * card.rows)]
-
-    def _short_name(self, code: Any) -> str:
-        return wrapped(class_name(self.fitted.classes[code]), 20, 1)[0]
 
     def _children(self, parent: Card) -> list[Card]:
         fitted, node = self.fitted, int(parent.name)
@@ -165,9 +146,8 @@ class Cards:
         return cards
 
     def _empty_card(self, parent: int, branch: Branch) -> Card:
-        best = self.fitted.tree.answers.item(parent)
-        name, title = f"{parent}_{branch.runs[0][0]}", str(self.fitted.classes[best])
-        return Card(name, title, "0 rows", 0, self.height, best, n_nodes=leaves_per_empty_branch(self.fitted, parent))
+        name, title = f"{parent}_{branch.runs[0][0]}", self.faces.summary.answer_text(parent)
+        return Card(name, title, "0 rows", 0, self.height, n_nodes=leaves_per_empty_branch(self.fitted, parent))
 
 
 def place(levels: Levels) -> tuple[float, float]:

@@ -34,9 +34,9 @@ class AmountSummary(Summary):
         are_means = np.allclose(self.tree.given_answers, self.means, rtol=1e-9, atol=0)
         return "" if are_means else f"{self.fitted.origin} goes by another rule"
 
-    def text(self, number: float) -> str:
+    def text(self, answer: float) -> str:
         """An amount in the target's unit, with the digits that tell this tree's nodes apart."""
-        return amount_text(self.fitted.schema[self.fitted.target], float(number), self.spreads.item(0))
+        return amount_text(self.fitted.schema[self.fitted.target], float(answer), self.spreads.item(0))
 
     def spread_text(self, node: int) -> str:
         return f"SD {self.text(self.spreads[node])}"
@@ -53,8 +53,9 @@ class AmountSummary(Summary):
     def outputs(self) -> list[Output]:
         return [Output("spread", "spread", self.spreads)]
 
-    def answer_text(self, node: int) -> str:
-        return self.text(self.tree.answers[node])
+    def figure_text(self, name: str, figure: float) -> str:
+        is_in_unit = name in ("mean", "spread", "test mean", "test error")
+        return self.text(figure) if is_in_unit else super().figure_text(name, figure)
 
     def figures(self, node: int) -> str:
         rows = self.split_figures(node) if self._cause else count(self.rows[node], "row")

@@ -1,13 +1,13 @@
 """What the summary of a tree's nodes gives, for classes and for an amount alike."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from id3core.data.schema import Value
 from id3core.tree.fitted import FittedTree
-from id3core.wording import sentences
+from id3core.wording import amount, sentences
 
 HELD_BACK_NOTE = "The counts are of the rows that the tree grew on, without those that were kept for pruning."
 
@@ -45,8 +45,17 @@ class Summary(ABC):
     def outputs(self) -> list[Output]: ...
 
     @abstractmethod
+    def text(self, answer: Any) -> str:
+        """A class or an amount as it is shown: "Yes" or "$180,921"."""
+
     def answer_text(self, node: int) -> str:
-        """As in "Yes" or "$180,921"."""
+        return self.text(self.answer(node))
+
+    def figure_text(self, name: str, figure: float) -> str:
+        """A cell of a table of rules, by its column's name."""
+        if name in ("rows", "test rows"):
+            return amount(figure)
+        return f"{figure:.1f}" if name == "lift" else f"{figure:.1%}"
 
     @abstractmethod
     def figures(self, node: int) -> str:

@@ -55,8 +55,8 @@ class ClassSummary(Summary):
             outputs.append(Output("positive", name, tree.share_of(positive)))
         return outputs
 
-    def answer_text(self, node: int) -> str:
-        return str(self.answer(node))
+    def text(self, answer: Value) -> str:
+        return str(answer)
 
     def figures(self, node: int) -> str:
         return f"{amount(self._right.item(node))} of {amount(self.rows.item(node))}{self._more_figures(node)}"

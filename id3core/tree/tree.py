@@ -129,6 +129,17 @@ class Tree:
             rows = self.weighted_counts if judged is None else rows.times(self.class_weights)
         return rows.losses(self.own_answers)
 
+    def answer_losses(self, rows: NodeStats) -> np.ndarray:
+        """(nodes,) The errors, or the squared error, of each node's own prediction on its share of some rows."""
+        return rows.losses(self.answers)
+
+    def subtree_losses(self, rows: NodeStats) -> np.ndarray:
+        """(nodes,) The same, of the predictions that those rows get in the end."""
+        # At a split, only the rows that find no branch are answered there.
+        passed_on = rows.losses(self.answers[self.parent]) * self.live
+        answered_here = self.answer_losses(rows) * self.live - np.bincount(self.parent[1:], passed_on[1:], len(self))
+        return self.summed_upwards(answered_here).clip(0)
+
     @cached_property
     def answers(self) -> np.ndarray:
         """(nodes,) What each node predicts: the code of a class, or an amount."""

@@ -8,6 +8,7 @@ from explorer_cases import risk_table
 
 import id3core
 from id3app.views.overview import tiles
+from id3core.draw.faces import faces_of
 
 
 def legend(app):
@@ -34,6 +35,6 @@ def test_importances_come_from_the_test_rows():
 def test_tiles_of_weighted_rows_add_up_and_differ_by_rate():
     table = risk_table().assign(weight=np.random.default_rng(0).random(200))
     model = id3core.train(table, "left", weights="weight", positive="Yes", max_depth=1, post_prune=False)
-    trace = tiles(model, [0, 1, 2]).data[0]
+    trace = tiles(faces_of(model.fitted), [0, 1, 2]).data[0]
     assert sum(trace.values) == pytest.approx(table["weight"].sum())
     assert len(set(trace.marker.colors)) == 3

@@ -1,31 +1,32 @@
 """The part of a tree that is sent to the explorer, as JSON."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from id3core.draw.legend import legend_entries, legend_title
-from id3core.draw.nodes import NodeFigures, largest_branches, leaves_per_empty_branch, n_drawn_branches
-from id3core.draw.palette import class_colours
-from id3core.explain.answers import answer_note
+from id3core.draw.faces import Faces, Record, faces_of
+from id3core.draw.nodes import largest_branches, leaves_per_empty_branch, n_drawn_branches, question
 from id3core.explain.conditions import ROOT_RULE, VALUES_ON_SCREEN, Wording
 from id3core.explain.reasons import EMPTY_BRANCH, cut_summary, leaf_reason
 from id3core.learn.grow.best_first import split_gains, split_order
 from id3core.tree.branches import Branch, Branches
-from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree
-from id3core.tree.tree import Tree
-from id3core.wording import class_name
+from id3core.tree.tree import NodeStats
 
 NODE_BUDGET = 1_000
 FETCH_BUDGET = 100
 MAX_BRANCHES = 2_000
 MAX_STEPS = 500
 
-Record = dict[str, Any]
+
+class Remark(NamedTuple):
+    """Something more to say about a node."""
+
+    brief: str  # a line on its card
+    full: str  # a sentence among its details
 
 
 def explorer_json(
@@ -34,7 +35,8 @@ def explorer_json(
     budget: int = NODE_BUDGET,
     wanted: Sequence[int] = (),
     lit: int | None = None,
-    test_counts: NodeCounts | None = None,
+    test_counts: NodeStats | None = None,
+    remarks: Mapping[int, Remark] | None = None,
     with_rules: bool = False,
 ) -> str:
     """About `budget` nodes from the top of the tree, and the way to and a little below each `wanted` or `lit` node.
@@ -50,19 +52,18 @@ def explorer_json(
     for node in [*wanted, *([] if lit is None else [lit])]:
         part.add_path(node)
         part.add_levels(np.array([node]), has_children, FETCH_BUDGET)
-    figures = NodeFigures(fitted)
-    records = _records(part, figures, with_rules)
+    faces = faces_of(fitted)
+    records = _records(part, faces, with_rules)
     _add_sizes(fitted, records)
-    _add_steps(fitted, records, steps)
+    _add_steps(faces, records, steps)
     if test_counts is not None:
-        _add_test_errors(tree, records, test_counts)
-    data = {
+        _add_test_errors(faces, records, test_counts)
+    for node, remark in (remarks or {}).items():
+        if node in records:
+            records[node]["remark"] = remark
+    data = faces.tree_record() | {
         "fingerprint": fitted.fingerprint,
         "target": fitted.target,
-        "classes": [str(label) for label in fitted.classes],
-        "names": [class_name(label) for label in fitted.classes],  # to stand beside a figure
-        "colours": class_colours(len(fitted.classes)),
-        "interest": _interest(fitted),
         "nodes": list(records.values()),
         "steps": steps,
         "splits": int(tree.is_split.sum()),
@@ -108,7 +109,7 @@ class _Part:
 
     def _largest_by_level(self, nodes: np.ndarray, may_open: np.ndarray) -> Iterator[int]:
         while len(nodes := nodes[may_open[nodes]]):
-            parents = nodes[np.argsort(-self.tree.counts.totals[nodes], kind="stable")].tolist()
+            parents = nodes[np.argsort(-self.tree.stats.totals[nodes], kind="stable")].tolist()
             yield from parents
             nodes = np.array([child for node in parents for child in self.tree.children(node)])
 
@@ -118,24 +119,16 @@ class _Part:
         return [branch for branch in branches if branch in kept or branch.child in self.needed]
 
 
-def _interest(fitted: FittedTree) -> Record | None:
-    """The class of interest, and the legend of its rates."""
-    if (positive := fitted.tree.rule.positive) is None:
-        return None
-    colours, marks = zip(*legend_entries(fitted), strict=True)
-    return {"class": positive, "title": legend_title(fitted), "colours": colours, "marks": marks}
-
-
-def _records(part: _Part, figures: NodeFigures, with_rules: bool) -> dict[int | str, Record]:
+def _records(part: _Part, faces: Faces, with_rules: bool) -> dict[int | str, Record]:
     """By id, parents first. An empty branch has no node number, so its id is a string."""
     fitted = part.fitted
     wording = Wording(fitted, VALUES_ON_SCREEN)
-    records: dict[int | str, Record] = {0: _node_record(fitted, figures, 0)}
+    records: dict[int | str, Record] = {0: _node_record(faces, 0)}
     rules = {0: ROOT_RULE}
     for parent in sorted(part.parents):
         for branch in part.branches(parent):
             child = branch.child
-            record = _empty_record(fitted, parent, branch) if child is None else _node_record(fitted, figures, child)
+            record = _empty_record(faces, parent, branch) if child is None else _node_record(faces, child)
             record |= {"parent": parent, "label": wording.label(parent, branch)}
             if with_rules:
                 rule = rules[record["id"]] = wording.after(rules[parent], parent, branch)
@@ -146,22 +139,14 @@ def _records(part: _Part, figures: NodeFigures, with_rules: bool) -> dict[int | 
     return records
 
 
-def _node_record(fitted: FittedTree, figures: NodeFigures, node: int) -> Record:
-    """`counts` pairs classes with their rows, and `best` is the class predicted."""
-    tree = fitted.tree
-    record = {"id": node, "counts": figures.counts(node), "rows": figures.rows.item(node)}
-    record["best"] = tree.answers.item(node)
-    if figures.scale:
-        record |= {"colour": figures.scale.colour(figures.rates.item(node)), "lift": figures.lift(node)}
-    if probability := figures.probability(node):
-        record["probability"] = probability
-    if (probability or record["best"] != tree.majorities[node]) and (note := answer_note(fitted, node)):
-        record["note"] = note
-    if node in figures.edited:
+def _node_record(faces: Faces, node: int) -> Record:
+    fitted, tree = faces.fitted, faces.tree
+    record = {"id": node, "rows": faces.rows.item(node)} | faces.node_record(node)
+    if node in faces.edited:
         record["edited"] = True
     if children := tree.children(node):
-        record["column"] = fitted.column_at(node).name
-        record["branches"] = n_drawn_branches(fitted, node)
+        name = fitted.column_at(node).name
+        record |= {"column": name, "question": question(name), "branches": n_drawn_branches(fitted, node)}
     if not tree.live[node]:
         record["ghost"] = True
     if children and not tree.is_split[node] and (cut := cut_summary(fitted, node)):
@@ -171,16 +156,11 @@ def _node_record(fitted: FittedTree, figures: NodeFigures, node: int) -> Record:
     return record
 
 
-def _empty_record(fitted: FittedTree, parent: int, branch: Branch) -> Record:
+def _empty_record(faces: Faces, parent: int, branch: Branch) -> Record:
     """`empty` is the number of leaves that it stands for."""
-    return {
-        "id": f"{parent}:{branch.runs[0][0]}",
-        "counts": [],
-        "rows": 0,
-        "best": fitted.tree.answers.item(parent),
-        "empty": leaves_per_empty_branch(fitted, parent),
-        "why": EMPTY_BRANCH,
-    }
+    n_leaves = leaves_per_empty_branch(faces.fitted, parent)
+    record = {"id": f"{parent}:{branch.runs[0][0]}", "rows": 0, "empty": n_leaves, "why": EMPTY_BRANCH}
+    return record | faces.empty_record(parent)
 
 
 def _add_fields(records: dict[int | str, Record], **arrays: np.ndarray) -> None:
@@ -198,26 +178,23 @@ def _add_sizes(fitted: FittedTree, records: dict[int | str, Record]) -> None:
     _add_fields(records, below=fitted.subtree_sizes - tree.live, ghosts=tree.summed_upwards(ghost) - ghost)
 
 
-def _add_steps(fitted: FittedTree, records: dict[int | str, Record], steps: list[int]) -> None:
-    """Each split's turn, its gain, and how many more training rows are right after it."""
-    tree = fitted.tree
-    gains = split_gains(tree, fitted.settings.criterion)
-    right = tree.counts.of_class(tree.answers)
+def _add_steps(faces: Faces, records: dict[int | str, Record], steps: list[int]) -> None:
+    """Each split's turn, its gain, and the training errors or the squared error that it mends."""
+    tree, settings = faces.tree, faces.fitted.settings
+    gains, losses = split_gains(tree, settings.criterion), tree.answer_losses(tree.stats)
+    records[0]["loss"] = losses.item(0)
     for step, node in enumerate(steps, 1):
         children = tree.children(node)
-        records[node] |= {"step": step, "mended": (right[children.start : children.stop].sum() - right[node]).item()}
-        # The counts hold rows that were shared among branches, which the working leaves out of a gain.
-        if fitted.settings.missing != "share":
-            records[node]["gain"] = f"{abs(gains[node]) / tree.weighted_counts.totals[node]:.3f}"
+        mended = losses[node] - losses[children.start : children.stop].sum()
+        records[node] |= {"step": step, "mended": mended.item()}
+        # The nodes hold rows that were shared among branches, which the working leaves out of a gain.
+        if settings.missing != "share":
+            records[node]["gain"] = faces.gain_text(node, abs(gains[node]))
 
 
-def _add_test_errors(tree: Tree, records: dict[int | str, Record], passing: NodeCounts) -> None:
-    """The test rows through each real node, and how many of them the tree goes on to get wrong."""
-    right = passing.of_class(tree.answers) * tree.live
-    # At a split, only the rows that find no branch are answered there.
-    passed_on = (passing.of_class(tree.answers[tree.parent]) * tree.live)[1:]
-    right = tree.summed_upwards(right - np.bincount(tree.parent[1:], passed_on, len(tree)))
-    _add_fields(records, test=np.column_stack([passing.totals, passing.totals - right]).round(6).clip(0))
-    for record in records.values():
-        if "ghost" in record:
-            del record["test"]
+def _add_test_errors(faces: Faces, records: dict[int | str, Record], passing: NodeStats) -> None:
+    """The test rows through each real node, and how wrong the tree goes on to be about them."""
+    losses = faces.tree.subtree_losses(passing)
+    for node, record in records.items():
+        if isinstance(node, int) and "ghost" not in record:
+            record |= faces.test_record(passing.totals.item(node), losses.item(node))

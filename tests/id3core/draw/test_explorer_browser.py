@@ -15,6 +15,13 @@ OVERLAPS = """root => {
   const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return boxes.filter((a, i) => boxes.slice(0, i).some(b => meet(a, b))).length;
 }"""
+SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll("*")]
+  .filter(element => element.offsetHeight && [...element.childNodes].some(child => child.nodeType === Node.TEXT_NODE))
+  .map(element => {
+    const world = element.closest(".world");
+    const scale = world ? new DOMMatrix(getComputedStyle(world).transform).a : 1;
+    return scale * parseFloat(getComputedStyle(element).fontSize);
+  }))"""
 CLIPPED = "spans => spans.filter(span => span.scrollWidth > span.clientWidth).map(span => span.textContent)"
 
 
@@ -141,7 +148,7 @@ def test_a_big_tree_opens_readably_and_nothing_overlaps(show, width):
     model = id3core.train(noise(n_classes=30), "y", post_prune=False)
     page = show(report.to_html(model), width)
     expect(page.get_by_role("status")).to_have_text(re.compile(rf"\d+ of {model.n_nodes:,} nodes, [\d,]+ hidden"))
-    assert node(page, 0).bounding_box()["height"] > 34
+    assert page.locator("#tree").evaluate(SMALLEST_TEXT) >= 12
     assert page.evaluate("document.documentElement.scrollWidth") == width
     for label in ["Show one level more", "Left-to-right layout"]:
         press(page, label)
@@ -193,6 +200,20 @@ def test_rates_replace_answers_until_they_are_switched_off(show):
     press(page, "Colour by the rate of the class of interest")
     expect(page.locator(".leaf .title")).to_have_text(["No", "No"])
     assert page.locator(".leaf .card").evaluate_all(fills) == 1
+
+
+def test_a_root_with_more_branches_than_fit_shows_its_largest(show):
+    page = show(report.to_html(wide_model(15)))
+    assert page.locator("#tree").evaluate(SMALLEST_TEXT) >= 12
+    expect(page.locator("[data-more]")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".label").first).to_have_text("v0")
+
+
+def test_a_name_that_is_a_question_gets_no_second_mark(show, tennis):
+    model = id3core.train(tennis.rename(columns={"Outlook": "Sky?"}), "PlayTennis")
+    page = show(report.to_html(model))
+    expect(page.locator(".title.asks")).to_have_text(["Wind", "Humidity"])
+    assert "Sky?<" in model.to_dot() and "Wind?<" in model.to_dot()
 
 
 def test_fractions_of_rows_and_edits_show(show):

@@ -4,12 +4,13 @@ const TITLE_FONT = "600 15px";
 const SMALL_FONT = "400 12px";
 const LABEL_FONT = "500 13px";
 const MAX_CARD_WIDTH = 230;
+const MAX_TITLE_WIDTH = 200;
 const MAX_LABEL_WIDTH = 180;
 const ERROR_COLOURS = ["#56b4e9", "#f0c838", "#d5321e"]; // none, a quarter, and half or more wrong
 
-function errorColour(wrong, rows) {
-  if (!rows) return "var(--neutral)";
-  const position = Math.min(2, (4 * wrong) / rows);
+// From 0 for no errors, to 1 for as bad as a guess.
+function errorColour(badness) {
+  const position = Math.min(2, 2 * badness);
   const low = position < 1 ? 0 : 1;
   return `color-mix(in srgb, ${ERROR_COLOURS[low + 1]} ${Math.round(100 * (position - low))}%, ${ERROR_COLOURS[low]})`;
 }
@@ -61,7 +62,7 @@ function rateFace(node, asks, { names, interest }, open) {
 
 function errorFace({ test: [rows, wrong] = [0, 0] }) {
   return {
-    colour: errorColour(wrong, rows),
+    colour: rows ? errorColour((2 * wrong) / rows) : "var(--neutral)",
     left: rows ? `${number(wrong)} of ${number(rows)} wrong` : "no test rows",
     right: rows ? percent(wrong, rows) : "",
     notes: [],
@@ -71,6 +72,35 @@ function errorFace({ test: [rows, wrong] = [0, 0] }) {
     ],
   };
 }
+
+function amountFace(node, asks) {
+  return {
+    colour: node.colour,
+    left: counted(node.rows, "row"),
+    right: asks ? node.answer : node.spread ? `SD ${node.spread}` : "",
+    notes: [],
+    bar: [],
+    band: node.band,
+  };
+}
+
+function missFace({ test: [rows] = [0], miss, badness = 0 }) {
+  return {
+    colour: rows ? errorColour(badness) : "var(--neutral)",
+    left: rows ? counted(rows, "test row") : "no test rows",
+    right: rows ? `off by ${miss}` : "",
+    notes: [],
+    bar: [
+      [ERROR_COLOURS[2], badness],
+      ["transparent", Math.max(0, 1 - badness)],
+    ],
+  };
+}
+
+const FACES = {
+  class: { plain: classFace, errors: errorFace },
+  amount: { plain: amountFace, errors: missFace },
+};
 
 // Everything that shows on a box, as plain values.
 function faceOf(box, outline) {
@@ -92,25 +122,29 @@ function faceOf(box, outline) {
   const byErrors = outline.errors && !node.ghost;
   const byRate = outline.rates && node.rows > 0;
   const hidden = outline.stepping ? "" : `+${number(outline.nodesBelow(node))}`;
-  const face = (byErrors ? errorFace : byRate ? rateFace : classFace)(node, asks, outline.tree, box.open);
-  const filled = (byErrors || byRate) && !box.open;
+  const faces = FACES[outline.tree.kind];
+  const face = (byErrors ? faces.errors : byRate ? rateFace : faces.plain)(node, asks, outline.tree, box.open);
+  const filled = (byErrors || byRate || face.band) && !box.open;
   return {
-    title: asks ? node.column : outline.tree.classes[node.best],
+    title: asks ? node.column : answerOf(node, outline.tree),
     ...face,
-    notes: [...face.notes, node.edited && "✎ set by hand"].filter(Boolean),
+    notes: [...face.notes, asks && node.remark?.[0], node.edited && "✎ set by hand"].filter(Boolean),
     kind: [asks ? "split" : "leaf", node.ghost && "ghost", node.empty && "empty", filled && "rated"]
       .filter(Boolean)
       .join(" "),
+    mark: asks && node.question !== node.column,
     label: node.label,
     toggle: outline.canOpen(node) && !outline.stepping ? (box.open ? "−" : hidden) : undefined,
-    cut: outline.ghosts && node.cut ? [...(asks ? [] : [`${node.column}?`]), ...node.cut.split(/(?<=,) /)] : undefined,
+    cut: outline.ghosts && node.cut ? [...(asks ? [] : [node.question]), ...node.cut.split(/(?<=,) /)] : undefined,
   };
 }
 
 function sizeOf(face, measure) {
   const cutLines = face.cut ?? [];
+  const title = measure(face.title, TITLE_FONT) + (face.kind === "more" ? 0 : 16);
+  const titleLines = title > MAX_TITLE_WIDTH ? Math.min(3, Math.ceil(title / (0.85 * MAX_TITLE_WIDTH))) : 1;
   const widths = [
-    measure(face.title, TITLE_FONT) + (face.kind === "more" ? 0 : 16),
+    Math.min(title, MAX_TITLE_WIDTH),
     measure(face.left, SMALL_FONT) + Math.min(measure(face.right, SMALL_FONT), 110) + 8,
     ...face.notes.map((line) => measure(line, SMALL_FONT)),
     ...cutLines.map((line, i) => measure(line, SMALL_FONT) + (i ? 0 : 18)),
@@ -119,8 +153,9 @@ function sizeOf(face, measure) {
   const labelLines = label > MAX_LABEL_WIDTH ? Math.min(4, Math.ceil(label / (0.85 * MAX_LABEL_WIDTH))) : 1;
   return {
     labelLines,
+    titleLines,
     width: clamp(Math.max(...widths) + 21, 84, MAX_CARD_WIDTH),
-    height: 58 + 15 * face.notes.length + (face.cut ? 16 * cutLines.length + 12 : 0),
+    height: 40 + 18 * titleLines + 15 * face.notes.length + (face.cut ? 16 * cutLines.length + 12 : 0),
     toggleWidth: face.toggle ? Math.max(17, measure(face.toggle, SMALL_FONT) + 8) : 0,
     labelWidth: Math.min(label, MAX_LABEL_WIDTH),
     labelHeight: label && 6 + 16 * labelLines,
@@ -134,6 +169,19 @@ function shareBar(parts) {
   return html("div", { class: "bar" }, ...parts.filter(([, count]) => count > 0).map(piece));
 }
 
+// The same stretch of amounts on every card, with the mean and a standard deviation on each side of it.
+function spreadBar([low, mean, high], colour) {
+  const at = (share) => `${100 * share}%`;
+  return html(
+    "div",
+    { class: "bar spread" },
+    html("i", { style: { left: at(low), width: at(high - low), background: colour } }),
+    html("i", { class: "mean", style: { left: at(mean) } }),
+  );
+}
+
+const barOf = ({ band, bar, colour }) => (band ? spreadBar(band, colour) : shareBar(bar));
+
 const cutNote = (lines) =>
   html(
     "div",
@@ -143,13 +191,17 @@ const cutNote = (lines) =>
 
 function cardContents(face, size) {
   const labelSize = { width: `${size.labelWidth}px`, height: `${size.labelHeight}px`, "--lines": size.labelLines };
+  const titleAttributes = {
+    class: ["title", face.mark && "asks", size.titleLines > 1 && "wraps"].filter(Boolean).join(" "),
+    style: { "--lines": size.titleLines },
+  };
   const card = html(
     "div",
     { class: "card" },
-    html("div", { class: "title" }, html("span", {}, face.title)),
+    html("div", titleAttributes, html("span", {}, face.title)),
     html("div", { class: "figures" }, html("span", {}, face.left), html("span", {}, face.right)),
     ...face.notes.map((line) => html("div", { class: "remark" }, html("span", {}, line))),
-    face.kind === "more" ? html("div", { class: "link" }, "Choose…") : shareBar(face.bar),
+    face.kind === "more" ? html("div", { class: "link" }, "Choose…") : barOf(face),
     face.cut && cutNote(face.cut),
   );
   return [

@@ -12,10 +12,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const instance = mounted.get(parentElement);
   const { explorer } = instance;
   explorer.onChange = ({ fingerprint, selected, wanted }) => setTriggerValue("view", { fingerprint, selected, wanted });
-  explorer.element.style.setProperty("--height", `${data.height}px`);
+  explorer.element.style.setProperty("--height", data.height ? `${data.height}px` : "var(--tree-height)");
   if (instance.tree !== data.tree || instance.view !== data.view) {
     explorer.show(JSON.parse(data.tree), data.view, data.selected);
   }
+  if (data.selections > explorer.view.selections) explorer.follow(data.selected, data.selections);
   Object.assign(instance, data);
   return () => {
     explorer.destroy();

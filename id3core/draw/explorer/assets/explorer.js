@@ -170,7 +170,7 @@ class Explorer {
 
   recolour() {
     this.framing.redrawAround(this.view.focused);
-    if (!this.view.touched) this.framing.frameReadably();
+    if (!this.view.touched) this.framing.openTop();
   }
 
   // Switching the ghosts on always shows some: the largest cut that is drawn, or else the largest of all.
@@ -257,6 +257,18 @@ class Explorer {
     this.sheet.hide();
     if (this.onChange && changed) this.onChange(this.view);
     if (!this.onChange && id !== null) this.showDetails(this.tree.byId.get(id));
+  }
+
+  // Takes up a selection that was made elsewhere on the page.
+  follow(id, selections) {
+    const node = this.tree.byId.get(id);
+    Object.assign(this.view, { selected: id, selections });
+    if (this.stale) return;
+    if (!node) return this.mark();
+    Object.assign(this.view, { focused: id, step: null, touched: true });
+    this.outline.reveal(node);
+    this.framing.redrawAround(0);
+    this.framing.showAround(this.boxOf(id), undefined, Math.min(this.camera.scale, READABLE));
   }
 
   showDetails(node, note) {

@@ -1,8 +1,9 @@
 // Chooses what to open at first and where to point the camera, so that text stays large enough to read.
 
-const READABLE = 0.64; // The smallest scale at which the first view opens further nodes.
-const LEGIBLE = 0.6; // The smallest to which the camera zooms out by itself.
-const ONE_SPLIT = 0.48; // A little smaller still, where that shows every branch of the root.
+const READABLE = 1; // At this scale the smallest text is 12 pixels high. No first view is smaller.
+const LEGIBLE = 0.6; // The smallest scale to which the camera zooms out when asked to show more.
+const LARGEST = 1.6;
+const FEWEST_BRANCHES = 3;
 const SMALL_TREE = 80;
 const NARROW = 500;
 const GLIDE = { glide: true };
@@ -10,35 +11,46 @@ const GLIDE = { glide: true };
 class Framing {
   constructor(explorer) {
     this.explorer = explorer;
+    this.least = READABLE;
   }
 
   // The first view: the whole tree if it can be read, or else as much of its top as can.
   openTop() {
     const { explorer } = this;
-    const { view, outline, tree, camera } = explorer;
-    const scale = (topDown = view.topDown) => {
-      view.topDown = topDown;
-      return camera.scaleToFit(frameOf(explorer.arrange()));
-    };
+    const { view, outline, tree } = explorer;
     explorer.legend.update(outline); // It takes its height from the stage.
+    view.rootFan = Infinity;
     outline.openToDepth(Infinity);
     const isSmall = outline.nodesBelow(tree.root) <= SMALL_TREE;
-    if (!isSmall || (scale(true) < READABLE && scale(false) < READABLE)) {
-      const openFitting = (topDown) => {
-        view.open = new Map([[tree.root.place, true]]);
-        const rootScale = scale(topDown);
-        const least = clamp(rootScale, LEGIBLE, READABLE);
-        outline.openWhile(() => scale() >= least);
-        return { topDown, open: view.open, rootScale, shown: outline.boxes().length };
-      };
-      const [down, across] = [openFitting(true), openFitting(false)];
+    if (!isSmall || !(this.fits(true) || this.fits(false))) {
+      const [down, across] = [this.openFitting(true), this.openFitting(false)];
       // Trees are usually read from the top down, so the other way has to show clearly more.
-      const turns = down.rootScale < Math.min(READABLE, across.rootScale) || across.shown > 1.5 * down.shown;
-      const { topDown, open } = turns ? across : down;
-      Object.assign(view, { topDown, open });
+      const turns = down.fits === across.fits ? across.worth > 1.5 * down.worth : across.fits;
+      Object.assign(view, (turns ? across : down).view);
     }
     explorer.redraw();
-    this.frameReadably(undefined, {});
+    this.frameReadably(undefined, {}, this.least);
+  }
+
+  // Whether all that is open can be read at once, in one direction.
+  fits(topDown) {
+    const { view, camera } = this.explorer;
+    view.topDown = topDown;
+    return camera.scaleToFit(frameOf(this.explorer.arrange())) >= this.least;
+  }
+
+  // Opens as much as fits in one direction. A root with more branches than fit shows its largest.
+  openFitting(topDown) {
+    const { view, outline, tree } = this.explorer;
+    Object.assign(view, { open: new Map([[tree.root.place, true]]), rootFan: WHOLE_FAN });
+    while (!this.fits(topDown) && view.rootFan > FEWEST_BRANCHES) view.rootFan--;
+    const fits = this.fits(topDown);
+    if (!fits) view.rootFan = Infinity;
+    outline.openWhile(() => this.fits(topDown));
+    const boxes = outline.boxes();
+    const hidesBranches = boxes[0].children.some((box) => box.more);
+    const worth = boxes.length * (hidesBranches ? 0.5 : 1);
+    return { view: { topDown, open: view.open, rootFan: view.rootFan }, fits, worth };
   }
 
   // Takes up a view again, after a change of tab or size, or when more of the tree has arrived.
@@ -51,7 +63,19 @@ class Framing {
     if (fetched?.open) {
       view.wanted = null;
       this.showAround(fetched);
-    } else if (resized) this.frameReadably(explorer.boxOf(view.selected));
+    } else if (resized) this.reframe();
+  }
+
+  // After a change of size, as when a panel opens beside the tree. Text does not get too small to read by itself.
+  reframe() {
+    const { boxes, camera, view } = this.explorer;
+    const least = Math.min(camera.scale, this.least);
+    const whole = frameOf(boxes);
+    if (camera.scaleToFit(whole) >= least) return this.fit();
+    const box = this.explorer.boxOf(view.selected) ?? boxes[0];
+    camera.zoomBy(least / camera.scale, GLIDE);
+    camera.bringIntoView(whole, GLIDE);
+    this.showAround(box, undefined, least);
   }
 
   // Redraws while one box stays where it is on screen.
@@ -78,28 +102,27 @@ class Framing {
   fit(how = GLIDE) {
     const { boxes, camera, element } = this.explorer;
     const whole = frameOf(boxes);
-    camera.centre(whole, Math.min(element.matches(":fullscreen") ? 2 : 1.25, camera.scaleToFit(whole)), how);
+    camera.centre(whole, Math.min(element.matches(":fullscreen") ? 2.5 : LARGEST, camera.scaleToFit(whole)), how);
     // On a phone only the top of the stage is on the first screen.
     if (camera.width < NARROW) camera.panBy(0, camera.margin - camera.y - whole.top * camera.scale, how);
   }
 
   // Shows everything if that stays legible, and otherwise the surroundings of one box.
-  frameReadably(box = this.explorer.boxes[0], how = GLIDE) {
+  frameReadably(box = this.explorer.boxes[0], how = GLIDE, least = LEGIBLE) {
     const { boxes, camera } = this.explorer;
     const whole = frameOf(boxes);
-    const isOneSplit = boxes.length === boxes[0].children.length + 1;
-    if (camera.scaleToFit(whole) >= (isOneSplit ? ONE_SPLIT : LEGIBLE)) return this.fit(how);
+    if (camera.scaleToFit(whole) >= least) return this.fit(how);
     const family = frameOf([box, ...box.children]);
-    camera.centre(family, clamp(camera.scaleToFit(family), READABLE, 0.9), how);
+    camera.centre(family, clamp(camera.scaleToFit(family), least, READABLE), how);
     camera.bringIntoView(whole, how);
     camera.bringIntoView(box.frame, how);
   }
 
   // Moves as little as it can to show a box, and as much of its company as stays legible.
-  showAround(box, company = [box, ...box.children]) {
+  showAround(box, company = [box, ...box.children], least = LEGIBLE) {
     const { camera } = this.explorer;
     const frame = frameOf(company);
-    const scale = Math.max(LEGIBLE, camera.scaleToFit(frame));
+    const scale = Math.max(least, camera.scaleToFit(frame));
     if (scale < camera.scale) camera.zoomBy(scale / camera.scale, GLIDE);
     camera.bringIntoView(frame, GLIDE);
     camera.bringIntoView(box.frame, GLIDE);

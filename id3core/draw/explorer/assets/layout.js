@@ -55,7 +55,7 @@ function placeAlong(boxes) {
     const level = (box.level = levels[box.depth] ??= { fan: 0, label: 0, card: 0 });
     level.fan = Math.max(level.fan, Math.abs(box.offset ?? 0));
     level.label = Math.max(level.label, box.labelLength);
-    level.card = Math.max(level.card, box.length);
+    level.card = Math.max(level.card, box.length + box.overhang);
   }
   let end = 0;
   levels.forEach((level, depth) => {
@@ -89,6 +89,7 @@ function layOut(boxes, topDown, roomy) {
     const { width, height, labelWidth, labelHeight } = box.size;
     box.breadth = topDown ? Math.max(width, labelWidth) : Math.max(height, labelHeight);
     box.length = topDown ? height : width;
+    box.overhang = topDown || box.open ? 0 : Math.max(0, box.size.toggleWidth - 8); // keeps branches off a count
     box.labelLength = topDown ? labelHeight : labelWidth;
   }
   placeAcross(boxes, topDown ? (roomy ? 20 : 12) : 8, roomy);

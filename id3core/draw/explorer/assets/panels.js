@@ -23,10 +23,20 @@ function classLegend({ target, classes, colours, root }, onPick) {
 
 const ramp = (colours) => html("i", { class: "ramp", style: { background: `linear-gradient(to right, ${colours})` } });
 
-const errorLegend = () => [
-  html("b", {}, "Test rows wrong"),
-  html("span", {}, "0%", ramp(ERROR_COLOURS), "50% or more"),
-];
+function errorLegend({ kind, guessing }) {
+  const [title, none, worst] =
+    kind === "amount" ? ["Typical error on test rows", "0", guessing] : ["Test rows wrong", "0%", "50%"];
+  return [html("b", {}, title), html("span", {}, none, ramp(ERROR_COLOURS), `${worst} or more`)];
+}
+
+function amountLegend({ target, scale: { colours, marks, key } }) {
+  const sample = spreadBar([0.2, 0.5, 0.8], "var(--neutral)");
+  return [
+    html("b", {}, target),
+    html("span", {}, marks[0], marks.length > 1 && ramp(colours), marks[2]),
+    html("span", { class: "key", title: key }, sample, "mean ± standard deviation (SD)"),
+  ];
+}
 
 function rateLegend({ interest }) {
   const [[none, overall, top], [low, middle, high]] = [interest.marks, interest.colours];
@@ -46,7 +56,7 @@ class Legend {
   }
 
   update({ tree, errors, rates }) {
-    const legend = errors ? errorLegend : rates ? rateLegend : classLegend;
+    const legend = errors ? errorLegend : rates ? rateLegend : tree.scale ? amountLegend : classLegend;
     if (tree === this.tree && legend === this.legend) return;
     Object.assign(this, { tree, legend, picked: null });
     const pick = (index) => {
@@ -76,6 +86,18 @@ function countTable(node, { classes, colours }, limit) {
   return html("table", {}, ...rows);
 }
 
+function amountTable({ rows, answer, spread }) {
+  const row = (name, figure) => html("tr", {}, html("td", {}, name), html("td", {}, figure));
+  const figures = [row("Training rows", number(rows)), row("Answer", answer), row("Standard deviation", spread)];
+  return spread && html("table", {}, ...figures);
+}
+
+function testNote({ test: [rows, wrong] = [0], miss }) {
+  if (!rows) return "";
+  const tested = counted(rows, "test row");
+  return miss ? `The typical error on its ${tested} is ${miss}.` : `${number(wrong)} of ${tested} wrong.`;
+}
+
 // Everything about a node, with no text cut short.
 function description(node, tree, classLimit) {
   const conditions = node.rule ?? (node.condition ? [node.condition] : []);
@@ -92,15 +114,16 @@ function description(node, tree, classLimit) {
       "p",
       {},
       isSplit(node) ? "Splits on " : "Predicts ",
-      html("b", {}, isSplit(node) ? node.column : tree.classes[node.best]),
+      html("b", {}, isSplit(node) ? node.column : answerOf(node, tree)),
     ),
-    countTable(node, tree, classLimit),
+    node.counts ? countTable(node, tree, classLimit) : amountTable(node),
     note(
       node.lift && `Here ${tree.names[tree.interest.class]} has ${node.lift}: its rate divided by the overall rate.`,
     ),
     note(node.note),
     note(node.edited && isSplit(node) && "This split was set by hand."),
-    note(node.test?.[0] > 0 && `${number(node.test[1])} of ${counted(node.test[0], "test row")} wrong.`),
+    note(testNote(node)),
+    note(node.remark?.[1]),
     note(node.why),
     note(node.ghost && `Cut off further up. ${realNode(node).why}`),
   ].filter(Boolean);
@@ -157,7 +180,7 @@ function branchPicker(node, tree, onPick) {
       { type: "button", onclick: () => onPick(child) },
       html("span", {}, child.label),
       html("small", {}, counted(child.rows, "row")),
-      shareBar(classBar(child, tree)),
+      barOf(FACES[tree.kind].plain(child, false, tree)),
     );
   search.oninput = () => {
     const found = branches.filter((child) => child.label.toLowerCase().includes(search.value.toLowerCase()));

@@ -75,16 +75,20 @@ class StepBar {
     this.back.disabled = step === 0;
     this.next.disabled = step === tree.steps.length;
     const made = tree.steps.slice(0, step).map((id) => tree.byId.get(id));
-    const right = made.reduce((sum, node) => sum + node.mended, countOf(tree.root, tree.root.best));
+    const loss = made.reduce((left, node) => left - node.mended, tree.root.loss);
     const newest = made.at(-1);
     const [lead, rest] = newest
       ? [
           `Split ${step} of ${number(tree.splits)}`,
           `${newest.column} divides ${counted(newest.rows, "row")}${newest.gain ? ` (gain ${newest.gain})` : ""}.`,
         ]
-      : ["Before any split", `Every row is called ${tree.classes[tree.root.best]}.`];
+      : ["Before any split", `Every row gets the answer ${answerOf(tree.root, tree)}.`];
     const end = step === tree.steps.length && step < tree.splits ? " The steps end here." : "";
-    const score = `That gets ${number(right)} of ${counted(tree.root.rows, "training row")} right.`;
+    const { rows, loss: wholeLoss } = tree.root;
+    const score =
+      tree.kind === "amount"
+        ? `That leaves ${percent(loss, wholeLoss)} of the squared error.`
+        : `That gets ${number(rows - loss)} of ${counted(rows, "training row")} right.`;
     this.caption.replaceChildren(html("b", {}, lead), ` ${rest} ${score}${end}`);
   }
 }

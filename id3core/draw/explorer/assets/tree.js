@@ -37,6 +37,8 @@ const newView = (id) => ({
   positions: new Map(), // place -> where its box was last drawn
   wanted: null, // the node whose branches are being fetched
   selected: null,
+  selections: 0, // how many of those made outside the explorer it has followed
+  rootFan: Infinity, // the most branches of the root that the first view had room for
   focused: 0,
   lit: null,
   step: null,
@@ -50,6 +52,7 @@ function realNode(node) {
   return node;
 }
 
+const answerOf = (node, tree) => node.answer ?? tree.classes[node.best];
 const isCut = (node) => node.branches > 0 && !node.ghost && node.below === 0;
 const isPruned = (node) => Boolean(node.ghost) || isCut(node);
 const largest = (nodes) => nodes.toSorted((a, b) => b.rows - a.rows);
@@ -80,9 +83,11 @@ class Outline {
   }
 
   shownChildren(node) {
-    if (node.branches <= (isPruned(node) ? SHORT_FAN + 1 : WHOLE_FAN)) return node.children;
-    node.largest ??= new Set(largest(node.children).slice(0, SHORT_FAN));
-    return node.children.filter((child) => node.largest.has(child) || this.view.pinned.has(child.place));
+    const room = node.parent ? Infinity : this.view.rootFan;
+    if (node.branches <= Math.min(room, isPruned(node) ? SHORT_FAN + 1 : WHOLE_FAN)) return node.children;
+    node.largest ??= largest(node.children);
+    const kept = new Set(node.largest.slice(0, Math.min(room - 1, SHORT_FAN)));
+    return node.children.filter((child) => kept.has(child) || this.view.pinned.has(child.place));
   }
 
   // The boxes to draw, parents first. A box with `more` stands for the branches of `node` that are left out.
@@ -137,18 +142,18 @@ class Outline {
       if (node.depth >= depth && this.canOpen(node)) this.view.open.set(node.place, false);
   }
 
-  // Opens the root, then the largest nodes of each level in turn for as long as `fits()` holds.
+  // Opens the root, then always the split in sight that gains most, wherever `fits()` still holds.
   openWhile(fits) {
-    this.view.open.set(this.tree.root.place, true);
-    for (let depth = 1, opened = true; opened; depth++) {
-      const closed = this.boxes().filter((box) => box.depth === depth && !box.more && !box.open);
-      opened = false;
-      for (const node of largest(closed.map((box) => box.node))) {
-        if (!this.canOpen(node) || !node.children.length) continue;
-        this.view.open.set(node.place, true);
-        if (fits()) opened = true;
-        else this.view.open.delete(node.place);
-      }
+    const { open } = this.view;
+    const turn = (node) => node.step ?? Number.MAX_SAFE_INTEGER;
+    open.set(this.tree.root.place, true);
+    const waiting = [...this.shownChildren(this.tree.root)];
+    while (waiting.length) {
+      const node = waiting.sort((a, b) => turn(a) - turn(b) || b.rows - a.rows).shift();
+      if (!this.canOpen(node) || !node.children.length) continue;
+      open.set(node.place, true);
+      if (fits()) waiting.push(...this.shownChildren(node));
+      else open.set(node.place, false);
     }
   }
 }
