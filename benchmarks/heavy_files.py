@@ -12,6 +12,9 @@ from benchmarks.common import noisy_table
 from tests.saved_files import saved, workbook
 from tests.saved_ods import ods, ods_row
 
+# The files that are hard for one method above all.
+METHOD_FOR = {"half empty.csv": "C4.5", "2500 postcodes.csv": "CHAID"}
+
 
 def heavy_files() -> dict[str, bytes]:
     return {
@@ -22,7 +25,9 @@ def heavy_files() -> dict[str, bytes]:
         "1000 classes.csv": _csv(noisy_table(100_000, classes=1_000).rename(columns={"y": "class"})),
         "158 MB.csv": _csv(noisy_table(1_550_000)),
         "sparse.arff": _sparse_arff(),
-        "postcodes.csv": _csv(_postcodes()),
+        "half empty.csv": _csv(_half_empty()),
+        "2500 postcodes.csv": _csv(_postcodes(columns=1, values=2_500)),
+        "postcodes.csv": _csv(_postcodes(columns=3, values=900)),
     }
 
 
@@ -33,10 +38,20 @@ def _csv(table: pd.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def _postcodes() -> pd.DataFrame:
+def _postcodes(columns: int, values: int) -> pd.DataFrame:
     """Columns of many values that do tell of the class, so that the tree asks about them."""
-    table = noisy_table(30_000, categorical=3, values=900)
+    table = noisy_table(30_000, categorical=columns, values=values)
     return table.rename(columns={"c0": "postcode", "y": "class"})
+
+
+def _half_empty() -> pd.DataFrame:
+    """C4.5 sends a row with a gap down all twenty branches, at every level."""
+    chance, shape = np.random.default_rng(0), (90_000, 10)
+    codes = chance.integers(20, size=shape)
+    cells = np.where(chance.random(shape) < 0.5, None, np.array(list("abcdefghijklmnopqrst"), object)[codes])
+    is_positive = codes[:, :3].sum(axis=1) + chance.normal(0, 8, len(codes)) > 28
+    table = pd.DataFrame(cells, columns=[f"c{number}" for number in range(shape[1])])
+    return table.assign(**{"class": np.where(is_positive, "yes", "no")})
 
 
 def _stray_ods() -> bytes:

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from benchmarks.heavy_files import heavy_files
+from benchmarks.heavy_files import METHOD_FOR, heavy_files
 from benchmarks.visitor import Visitor, arriving
 from id3app.host.memory import LIMIT_VARIABLE, MB, resident_bytes
 from id3app.samples import SAMPLES
@@ -98,14 +98,17 @@ async def crowd(name: str, url: str, server: psutil.Process, size: int, meanwhil
 
 
 async def upload_in_turn(url: str, files: dict[str, bytes]) -> None:
-    """Where a refusal offers the first rows, the visitor takes them."""
+    """Where a refusal offers a sample, the visitor takes it."""
     await asyncio.sleep(6)
     async with arriving(url) as visitor:
         await visitor.answer()
         for name, content in files.items():
             await outcome(name, visitor, visitor.upload(name, content))
+            if method := METHOD_FOR.get(name):
+                visitor.set("method", string_array_value={"data": [method]})
+                await outcome(f"  Under {method}", visitor, visitor.answer())
             for _ in range(2):
-                if label := next((own for own in visitor.buttons if own.startswith("Use the first")), None):
+                if label := next((own for own in visitor.buttons if own.startswith("Use a random sample")), None):
                     await outcome(f"  {label}", visitor, visitor.press(label))
         for switch in ("pre_prune", "post_prune", "empty_branches"):
             visitor.set(switch, bool_value=switch == "empty_branches")

@@ -81,9 +81,9 @@ def show_refusal(visit: Visit) -> None:
         text_box(visit, "Your text, to correct", file.name, retry_text, file.text)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if isinstance(error, NoRoom):
-            if error.first_rows:
-                rows = {"max_rows": error.first_rows}
-                st.button(f"Use the first {error.first_rows:,} rows", on_click=retry_with, kwargs=rows, type="primary")
+            if rows := error.sample_rows:
+                label = f"Use a random sample of {rows:,} rows"
+                st.button(label, on_click=retry_with, kwargs={"sample_rows": rows}, type="primary")
             st.button("Try again", on_click=retry_with)
         if not file.is_model:
             with st.popover("Read it another way", key="read another way"):

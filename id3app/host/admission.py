@@ -36,9 +36,9 @@ class Work:
 
 
 class NoRoom(DataError):
-    """The work does not fit at present. `first_rows` is a number of rows that would, if one is known."""
+    """The work does not fit at present. `sample_rows` is the size of a sample that would, if one is known."""
 
-    first_rows: int | None = None
+    sample_rows: int | None = None
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ class Room:
     limit: int
 
     def refusal(self, work: Work, estimated: bool = True) -> NoRoom:
-        first_rows = _rows_that_fit(work, self.free)
+        sample_rows = _rows_that_fit(work, self.free)
         size = f"about {size_text(work.n_bytes)}" if estimated else f"more than {size_text(work.n_bytes)}"
-        smaller = f"Use the first {first_rows:,} rows" if first_rows else "Use fewer rows or columns"
+        smaller = f"Use a random sample of {sample_rows:,} rows" if sample_rows else "Use fewer rows or columns"
         refusal = NoRoom(
             f"{work.what} needs {size} of memory. This host has {size_text(self.limit)}, of which "
             f"{size_text(self.free)} can be spared. {smaller}, or run the dashboard on a computer with more memory."
         )
-        refusal.first_rows = first_rows
+        refusal.sample_rows = sample_rows
         return refusal
 
 

@@ -40,7 +40,7 @@ def search(table: pd.DataFrame, n_classes: int, settings: Settings) -> Work:
 def scoring(table: pd.DataFrame) -> Work:
     """Answering every row, beside the text of its cells."""
     shares = min(1000 * len(table), 100 * MB)
-    return Work("Scoring this file", 30 * table.size + 60 * len(table) + shares, len(table))
+    return Work("Scoring this file", 30 * table.size + 60 * len(table) + shares)
 
 
 def rows_file(n_rows: int, n_columns: int, workbook: bool = False) -> Work:

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -18,7 +17,7 @@ from streamlit.typing import UploadedFile
 import id3core
 from id3app.host import parsing
 from id3app.host.admission import NoRoom, Work, admitted, make_room, room
-from id3app.host.isolation import LARGE_INPUT, isolated
+from id3app.host.isolation import isolated
 from id3core.data.read import Reading
 
 # A file with no room is replaced by this mark and the refusal, since the browser shows no text of a failed request.
@@ -61,24 +60,9 @@ def take_upload(upload: UploadedFile) -> bytes:
 def read_upload(content: bytes, names: bytes | None = None, like: Any = None, **options: Any) -> Reading:
     """`id3core.data.read.read` for a visitor's file. It raises `NoRoom` where the host cannot hold the table."""
     _check_received(content, names)
-
-    def reading_of(part: bytes) -> Reading:
-        file = (part, names, like, options)
-        return replace(_parsed(parsing.reading_of, *file), _cells=partial(_parsed, parsing.cells_of, *file))
-
-    if top := _top_of_text(content, options.get("max_rows")):
-        with suppress(id3core.DataError):
-            if len((reading := reading_of(top)).table) == options["max_rows"]:
-                return reading
-    return reading_of(content)
-
-
-def _top_of_text(content: bytes, n_rows: int | None) -> bytes | None:
-    """Lines that probably hold a large text's first rows, so that the worker need not hold the rest."""
-    if n_rows is None or len(content) <= LARGE_INPUT or b"\0" in content[:1000]:
-        return None
-    share = (1.2 * n_rows + 1000) / (content.count(b"\n") + 1)
-    return content[: content.find(b"\n", int(share * len(content))) + 1] if share < 0.5 else None
+    file = (content, names, like, options)
+    reading = _parsed(parsing.reading_of, *file)
+    return replace(reading, _cells=partial(_parsed, parsing.cells_of, *file))
 
 
 def is_model(content: bytes) -> bool:

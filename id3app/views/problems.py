@@ -53,8 +53,9 @@ def _show_obstacle(visit: Visit, error: Exception) -> None:
             st.button("Bin it into classes", on_click=visit.predict, args=(target, 3), type="primary")
             st.button("Its numbers are class codes", on_click=visit.set_kind, args=(target, "category"))
         elif isinstance(error, NoRoom):
-            if rows := error.first_rows:
-                st.button(f"Use the first {rows:,} rows", on_click=visit.set_option, args=("max_rows", rows))
+            if rows := error.sample_rows:
+                label = f"Use a random sample of {rows:,} rows"
+                st.button(label, on_click=visit.set_option, args=("sample_rows", rows))
             _train_button(visit, "Try again")
         elif cuts := visit.settings.cuts:
             st.button(f"Clear your own cuts for {count(len(cuts), 'column')}", on_click=lambda: visit.change(cuts=()))

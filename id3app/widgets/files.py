@@ -38,6 +38,7 @@ PICKED: dict[str, tuple[str, str, dict[Any, str]]] = {
 COUNTED = {
     "skip_rows": ("Skip lines", "Lines to pass over before the table starts, such as titles.", 0, "Work it out"),
     "max_rows": ("First N rows", "Read only this many rows from the top.", 1, "All rows"),
+    "sample_rows": ("Random sample of N rows", "Drawn from the whole file, and the same each time.", 1, "All rows"),
     "last_year": ("Latest two-digit year", "With 2030, 30 means 2030 and 31 means 1931.", 1099, "Work it out"),
 }
 

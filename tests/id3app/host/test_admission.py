@@ -70,9 +70,9 @@ def fits(megabytes, **how):
 def test_a_refusal_gives_the_size_the_limit_and_a_way_on(used):
     with pytest.raises(NoRoom) as refusal, admitted(Work("Growing this tree", 900 * MB, n_rows=1_000_000)):
         pytest.fail("the work started")
-    for words in ("needs about 900 MB", "has 1.0 GB", "400 MB can be spared", "the first 200,000 rows"):
+    for words in ("needs about 900 MB", "has 1.0 GB", "400 MB can be spared", "a random sample of 200,000 rows"):
         assert words in str(refusal.value)
-    assert refusal.value.first_rows == 200_000
+    assert refusal.value.sample_rows == 200_000
 
 
 def test_large_work_leaves_a_margin_for_the_samples(used):

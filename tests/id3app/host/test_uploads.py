@@ -72,17 +72,12 @@ def test_a_call_that_hangs_is_stopped(monkeypatch):
 
 
 @pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=1)])
-def test_a_file_that_would_not_fit_is_refused_and_its_first_rows_are_read(pack, monkeypatch):
-    content = pack(b"size,kind\n" + b"1.2345678901234,abcdefghijklmno\n" * 500_000)
+def test_a_file_that_would_not_fit_is_refused_and_a_sample_of_all_of_it_is_read(pack, monkeypatch):
+    sorted_rows = [b"1.2345678901234,%s\n" % kind * 250_000 for kind in (b"a" * 15, b"b" * 15)]
+    content = pack(b"size,kind\n" + b"".join(sorted_rows))
     monkeypatch.setattr(admission, "host_memory", lambda: Memory(1000 * MB, 810 * MB))
     with pytest.raises(NoRoom, match="needs about") as refusal:
         uploads.read_upload(content)
-    assert len(uploads.read_upload(content, max_rows=refusal.value.first_rows).table) == refusal.value.first_rows
-
-
-@pytest.mark.parametrize("early", [b"1,short\n", b'1,"' + b"a long\nnote " * 40 + b'"\n'])
-def test_the_first_rows_of_a_large_file_are_those_that_the_library_gives(early):
-    content = b"size,note\n" + early * 3000 + b"2,b\n" * 600_000
-    apart, here = uploads.read_upload(content, max_rows=3001), read(io.BytesIO(content), max_rows=3001)
-    pd.testing.assert_frame_equal(apart.table, here.table)
-    pd.testing.assert_frame_equal(apart.cells(), here.cells())
+    sample = uploads.read_upload(content, sample_rows=refusal.value.sample_rows).table
+    assert len(sample) == refusal.value.sample_rows
+    assert (sample["kind"] == "b" * 15).mean() == pytest.approx(0.5, abs=0.02)

@@ -54,7 +54,7 @@ def test_nothing_is_held_or_served_after_a_visitor_who_used_every_tab_has_left(b
         assert held == "nothing"
 
 
-def test_a_table_that_does_not_fit_is_refused_and_its_first_rows_give_a_tree(browser, tmp_path):
+def test_a_table_that_does_not_fit_is_refused_and_a_sample_of_it_gives_a_tree(browser, tmp_path):
     (script := tmp_path / "crowded.py").write_text(CROWDED_APP.format(root=str(ROOT)), encoding="utf-8")
     rows = (b"%d,%s,%c\n" % (n % 9, b"x" * 2000, b"ab"[n % 9 < 4]) for n in range(6000))
     content = b"size,note,kind\n" + b"".join(rows)
@@ -62,6 +62,6 @@ def test_a_table_that_does_not_fit_is_refused_and_its_first_rows_give_a_tree(bro
         app = Dashboard(browser.new_page(), url).open()
         app.upload("Upload a table", ("large.csv", content))
         app.shows("Reading this file needs about 57 MB of memory. This host has 800 MB, of which 40 MB can be spared")
-        app.click("Use the first 2,000 rows")
+        app.click("Use a random sample of 2,000 rows")
         assert app.metric("Test accuracy").inner_text() == "100.0%"
         app.page.close()
