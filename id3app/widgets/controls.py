@@ -23,6 +23,7 @@ from id3core.export.spreadsheet import to_csv
 from id3core.settings import HELP, MAY_BE_NONE, RANGES
 
 PREVIEW_ROWS, PREVIEW_CELLS = 20_000, 300_000
+PREVIEW_COLUMNS = 100  # at each end of a wider table
 # A chart's one tool saves it as a picture.
 _CHART_TOOLS = {
     "displaylogo": False,
@@ -185,8 +186,10 @@ def table_of_shares(table: pd.DataFrame, config: dict[str, Any] | None = None, *
 
 def preview(first_rows: Callable[[int], pd.DataFrame], n_rows: int, n_columns: int) -> None:
     """Only so much of a table is sent to the browser."""
-    most = max(min(PREVIEW_ROWS, PREVIEW_CELLS // n_columns), 10)
+    most = min(PREVIEW_ROWS, PREVIEW_CELLS // min(n_columns, 2 * PREVIEW_COLUMNS))
     table = first_rows(most)
+    if is_wide := table.shape[1] > 2 * PREVIEW_COLUMNS:
+        table = table.iloc[:, [*range(PREVIEW_COLUMNS), *range(-PREVIEW_COLUMNS, 0)]]
     # Each category of the whole table would be sent, and a coded column would be drawn as coloured tags.
     plain = table.astype({name: object for name, dtype in table.dtypes.items() if dtype == "category"})
     plain.attrs = {}
@@ -197,3 +200,5 @@ def preview(first_rows: Callable[[int], pd.DataFrame], n_rows: int, n_columns: i
     st.dataframe(plain, hide_index=True, column_config=formats, placeholder="")
     if n_rows > most:
         st.caption(f"The first {most:,} of {n_rows:,} rows.")
+    if is_wide:
+        st.caption(f"The first and the last {PREVIEW_COLUMNS} of {n_columns:,} columns.")

@@ -4,7 +4,8 @@ import json
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -55,9 +56,23 @@ def typed(table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     return table
 
 
+class _SchemaText(str):
+    """A schema as JSON, which remembers what it stands for. A wide table's takes long to parse, and is often wanted."""
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema.from_record(json.loads(self))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)  # so that a pickled table opens without this package
+
+
 def attach(table: pd.DataFrame, schema: Schema) -> None:
     """Let the schema travel with the table to `train`. As text, pandas can copy it cheaply and save it to Parquet."""
-    table.attrs["schema"] = json.dumps(replace(schema, target=None).record())
+    table.attrs["schema"] = _SchemaText(json.dumps(replace(schema, target=None).record()))
     if schema.target is not None:
         table.attrs["target"] = schema.target
 
@@ -65,8 +80,11 @@ def attach(table: pd.DataFrame, schema: Schema) -> None:
 def attached(table: pd.DataFrame) -> Schema | None:
     """What `attach` was given, whatever has been done to the table since."""
     try:
-        return Schema.from_record(json.loads(table.attrs["schema"]))
-    except (KeyError, TypeError, ValueError):  # none, or somebody else's use of the key
+        text = table.attrs["schema"]
+        if type(text) is str:  # the table has been saved, or has come from another process
+            text = table.attrs["schema"] = _SchemaText(text)
+        return text.schema
+    except (AttributeError, KeyError, TypeError, ValueError):  # none, or somebody else's use of the key
         return None
 
 
@@ -120,7 +138,8 @@ def _rule(name: str, cells: pd.Series, read: Schema | None) -> Field:
         return Field(name, kind, values=to_sorted_codes(cells[:0], ordered)[1] if declares else (), ordered=ordered)
     if field.cuts:
         return field if kind == "category" else replace(field, cuts=())
-    field = replace(field, kind=kind, ordered=ordered)
+    if (field.kind, field.ordered) != (kind, ordered):
+        field = replace(field, kind=kind, ordered=ordered)
     return _number_rule(field, cells) if kind == "number" else field
 
 

@@ -1,20 +1,20 @@
 """A formatted workbook to hand over: the findings, the picture, the segments, the rules and the settings."""
 
 import io
-import math
 from typing import Any
 
 import numpy as np
 from PIL import Image
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
-from xlsxwriter.worksheet import Worksheet
 
 from id3core.draw.picture import render
 from id3core.errors import DataError, warn
 from id3core.export.findings import findings
 from id3core.export.handover import Column, Handover, Listing
-from id3core.export.workbook import FONT, HEADING, workbook_bytes, write_cell
+from id3core.export.predict_sheet import add_predict_sheet
+from id3core.export.sheet_page import ASIDE, CELL, NAVY, TITLE, Page, row_height, shortened
+from id3core.export.workbook import HEADING, workbook_bytes, write_cell
 from id3core.export.workbook_charts import add_charts
 from id3core.tree.fitted import FittedTree, Rows
 from id3core.tree.tree import Tree
@@ -22,17 +22,11 @@ from id3core.writing import FilePath, write_whole
 
 MOST_LISTED = 5_000  # segments, and rules
 MOST_CARDS_ACROSS = 24  # A wider picture cannot be read on one page.
-_LONGEST_TEXT = 2_000  # characters. Excel shows no more in its tallest row.
 _SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 25, 62, 12  # widths, in characters
 _PICTURE_WIDTH = 1_800  # pixels on the sheet, at most
 
-_NAVY = HEADING["bg_color"]
-_WRAPPED: dict[str, Any] = {"text_wrap": True, "valign": "vcenter"}
-_TITLE = {"bold": True, "font_size": 18, "font_color": _NAVY}
-_SECTION = {"bold": True, "font_size": 12, "font_color": _NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
-_ASIDE = {"font_color": "#5b6372"}
+_SECTION = {"bold": True, "font_size": 12, "font_color": NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
 _TILE = {"bg_color": "#eef2f7", "align": "center", "left": 5, "right": 5, "border_color": "#ffffff"}
-_CELL = {"bottom": 1, "bottom_color": "#dfe2e8", "valign": "vcenter"}
 _PATTERNS = {"number": "0", "amount": "#,##0", "share": "0.0%", "ratio": "0.0"}
 
 
@@ -45,8 +39,9 @@ def summary_workbook(fitted: FittedTree, *, title: str | None = None, test: Rows
     handover = Handover(fitted, title, test)
 
     def fill(book: Workbook) -> None:
-        summary = _Page(book, "Summary", [_SUMMARY_COLUMN] * 4)
+        summary = Page(book, "Summary", [_SUMMARY_COLUMN] * 4)
         _write_summary(summary, handover)
+        add_predict_sheet(book, fitted, {})
         _add_picture(book, fitted)
         _add_listing(book, "Segments", f"Segments, best first for {handover.interest}", handover.segments(MOST_LISTED))
         _add_listing(book, "Rules", "Rules", handover.rules(MOST_LISTED))
@@ -56,58 +51,14 @@ def summary_workbook(fitted: FittedTree, *, title: str | None = None, test: Rows
     return workbook_bytes(fill)
 
 
-class _Page:
-    """A sheet that is written from the top down, and prints one page wide."""
-
-    def __init__(self, book: Workbook, name: str, widths: list[int]) -> None:
-        self.book, self.widths, self.row = book, widths, 0
-        self.sheet: Worksheet = book.add_worksheet(name)
-        for column, width in enumerate(widths):
-            self.sheet.set_column(column, column, width)
-        self.sheet.hide_gridlines(2)
-        self.sheet.fit_to_pages(1, 0)
-        self.sheet.set_margins(0.5, 0.5, 0.6, 0.7)
-        self.sheet.set_footer("&L&A&RPage &P of &N")
-
-    def paragraph(self, text: str, style: dict[str, Any]) -> None:
-        """Text across all the columns."""
-        cell_format = self.book.add_format(_WRAPPED | style)
-        self.sheet.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", cell_format)
-        write_cell(self.sheet, self.row, 0, _shortened(text), cell_format)
-        self.next_row(_height(text, sum(self.widths), (FONT | style)["font_size"]))
-
-    def cells(self, texts: list[str], style: dict[str, Any]) -> None:
-        cell_format = self.book.add_format(_WRAPPED | style)
-        for column, text in enumerate(texts):
-            write_cell(self.sheet, self.row, column, _shortened(text), cell_format)
-        size = (FONT | style)["font_size"]
-        self.next_row(max(_height(text, width, size) for text, width in zip(texts, self.widths, strict=True)))
-
-    def next_row(self, height: float) -> None:
-        self.sheet.set_row(self.row, height)
-        self.row += 1
-
-
-def _shortened(value: Any) -> Any:
-    return f"{value[:_LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > _LONGEST_TEXT else value
-
-
-def _height(text: str, width: float, font_size: float = FONT["font_size"]) -> float:
-    """A row's height in points. Spreadsheets do not all fit a row to its text by themselves."""
-    per_line = 1.12 * width * FONT["font_size"] / font_size
-    lengths = (len(line) + sum(character > "\u2e7f" for character in line) for line in _shortened(text).split("\n"))
-    n_lines = sum(max(1, math.ceil(length / per_line)) for length in lengths)  # East Asian letters count twice.
-    return min(1.3 * font_size * n_lines + 6, 409)
-
-
-def _write_summary(page: _Page, handover: Handover) -> None:
+def _write_summary(page: Page, handover: Handover) -> None:
     page.sheet.fit_to_pages(1, 1)
-    page.paragraph(handover.title, _TITLE)
-    page.paragraph(handover.subtitle, _ASIDE)
+    page.paragraph(handover.title, TITLE)
+    page.paragraph(handover.subtitle, ASIDE)
     page.next_row(8)
     names, values = map(list, zip(*handover.figures(), strict=True))
-    page.cells(values, _TILE | _TITLE | {"valign": "bottom"})
-    page.cells(names, _TILE | _ASIDE | {"font_size": 9, "valign": "top"})
+    page.cells(values, _TILE | TITLE | {"valign": "bottom"})
+    page.cells(names, _TILE | ASIDE | {"font_size": 9, "valign": "top"})
     page.sheet.ignore_errors({"number_stored_as_text": "A1:D5"})
     for heading, sentences in findings(handover):
         page.next_row(10)
@@ -117,17 +68,17 @@ def _write_summary(page: _Page, handover: Handover) -> None:
 
 
 def _add_picture(book: Workbook, fitted: FittedTree) -> None:
-    page = _Page(book, "Tree", [_SUMMARY_COLUMN] * 4)
+    page = Page(book, "Tree", [_SUMMARY_COLUMN] * 4)
     page.sheet.set_landscape()
     page.sheet.fit_to_pages(1, 1)
-    page.paragraph("The tree", _TITLE)
+    page.paragraph("The tree", TITLE)
     try:
         picture = render(fitted, "png", max_depth=_readable_depth(fitted.tree), node_size=130)
     except DataError as error:  # The other sheets are still worth having.
         page.paragraph(message := f"The workbook has no picture. {error}", {})
         warn([message])
         return
-    page.paragraph("Start at the top, and follow the branch that fits a row. Thicker branches have more rows.", _ASIDE)
+    page.paragraph("Start at the top, and follow the branch that fits a row. Thicker branches have more rows.", ASIDE)
     scale = min(0.65, max(0.4, _PICTURE_WIDTH / Image.open(io.BytesIO(picture)).width))
     options = {"image_data": io.BytesIO(picture), "x_scale": scale, "y_scale": scale, "description": "The tree"}
     page.sheet.insert_image(page.row, 0, "tree.png", options)
@@ -141,25 +92,25 @@ def _readable_depth(tree: Tree) -> int:
 
 
 def _add_listing(book: Workbook, name: str, title: str, listing: Listing) -> None:
-    page = _Page(book, name, [_width(column) for column in listing.columns])
+    page = Page(book, name, [_width(column) for column in listing.columns])
     sheet, n_rows = page.sheet, len(listing.columns[0].values)
     sheet.set_landscape()
-    page.paragraph(title, _TITLE)
+    page.paragraph(title, TITLE)
     if listing.notes:
-        page.paragraph(" ".join(listing.notes), _ASIDE | {"font_size": 9})
+        page.paragraph(" ".join(listing.notes), ASIDE | {"font_size": 9})
     top = page.row
     for place, column in enumerate(listing.columns):
         align = _style(column) | {"text_wrap": True, "valign": "top"}
-        write_cell(sheet, top, place, _shortened(column.heading), book.add_format(HEADING | align))
-        cell_format = book.add_format(_CELL | _style(column))
+        write_cell(sheet, top, place, shortened(column.heading), book.add_format(HEADING | align))
+        cell_format = book.add_format(CELL | _style(column))
         for row, value in enumerate(column.values, top + 1):
-            write_cell(sheet, row, place, _shortened(value), cell_format)
+            write_cell(sheet, row, place, shortened(value), cell_format)
         if column.heading in ("Rate", "Test rate"):
             bar = {"bar_color": "#f5c6c0", "bar_solid": True, "min_type": "num", "max_type": "num", "max_value": 1}
             sheet.conditional_format(top + 1, place, top + n_rows, place, {"type": "data_bar"} | bar)
     page.next_row(44)  # two lines, and the filter's button under them
     for text in listing.columns[1].values:  # the rule in words, which is by far the longest
-        page.next_row(_height(text, page.widths[1]))
+        page.next_row(row_height(text, page.widths[1]))
     sheet.autofilter(top, 0, top + n_rows, len(listing.columns) - 1)
     sheet.ignore_errors({"number_stored_as_text": f"A1:{xl_rowcol_to_cell(top + n_rows, len(listing.columns))}"})
     sheet.freeze_panes(top + 1, 0)
@@ -181,8 +132,8 @@ def _style(column: Column) -> dict[str, Any]:
 
 
 def _add_settings(book: Workbook, handover: Handover) -> None:
-    page = _Page(book, "Settings", [_SUMMARY_COLUMN, 3 * _SUMMARY_COLUMN])
-    page.paragraph("How the tree was grown", _TITLE)
+    page = Page(book, "Settings", [_SUMMARY_COLUMN, 3 * _SUMMARY_COLUMN])
+    page.paragraph("How the tree was grown", TITLE)
     page.next_row(8)
     for topic, sentence in handover.settings():
-        page.cells([topic, sentence], _CELL)
+        page.cells([topic, sentence], CELL)

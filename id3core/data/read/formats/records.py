@@ -22,11 +22,12 @@ from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 
 _SPACE = re.compile(r"\s*")
+_WRAPPING = re.compile(r"(?m)^[ \t]*(```|//).*")  # a code fence, or a comment on a line of its own
 _BYTES_PER_BYTE = 10  # as Python's objects
 
 
 def is_json(data: bytes) -> bool:
-    start = data[:4000].decode(json.detect_encoding(data), "replace")
+    start = _WRAPPING.sub("", data[:4000].decode(json.detect_encoding(data), "replace"))
     return bool(re.match(r'\s*(\[\s*(null\s*,\s*)*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[', start))
 
 
@@ -36,7 +37,7 @@ def read_records(data: bytes, options: ReadOptions, expected: Schema | None) -> 
         if options.sample_rows and re.match(rb"\s*\{.*\}[ \t\r]*\n\s*\{", data):
             return _sample_of_lines(data, encoding, options)
         limits.expect_memory(_BYTES_PER_BYTE * len(data))
-        values = list(_values(data.decode(encoding).removeprefix("\ufeff")))
+        values = list(_values(_unwrapped(data.decode(encoding).removeprefix("\ufeff"))))
         tables = _tables(values[0] if len(values) == 1 else values)
         name = _chosen(tables, options.sheet)
         grid = _grid(tables[name], options, expected)
@@ -56,8 +57,17 @@ def _sample_of_lines(data: bytes, encoding: str, options: ReadOptions) -> Grid:
     lines = enumerate(io.TextIOWrapper(io.BytesIO(data), encoding), 1)
     drawn, n_file_rows = sample_of_lines(((at, line) for at, line in lines if line.lstrip().startswith("{")), options)
     limits.expect_memory(_BYTES_PER_BYTE * sum(len(line) for _, line in drawn), len(drawn))
-    grid = _from_records([json.loads(line) for _, line in drawn], [number for number, _ in drawn], options)
-    return replace(grid, n_file_rows=n_file_rows)
+    records = []
+    for number, line in drawn:
+        try:
+            records.append(json.loads(line))
+        except json.JSONDecodeError as error:
+            raise ValueError(f"{error.msg}: line {number:,}") from None
+    return replace(_from_records(records, [number for number, _ in drawn], options), n_file_rows=n_file_rows)
+
+
+def _unwrapped(text: str) -> str:
+    return _WRAPPING.sub("", text) if _WRAPPING.search(text, 0, 4000) else text
 
 
 def _values(text: str) -> Iterator[Any]:

@@ -54,3 +54,8 @@ def test_other_lists_are_sheets():
     assert (contents(result.table), result.sheets, result.options.sheet) == (CELLS, ["test", "train"], "train")
     assert "“test”" in result.notes[0]
     assert values(text, sheet="test")["age"] == [20]
+
+
+@pytest.mark.parametrize("wrapped", ["```json\n{}\n```\n", "// from the shop\n{}"])
+def test_a_code_fence_or_a_comment_around_it(wrapped):
+    assert values(wrapped.format(json.dumps(RECORDS, indent=1))) == CELLS
