@@ -10,8 +10,9 @@ from id3app.state.choices import NAMING_COLUMNS, Choices
 from id3app.state.sources import Dataset
 from id3app.state.visit import Visit, sample_work
 from id3core import DataError, Settings
+from id3core.data.splitting.structure import ROW_ORDER
 from id3core.run.plan import RECORDED, FileRecord
-from id3core.settings import HELP, checks
+from id3core.settings import AUTO, HELP, checks
 from id3core.wording import listed
 
 LONGEST_QUOTE = 40
@@ -82,7 +83,7 @@ def _apply(visit: Visit, name: str, text: str) -> None:
         visit.set_plan(target_classes=value)
     elif name in RECORDED:
         if name in NAMING_COLUMNS:
-            _check_columns(visit, checks.names(value))
+            _check_columns(visit, set(checks.names(value or ())) - {AUTO, ROW_ORDER})
         visit.set_plan(**{name: value})
     elif name == "validation":
         visit.work.awaited["validation_source"] = FileRecord(UNSHARED_VALIDATION)

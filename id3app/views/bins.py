@@ -79,7 +79,7 @@ def _show_cuts_box(visit: Visit, column: Column) -> None:
 
 def histogram(model: FittedTree, column: Column, numbers: np.ndarray, rows: Score, cuts: list[float]) -> go.Figure:
     known = np.isfinite(numbers) & (rows.actual >= 0)
-    numbers, labels, amounts = numbers[known], rows.actual[known], rows.amounts[known].astype(float)
+    numbers, labels, amounts = numbers[known], rows.actual[known], rows.worth[known].astype(float)
     edges = _edges(column, numbers)
     colours = class_colours(len(model.classes))
     commonest = np.argsort(-np.bincount(labels), kind="stable")[:MOST_CLASSES]

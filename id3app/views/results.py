@@ -117,7 +117,7 @@ def _show_rows(run: Run, which: str) -> None:
     rows = run.parts.train if run.parts.test is None else run.parts.test
     only_wrong = st.toggle("Only the wrong ones", key="only wrong", persist_state="session")
     is_right = score.predicted == score.actual
-    positions = np.flatnonzero(~is_right & (score.amounts > 0)) if only_wrong else np.arange(len(rows))
+    positions = np.flatnonzero(~is_right & (score.worth > 0)) if only_wrong else np.arange(len(rows))
 
     def listing(most: int | None = None) -> pd.DataFrame:
         at = positions[:most]

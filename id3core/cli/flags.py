@@ -136,13 +136,13 @@ def _form(name: str) -> dict[str, Any]:
 def given_settings(options: Namespace, columns: list[str]) -> dict[str, Any]:
     given = {name: getattr(options, name) for name in HELP if name in options}
     for name in set(COLUMN_LISTS) & set(given):
-        given[name] = [column for text in given[name] for column in _column_names(text, columns)]
+        given[name] = [column for text in given[name] for column in column_names(text, columns)]
     if (weights := given.get("class_weight")) and isinstance(weights[-1], str):
         given["class_weight"] = weights[-1]
     return given
 
 
-def _column_names(text: str, columns: list[str]) -> list[str]:
+def column_names(text: str, columns: list[str]) -> list[str]:
     """A name that holds a comma is taken whole."""
     return [text] if text in columns else [name.strip() for name in text.split(",") if name.strip()]
 

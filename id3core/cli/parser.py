@@ -40,7 +40,7 @@ class _Version(argparse.Action):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="id3",
-        description="Grow an ID3 decision tree, and use it.",
+        description="Grow a decision tree, and use it.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -106,13 +106,37 @@ def _train(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="test on a second file; each reading flag has a twin for it, such as --test-delimiter and --test-max-rows",
     )
+    testing.add_argument(
+        "--group",
+        metavar="COLUMN",
+        help="new rows will be other people, shops or the like, which this column names; centre,id numbers them "
+        "within each centre (default: looked for)",
+    )
+    testing.add_argument(
+        "--order",
+        metavar="COLUMN",
+        help="new rows will be later ones, by this column or by '(row order)' (default: looked for)",
+    )
+    testing.add_argument(
+        "--random-split", action="store_true", help="new rows will be more of the same, so look for neither"
+    )
+    testing.add_argument(
+        "--known",
+        action="append",
+        default=[],
+        metavar="A,B",
+        help="columns that seem to give the answer away, but are known before it is",
+    )
     testing.add_argument("--folds", type=int, metavar="N", help="also cross-validate on the training rows")
     testing.add_argument(
         "--validation-file",
         metavar="FILE",
         help="rows for reduced-error pruning, which are never the test; its reading flags start with --validation-",
     )
-    flags.add_settings(parser, "growing and pruning (the defaults shown are ID3's)")
+    flags.add_settings(
+        parser,
+        "growing and pruning (with none of these, ID3 as it validates best; with any, the defaults shown)",
+    )
     flags.add_reading(parser)
     flags.add_reading(parser, "test_")
     flags.add_reading(parser, "validation_")

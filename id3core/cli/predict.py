@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from id3core.cli.console import check_outputs, check_suffix, note, show, show_json, suffix_of
-from id3core.cli.tables import model_of, read_aloud, score_figures, score_text
+from id3core.cli.tables import model_of, read_aloud, score_text
 from id3core.errors import DataError
 from id3core.evaluate.metrics import score
 from id3core.export.scored_file import scored_file
@@ -41,7 +41,7 @@ def run(options: Namespace) -> None:
 
 
 def _check_answers(model: Model, table: pd.DataFrame) -> dict[str, Any]:
-    """The accuracy, where the file has the target. Classes that cannot be checked do not stop the scoring."""
+    """The score, where the file has the target. Answers that cannot be checked do not stop the scoring."""
     if model.target not in model.fitted.find_columns(table):
         return {}
     try:
@@ -49,5 +49,5 @@ def _check_answers(model: Model, table: pd.DataFrame) -> dict[str, Any]:
     except DataError as error:
         note(str(error))
         return {}
-    note(f"Accuracy: {score_text(result)}")
-    return score_figures(result)
+    note(f"{result.measure.capitalize()}: {score_text(result)}")
+    return result.figures()

@@ -6,15 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from id3core.cli.tables import score_figures, score_text
+from id3core.cli.advice import question, verdict_advice
+from id3core.cli.tables import figure_text, score_text
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.ranking import TOP_SHARE, class_of_interest, found_in_top
 from id3core.export.text import one_line
 from id3core.model import Model
+from id3core.run.plan import FIRST
 from id3core.run.running import Run
+from id3core.tuning.ways import why_left_out
 from id3core.wording import amount, count
 
 MOST_LINES, MOST_SEGMENTS = 500, 5
+TRAINING_KEYS = {"accuracy": "training_accuracy", "typical error": "training_rmse"}
+GUESSES = {"the majority": "Majority guess", "the mean": "Guessing the mean"}
 
 
 def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[str, Any]:
@@ -22,15 +27,18 @@ def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[
     result = {
         "target": model.target,
         "tested_on": run.parts.way,
-        **score_figures(run.score),
-        "training_accuracy": run.on_training.accuracy,
+        **run.score.figures(),
+        TRAINING_KEYS[run.score.measure]: run.on_training.headline,
         "training_rows": run.on_training.n_rows,
         "nodes": model.n_nodes,
         "leaves": model.n_leaves,
         "depth": model.depth,
         "seconds": run.seconds,
         "settings": model.settings.changed(),
-        "left_out": dict(model.fitted.schema.left_out),
+        "left_out": left_out(run),
+        "finding": run.finding,
+        "group": run.parts.structure.group,
+        "order": run.parts.structure.order,
         "verdict": asdict(run.verdict),
         "tree": _tree(model, depth),
     }
@@ -41,39 +49,47 @@ def as_json(run: Run, folds: CrossValidation | None, depth: int | None) -> dict[
     if model.settings.cutoff is not None:
         outcomes = run.score.at_cutoff()
         result["at_cutoff"] = asdict(outcomes) | ({"cost": outcomes.cost(*run.plan.costs)} if run.plan.costs else {})
-    return result | ({"cross_validation": asdict(folds)} if folds else {})
+    return result | ({"cross_validation": folds.figures()} if folds else {})
 
 
 def as_text(run: Run, folds: CrossValidation | None, depth: int | None) -> str:
-    figures = "\n".join(f"{name + ':':<19}{text}" for name, text in _figures(run, folds).items())
-    better = run.verdict.better
-    advice = f"\nA better tree is likely with --tune{f' {better}' * (better != 'accuracy')}." if better else ""
-    parts = [_tree(run.model, depth), _segments(run) if _ranks(run) else "", figures, run.verdict.sentence + advice]
+    named = _figures(run, folds)
+    width = max(19, *(len(name) + 2 for name in named))
+    figures = "\n".join(f"{name + ':':<{width}}{text}" for name, text in named.items())
+    verdict = "\n".join(filter(None, [run.verdict.sentence, *verdict_advice(run), run.finding, question(run)]))
+    parts = [_tree(run.model, depth), _segments(run) if _ranks(run) else "", figures, verdict]
     return "\n\n".join(filter(None, parts))
 
 
+def left_out(run: Run) -> dict[str, str]:
+    """The columns that the user did not leave out and the tree could not use, each with the reason."""
+    by_search = [name for name in run.model.settings.exclude if name not in run.plan.settings.exclude]
+    return dict(run.model.fitted.schema.left_out) | why_left_out(run.parts.train, by_search)
+
+
 def _ranks(run: Run) -> bool:
-    return run.model.settings.positive is not None or run.plan.tune == "ranking"
+    return bool(run.model.classes) and (run.model.settings.positive is not None or run.plan.tune == "ranking")
 
 
 def _tree(model: Model, depth: int | None) -> str:
     if depth is None:
-        lines = np.bincount(
-            model.fitted.tree.depths, model.fitted.tree.live + model.fitted.n_empty_branches.astype(int)
-        ).cumsum()
+        tree = model.fitted.tree
+        lines_at_node = tree.live + model.fitted.n_empty_branches.astype(int)
+        lines = np.bincount(tree.depths, lines_at_node).cumsum()
         depth = max(1, int(lines.searchsorted(MOST_LINES, "right")) - 1)
     return model.to_text(depth)
 
 
 def _figures(run: Run, folds: CrossValidation | None) -> dict[str, str]:
-    model, lines = run.model, {}
+    model, score, lines = run.model, run.score, {}
     if run.on_test:
-        low, high = run.on_test.interval
-        lines["Test accuracy"] = f"{score_text(run.on_test)}; 95% interval {low:.1%} to {high:.1%}"
-    lines["Majority guess"] = f"{run.score.baseline:.2%}"
-    lines["Training accuracy"] = score_text(run.on_training) + "; no rows were held out" * (run.on_test is None)
+        lines[f"Test {score.measure}"] = f"{score_text(score)}; 95% interval {score.interval_text}"
+    lines[GUESSES[score.guess]] = figure_text(score, score.baseline)
+    untested = "; no rows were held out" if run.on_test is None else ""
+    lines[f"Training {score.measure}"] = score_text(run.on_training) + untested
     if folds:
-        lines["Cross-validation"] = f"{folds.accuracy:.2%} ± {folds.spread:.2%} across folds"
+        headline, spread = figure_text(score, folds.headline), figure_text(score, folds.spread)
+        lines["Cross-validation"] = f"{headline} ± {spread} across folds"
     if _ranks(run) and (auc := run.score.auc()) is not None:
         found = found_in_top(run.score.segments(), TOP_SHARE)
         lines["Ranking"] = f"AUC {auc:.3f}; the top {TOP_SHARE:.0%} of rows hold {found:.1%} of the cases"
@@ -84,7 +100,7 @@ def _figures(run: Run, folds: CrossValidation | None) -> dict[str, str]:
         if run.plan.costs:
             lines["Total cost"] = amount(outcomes.cost(*run.plan.costs))
     lines["Nodes"] = f"{model.n_nodes:,} (leaves {model.n_leaves:,}, depth {model.depth})"
-    lines["Tuning time" if run.plan.tune else "Training time"] = f"{run.seconds:.3f} s"
+    lines["Training time" if run.plan.tune in (None, FIRST) else "Tuning time"] = f"{run.seconds:.3f} s"
     if run.plan.tune:
         changes = model.settings.changed().items()
         lines["Settings"] = ", ".join(f"{name}={value!r}" for name, value in changes) or "defaults"

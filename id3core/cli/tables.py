@@ -10,10 +10,9 @@ from id3core.cli.console import note
 from id3core.cli.flags import column_flags, given_reading, reading_flags
 from id3core.data.read import Choice, Question, Reading, read
 from id3core.errors import DataError
-from id3core.evaluate.metrics import Score
+from id3core.evaluate.metrics import ClassScore, Score
 from id3core.evaluate.ranking import answering
 from id3core.model import Model, load
-from id3core.wording import amount
 
 
 def read_aloud(path: str, options: Namespace, prefix: str = "", like: Any = None) -> Reading:
@@ -57,9 +56,10 @@ def model_of(options: Namespace) -> Model:
     return Model(answering(model.fitted, positive, cutoff, options.costs))
 
 
-def score_figures(score: Score) -> dict[str, Any]:
-    return {name: getattr(score, name) for name in ("accuracy", "right", "wrong", "interval", "baseline")}
+def figure_text(score: Score, figure: float) -> str:
+    """An accuracy gets two decimals here, for checking against other tools."""
+    return f"{figure:.2%}" if isinstance(score, ClassScore) else score.text(figure)
 
 
 def score_text(score: Score) -> str:
-    return f"{score.accuracy:.2%} ({amount(score.right)} right, {amount(score.wrong)} wrong)"
+    return f"{figure_text(score, score.headline)} ({score.detail})"

@@ -1,43 +1,46 @@
 """`id3 train`: grow a tree, test it and print it."""
 
 import os
-import shlex
 from argparse import Namespace
 
 import pandas as pd
 
 from id3core.cli import summary
+from id3core.cli.advice import column_advice
 from id3core.cli.console import check_outputs, check_suffix, note, progress, show, show_json, suffix_of
-from id3core.cli.flags import given_reading, given_settings
+from id3core.cli.flags import column_names, given_reading, given_settings
 from id3core.cli.parser import PICTURES
 from id3core.cli.tables import read_aloud, read_second
-from id3core.data.advice import likely_codes, remarks
-from id3core.data.target import guess_target, is_measurement
+from id3core.data.splitting.structure import Asked
+from id3core.data.target import guess_target
 from id3core.errors import DataError
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.notes import left_out_notes
-from id3core.run.plan import FileRecord, Files, Plan
+from id3core.run.plan import FEWEST_TO_HOLD_OUT, FIRST, FileRecord, Files, Plan
 from id3core.run.running import Run, run_plan
-from id3core.settings import Settings
+from id3core.settings import AUTO, Settings
 from id3core.wording import count
 from id3core.writing import write_whole
 
 # Each file's role in a run, and the start of its flags.
 PREFIXES = {"table": "", "test": "test_", "validation": "validation_"}
+# With only these settings given, the command grows the dashboard's first tree.
+NOT_ABOUT_GROWTH = {"target_kind", "features", "exclude", "categorical", "weights", "weight_kind", "seed"}
+NOT_ABOUT_GROWTH |= {"positive", "cutoff", "tie_class", "grown_for"}
 
 
 def run(options: Namespace) -> None:
     _check(options)
     table = read_aloud(options.file, options).table
     plan = _plan(table, options)
-    _check_plan(plan, table, options)
+    _check_plan(plan, options)
     table.attrs["target"] = plan.target
     test, validation = (read_second(options, role, table) for role in ("test", "validation"))
-    with progress("Tuning" if plan.tune else "Training") as report:
+    with progress("Tuning" if options.tune else "Training") as report:
         done = run_plan(plan, table, test, validation, files=_files(options), progress=report)
     if done.parts.test is not None and test is None:
         note(f"Held out {count(len(done.parts.test), 'row')} for testing. To train on every row, use --test training.")
-    note(*left_out_notes(done.model.fitted.schema.left_out, 0, "--features"), *_advice(done), *done.notes)
+    note(*left_out_notes(list(summary.left_out(done).items()), 0, "--features"), *column_advice(done), *done.notes)
     folds = _cross_validation(done, options.folds)
     _write_files(done, options)
     if options.json:
@@ -57,6 +60,8 @@ def _check(options: Namespace) -> None:
         raise DataError(f"End the name {options.draw} in the type of a picture: .png, .svg, .pdf or .dot.")
     if options.title and not (options.report or options.workbook):
         raise DataError("--title heads a report or a workbook. Add --report or --workbook.")
+    if options.random_split and (options.group or options.order):
+        raise DataError("--random-split ignores groups and dates. Use it without --group and --order.")
     if options.tune and options.folds is not None:
         raise DataError("--folds would flatter settings that were tuned on the same rows. Use it without --tune.")
 
@@ -66,21 +71,33 @@ def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
     if target is None:
         target = guess_target(table)
         note(f"The target is {target!r}, by a guess. Choose another with --target.")
-    given = given_settings(options, list(table.columns))
-    share = {} if options.test_share is None else {"test": "holdout", "test_share": options.test_share}
-    plan = Plan(target, Settings(**given), options.bin_target, options.test, costs=options.costs).but(**share)
-    return plan.but(tune=options.tune, within_method="method" in given, keep=given) if options.tune else plan
+    columns = list(table.columns)
+    given = given_settings(options, columns)
+    known = tuple(name for text in options.known for name in column_names(text, columns))
+    plan = Plan(target, Settings(**given), options.bin_target, options.test, costs=options.costs, known=known)
+    if options.test_share is not None:
+        plan = plan.but(test="holdout", test_share=options.test_share)
+    plan = plan.but(group=_new_rows(options.group, options, columns), order=_new_rows(options.order, options, columns))
+    if options.tune:
+        return plan.but(tune=options.tune, within_method="method" in given, keep=given)
+    if given.keys() <= NOT_ABOUT_GROWTH and len(table) >= FEWEST_TO_HOLD_OUT:
+        return plan.but(tune=FIRST, keep=given.keys() & {"features"})
+    return plan
 
 
-def _check_plan(plan: Plan, table: pd.DataFrame, options: Namespace) -> None:
+def _new_rows(text: str | None, options: Namespace, columns: list[str]) -> Asked:
+    """What --group or --order says."""
+    if options.random_split or (text == "none" and text not in columns):
+        return None
+    if text is None:
+        return AUTO
+    names = column_names(text, columns)
+    return names[0] if len(names) == 1 else names
+
+
+def _check_plan(plan: Plan, options: Namespace) -> None:
     """The library would refuse these too, but without naming the flags that put them right."""
-    settings, target = plan.settings, plan.target
-    as_classes = plan.target_classes or target in settings.categorical
-    if target in table and not as_classes and is_measurement(table[target]):
-        raise DataError(
-            f"The target {target!r} is a measurement, with {table[target].nunique():,} different values, but a "
-            "decision tree predicts classes. Cut it into classes with --bin-target 3, or choose another --target."
-        )
+    settings = plan.settings
     if options.validation_file and not settings.needs_validation:
         raise DataError(
             "--validation-file is for reduced-error pruning, which is off. Add --prune-rule reduced-error with "
@@ -101,18 +118,6 @@ def _files(options: Namespace) -> Files:
             # Without their folders, since a saved model is passed on.
             files[role] = FileRecord(os.path.basename(path), reading, names and os.path.basename(names))
     return files
-
-
-def _advice(done: Run) -> list[str]:
-    """About the columns that the tree could use and that the user has said nothing of."""
-    model = done.model
-    names = [column.name for column in model.fitted.columns if column.name not in model.settings.categorical]
-    rows = done.parts.train[[*names, model.target]]
-    codes = likely_codes(rows, model.target)
-    return [
-        f"{name!r}: {remark}" + f" The flag is --categorical {shlex.quote(str(name))}." * (name in codes)
-        for name, remark in remarks(rows, model.target).items()
-    ]
 
 
 def _cross_validation(done: Run, n_folds: int | None) -> CrossValidation | None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable
 
-import numpy as np
 import pandas as pd
 
 from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import are_stamps, are_whole, name_words, names_an_id
 from id3core.data.evidence import N_BINS, skill, skill_in_bins
 from id3core.data.frames import without_attrs
+from id3core.data.leaks import judged_rows, leaks
 from id3core.data.spoilers import labels_of, left_out
 
 MOST_ROWS = 20_000  # a larger table is judged on a sample
@@ -20,16 +20,13 @@ def remarks(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]
     """Columns that cannot help, give the answer away or may be misread, each with the reason."""
     if len(table) < 2:
         return {}
-    skipped, sample = {target, *left_out(table, target)}, _sample(table, target)
-    labels, reasons = labels_of(sample, target), likely_codes(table, target)
-    for name, column in without_attrs(table).items():
-        if name in skipped or name in reasons:
-            continue
-        if _gives_away(sample[name], labels):
-            reasons[name] = (
-                f"It gives the answer away: it alone settles {target} in nearly every row. "
-                "Leave it out if it is not known before the answer is."
-            )
+    skipped, reasons = {target, *left_out(table, target)}, likely_codes(table, target)
+    judged = [name for name in table.columns if name not in skipped and name not in reasons]
+    leaking = leaks(table, target, judged) if target in table.columns else {}
+    for name, column in without_attrs(table)[judged].items():
+        if name in leaking:
+            remedy = "Leave it out if it is not known before the answer is."
+            reasons[name] = f"It gives the answer away: it {leaking[name]}. {remedy}"
         elif column.iloc[:50].nunique() < 2 and column.nunique(dropna=False) == 1:
             reasons[name] = f"It {'is empty' if column.hasnans else 'has one value in every row'}, so it cannot help."
         elif kind_of(column) == "date" and are_stamps(to_numbers(column, "date"), table.index):
@@ -60,23 +57,5 @@ def likely_codes(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable,
 
 
 def _sample(table: pd.DataFrame, target: Hashable | None) -> pd.DataFrame:
-    """Of the rows that have a class."""
-    rows = np.flatnonzero(table[target].notna()) if target in table.columns else np.arange(len(table))
-    return without_attrs(table).take(rows[:: len(rows) // MOST_ROWS + 1])
-
-
-def _gives_away(column: pd.Series, classes: np.ndarray) -> bool:
-    base_errors = len(classes) - np.bincount(classes).max(initial=0)
-    if base_errors < 3:
-        return False
-    ordered = column.dtype.kind in "iufM"
-    codes, values = pd.factorize(column, sort=ordered, use_na_sentinel=False)
-    n_classes = classes.max() + 1
-    pairs, counts = np.unique(codes * n_classes + classes, return_counts=True)
-    best = np.zeros(len(values), int)
-    np.maximum.at(best, pairs // n_classes, counts)
-    errors = len(classes) - best.sum()
-    # Many small groups fit any labels. Neighbouring numbers of one class are one group.
-    n_groups = 1 + np.count_nonzero(np.diff(pairs % n_classes)) if ordered else len(values)
-    most_groups = max(n_classes, min(len(classes) / 10, base_errors / 5))  # a rare class's rows can each have their own
-    return bool(errors <= base_errors / 100 and n_groups <= most_groups and len(classes) >= 10)
+    """Of the rows that have a target."""
+    return without_attrs(table).take(judged_rows(table, target, MOST_ROWS))

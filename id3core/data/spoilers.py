@@ -11,11 +11,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from id3core.data.cells import kind_of, to_codes, to_numbers
+from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import are_stamps, why_numbering
 from id3core.data.evidence import skill, skill_in_bins
 from id3core.data.factorize import factorize
 from id3core.data.frames import without_attrs
+from id3core.data.splitting.structure import structure_of
+from id3core.data.target import outcome_codes
 
 FEW_VALUES = 20  # a category with no more is never judged by the classes: it may matter only beside another column
 FEWEST_ROWS = 4
@@ -23,9 +25,11 @@ SAMPLE_ROWS = 300
 
 
 def left_out(table: pd.DataFrame, target: Hashable | None, weights: np.ndarray | None = None) -> dict[Hashable, str]:
-    """Identifiers, counters and categories with too many values, each with its reason. It never names every column."""
+    """Identifiers, counters, categories with too many values and a group's name, each with its reason."""
     copies = weights if weights is not None and (weights % 1 == 0).all() else None
-    return _reasons(table, target, cache(lambda: labels_of(table, target)), copies)
+    reasons = _reasons(table, target, cache(lambda: labels_of(table, target)), copies)
+    group = structure_of(table).reasons
+    return reasons | {label: group[str(label)] for label in table.columns if str(label) in group}
 
 
 def depends_on_classes(table: pd.DataFrame, target: Hashable) -> bool:
@@ -64,7 +68,7 @@ def _reasons(
 
 
 def labels_of(table: pd.DataFrame, target: Hashable | None) -> np.ndarray:
-    return to_codes(table[target])[0] if target in table.columns else np.zeros(len(table), int)
+    return outcome_codes(table[target]) if target in table.columns else np.zeros(len(table), int)
 
 
 def _has_few_values(column: pd.Series, sample: np.ndarray) -> bool:
@@ -94,5 +98,5 @@ def _why_too_many(
             return "It is an identifier: every row has a different value."
         return f"It is close to an identifier, with {figures}."
     if n_values > FEW_VALUES and skill(codes, labels(), copies) <= 0:
-        return f"It has too many values to learn from: {figures}, and they do not help to predict the class."
+        return f"It has too many values to learn from: {figures}, and they do not help to predict the target."
     return None

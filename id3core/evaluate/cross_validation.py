@@ -1,6 +1,6 @@
-"""Accuracy measured on every row, each by a tree that never saw it."""
+"""A figure measured on every row, each by a tree that never saw it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Unpack
 
@@ -9,12 +9,14 @@ import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
 from id3core.data.frames import as_frame
-from id3core.data.splitting.finding import with_structure
+from id3core.data.splitting.finding import checked_group, checked_order, with_structure
 from id3core.data.splitting.folds import Fold, folds_of, table_positions
 from id3core.data.splitting.structure import Asked, structure_of
 from id3core.data.spoilers import depends_on_classes
+from id3core.data.target import check_is_a_name
 from id3core.errors import DataError
-from id3core.evaluate.given_folds import given_folds
+from id3core.evaluate.given_folds import given_folds, takes_groups
+from id3core.evaluate.metrics import AmountScore, ClassScore
 from id3core.evaluate.notes import class_list, left_out_notes
 from id3core.evaluate.trials import Trials, run_trials
 from id3core.learn.fit import check_validation
@@ -27,13 +29,29 @@ from id3core.settings.switches import warn_of_idle
 
 @dataclass(frozen=True)
 class CrossValidation:
-    accuracy: float  # right answers over rows tested, all folds together
-    spread: float  # the standard deviation of `fold_accuracies`
-    fold_accuracies: tuple[float, ...]
-    baseline: float  # the accuracy of always guessing each fold's training majority
+    """The headline figure is the `accuracy` for classes, and the `rmse` for an amount, which also has `r2`."""
+
+    measure: str  # "accuracy" or "typical error"
+    headline: float  # of all the folds' rows together
+    spread: float  # the standard deviation of `fold_figures`
+    fold_figures: tuple[float, ...]
+    baseline: float  # the headline figure of always guessing each fold's training majority or mean
     leaves: float  # this and `nodes` are means over the folds' trees
     nodes: float
     notes: tuple[str, ...]
+    own_figures: dict[str, Any] = field(repr=False)  # under the names that suit the kind of target
+
+    def figures(self) -> dict[str, Any]:
+        """As plain values."""
+        return self.own_figures | {
+            name: getattr(self, name) for name in ("spread", "baseline", "leaves", "nodes", "notes")
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        own = vars(self).get("own_figures", {})
+        if name not in own:
+            raise AttributeError(f"This cross-validation has no {name!r}. It has {', '.join(own)}.")
+        return own[name]
 
 
 @takes_settings
@@ -49,7 +67,7 @@ def cross_validate(
     validation: pd.DataFrame | None = None,
     **settings: Unpack[Keywords],
 ) -> CrossValidation:
-    """Measure how accurate a tree with these settings is on rows that it has not seen.
+    """Measure how well a tree with these settings does on rows that it has not seen.
 
     The columns to leave out, fills, cuts, categories and the tree are learned again in each fold.
 
@@ -74,34 +92,57 @@ def cross_validate(
     asked = Settings(seed=seed, **settings)
     check_validation(asked, validation)
     warn_of_idle(settings, asked)
-    is_own = not isinstance(folds, Integral)
-    table = as_frame(table) if is_own and group == order == AUTO else with_structure(table, target, asked, group, order)
+    table = _marked(table, target, asked, folds, group, order)
     examples = examples_from(table, target, asked)
     asked = asked.but(target_kind=examples.target_kind)
-    given = given_folds(table, examples, folds) if is_own else None
+    given = None if isinstance(folds, Integral) else given_folds(table, examples, folds)
 
     def in_folds(examples: Examples) -> tuple[Examples, list[Fold]]:
         return (examples, given) if given else _made_folds(examples, folds, seed)
 
-    examples, parts = in_folds(examples)
-    groups = _by_features(table, examples, parts, asked)
+    dealt, parts = in_folds(examples)
+    folds_by_features = _by_features(table, dealt, parts, asked)
+    steps = parts_of(progress, [len(members) for members in folds_by_features.values()])
     by_fold: dict[int, Trials] = {}
-    for (names, members), step in zip(groups.items(), parts_of(progress, list(map(len, groups.values()))), strict=True):
-        is_usual = names == examples.schema.features
-        own = examples if is_usual else in_folds(examples_from(table, target, asked.but(features=names)))[0]
+    for (names, members), step in zip(folds_by_features.items(), steps, strict=True):
+        own = dealt
+        if names != dealt.schema.features:
+            own, _ = in_folds(examples_from(table, target, asked.but(features=names)))
         own_folds = [parts[at] for at in members]
         trials = run_trials(own, own_folds, [asked.but(edits=())], validation=validation, progress=step)
         by_fold |= {fold: trials.on_fold(place) for place, fold in enumerate(members)}
     trials = Trials.joined([by_fold[fold] for fold in sorted(by_fold)])
-    return CrossValidation(
-        accuracy=float(trials.scores[0]),
-        spread=float(trials.spread[0]),
-        fold_accuracies=tuple(trials.fold_scores[:, 0].tolist()),
-        baseline=_guessed_right(examples, parts) / float(trials.tested.sum()),
-        leaves=float(trials.leaves.mean()),
-        nodes=float(trials.nodes.mean()),
-        notes=_notes(examples, len(parts), asked, "" if is_own else structure_of(table).sentence),
-    )
+    found = [] if given or not structure_of(table) else [structure_of(table).sentence]
+    return _result(dealt, parts, trials, (*found, *_notes(examples, len(parts), asked)))
+
+
+def _marked(table: Any, target: Any, settings: Settings, folds: Any, group: Asked, order: Asked) -> pd.DataFrame:
+    """The user's own folds are kept, so nothing is looked for then."""
+    check_is_a_name(target)
+    is_told = (checked_group(group), checked_order(order)) != (AUTO, AUTO)
+    if is_told or isinstance(folds, Integral) or takes_groups(folds):
+        return with_structure(table, target, settings, group, order)
+    return as_frame(table)
+
+
+def _result(examples: Examples, folds: list[Fold], trials: Trials, notes: tuple[str, ...]) -> CrossValidation:
+    guessing = sum(_guessing_loss(examples, train, test) for train, test in folds)
+    losses = np.append(trials.losses[:, 0], [trials.losses[:, 0].sum(), guessing])
+    tested = np.append(trials.tested, [trials.tested.sum()] * 2)
+    is_amount = examples.target_kind == "amount"
+    *by_fold, headline, baseline = (np.sqrt(losses / tested) if is_amount else (tested - losses) / tested).tolist()
+    if is_amount:
+        rows = np.concatenate([test for _, test in folds])
+        unexplained = losses[-2] / (_guessing_loss(examples, rows, rows) or 1)
+        measure, own = (
+            AmountScore.measure,
+            {"rmse": headline, "r2": float(1 - unexplained), "fold_rmses": tuple(by_fold)},
+        )
+    else:
+        measure, own = ClassScore.measure, {"accuracy": headline, "fold_accuracies": tuple(by_fold)}
+    spread = float(np.std(by_fold, ddof=min(len(by_fold) - 1, 1)))
+    leaves, nodes = float(trials.leaves.mean()), float(trials.nodes.mean())
+    return CrossValidation(measure, headline, spread, tuple(by_fold), baseline, leaves, nodes, notes, own)
 
 
 def _made_folds(examples: Examples, n_folds: int, seed: int) -> tuple[Examples, list[Fold]]:
@@ -127,22 +168,30 @@ def _by_features(
     return groups
 
 
-def _guessed_right(examples: Examples, folds: list[Fold]) -> float:
-    def amounts(rows: np.ndarray) -> np.ndarray:
-        weights = None if examples.weights is None else examples.weights[rows]
-        return np.bincount(examples.labels[rows], weights, len(examples.classes))
+def _guessing_loss(examples: Examples, train: np.ndarray, test: np.ndarray) -> float:
+    """Of giving the test rows the training rows' majority or mean."""
+    labels = examples.labels
+    weights = np.ones(len(examples)) if examples.weights is None else examples.weights
+    if examples.target_kind == "amount":
+        mean = np.average(labels[train], weights=weights[train])
+        return float(weights[test] @ np.square(labels[test] - mean))
+    majority = np.bincount(labels[train], weights[train]).argmax()
+    return float(weights[test] @ (labels[test] != majority))
 
-    return float(sum(amounts(test)[amounts(train).argmax()] for train, test in folds))
+
+def _notes(examples: Examples, n_folds: int, settings: Settings) -> list[str]:
+    notes = _rare_class_notes(examples, n_folds) if examples.classes and not examples.ties.counts else []
+    if settings.edits:
+        notes.append("Edits belong to one tree, so the folds' trees are grown without them.")
+    return notes + left_out_notes(examples.schema.left_out, examples.unlabelled, "features", examples.target_kind)
 
 
-def _notes(examples: Examples, n_folds: int, settings: Settings, found: str) -> tuple[str, ...]:
-    sizes, notes = np.bincount(examples.labels), [found] if found else []
+def _rare_class_notes(examples: Examples, n_folds: int) -> list[str]:
+    sizes, notes = np.bincount(examples.labels), []
     if (rare := sizes < n_folds).any():
         notes.append(
             f"There are fewer rows of {class_list(examples.classes, rare)} than folds, so some folds test none."
         )
     if (lone := sizes == 1).any():
         notes.append(f"With one row, {class_list(examples.classes, lone)} can never be predicted when tested.")
-    if settings.edits:
-        notes.append("Edits belong to one tree, so the folds' trees are grown without them.")
-    return (*notes, *left_out_notes(examples.schema.left_out, examples.unlabelled, "features"))
+    return notes

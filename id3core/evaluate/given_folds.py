@@ -35,14 +35,18 @@ def given_folds(table: pd.DataFrame, examples: Examples, folds: Any) -> list[Fol
     return folds_by_id(ids)
 
 
+def takes_groups(folds: Any) -> bool:
+    """As GroupKFold and LeaveOneGroupOut do. The other splitters warn if they are given any."""
+    return "Group" in type(folds).__name__
+
+
 def _from_splitter(splitter: Any, table: pd.DataFrame, examples: Examples) -> list[Fold]:
     """It is given the rows that have a target, and their groups if it is a splitter of groups."""
     rows = table.take(table_positions(examples))
-    takes_groups = "Group" in type(splitter).__name__
-    if takes_groups and examples.ties.groups is None:
+    if takes_groups(splitter) and examples.ties.groups is None:
         raise DataError(f'{type(splitter).__name__} needs groups. Name their column, as in group="patient".')
     try:
-        pairs = list(splitter.split(rows, examples.labels, examples.ties.groups if takes_groups else None))
+        pairs = list(splitter.split(rows, examples.labels, examples.ties.groups if takes_groups(splitter) else None))
     except ValueError as error:
         raise DataError(f"{type(splitter).__name__} cannot divide these rows: {error}") from error
     return [_from_pair(pair, np.arange(len(rows)), len(rows)) for pair in pairs]

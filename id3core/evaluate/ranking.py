@@ -132,6 +132,7 @@ def cutoff_from_costs(fitted: FittedTree, miss: float, false_alarm: float, posit
 def answering(fitted: Fitted, positive: Value | None, cutoff: float | None, costs: Costs | None = None) -> Fitted:
     """The tree with this class of interest and cut-off. Without a cut-off, costs set one."""
     if costs is not None and cutoff is None:
+        fitted.require_classes("Costing misses and false alarms", "Leave the costs out.")
         positive = class_of_interest(fitted, positive)
         cutoff = cutoff_from_costs(fitted, *checked_costs(costs), positive)
     return fitted.with_answers(positive=positive, cutoff=cutoff)

@@ -84,7 +84,7 @@ def _as_asked(make: Any, table: Any, target: Any, settings: Settings, group: Ask
     """The parts of an ordinary table get no mark. Those of any other say what was found."""
     marked = with_structure(table, target, settings, group, order)
     structure = structure_of(marked)
-    split = make(marked if structure or structure.is_given else as_frame(table), target, settings, *more)
+    split = make(marked if structure != Structure() else as_frame(table), target, settings, *more)
     return replace(split, notes=(structure.sentence, *split.notes)) if structure else split
 
 

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from id3core.data.examples import target_kind_of
 from id3core.data.frames import as_frame
+from id3core.data.splitting.finding import with_structure
+from id3core.data.splitting.structure import Structure, structure_of
 from id3core.data.target_bins import bin_target
 from id3core.errors import DataError
-from id3core.evaluate.splits import balanced_split, holdout
+from id3core.evaluate.splits import balanced_split_of, holdout_of
 from id3core.run.plan import Plan
 from id3core.settings import Settings
 
@@ -22,6 +25,16 @@ class Parts:
     test: pd.DataFrame | None = None  # rows that the tree never sees
     validation: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
+    target_kind: str | None = None  # what the whole table shows, where the training rows alone would show otherwise
+
+    @property
+    def structure(self) -> Structure:
+        """What ties the rows together. The training rows carry it to every search and fold."""
+        return structure_of(self.train)
+
+    def settings_for(self, settings: Settings) -> Settings:
+        """The settings to train on these rows with."""
+        return settings if self.target_kind is None else settings.but(target_kind=self.target_kind)
 
     def validation_for(self, settings: Settings) -> pd.DataFrame | None:
         """The validation table, if these settings prune on one."""
@@ -44,15 +57,20 @@ def divide(
         )
     whole, table = table, _with_classes(table, plan, table)
     validation = None if validation is None else _with_classes(validation, plan, whole)
+    settings = plan.rows_settings
+    table = with_structure(table, plan.target, settings, plan.group, plan.order)
     if way == "training":
         return Parts(way, whole, table, None, validation)
     if way == "file" and test is not None:
         return Parts(way, whole, table, _with_classes(test, plan, whole), validation)
     if way == "balanced":
-        split = balanced_split(table, plan.target, plan.settings.seed)
+        split = balanced_split_of(table, plan.target, settings)
     else:
-        split = holdout(table, plan.target, plan.test_share, plan.settings.seed)
-    return Parts(way, whole, split.train, split.test, validation, split.notes)
+        split = holdout_of(table, plan.target, settings, plan.test_share)
+    kind, kind_in_training = (target_kind_of(rows, plan.target, settings) for rows in (table, split.train))
+    return Parts(
+        way, whole, split.train, split.test, validation, split.notes, None if kind == kind_in_training else kind
+    )
 
 
 def _with_classes(table: pd.DataFrame, plan: Plan, whole: pd.DataFrame) -> pd.DataFrame:

@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from id3core.data.schema import frozen
+from id3core.data.splitting.finding import checked_group, checked_order
+from id3core.data.splitting.structure import Asked
 from id3core.errors import DataError
 from id3core.evaluate.ranking import Costs, checked_costs
-from id3core.settings import Settings
+from id3core.settings import AUTO, Settings, checks
 from id3core.tuning.candidates import PREFERENCES
 
 WAYS_TO_TEST = ("holdout", "balanced", "file", "training")
+FIRST = "first"  # as `tune`
 # Below this, a held-out quarter says next to nothing, and the table is likely an exercise to be grown whole.
 FEWEST_TO_HOLD_OUT = 40
 
@@ -32,13 +36,21 @@ class Plan:
     test_share
         The share of the rows that a holdout takes.
     tune
-        Search the settings on the training rows, for "accuracy", "size" or "ranking".
+        Search the settings on the training rows, for "accuracy", "size" or "ranking". "first" grows the dashboard's
+        first tree, for which only the method's own controls are chosen.
     within_method
         Search only the controls of the settings' own method.
     keep
         The names of the settings that the search must leave as they are.
     costs
         The cost of a miss and that of a false alarm. They set the cut-off, unless the settings have one.
+    group
+        The column that names a person, a shop or the like. Its rows stay on one side, in the test and in every fold.
+    order
+        The column of dates by which the latest rows are tested. Unless one of the two is given, both are looked for,
+        and so are copies of rows. None for both says that new rows will be more of the same, and splits at random.
+    known
+        Columns that are known before the answer is, so that the verdict need not doubt them.
     """
 
     target: str
@@ -50,9 +62,12 @@ class Plan:
     within_method: bool = False
     keep: tuple[str, ...] = ()
     costs: Costs | None = None
+    group: Asked = AUTO
+    order: Asked = AUTO
+    known: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for name, choices in (("test", WAYS_TO_TEST), ("tune", PREFERENCES)):
+        for name, choices in (("test", WAYS_TO_TEST), ("tune", (*PREFERENCES, FIRST))):
             if (value := getattr(self, name)) not in (None, *choices):
                 raise DataError(f"{name} cannot be {value!r}. Use one of: {', '.join(map(repr, choices))}.")
         if not isinstance(self.settings, Settings):
@@ -60,6 +75,9 @@ class Plan:
         object.__setattr__(self, "target", str(self.target))
         object.__setattr__(self, "keep", tuple(sorted(self.keep)))
         object.__setattr__(self, "costs", None if self.costs is None else checked_costs(self.costs))
+        object.__setattr__(self, "group", checked_group(self.group))
+        object.__setattr__(self, "order", checked_order(self.order))
+        object.__setattr__(self, "known", tuple(checks.names(self.known or ())))
 
     def but(self, **changes: Any) -> "Plan":
         """A copy with some fields changed."""
@@ -72,7 +90,15 @@ class Plan:
     @property
     def rows_key(self) -> tuple[Any, ...]:
         """Plans with the same key divide the same tables alike."""
-        return (self.target, self.target_classes, self.test, self.test_share, self.settings.seed)
+        own = (self.target, self.target_classes, self.test, self.test_share, self.group, self.order)
+        return (*own, self.rows_settings)
+
+    @property
+    def rows_settings(self) -> Settings:
+        """As much of the settings as decides how the rows are divided."""
+        settings = self.settings
+        kind = "class" if settings.target_kind == AUTO and self.target in settings.categorical else settings.target_kind
+        return Settings(seed=settings.seed, weights=settings.weights, target_kind=kind)
 
 
 @dataclass(frozen=True)
@@ -86,7 +112,9 @@ class FileRecord:
 
 # By role: "table", "test" and "validation".
 Files = Mapping[str, FileRecord]
-RECORDED = ("target_classes", "test", "test_share", "costs")
+RECORDED = ("target_classes", "test", "test_share", "costs", "group", "order", "known")
+# Earlier runs were split at random, and a saved one must come back with the same rows.
+UNRECORDED = {"group": None, "order": None, "known": ()}
 
 
 def to_record(plan: Plan, files: Files) -> dict[str, Any]:
@@ -102,14 +130,10 @@ def from_record(record: Mapping[str, Any] | None, target: str, settings: Setting
         return Plan(target, settings), {}
     try:
         files = {
-            role: FileRecord(file["name"], {name: _frozen(one) for name, one in file["options"].items()}, file["names"])
+            role: FileRecord(file["name"], {name: frozen(one) for name, one in file["options"].items()}, file["names"])
             for role, file in record["files"].items()
         }
-        return Plan(target, settings, **{name: record[name] for name in RECORDED}), files
+        fields = {**UNRECORDED, **record}
+        return Plan(target, settings, **{name: fields[name] for name in RECORDED}), files
     except (TypeError, KeyError, AttributeError) as error:
         raise DataError("The model's record of its run is damaged. Train again, and save the model.") from error
-
-
-def _frozen(value: Any) -> Any:
-    """JSON has lists where reading options have tuples."""
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -17,7 +17,7 @@ def code_for_run(plan: Plan, files: Files) -> str:
     lines += [_reading(role, files[role], "like=table") for role in seconds]
     usual = vars(Plan(plan.target, plan.settings))
     choices = {name: value for name, value in vars(plan).items() if value != usual[name]}
-    heading = "Accuracy on the training rows" if plan.test == "training" else "Test accuracy"
+    heading = "On the training rows" if plan.test == "training" else "On the test rows"
     lines += [
         _call("settings = id3core.Settings", [], plan.settings.changed()),
         _call("plan = id3core.Plan", [repr(plan.target), "settings"], choices),
@@ -26,7 +26,7 @@ def code_for_run(plan: Plan, files: Files) -> str:
         "",
         "print(model.to_text())",
         "print(run.verdict)",
-        f'print(f"{heading}: {{run.score.accuracy:.1%}}")',
+        f'print("{heading}:", run.score)',
     ]
     return "\n".join(lines) + "\n"
 

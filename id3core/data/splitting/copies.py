@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.splitting.glance import Glance, Glanced
-from id3core.data.splitting.ties import ODD, row_hashes
+from id3core.data.splitting.ties import ODD, row_hashes, share_with_twin
 
 LEAST_SHARE = 0.1  # of the rows, that must have a twin
 BEYOND_CHANCE = 10  # times as many twins as once each column is shuffled
@@ -19,15 +19,15 @@ def find_copies(glance: Glance, features: dict[str, pd.Series]) -> tuple[str, ..
     if not compared:
         return ()
     # A row's twin is only seen if it is in the glance too.
-    twins = _share_with_twin(_combined(compared))
+    twins = share_with_twin(_combined(compared))
     if twins <= LEAST_SHARE * glance.share:
         return ()
     random = np.random.default_rng(0)
-    by_chance = _share_with_twin(_combined([random.permutation(codes) for codes in compared]))
+    by_chance = share_with_twin(_combined([random.permutation(codes) for codes in compared]))
     if twins < BEYOND_CHANCE * by_chance:
         return ()
     names = tuple(name for name in features if name not in labels)
-    in_table = _share_with_twin(row_hashes([features[name] for name in names]))
+    in_table = share_with_twin(row_hashes([features[name] for name in names]))
     return names if in_table > LEAST_SHARE else ()
 
 
@@ -40,8 +40,8 @@ def are_counts(features: dict[str, pd.Series], target: pd.Series, weights: np.nd
     if not features or (weights % 1).any() or weights.max() <= 1:
         return False
     columns = [cells for cells in features.values() if not cells.is_unique] or list(features.values())
-    listed_twice = _share_with_twin(row_hashes([*columns, target]))
-    under_several_classes = _share_with_twin(row_hashes(columns)) - listed_twice
+    listed_twice = share_with_twin(row_hashes([*columns, target]))
+    under_several_classes = share_with_twin(row_hashes(columns)) - listed_twice
     if under_several_classes > LEAST_SHARE:
         return listed_twice < under_several_classes / BEYOND_CHANCE
     n_cells = prod(cells.nunique(dropna=False) for cells in columns)
@@ -59,8 +59,3 @@ def _combined(columns: list[np.ndarray]) -> np.ndarray:
     for codes in columns:
         hashes = hashes * ODD + codes.astype(np.uint64)
     return hashes
-
-
-def _share_with_twin(hashes: np.ndarray) -> float:
-    sizes = np.bincount(pd.factorize(hashes)[0])
-    return float(sizes[sizes > 1].sum() / len(hashes))

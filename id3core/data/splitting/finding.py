@@ -11,7 +11,7 @@ from id3core.data.matching import find_columns
 from id3core.data.splitting.copies import are_counts, find_copies
 from id3core.data.splitting.glance import glance_at
 from id3core.data.splitting.groups import find_group
-from id3core.data.splitting.order import find_order
+from id3core.data.splitting.order import find_order, wanders_by_row
 from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
 from id3core.data.target import check_is_a_name
 from id3core.errors import DataError
@@ -66,7 +66,9 @@ def _structure(
         return Structure(group=names)
     if order == AUTO and (name := find_order(glance)):
         return Structure(order=name)
-    return Structure(copies=find_copies(glance, features))
+    if copies := find_copies(glance, features):
+        return Structure(copies=copies)
+    return Structure(is_undated_series=order == AUTO and wanders_by_row(glance))
 
 
 def _given(layout: tuple[str, ...], target: str, group: str | tuple[str, ...] | None, order: str | None) -> Structure:

@@ -24,6 +24,7 @@ class Structure:
     order: str | None = None  # the column that says when
     copies: tuple[str, ...] = ()  # the columns in which copies of a row agree
     counts: bool = False  # whether each row is a cell of a cross-table, and its weight the number of cases
+    is_undated_series: bool = False  # whether the rows seem to run in time, though no column says so
     is_given: bool = False  # whether the user said what the new rows will be
 
     def __bool__(self) -> bool:

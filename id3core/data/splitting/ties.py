@@ -75,6 +75,11 @@ def row_hashes(columns: Sequence[pd.Series]) -> np.ndarray:
     return hashes
 
 
+def share_with_twin(hashes: np.ndarray) -> float:
+    sizes = np.bincount(pd.factorize(hashes)[0])
+    return float(sizes[sizes > 1].sum() / len(hashes))
+
+
 def times_in(cells: pd.Series) -> np.ndarray:
     """A row without a time counts as the earliest, so it is never tested on."""
     kind = kind_of(cells)

@@ -223,7 +223,7 @@ def test_export(id3, form):
         (["train", TENNIS, "--tune", "--folds", "5"], 1, "flatter"),
         (["train", TENNIS, "--save", "x.dot", "--draw", "./x.dot"], 1, "two results"),
         (["train", TENNIS, "--draw", "x.gif"], 1, ".png"),
-        (["train", PENGUINS, "--target", "body_mass_g"], 1, "--bin-target"),
+        (["train", PENGUINS, "--group", "Island"], 1, "Did you mean 'island'"),
         (["train", TENNIS, "--cutoff", "0.3"], 1, "--positive"),
         (["train", TENNIS, "--tune", "--edits", '[[[], "Wind"]]'], 1, "Tune first"),
         (["train", TENNIS, "--save", "."], 1, "is a folder"),

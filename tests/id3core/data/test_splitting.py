@@ -199,7 +199,7 @@ def test_what_the_user_says_is_kept_to():
         (lambda table: holdout(table.assign(one=1), "y", group="one"), "one group"),
         (lambda table: holdout(table.assign(one=1), "y", order="one"), "same time"),
         (lambda table: cross_validate(table.assign(one=1), "y", group="one"), "one group"),
-        (lambda table: cross_validate(table, "y", GroupKFold(3)), "needs groups"),
+        (lambda table: cross_validate(table[["age", "y"]], "y", GroupKFold(3)), "needs groups"),
     ],
 )
 def test_what_cannot_be_kept_apart_says_why(attempt, cause):

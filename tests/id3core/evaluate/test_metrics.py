@@ -6,7 +6,8 @@ from scipy.stats import binomtest
 from sklearn import metrics
 
 from id3core import DataError, train
-from id3core.evaluate.metrics import score, wilson_interval
+from id3core.evaluate.metrics import score
+from id3core.evaluate.scores.spread import wilson_interval
 
 
 @pytest.mark.filterwarnings("ignore:y_pred contains classes", "ignore:A single label")
@@ -43,7 +44,7 @@ def test_new_classes_gaps_and_fallbacks_are_counted_and_noted(tennis):
     assert (result.n, result.right, result.wrong, result.fallbacks) == (4, 3, 1, 1)
     assert result.confusion.T.to_dict("list") == {"No": [1, 0], "Yes": [0, 2], "Maybe": [1, 0]}
     assert result.balanced_accuracy == pytest.approx(2 / 3)
-    assert result.roc().auc == 1
+    assert result.roc().auc == pytest.approx(5 / 6)  # the row of Maybe ties with the one case of No
     phrases = ["too small", "the class 'Maybe'", "no branch", "1 row without a class"]
     assert all(phrase in note for phrase, note in zip(phrases, result.notes, strict=True))
 
@@ -55,8 +56,7 @@ def test_a_class_never_predicted_is_noted(tennis):
     assert result.roc().auc == 0.5
 
 
-def test_a_roc_curve_needs_two_classes(tennis):
-    with pytest.raises(DataError, match="two classes"):
-        score(train(tennis, "Outlook"), tennis).roc()
+def test_a_roc_curve_is_of_the_rarest_class_and_needs_rows_of_another(tennis):
+    assert score(train(tennis, "Outlook"), tennis).roc().positive == "Overcast"
     with pytest.raises(DataError, match="rows of both"):
         score(train(tennis, "PlayTennis"), tennis.iloc[:2]).roc()

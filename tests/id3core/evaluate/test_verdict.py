@@ -5,6 +5,7 @@ import pytest
 from id3core import Plan, Settings, run_plan
 
 STUMP = {"max_depth": 1, "post_prune": False}
+RANKING = {"shrinkage": 20, "grown_for": "ranking"}
 
 
 def table_with(rates, n=2000, seed=0):
@@ -15,7 +16,7 @@ def table_with(rates, n=2000, seed=0):
 
 
 def verdict_on(table, **settings):
-    return run_plan(Plan("y", Settings(**settings)), table).verdict
+    return run_plan(Plan("y", Settings(**settings), known=["x"]), table).verdict
 
 
 @pytest.mark.parametrize(
@@ -28,9 +29,10 @@ def verdict_on(table, **settings):
         ((0.01, 0.2), {"max_depth": 1}, "misses-rare", "ranking", "never finds the rare class 'yes'"),
         ((0.01, 0.2), {"max_depth": 1, "positive": "yes", "cutoff": 0.1}, "guessing", "ranking", "counting equally"),
         ((0.01, 0.2), STUMP | {"positive": "yes", "cutoff": 0.1}, "sound", None, "counting equally"),
-        ((0.01, 0.2), STUMP | {"shrinkage": 20}, "sound", None, "needs a lower cut-off"),
-        ((0.15, 0.5), {"post_prune": False, "shrinkage": 1}, "overfits", "ranking", "AUC"),
-        ((0.1, 0.1), STUMP | {"shrinkage": 20}, "misses-rare", "ranking", "never finds"),
+        ((0.01, 0.2), STUMP | RANKING, "sound", None, "needs a lower cut-off"),
+        ((0.15, 0.5), {"post_prune": False} | RANKING | {"shrinkage": 1}, "overfits", None, "AUC"),
+        ((0.1, 0.1), STUMP | RANKING, "misses-rare", None, "never finds"),
+        ((0.01, 0.2), STUMP | {"shrinkage": 1e-9}, "misses-rare", "ranking", "never finds"),
         ((0.01, 0.2), {"max_depth": 1, "class_weight": "balanced"}, "sound", None, "counting equally"),
     ],
 )
@@ -62,7 +64,10 @@ def test_no_better_tree_is_promised_after_a_full_search():
     assert (verdict.kind, verdict.better) == ("guessing", None)
 
 
-def test_the_training_table_is_no_test():
-    table, plan = table_with((0.15, 0.85), 400), Plan("y", Settings(max_depth=2))
-    assert "are the training rows" in str(run_plan(plan, table, table[::-1]).verdict)
-    assert run_plan(plan, table, table_with((0.15, 0.85), 400, seed=1)).verdict.kind == "sound"
+def test_a_small_tree_does_not_overfit_however_much_worse_its_test_rows_are():
+    training, harder = table_with((0.1, 0.9), 4000), table_with((0.2, 0.8), 4000, seed=1)
+    small, large = (
+        run_plan(Plan("y", Settings(post_prune=False, max_depth=depth)), training, harder) for depth in (1, 4)
+    )
+    assert small.on_training.accuracy - small.on_test.accuracy > 0.08
+    assert (small.verdict.kind, large.verdict.kind) == ("sound", "overfits")

@@ -43,7 +43,7 @@ def test_reproduces_the_run(table, testing, classes, capsys):
     files = {"table": FileRecord(NAME, {"delimiter": ";"}), "test": FileRecord("test.txt", {"max_rows": 20})}
     code = code_for_run(id3core.Plan(target, settings, classes, testing, 0.4), files)
     assert run(code).to_text() == expected.to_text()
-    assert capsys.readouterr().out.endswith(f": {expected.accuracy(test):.1%}\n")
+    assert f"rows: accuracy {expected.accuracy(test):.1%} (" in capsys.readouterr().out.splitlines()[-1]
 
 
 def test_a_names_file_and_column_kinds(tmp_path, monkeypatch):

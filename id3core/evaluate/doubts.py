@@ -1,0 +1,42 @@
+"""The open questions that could undo a test figure."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from id3core.data.leaks import leaks
+from id3core.data.splitting.structure import Structure
+from id3core.evaluate.metrics import Score
+from id3core.evaluate.overlap import SAME_ROWS, checksum, looks_like_training
+from id3core.evaluate.record import Doubt, RunFacts
+from id3core.tree.fitted import FittedTree
+
+WHOLE_TABLE = Doubt("the test table holds all the training rows", voids_test=True)
+UNDATED_SERIES = Doubt("the rows look like a series in time, and were tested among their neighbours")
+
+
+def doubts_about(score: Score) -> tuple[Doubt, ...]:
+    """What the tree's run knew of these rows and its columns. Without a run, what the rows themselves show."""
+    fitted, facts = score.fitted, RunFacts.of(score.fitted)
+    if not facts.trained_on:
+        same_rows = [SAME_ROWS] if looks_like_training(score) else []
+        return (*same_rows, *series_doubts(score.structure), *leak_doubts(fitted, score.rows))
+    own_checksum = checksum(fitted, score.rows)
+    if own_checksum == facts.tested:
+        return facts.doubts
+    if own_checksum in facts.trained_on:
+        return (SAME_ROWS if own_checksum == facts.trained_on[0] else WHOLE_TABLE,)
+    return tuple(doubt for doubt in facts.doubts if doubt.column is not None)
+
+
+def leak_doubts(fitted: FittedTree, rows: pd.DataFrame, known: Collection[str] = ()) -> list[Doubt]:
+    """Only about the columns that the tree asks about, less those that are `known` before the answer is."""
+    labels = fitted.find_columns(rows)
+    names = {labels[column.name]: column.name for column in fitted.used_columns if column.name not in known}
+    found = leaks(rows, labels[fitted.target], names)
+    return [Doubt(f"{names[label]!r} {reason}", names[label]) for label, reason in found.items()]
+
+
+def series_doubts(structure: Structure) -> list[Doubt]:
+    """For rows that were held out at random."""
+    return [UNDATED_SERIES] if structure.is_undated_series else []
