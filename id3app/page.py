@@ -50,7 +50,7 @@ def show() -> None:
     with st.sidebar:
         sidebar.show(visit)
     tabs.show(visit)
-    if visit.shown:
+    if visit.shown and visit.shown.is_grown_here:
         with figures:
             better.show(visit, visit.shown)  # last, as it may wait for a search
 

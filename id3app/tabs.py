@@ -14,29 +14,33 @@ from id3app.widgets.text import errors_shown
 
 @dataclass(frozen=True)
 class View:
-    """`show` gets the visit, and then the dataset if it needs only a table, or else the run."""
+    """`show` gets the visit, and then the dataset if it needs only a table, or else the tree on screen."""
 
     show: Callable[[Visit, Any], None]
-    needs: Literal["table", "model", "run"] = "model"
+    needs: Literal["table", "model", "rows", "growth"] = "model"
 
     def subject(self, visit: Visit) -> Any:
         """None while the visit lacks what this view needs."""
         if self.needs == "table":
             return visit.work.dataset
-        return visit.shown if visit.shown and (visit.shown.run or self.needs == "model") else None
+        shown = visit.shown
+        if shown is None or self.needs == "model":
+            return shown
+        has_enough = shown.run is not None if self.needs == "rows" else shown.is_grown_here
+        return shown if has_enough else None
 
 
 TABS = {
     "Tree": {"Tree": View(tree.show)},
     "Results": {
-        "Accuracy": View(results.show, "run"),
-        "Segments": View(segments.show, "run"),
+        "Accuracy": View(results.show, "rows"),
+        "Segments": View(segments.show, "rows"),
         "Overview": View(overview.show),
     },
     "Rules": {"Rules": View(rules.show)},
-    "Improve": {"Improve": View(improve.show, "run")},
+    "Improve": {"Improve": View(improve.show, "growth")},
     "Predict": {"Predict": View(predict.show)},
-    "Data": {"Table": View(table.show, "table"), "Bins": View(bins.show, "run")},
+    "Data": {"Table": View(table.show, "table"), "Bins": View(bins.show, "growth")},
     "Export": {"Export": View(export.show)},
 }
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from id3app.state import records
-from id3app.state.sources import File
+from id3app.state.sources import Dataset, File
 from id3app.state.visit import Visit
 from id3app.top_bar import PASTED
 
@@ -19,8 +19,7 @@ _SCRIPT = files("id3app.state").joinpath("browser_tab.js").read_text(encoding="u
 
 
 def note_choices(visit: Visit) -> None:
-    """A sample needs no record, as its choices are in the address."""
-    dataset = None if visit.sample else visit.work.dataset
+    dataset = _table_to_record(visit)
     kept = {
         key: record if key in visit.set_aside else records.without_table(record)
         for key, record in visit.earlier.items()
@@ -29,6 +28,11 @@ def note_choices(visit: Visit) -> None:
         kept.pop(dataset.key, None)  # so that it comes last
         kept[dataset.key] = records.record_of(visit.choices)
     visit.earlier = dict(list(kept.items())[-MOST_TABLES:])
+
+
+def _table_to_record(visit: Visit) -> Dataset | None:
+    """A sample's choices are in the address, and an imported tree does not follow from any."""
+    return None if visit.sample or visit.work.imported else visit.work.dataset
 
 
 def connect(visit: Visit) -> None:
@@ -71,7 +75,7 @@ def connect(visit: Visit) -> None:
 
 
 def kept_in_tab(visit: Visit) -> str:
-    dataset = None if visit.sample else visit.work.dataset
+    dataset = _table_to_record(visit)
     return json.dumps({"visit": visit.id, "open": dataset.key if dataset else visit.lost, "tables": visit.earlier})
 
 

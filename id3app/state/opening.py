@@ -13,6 +13,8 @@ from id3app.state.workspace import Workspace
 from id3core import DataError
 from id3core.wording import listed
 
+OPTIONS_BY_COLUMN = ("kinds", "by_column")
+
 
 def take_in(visit: Visit) -> None:
     """Afterwards `visit.arrival` is None, or holds its refusal."""
@@ -36,6 +38,7 @@ def follow_choices(visit: Visit) -> None:
 
 def _take_in(visit: Visit, arrival: Arrival) -> None:
     source = arrival.source
+    resuming.refuse_pickle(source.file)
     match arrival.purpose:
         case Purpose.TEST | Purpose.VALIDATION:
             _take_second_file(visit, arrival)
@@ -78,7 +81,7 @@ def _take_second_file(visit: Visit, arrival: Arrival) -> None:
 
 def _reread(visit: Visit, source: Source) -> None:
     work, old = visit.work, planning.dataset_of(visit)
-    renaming = Renaming(old, _read_with_kinds(source, old))
+    renaming = Renaming(old, _read_by_column(source, old))
     if old.source.file.typed:  # or each edit of a cell would leave a record
         visit.earlier.pop(old.key, None)
     choices = renaming.applied_to(work.choices)
@@ -87,14 +90,15 @@ def _reread(visit: Visit, source: Source) -> None:
     work.dataset, work.choices = renaming.new, choices
 
 
-def _read_with_kinds(source: Source, old: Dataset) -> Dataset:
-    """Kinds are given by the columns' names, so those are found first."""
-    bare, kinds = source.with_option("kinds", None), source.option("kinds")
-    if not kinds or source.file != old.source.file or bare == old.source.with_option("kinds", None):
+def _read_by_column(source: Source, old: Dataset) -> Dataset:
+    """Some options go by the columns' names, so where those may have changed, they are found first."""
+    unset = dict.fromkeys(OPTIONS_BY_COLUMN)
+    bare = source.with_options(unset)
+    if bare in (source, old.source.with_options(unset)) or source.file != old.source.file:
         return Dataset.read(source)
     renaming = Renaming(old, Dataset.read(bare))
-    kinds = {renaming.names(name): kind for name, kind in kinds if renaming.names(name) in renaming.new.kinds}
-    return Dataset.read(bare.with_option("kinds", kinds)) if kinds else renaming.new
+    options = {name: renaming.by_column(source.option(name) or ()) or None for name in OPTIONS_BY_COLUMN}
+    return Dataset.read(bare.with_options(options))
 
 
 def _take_up(visit: Visit, file: File) -> bool:

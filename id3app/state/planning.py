@@ -104,7 +104,10 @@ def is_quick(visit: Visit) -> bool:
     settings, table = visit.settings, dataset_of(visit).table
     two_way = settings.binning in ("threshold", "exact") or settings.category_splits != "each"
     cells = (len(table) + settings.extra_rows) * table.shape[1]
-    return cells * max(1, min(n_classes(visit), 100) / 8) * (4 if two_way else 1) <= QUICK_CELLS
+    return (
+        visit.work.imported is not None
+        or cells * max(1, min(n_classes(visit), 100) / 8) * (4 if two_way else 1) <= QUICK_CELLS
+    )
 
 
 def parts_of(visit: Visit) -> Parts:

@@ -1,6 +1,6 @@
 """Choices follow their columns and classes when another way of reading a file gives those other names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -46,6 +46,10 @@ class Renaming:
             return tuple(map(self.names, named))
         return self.columns.get(named, named)
 
+    def by_column(self, pairs: Iterable[tuple[str, Any]]) -> tuple[tuple[str, Any], ...]:
+        """For pairs that start with a column's name. Those whose column has gone are dropped."""
+        return tuple((self.names(name), value) for name, value in pairs if self.names(name) in self.new.kinds)
+
     def _value(self, column: str, value: Any) -> Any:
         old, new = self.old, self.new
         has_same_rows = old.source.file == new.source.file and len(old.table) == len(new.table)
@@ -63,7 +67,7 @@ class Renaming:
             case "features" | "exclude" | "categorical" | "weights":
                 return self.names(value)
             case "cuts":
-                return tuple((self.names(column), cuts) for column, cuts in value)
+                return self.by_column(value)
             case "edits":
                 return tuple(map(self._edit, value))
             case "positive" | "tie_class" if value is not None:

@@ -11,17 +11,28 @@ from id3core import DataError, Model
 from id3core.evaluate.ranking import cutoff_from_costs
 from id3core.run.running import plan_of
 
+PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib")
+
 
 def open_model(visit: Visit, source: Source) -> None:
     with naming(source):
         model = load_model(source.file.content)
     table = plan_of(model)[1].get("table")
     # Any table with the same columns would do, but someone who opens a model wants that tree and no other.
-    is_open = table and not visit.sample and table.name == visit.source.file.name
-    if is_open and (work := _work_of(model, visit.source.file)):
+    is_open = bool(model.fitted.origin) or (table is not None and table.name == visit.source.file.name)
+    if is_open and visit.work.dataset and not visit.sample and (work := _work_of(model, visit.source.file)):
         visit.resume(work)
     else:
         visit.begin(Workspace(_choices_of(model, source), saved=model))
+
+
+def refuse_pickle(file: File) -> None:
+    """Loading one would run any code that it holds."""
+    if file.name.lower().endswith(PICKLE_SUFFIXES):
+        raise DataError(
+            f"{file.name} is a pickle, which is never opened here. For a tree from scikit-learn, call "
+            'id3core.from_sklearn(estimator, X, y).save("model.json"), and upload that file.'
+        )
 
 
 def add_table(visit: Visit, file: File) -> bool:
@@ -53,6 +64,8 @@ def _choices_of(model: Model, source: Source) -> Choices:
     plan, settings = plan_of(model)[0], model.settings
     if plan.costs and settings.cutoff == cutoff_from_costs(model.fitted, *plan.costs):
         settings = settings.but(cutoff=None)  # the costs go on setting it
+    if model.fitted.origin:  # no rows can be held out of a tree that has seen them
+        plan = plan.but(test="training")
     percent = min(max(round(plan.test_share * 100), PERCENTS[0]), PERCENTS[-1])
     fields = changed_fields(replace(plan, test_share=percent / 100))
     return Choices(source, plan.target, plan=fields).with_settings(settings)

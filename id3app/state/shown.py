@@ -10,14 +10,14 @@ import pandas as pd
 
 from id3app.state.choices import Choices
 from id3core import Model
+from id3core.data.labels import is_labelled
 from id3core.explain.filled import filled_cells
 from id3core.run.plan import Plan
 from id3core.run.running import Run
 from id3core.tree.counts import NodeCounts
-from id3core.tree.fitted import NO_LABEL
 from id3core.tree.tree import NodeStats
 
-NO_USE = "nothing (no class)"
+NO_USE = "nothing (no target)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,11 @@ class Shown:
     choices: Choices | None = None
     asked: Plan | None = None  # the run's plan, plus any edits that could not hold
     why_unedited: str = ""
+
+    @property
+    def is_grown_here(self) -> bool:
+        """Whether its settings and rows are at hand, so that other trees can be grown like it."""
+        return self.run is not None and not self.model.fitted.origin
 
     @property
     def test_rows(self) -> pd.DataFrame | None:
@@ -59,22 +64,19 @@ class Shown:
         assert run is not None
         parts = [(run.parts.train, run.on_training.stops, self._uses_of_training_rows)]
         if run.on_test and run.parts.test is not None:
-            parts.append(
-                (
-                    run.parts.test,
-                    run.on_test.stops,
-                    np.where(run.on_test.actual == NO_LABEL, NO_USE, "testing"),
-                )
-            )
-        masks = [keep(table, stops) for table, stops, _ in parts]
-        picked = [(table[mask], uses[mask]) for (table, _, uses), mask in zip(parts, masks, strict=True)]
-        filled = [filled_cells(self.model.fitted, node, rows) for rows, _ in picked]
-        any_filled = any(cells.any() for cells in filled)
-        joined = pd.concat(
-            with_front_columns(rows, {"used for": uses} | ({str(cells.name): cells} if any_filled else {}))
-            for (rows, uses), cells in zip(picked, filled, strict=True)
-        )
-        return joined if run.parts.way == "file" else joined.sort_index()
+            uses = np.where(is_labelled(run.on_test.actual), "testing", NO_USE)
+            parts.append((run.parts.test, run.on_test.stops, uses))
+        marked, gaps = [], []
+        for table, stops, uses in parts:
+            is_kept = keep(table, stops)
+            rows = table[is_kept]
+            marked.append((rows, {"used for": uses[is_kept]}))
+            gaps.append(filled_cells(self.model.fitted, node, rows))
+        if any(cells.any() for cells in gaps):
+            for (_, marks), cells in zip(marked, gaps, strict=True):
+                marks[str(cells.name)] = cells
+        joined = pd.concat(with_front_columns(rows, marks) for rows, marks in marked)
+        return joined if run.parts.way == "file" else joined.sort_index(kind="stable")
 
     @cached_property
     def _uses_of_training_rows(self) -> np.ndarray:
@@ -82,7 +84,7 @@ class Shown:
         uses = np.full(len(self.run.parts.train), "training", object)
         if self.model.settings.needs_validation and (held_back := self.run.workings.is_held_back) is not None:
             uses[held_back] = "pruning"
-        uses[self.run.on_training.actual == NO_LABEL] = NO_USE
+        uses[~is_labelled(self.run.on_training.actual)] = NO_USE
         return uses
 
 

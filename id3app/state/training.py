@@ -7,6 +7,8 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
+
 from id3app.host import needs
 from id3app.host.admission import admitted
 from id3app.state import planning
@@ -22,6 +24,7 @@ from id3core.run.parts import Parts
 from id3core.run.plan import FEWEST_TO_HOLD_OUT, Plan
 from id3core.run.running import Run, run_on, same_tree
 from id3core.tuning.first_tree import first_settings
+from id3core.wording import amount, count
 
 LONGEST_HISTORY = 50
 
@@ -93,6 +96,9 @@ def _best_id3_controls(visit: Visit, plan: Plan, progress: Progress) -> dict[str
 
 def train(visit: Visit, progress: Progress) -> None:
     work, plan, parts = visit.work, planning.plan_of(visit), planning.parts_of(visit)
+    if imported := work.imported:
+        _show_imported(visit, imported, plan, parts)
+        return
     files = dict(zip(("table", "test", "validation"), visit.choices.sources, strict=True))
     grow = partial(run_on, files={role: own.record for role, own in files.items() if own}, progress=progress)
     with admitted(needs.training(parts.train, planning.n_classes(visit), plan.settings)):
@@ -103,6 +109,18 @@ def train(visit: Visit, progress: Progress) -> None:
     work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan, why_unedited)
     if saved := work.saved:
         visit.notice, work.saved = _comparison(run.model, saved), None
+
+
+def _show_imported(visit: Visit, model: Model, plan: Plan, parts: Parts) -> None:
+    fitted = answering(model.fitted, plan.settings.positive, plan.settings.cutoff, plan.costs)
+    run = Run(plan, parts, Model(fitted), seconds=0.0)
+    own_rows, table_rows = fitted.tree.stats.totals[0], run.on_training.n
+    if visit.shown is None and not np.isclose(own_rows, table_rows):
+        visit.notice = (
+            f"The tree counts {count(own_rows, 'training row')}, and this table has {amount(table_rows)}. "
+            "If these are rows that it never saw, open its training table, and add these as the test file."
+        )
+    visit.work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan)
 
 
 def _training_rows_digest(visit: Visit) -> str:

@@ -131,6 +131,11 @@ class Visit:
         self.choose(own={}, own_by_method={}, plan={})  # which would follow to another table
         self.arrival = Arrival(Source(self.source.file), Purpose.RESTART)
 
+    def grow_own_tree(self) -> None:
+        """Put an imported tree away, and keep its table and its target."""
+        choices = Choices(self.source, self.choices.target, chosen_on="")
+        self.resume(Workspace(choices, self.work.dataset))
+
     def begin(self, work: Workspace, notice: str = "") -> None:
         self._set_aside(work)
         self.work, self.notice = work, notice
@@ -142,7 +147,8 @@ class Visit:
 
     def _set_aside(self, coming: Workspace) -> None:
         """Keep the open table's choices and file, if the visitor has no copy of it or stays in the same workbook."""
-        tables = self.set_aside | ({self.work.dataset.key: self.choices} if self.work.dataset else {})
+        dataset = None if self.work.imported else self.work.dataset
+        tables = self.set_aside | ({dataset.key: self.choices} if dataset else {})
         if coming.dataset:
             tables.pop(coming.dataset.key, None)
         typed = [key for key, choices in tables.items() if choices.source.file.typed][-MOST_TYPED_TABLES:]

@@ -32,6 +32,11 @@ class Workspace:
     id: str = field(default_factory=lambda: uuid4().hex[:8])
     _results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
+    @property
+    def imported(self) -> Model | None:
+        """The saved model, if another library made it. Then it is shown as it is, and never grown again."""
+        return self.saved if self.saved and self.saved.fitted.origin else None
+
     def remember(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The result for `key`, or its error. A slot holds one result, which bounds a visitor's memory."""
         if slot not in self._results or self._results[slot][0] != key:

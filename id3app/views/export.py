@@ -75,14 +75,14 @@ def _show_list(shown: Shown) -> None:
 def _show_keeping(visit: Visit, shown: Shown) -> None:
     with st.container(horizontal=True):
         download("Save the model", "model.json", shown.model.to_json)
-        if shown.run:
+        if shown.is_grown_here:
             run_code.show_download(shown)
     link = " To share this sample with its settings, copy the address from your browser." * bool(visit.sample)
     st.caption(
         "Upload the model here another day to score new rows, or add its table to carry on where you left off. "
         f"It holds none of your rows.{link}"
     )
-    if shown.run:
+    if shown.is_grown_here:
         with st.expander("The code for this run", key="code for this run"):
             run_code.show(shown)
 

@@ -42,7 +42,7 @@ def show_others(shown: Shown) -> None:
     seen = [_on_training(run.on_training)] if run.on_test else []
     time = Figure("Training time", duration(run.seconds), "Filling, binning, growing and pruning.")
     with st.container(horizontal=True, key="other-figures"):
-        show([*seen, _depth(shown), time])
+        show([*seen, _depth(shown), *([time] if shown.is_grown_here else [])])
 
 
 def _depth(shown: Shown) -> Figure:

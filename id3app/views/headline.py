@@ -29,6 +29,8 @@ def show_title(visit: Visit) -> None:
 
 def _about_file(visit: Visit) -> str:
     if (dataset := visit.work.dataset) is None:
+        if visit.work.imported:
+            return "A tree from another library, ready to explore and predict with. Upload its table to see its rows."
         return "A saved model, ready to explore and predict with. Upload its table to bring back the whole run."
     n_rows, n_columns = dataset.table.shape
     sentences = [f"{count(n_rows, 'row')} and {count(n_columns, 'column')}."]

@@ -51,7 +51,7 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
         on_change=_apply_edits,
         args=(visit,),
         hide_index=True,
-        disabled=[name for name in listing if name not in ("Use", "Kind")],
+        disabled=[name for name in listing if visit.work.imported or name not in ("Use", "Kind")],
         column_config={"Kind": kind, "Use": {"width": 60}, "Gaps": {"width": 60}, "Cuts or values": {"width": 260}},
     )
 

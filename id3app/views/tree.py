@@ -40,7 +40,7 @@ def _show_tools(visit: Visit, shown: Shown) -> None:
     if visit.can_undo and shown.run:
         hint = "Take back the last edit."
         st.button("Undo", on_click=visit.undo, icon=":material/undo:", type="tertiary", help=hint)
-    if shown.run:
+    if shown.is_grown_here:
         working.show_buttons(visit, shown)
     pictures.show_quick_download(shown)
 
@@ -55,7 +55,7 @@ def _show_panel(visit: Visit, shown: Shown, node: int) -> None:
 
 
 def _show_building(visit: Visit, shown: Shown, node: int) -> None:
-    if not visit.stale:
+    if shown.is_grown_here and not visit.stale:
         with st.container(key="building"), errors_shown():
             building.show(visit, shown, node)
 

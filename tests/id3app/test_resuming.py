@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from app_testing import checked, figures, opened, upload, visit_every_view
+from app_testing import checked, figures, labelled, opened, upload, visit_every_view
 from dashboard import ROOT, SAMPLES
 
+import id3core
 from id3app.state import records
 from id3core import DataError
 
@@ -74,6 +75,33 @@ def test_a_saved_model_opens_without_its_table():
     assert (list(figures(app)), visit_every_view(app)) == (["Nodes", "Leaves", "Depth"], [])
     checked(app.selectbox(key="positive").select_index(1).run())
     assert app.session_state.visit.shown.model.settings.positive == app.session_state.visit.shown.model.classes[0]
+
+
+def imported_model():
+    """A tree that no settings would grow again."""
+    fitted = id3core.train(PENGUINS, "species", edits=[((), "sex")], max_depth=2).fitted
+    return id3core.Model(replace(fitted, settings=id3core.Settings(), origin="another library"))
+
+
+@pytest.mark.parametrize("model_first", [True, False])
+def test_an_imported_tree_opens_with_its_table_and_is_not_grown_again(model_first):
+    model, app = imported_model(), opened()
+    for name, content in [("model.json", model.to_json().encode()), ("birds.csv", PENGUINS)][
+        :: 1 if model_first else -1
+    ]:
+        upload(app, name, content)
+    assert (app.session_state.visit.shown.model.to_text(), len(app.info)) == (model.to_text(), 0)
+    assert figures(app)["Training accuracy"] == f"{model.accuracy(PENGUINS):.1%}"
+    app.selectbox(key="test_method").select("A separate test file").run()
+    others = PENGUINS.iloc[::3].assign(body_mass_g=lambda rows: rows["body_mass_g"] + 7)
+    assert figures(upload(app, "new.csv", others, "Test file"))["Test accuracy"] == f"{model.accuracy(others):.1%}"
+    assert (visit_every_view(app), "Improve" in [tab.label for tab in app.tabs]) == ([], False)
+    checked(labelled(app.button, "Grow a tree here").click().run())
+    assert app.session_state.visit.shown.is_grown_here
+
+
+def test_a_pickle_is_never_loaded():
+    assert "from_sklearn" in upload(opened(), "tree.pkl", b"\x80\x04N.").error[0].value
 
 
 def test_choices_survive_json_and_hold_no_uploaded_row():
