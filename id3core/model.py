@@ -20,6 +20,7 @@ from id3core.explain.drift import differences
 from id3core.explain.importance import importances
 from id3core.explain.prediction import Prediction, explain
 from id3core.export.code.python import to_python
+from id3core.export.code.sql import to_sql
 from id3core.export.report import notebook_html, to_html
 from id3core.export.rules import rules
 from id3core.export.scoring import score_rows
@@ -186,10 +187,8 @@ class Model:
     def to_sql(self, table_name: str, dialect: str | None = None, details: bool = False) -> str:
         """A SELECT of every column plus `prediction`. `details` adds the probability, the rule and the fallback mark.
 
-        `dialect` is "mysql" or "spark", or None for SQLite, DuckDB and PostgreSQL.
+        `dialect` is "postgres", "mysql" or "spark", or None for SQLite, DuckDB and PostgreSQL.
         """
-        from id3core.export.code.sql import to_sql  # sqlglot is slow to load
-
         return to_sql(self.fitted, table_name, dialect, details)
 
     def to_python(self) -> str:

@@ -1,6 +1,7 @@
 """Real database engines for the SQL tests. Each is private to the test run, and is skipped where it is not installed.
 
-An engine is called with a statement, the rows for its table and any column types, and gives the selected rows.
+An engine is called with a statement, the rows for its table and any column types, and gives the selected rows. In place
+of the rows it takes the text of a CSV file, which it loads with its own import, as that works by default.
 """
 
 import json
@@ -9,15 +10,16 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pytest
-from routes import TABLE, column_types, create, in_duckdb, in_sqlite, quoted
+from routes import TABLE, column_types, create, csv_file, header_of, in_duckdb, in_sqlite, quoted
 
-DIALECTS = {"sqlite": None, "duckdb": None, "postgres": None, "mysql": "mysql", "spark": "spark"}
+DIALECTS = {"sqlite": None, "duckdb": None, "postgres": None, "own postgres": "postgres"}
+DIALECTS |= {"mysql": "mysql", "spark": "spark"}
 
 
 def _run(command, home, script=None, user=None):
@@ -43,8 +45,14 @@ def _postgres(home):
     def run(program, *arguments, script=None):
         return _run([programs / program, *arguments], home, script, user)
 
+    def copy(text):
+        table = quoted(TABLE, '"')
+        columns = ", ".join(quoted(name, '"') + " TEXT" for name in header_of(text))
+        return f"CREATE TEMPORARY TABLE {table} ({columns}); COPY {table} FROM STDIN CSV HEADER;\n{text}\\."
+
     def select(sql, rows, types=None):
-        script = f"SET TimeZone = '-05:30'; {create(rows, types)}\nSELECT json_agg(scored) FROM (\n{sql}) AS scored;"
+        table = copy(rows) if isinstance(rows, str) else create(rows, types)
+        script = f"SET TimeZone = '-05:30'; {table}\nSELECT json_agg(scored) FROM (\n{sql}) AS scored;"
         text = run("psql", "-h", home, "-U", "id3", "-d", "postgres", "-qAtX", "-v", "ON_ERROR_STOP=1", script=script)
         return [tuple(row.values()) for row in json.loads(text)]
 
@@ -65,15 +73,24 @@ def _mysql(home):
     pymysql = pytest.importorskip("pymysql")
     server = [programs / "mysqld", "--no-defaults", f"--datadir={home}/data", *["--user=root"] * (os.geteuid() == 0)]
     _run([*server, "--initialize-insecure"], home)
-    process = subprocess.Popen([*server, "--skip-networking", "--mysqlx=OFF", f"--socket={socket}", "--log-error"])
+    options = ["--skip-networking", "--mysqlx=OFF", f"--socket={socket}", f"--secure-file-priv={home}", "--log-error"]
+    process = subprocess.Popen([*server, *options])
+
+    def load(cursor, text):
+        layout = """FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '"' ESCAPED BY '' IGNORE 1 LINES"""
+        with csv_file(text, home) as path:
+            cursor.execute(f"LOAD DATA INFILE '{path}' INTO TABLE `{TABLE}` CHARACTER SET utf8mb4 {layout}")
 
     def select(sql, rows, types=None):
         names = {"TIMESTAMP": "DATETIME(6)", "TIME": "TIME(6)", "REAL": "FLOAT"}
-        kinds = column_types(rows, types).items()
-        columns = ", ".join(f"{quoted(name, '`')} {names.get(kind, kind)}" for name, kind in kinds)
+        kinds = dict.fromkeys(header_of(rows), "TEXT") if isinstance(rows, str) else column_types(rows, types)
+        columns = ", ".join(f"{quoted(name, '`')} {names.get(kind, kind)}" for name, kind in kinds.items())
         with pymysql.connect(unix_socket=str(socket), user="root", database="mysql") as link, link.cursor() as cursor:
             cursor.execute(f"CREATE TEMPORARY TABLE `{TABLE}` ({columns}) ENGINE=MyISAM")
-            cursor.executemany(f"INSERT INTO `{TABLE}` VALUES ({', '.join(['%s'] * rows.shape[1])})", _plain(rows))
+            if isinstance(rows, str):
+                load(cursor, rows)
+            else:
+                cursor.executemany(f"INSERT INTO `{TABLE}` VALUES ({', '.join(['%s'] * len(kinds))})", _plain(rows))
             cursor.execute(sql)
             return list(cursor.fetchall())
 
@@ -92,12 +109,21 @@ def _spark(home):
     session = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
     _folder_of("java")
     options = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1", "ui.enabled": "false"}
-    options |= {"sql.warehouse.dir": home, "sql.session.timeZone": "UTC", "sql.codegen.wholeStage": "false"}
+    options |= {"sql.warehouse.dir": home, "sql.session.timeZone": "Asia/Kolkata", "sql.codegen.wholeStage": "false"}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         spark = session.config(map={f"spark.{name}": value for name, value in options.items()}).getOrCreate()
 
     def select(sql, rows, types=None):
+        with ExitStack() as files:
+            if isinstance(rows, str):
+                table = spark.read.csv(files.enter_context(csv_file(rows, home)), header=True, inferSchema=True)
+            else:
+                table = typed(rows, types)
+            table.createOrReplaceTempView(f"`{TABLE}`")
+            return list(map(tuple, spark.sql(sql).collect()))
+
+    def typed(rows, types):
         names = {"TEXT": "STRING", "DOUBLE PRECISION": "DOUBLE", "TIME": "STRING", "TIMESTAMPTZ": "TIMESTAMP"}
         casts = [
             f"CAST({quoted(name, '`')} AS {names.get(kind, kind)}) AS {quoted(name, '`')}"
@@ -107,8 +133,7 @@ def _spark(home):
         table = spark.createDataFrame(
             pa.table([pa.array(cells, "string") for cells in zip(*texts, strict=True)], list(rows))
         )
-        table.selectExpr(*casts).createOrReplaceTempView(f"`{TABLE}`")
-        return list(map(tuple, spark.sql(sql).collect()))
+        return table.selectExpr(*casts)
 
     try:
         yield select
@@ -131,11 +156,15 @@ class Engine:
         return [row[-1] for row in self(model, rows, types)]
 
 
-@pytest.fixture(scope="module", params=DIALECTS)
+SERVERS = {"postgres": _postgres, "own postgres": _postgres, "mysql": _mysql, "spark": _spark}
+
+
+@pytest.fixture(
+    scope="module", params=[pytest.param(one, marks=[pytest.mark.slow] * (one in SERVERS)) for one in DIALECTS]
+)
 def engine(request):
     if select := {"sqlite": in_sqlite, "duckdb": in_duckdb}.get(request.param):
         yield Engine(request.param, select)
         return
-    start = {"postgres": _postgres, "mysql": _mysql, "spark": _spark}[request.param]
-    with tempfile.TemporaryDirectory() as home, start(home) as select:
+    with tempfile.TemporaryDirectory() as home, SERVERS[request.param](home) as select:
         yield Engine(request.param, select)

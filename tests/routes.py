@@ -1,8 +1,13 @@
 """Every way in which a row can get its answer."""
 
+import csv
 import io
+import shutil
 import sqlite3
-from contextlib import closing
+import subprocess
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import duckdb
 import pandas as pd
@@ -57,7 +62,30 @@ def create(rows, types=None):
     return f"CREATE TEMPORARY TABLE {table} ({columns}); INSERT INTO {table} VALUES ({'), ('.join(lines)});"
 
 
+def header_of(text):
+    return next(csv.reader(io.StringIO(text)))
+
+
+@contextmanager
+def csv_file(text, folder=None):
+    with tempfile.TemporaryDirectory(dir=folder) as own:
+        path = Path(own, "rows.csv")
+        path.write_bytes(text.encode())
+        yield str(path)
+
+
+def _imported_by_sqlite(text):
+    """The import is a part of the sqlite3 program. Where that is lacking, every cell is text, as it would be."""
+    if not shutil.which("sqlite3"):
+        return as_texts(text)
+    with csv_file(text) as path:
+        subprocess.run(["sqlite3", f"{path}.db", f".import --csv '{path}' imported"], check=True)
+        with closing(sqlite3.connect(f"{path}.db")) as connection:
+            return pd.read_sql("SELECT * FROM imported", connection)
+
+
 def in_sqlite(sql, rows, types=None):
+    rows = _imported_by_sqlite(rows) if isinstance(rows, str) else rows
     with closing(sqlite3.connect(":memory:")) as connection:
         rows.to_sql(TABLE, connection, index=False, dtype=types)
         return connection.execute(sql).fetchall()
@@ -65,7 +93,12 @@ def in_sqlite(sql, rows, types=None):
 
 def in_duckdb(sql, rows, types=None):
     with duckdb.connect(config={"threads": 1}) as connection:
-        connection.execute(f"SET TimeZone = 'Asia/Kolkata'; {create(rows, types)}")
+        connection.execute("SET TimeZone = 'Asia/Kolkata'")
+        if isinstance(rows, str):
+            with csv_file(rows) as path:
+                connection.read_csv(path).to_table(quoted(TABLE, '"'))
+        else:
+            connection.execute(create(rows, types))
         return connection.execute(sql).fetchall()
 
 

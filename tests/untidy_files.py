@@ -33,6 +33,12 @@ WRITERS = {
         (START + pd.Timedelta(hours=level * 19)).tz_localize(["+02:00", "-09:30"][level % 2]).isoformat()
     ),
     "local day": lambda level: f"{START + pd.Timedelta(days=level):%d/%m/%Y}",
+    "american day": lambda level: "{0.month}/{0.day}/{0.year}".format(START + pd.Timedelta(days=level)),
+    "named month": lambda level: f"{START + pd.Timedelta(days=level):%d %b %Y}",
+    "spelt duration": lambda level: f"{level // 6}h {level % 6 * 10}m",
+    "trailing minus": lambda level: f"{abs(level - 40) * 1.5}{'-' * (level < 40)}",
+    "lakhs": lambda level: f"₹{level // 2 + 1},{level:02},500",
+    "yes or no": lambda level: ["No", "Yes"][level > 50],
     "clock": lambda level: f"{level // 5}:{level % 5 * 13:02}",
     "am and pm": lambda level: f"{START + pd.Timedelta(minutes=level * 14):%I:%M %p}",
     "duration": lambda level: f"{level // 3}:{level % 3 * 20:02}:{level % 60:02}",
@@ -40,7 +46,9 @@ WRITERS = {
     "words": lambda level: [" Basic", "basic", "Plus", "PLUS ", "Élite", "O'Neil, Jr.", "-ve"][level * 7 // 100],
     "codes": lambda level: ["007", "012", "120", "300"][level // 25],
 }
-UNREADABLE_IN_SQL = {"local day"}
+# The SQL may give NULL for these, and says so.
+LIMITED_IN_SQL = {"whole thousands", "named month", "spelt duration"}
+CATEGORIES = {"flag", "yes or no", "words", "codes"}
 
 
 def untidy_file(seed):
@@ -51,9 +59,7 @@ def untidy_file(seed):
     columns = {}
     for name, own in zip(names, levels.tolist(), strict=True):
         gaps = random.random(N_ROWS) < random.choice([0, 0.15])
-        marker = random.choice(
-            ["", " ", "?"] if name in ("flag", "words", "codes") else ["", " ", "?", "NA", "n/a", "-"]
-        )
+        marker = random.choice(["", " ", "?"] if name in CATEGORIES else ["", " ", "?", "NA", "n/a", "-"])
         columns[name] = np.where(gaps, marker, [WRITERS[name](level) for level in own])
     rank = (levels.sum(axis=0) + random.normal(0, 15, N_ROWS)).argsort().argsort()
     columns["y"] = np.array(["no", "yes", "maybe"])[rank * random.integers(2, 4) // N_ROWS]

@@ -14,7 +14,7 @@ import pytest
 from databases import engine  # noqa: F401
 from routes import TABLE, agreed_answers, as_texts, in_duckdb, in_python, in_sqlite, module_of, reloaded
 from saved_files import file, saved, workbook
-from untidy_files import UNREADABLE_IN_SQL, WRITERS, untidy_model
+from untidy_files import CATEGORIES, LIMITED_IN_SQL, WRITERS, untidy_model
 
 import id3core
 from id3core.export.code.sql import sql_limits
@@ -52,14 +52,16 @@ def test_an_untidy_file_in_the_library_and_the_python(seed):
 def test_an_untidy_file_in_a_database(engine, seed):  # noqa: F811
     model, table, text = untidy_model(seed)
     scored, texts = model.score_rows(table), as_texts(text)
-    unreadable = UNREADABLE_IN_SQL.intersection(column.name for column in model.fitted.used_columns)
-    assert all(f"-- CHECK THE COLUMN {name}: " in model.to_sql("t") for name in unreadable)
+    expected = scored.iloc[:, table.shape[1] : -3].to_numpy().tolist()
+    limited = LIMITED_IN_SQL.intersection(column.name for column in model.fitted.used_columns)
+    assert all(f"-- In {name}, " in model.to_sql("t") for name in limited)
     typed = table.assign(**{name: texts[name] for name in table.select_dtypes("timedelta")})
-    for rows in (typed, texts.assign(**{name: table[name] for name in unreadable})):
-        found = pd.DataFrame(row[table.shape[1] :] for row in engine(model, rows, details=True))
-        assert found[0].tolist() == scored["prediction"].tolist()
-        shares = scored.filter(like="probability").to_numpy()
-        assert found.iloc[:, 1:-2].to_numpy(float) == pytest.approx(shares, abs=1e-6)
+    for rows in (typed, texts, text):
+        found = [row[table.shape[1] : -2] for row in engine(model, rows, details=True)]
+        for (prediction, *figures), (right, *right_figures) in zip(found, expected, strict=True):
+            if prediction is not None or not limited:
+                assert prediction == right
+                assert list(map(float, figures)) == pytest.approx(right_figures, abs=1e-6)
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -67,8 +69,8 @@ def test_every_style_is_read_as_its_kind_and_sql_names_only_what_it_cannot_read(
     levels = range(0, 100, 2)
     table = id3core.read_table(file(text_of(x=map(WRITERS[name], levels), y=[level > 50 for level in levels])))
     model = id3core.train(table, "y", features=["x"])
-    assert (model.fitted.columns[0].kind == "category") == (name in ("flag", "words", "codes"))
-    assert bool(sql_limits(model)) == (name in {*UNREADABLE_IN_SQL, "decimal comma", "whole thousands"})
+    assert (model.fitted.columns[0].kind == "category") == (name in CATEGORIES)
+    assert bool(sql_limits(model)) == (name in LIMITED_IN_SQL)
 
 
 @pytest.mark.parametrize("trained", [("False", "True"), ("FALSE", "TRUE"), (False, True)])

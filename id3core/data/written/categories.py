@@ -9,6 +9,8 @@ from typing import Any
 from id3core.data.written.text import GAPS, is_empty, tidy
 
 UNSEEN, GAP = -1, -2
+# What a database's or a library's import turns into a boolean, in lower case.
+BOOLEAN_WORDS = {"true": ("true", "t", "yes"), "false": ("false", "f", "no")}
 
 
 def without_period(text: str) -> str:
@@ -37,6 +39,16 @@ def _after(steps: Sequence[Callable[[str], str]], text: str) -> str:
     return text
 
 
+def _booleans(indexes: dict[str, int]) -> dict[str, int]:
+    """The value that a boolean stands for, where only one can have become it."""
+    found: dict[str, int] = {}
+    for flag, words in BOOLEAN_WORDS.items():
+        meant = [index for text, index in indexes.items() if text.lower() in words]
+        if len(meant) == 1:
+            found |= {flag: meant[0], flag.title(): meant[0]}
+    return found
+
+
 class Categories:
     """`markers` are the column's own gaps, and `spellings` are pairs of a written text and the value that it means."""
 
@@ -44,7 +56,7 @@ class Categories:
         self._known = known
         exact = {str(value): index for index, value in enumerate(known)}
         merged = {written: exact[value] for written, value in spellings if value in exact}
-        self._others = dict.fromkeys((*GAPS, *markers), GAP) | merged
+        self._others = _booleans(exact) | dict.fromkeys((*GAPS, *markers), GAP) | merged
         self.exact = self._others | exact
 
     @cached_property

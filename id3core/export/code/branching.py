@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from id3core.data.columns import Column
-from id3core.tree.branches import Branches, Runs, below, n_codes
+from id3core.tree.branches import Branches, Runs, absent, below, codes_in, holds, n_codes
 from id3core.tree.fitted import FittedTree
 
 # Generated code nests as the tree does up to this depth. SQLite's parser gives up at about 15 nested CASEs, and
@@ -62,9 +62,31 @@ def nested_cases(fitted: FittedTree) -> Block | int:
     return block(0, NESTING)
 
 
+def asked_branches(plan: Block | int) -> dict[int, set[Runs]]:
+    """The branches that the blocks test for, by the index of their column."""
+    asked: dict[int, set[Runs]] = {}
+    waiting = [plan]
+    while waiting:
+        if isinstance(block := waiting.pop(), Block):
+            waiting.append(block.otherwise)
+            for index, runs, _, then in block.cases:
+                asked.setdefault(index, set()).add(runs)
+                waiting.append(then)
+    return asked
+
+
+def told_apart(column: Column, runs: Runs) -> tuple[list[int], bool]:
+    """The categories that a branch names, and whether it takes all but those, new ones included."""
+    takes_new = holds(runs, column.unseen_code)
+    named = absent(runs, column.missing_code) if takes_new else below(runs, column.missing_code)
+    return list(codes_in(named)), takes_new
+
+
 def _takes_every_cell(column: Column, branches: Sequence[Runs]) -> bool:
+    if column.kind == "category" and not any(holds(runs, column.unseen_code) for runs in branches):
+        return False
     n_possible = column.missing_code + (column.fill is None)
-    return column.kind != "category" and sum(n_codes(below(runs, n_possible)) for runs in branches) == n_possible
+    return sum(n_codes(below(runs, n_possible)) for runs in branches) == n_possible
 
 
 def _heights_and_needs(fitted: FittedTree, branches: Branches) -> tuple[list[int], list[int]]:

@@ -1,24 +1,27 @@
 """The tree as a Python module that needs only the standard library."""
 
-import ast
-import inspect
 import math
+import re
 from functools import cache
-from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 from id3core.data.columns import Column
 from id3core.data.matching import name_key
 from id3core.data.schema import PARSERS
-from id3core.data.written import categories, dates, numbers, quantities, text
-from id3core.export.code.branching import Block, nested_cases
-from id3core.tree.branches import Runs, below, codes_in, holds, rule_numbers
+from id3core.data.written import MARKERS, categories, dates, numbers, quantities, text
+from id3core.export.code import plain_numbers
+from id3core.export.code.branching import Block, nested_cases, told_apart
+from id3core.export.code.embedding import embedded, import_lines
+from id3core.summary import summary_of
+from id3core.tree.branches import Runs, below, holds, rule_numbers
 from id3core.tree.fitted import FittedTree
 
-HEAD = '''"""A decision tree. predict(row) gives the class for one row, a dict from column name to value.
+HEAD = '''"""A decision tree. predict(row) gives the {noun} for one row, a dict from column name to value.
 
-answer(row) also gives the probability, the rule's number, and whether the answer is a fallback: the class of the last
-node reached, given where the tree has no branch for a value.{positive}
+answer(row) also gives:
+{meanings}
 
 A value may be typed, or text as in the training file. None, NaN, "" and "?" are empty cells.
 """
@@ -28,7 +31,7 @@ from __future__ import annotations
 {imports}
 
 TARGET = {target}
-Answer = namedtuple("Answer", "prediction probability rule fallback{more}")
+Answer = namedtuple("Answer", "prediction {parts}")
 
 
 def predict(row: dict):
@@ -44,70 +47,64 @@ READ = '''
 def _read(row):
     """The cells that the tree asks about, with empty ones filled."""
     cells = dict(row.items())
-    labels, found = match_names([*COLUMNS, *LOOK_ALIKES], list(cells)), {}
-    for name, (reader, fill) in COLUMNS.items():
+    labels = match_names([*COLUMNS, *LOOK_ALIKES], list(cells))
+    found = {}
+    for name, (read, fill) in COLUMNS.items():
         if name not in labels:
             raise ValueError(f"The row lacks {name!r}. Add it; its value may be None.")
         try:
-            value = reader.read(cells[labels[name]])
+            value = read(cells[labels[name]])
         except ValueError as error:
             raise ValueError(f"In {name!r}, {error}.") from None
         found[name] = fill if value is None or value != value else value
     return found
 
 
-# From here on: how cells are read. It is the code that the model itself uses.
+# From here on: how the cells of these columns are read.
 '''
 
-# The modules whose source reads each kind of column.
-READERS: dict[str, tuple[ModuleType, ...]] = {"category": (categories,), "number": (numbers, quantities)}
-READERS |= dict.fromkeys(("date", "time"), (numbers, quantities, dates))
+# The parts of an answer after its prediction, in order. A tree has those that its nodes give.
+MEANINGS = {
+    "probability": "the probability of that class",
+    "spread": "the standard deviation of the training rows that got this far",
+    "rule": "the rule's number",
+    "fallback": "whether the tree had no branch for a value, so that the last node reached gave the answer",
+    "positive_probability": "the probability of the class POSITIVE",
+}
+PART_OF_ROLE = {"positive": "positive_probability"}
+READING_MODULES = (text, categories, numbers, dates, quantities, plain_numbers)
+BARE_FORM = re.compile(r"[-+]?[1.]+([eE][-+]?1+)?")
 
 
 def to_python(fitted: FittedTree) -> str:
-    modules = dict.fromkeys([text, *(module for column in fitted.used_columns for module in READERS[column.kind])])
-    imports, bodies = zip(*map(_source, modules), strict=True)
-    positive = fitted.tree.rule.positive is not None
+    summary = summary_of(fitted)
+    outputs = {PART_OF_ROLE.get(one.role, one.role): one.values.tolist() for one in summary.outputs()}
+    parts = [part for part in MEANINGS if part in (*outputs, "rule", "fallback")]
+    readers = {name for column in fitted.used_columns for name in _reading_names(column)}
+    imports, reading_code = embedded(READING_MODULES, {"match_names", *readers})
     head = HEAD.format(
-        imports=_joined_imports({("collections", "namedtuple")}.union(*imports)),
+        noun=summary.noun,
+        meanings="\n".join(f"    {part}: {MEANINGS[part]}" for part in parts),
+        imports=import_lines({("collections", "namedtuple"), *imports}),
         target=_literal(fitted.target),
-        positive="\npositive_probability is the probability of the class POSITIVE." * positive,
-        more=" positive_probability" * positive,
+        parts=" ".join(parts),
     )
-    return head + "\n".join(_body(fitted)) + "\n" + READ + "\n\n".join(bodies) + _column_table(fitted)
+    return head + "\n".join(_body(fitted, outputs)) + "\n" + READ + reading_code + _column_table(fitted)
 
 
-@cache
-def _source(module: ModuleType) -> tuple[set[tuple[str, str]], str]:
-    """What a module imports from the standard library, as (module, name or ""), and its code after that."""
-    source = inspect.getsource(module)
-    statements = [node for node in ast.parse(source).body if isinstance(node, ast.Import | ast.ImportFrom)]
-    imports = {
-        (str(node.module).replace("collections.abc", "typing"), alias.name)
-        if isinstance(node, ast.ImportFrom)
-        else (alias.name, "")
-        for node in statements
-        for alias in node.names
-    }
-    code = "".join(source.splitlines(keepends=True)[statements[-1].end_lineno :]).lstrip("\n")
-    return {pair for pair in imports if not pair[0].startswith("id3core")}, code
-
-
-def _joined_imports(imports: set[tuple[str, str]]) -> str:
-    names: dict[str, list[str]] = {}
-    for module, name in sorted(imports, key=lambda pair: (bool(pair[1]), pair)):
-        names.setdefault(module, []).append(name)
-    return "\n".join(f"from {at} import {', '.join(own)}" if own[0] else f"import {at}" for at, own in names.items())
-
-
-def _body(fitted: FittedTree) -> list[str]:
-    tree, labels = fitted.tree, list(map(_literal, fitted.classes))
-    probabilities, rules = tree.share_of(tree.answers).tolist(), rule_numbers(tree).tolist()
-    answers, is_split = tree.answers.tolist(), tree.is_split.tolist()
-    rates = None if tree.rule.positive is None else tree.share_of(tree.rule.positive).tolist()
+def _body(fitted: FittedTree, outputs: dict[str, list[float]]) -> list[str]:
+    tree = fitted.tree
+    predictions = summary_of(fitted).predictions(np.arange(len(tree))).tolist()
+    rules, is_split = rule_numbers(tree).tolist(), tree.is_split.tolist()
     condition = cache(lambda index, runs: _condition(fitted.columns[index], runs))
+    literal = cache(_literal)
     shown = cache(repr)  # most leaves share their probability with many others
     lines: list[str] = []
+
+    def answer(node: int) -> str:
+        figures = "".join(f"{part}={shown(values[node])}, " for part, values in outputs.items())
+        mark = "rule=None, fallback=True" if is_split[node] else f"rule={rules[node]}, fallback=False"
+        return f"Answer({literal(predictions[node])}, {figures}{mark})"
 
     def write(block: Block | int, indent: str) -> None:
         while isinstance(block, Block):
@@ -116,27 +113,36 @@ def _body(fitted: FittedTree) -> list[str]:
                 lines.append(f"{indent}if not ({test}):" if negated else f"{indent}if {test}:")
                 write(then, indent + "    ")
             block = block.otherwise
-        mark = "rule=None, fallback=True" if is_split[block] else f"rule={rules[block]}, fallback=False"
-        rate = f", positive_probability={shown(rates[block])}" if rates else ""
-        lines.append(f"{indent}return Answer({labels[answers[block]]}, {shown(probabilities[block])}, {mark}{rate})")
+        lines.append(f"{indent}return {answer(block)}")
 
     write(nested_cases(fitted), "    ")
     return lines
 
 
 def _condition(column: Column, runs: Runs) -> str:
-    cell, known = f"row[{_literal(column.name)}]", below(runs, column.missing_code)
-    if column.kind != "category":
-        parts = [_between(column, cell, first, last) for first, last in known]
-    elif values := [_cell_literal(column, column.values[code]) for code in codes_in(known)]:
-        parts = [f"{cell} == {values[0]}" if len(values) == 1 else f"{cell} in {{{', '.join(values)}}}"]
+    cell = f"row[{_literal(column.name)}]"
+    if column.kind == "category":
+        parts = _among(column, cell, runs)
     else:
-        parts = []
-    if column.fill is None and holds(runs, column.missing_code):
-        parts.insert(0, f"{cell} is None")
-    elif column.fill is None and column.kind != "category":
-        return f"{cell} is not None and " + (parts[0] if len(parts) == 1 else f"({' or '.join(parts)})")
-    return " or ".join(parts) or "False"
+        parts = [_between(column, cell, first, last) for first, last in below(runs, column.missing_code)]
+    test = " or ".join(parts) or "False"
+    if column.fill is not None:
+        return test
+    if holds(runs, column.missing_code):
+        return " or ".join([f"{cell} is None", *parts])
+    if column.kind == "category" and not holds(runs, column.unseen_code):
+        return test
+    return f"{cell} is not None and ({test})" if len(parts) > 1 else f"{cell} is not None and {test}"
+
+
+def _among(column: Column, cell: str, runs: Runs) -> list[str]:
+    codes, negated = told_apart(column, runs)
+    values = [_cell_literal(column, column.values[code]) for code in codes]
+    if not values:
+        return ["True"] if negated else []
+    if len(values) == 1:
+        return [f"{cell} {'!=' if negated else '=='} {values[0]}"]
+    return [f"{cell} {'not in' if negated else 'in'} {{{', '.join(values)}}}"]
 
 
 def _between(column: Column, cell: str, first: int, last: int) -> str:
@@ -162,13 +168,32 @@ def _column_table(fitted: FittedTree) -> str:
     return "\n".join([*lines, ""])
 
 
+def _has_bare_numbers(column: Column) -> bool:
+    field = column.field
+    has_rules = field.unit != "" or field.decimal != "." or field.has_remarks
+    has_own_markers = any(marker.lower() not in MARKERS for marker in field.markers)
+    may_be_percentages = field.span is not None and max(map(abs, field.span)) <= 2  # as a workbook stores them
+    is_bare = all(map(BARE_FORM.fullmatch, field.forms))
+    return column.kind == "number" and is_bare and not (has_rules or has_own_markers or may_be_percentages)
+
+
+def _reading_names(column: Column) -> list[str]:
+    """The definitions that `_reader` uses."""
+    if _has_bare_numbers(column):
+        return ["plain_number"]
+    return ["Categories"] if column.kind == "category" else ["Quantities", column.kind]
+
+
 def _reader(column: Column) -> str:
+    """The function that reads one of its cells."""
+    if _has_bare_numbers(column):
+        return "plain_number"
     if column.kind == "category":
         opening, parts = f"Categories({_literal(list(map(str, column.values)))}", ["markers", "spellings"]
     else:
         opening, parts = f"Quantities({column.kind}", ["markers", "has_remarks", *PARSERS[column.kind][1]]
     rule = column.field.record()
-    return opening + "".join(f", {part}={_literal(rule[part])}" for part in parts if part in rule) + ")"
+    return opening + "".join(f", {part}={_literal(rule[part])}" for part in parts if part in rule) + ").read"
 
 
 def _cell_literal(column: Column, value: Any) -> str:

@@ -55,7 +55,7 @@ def test_needs_only_the_standard_library():
     tree = ast.parse("\n".join(awkward_model(seed)[0].to_python() for seed in range(8)))
     imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
     imported |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
-    assert imported and imported <= sys.stdlib_module_names
+    assert imported and {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
 
 
 def test_text_that_is_no_number_names_its_column():

@@ -105,7 +105,7 @@ def test_a_lacking_column_is_an_error_in_sqlite(tennis):
 
 def test_a_column_called_prediction_keeps_its_name(tennis):
     sql = id3core.train(tennis.rename(columns={"Wind": "Prediction"}), "PlayTennis").to_sql("shop.games")
-    assert sql.endswith('END AS "prediction_2"\nFROM "shop"."games" AS t\n')
+    assert 'AS "prediction_2"\nFROM "shop"."games" AS t\n' in sql
 
 
 @pytest.mark.parametrize("dialect", ["mysql", "spark"])
@@ -113,7 +113,7 @@ def test_a_column_called_prediction_keeps_its_name(tennis):
 def test_other_dialects_parse_where_their_engines_are_absent(dialect, seed):
     model, _ = awkward_model(seed, post_prune=False, pre_prune=False)
     statement = sqlglot.parse_one(model.to_sql(TABLE, dialect), read=dialect)
-    names = {node.name for node in statement.find_all(sqlglot.exp.Column)}
+    names = {node.name for node in statement.find_all(sqlglot.exp.Column) if node.table == "t"}
     assert names == {"*", *(column.name for column in model.fitted.used_columns)}
 
 

@@ -1,0 +1,151 @@
+"""A column of dates. SQLite has no type for them, so each becomes ISO text of one length, which sorts as dates do."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import accumulate, product
+
+import numpy as np
+
+from id3core.data import written
+from id3core.data.cells import date_text
+from id3core.data.columns import Column
+from id3core.data.schema import Field
+from id3core.export.code.sql.cleaning import Cleaned, Steps
+from id3core.export.code.sql.dialects import Dialect
+from id3core.export.code.sql.gaps import gap_test
+from id3core.export.code.sql.layout import Arm, all_of, case, hanging
+
+ISO_FORM = re.compile(r"1111-11(?:-11(?:[T ]11:11(?::11(?:\.1+)?)? ?(?:Z|(?P<zone>[-+]11:?(?:11)?))?)?)?")
+LOCAL_FORM = re.compile(r"11?(?P<mark>[-/.])11?(?P=mark)1111")
+SHAPES = ["9999-99", "9999-99-99", "9999-99-99 99:99", "9999-99-99 99:99:99"]
+ZONE_SHAPES = ["", "Z", *(sign + digits for sign in "+-" for digits in ("99", "9999", "99:99"))]
+EARLIEST = "0000-01-01 00:00:00.000000"
+NO_SUCH_DAYS = ["02-30", "02-31", "04-31", "06-31", "09-31", "11-31"]
+DAYS_BEFORE_MONTH = list(accumulate([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30]))
+DAYS_BEFORE_1970 = 719_528  # from the year 0
+
+
+def clean_dates(column: Column, steps: Steps) -> Cleaned:
+    forms = map(ISO_FORM.fullmatch, column.field.forms)
+    if any(form and form["zone"] for form in forms):
+        return _with_zones(column, steps)
+    dialect, text = steps.dialect, steps.text_of(column)
+    in_utc = dialect.replaced(text, {"T": " ", "Z": "", "+00:00": "", "+00": ""})
+    plain = steps.define("plain", f"{column.name} plain", case(_reorderings(column.field, dialect, text), in_utc))
+    moment = _in_full(column, steps, plain)
+    readings = [(_exists(column.field, dialect, moment), moment)]
+    return Cleaned(readings, gap_test(column.field, dialect, text, plain), _text_literal, limit=_limit(column.field))
+
+
+def _text_literal(microseconds: float) -> str:
+    return f"'{np.datetime64(math.floor(microseconds), 'us')}'".replace("T", " ")
+
+
+def _day_is_first(field: Field) -> dict[str, bool]:
+    """For each mark that stood between day and month in training, if their order is known."""
+    if field.date_format:
+        return {}
+    marks = {found["mark"] for form in field.forms if (found := LOCAL_FORM.match(form))}
+    orders = {mark: True if mark == "." else field.day_first for mark in sorted(marks)}
+    return {mark: order for mark, order in orders.items() if order is not None}
+
+
+def _reorderings(field: Field, dialect: Dialect, text: str) -> Iterator[Arm]:
+    """From 31/1/2024 to 2024-01-31."""
+
+    def part(start: int, width: int) -> list[str]:
+        return ["'-0'" if width == 1 else "'-'", f"SUBSTR({text}, {start}, {width})"]
+
+    for (mark, day_first), width, other_width in product(_day_is_first(field).items(), (2, 1), (2, 1)):
+        first, other = part(1, width), part(width + 2, other_width)
+        month, day = (other, first) if day_first else (first, other)
+        year_start = width + other_width + 3
+        year, rest = f"SUBSTR({text}, {year_start}, 4)", f"SUBSTR({text}, {year_start + 4})"
+        pattern = mark.join(["_" * width, "_" * other_width, "____%"])
+        yield f"{text} LIKE '{pattern}'", dialect.joined(year, *month, *day, rest)
+
+
+def _in_full(column: Column, steps: Steps, plain: str) -> str:
+    """Down to the microsecond, or NULL if the text is not ISO."""
+    dialect = steps.dialect
+    shape = steps.define("checks", f"{column.name} shape", dialect.shape(plain))
+    has_fraction = f"{dialect.without_trailing(shape, '9')} = '{SHAPES[-1]}.'"
+    is_iso = hanging(dialect.among(shape, SHAPES), f"OR {has_fraction}")
+    padded = dialect.joined(plain, f"SUBSTR('{EARLIEST}', {dialect.length(plain)} + 1)")
+    in_full = case([(is_iso, f"SUBSTR({padded}, 1, {len(EARLIEST)})")])
+    return steps.define("readings", f"{column.name} in full", in_full)
+
+
+def _exists(field: Field, dialect: Dialect, moment: str) -> str:
+    if _hides_as_iso(field):
+        return "FALSE"
+    return all_of(
+        f"SUBSTR({moment}, 6, 2) BETWEEN '01' AND '12'",
+        f"SUBSTR({moment}, 9, 2) BETWEEN '01' AND '31'",
+        dialect.among(f"SUBSTR({moment}, 6, 5)", NO_SUCH_DAYS, negated=True),
+        f"SUBSTR({moment}, 12, 2) < '24' AND SUBSTR({moment}, 15, 2) < '60'",
+    )
+
+
+def _hides_as_iso(field: Field) -> bool:
+    """Whether a declared format, such as %Y-%d-%m, gives ISO text another meaning."""
+    return written.date("2024-01-02", date_format=field.date_format) != written.date("2024-01-02")
+
+
+def _with_zones(column: Column, steps: Steps) -> Cleaned:
+    """A zone needs arithmetic, so these dates become microseconds since 1970 in UTC."""
+    dialect, name = steps.dialect, column.name
+    text = steps.define("texts", f"{name} text", steps.unpadded(dialect.as_text_with_zone(steps.raw(column))))
+    zone = steps.define("zones", f"{name} zone", dialect.without_leading(f"SUBSTR({text}, 17)", "0123456789:. "))
+    before_zone = f"SUBSTR({text}, 1, {dialect.length(text)} - {dialect.length(zone)})"
+    plain = steps.define("plain", f"{name} plain", f"RTRIM(REPLACE({before_zone}, 'T', ' '))")
+    moment = _in_full(column, steps, plain)
+    zone_shape = steps.define("checks", f"{name} zone shape", dialect.shape(zone))
+    is_valid = all_of(dialect.among(zone_shape, ZONE_SHAPES), _exists(column.field, dialect, moment))
+    readings = [(is_valid, _microseconds(dialect, moment, zone))]
+    return Cleaned(readings, gap_test(column.field, dialect, text, plain), _number_literal, limit=_limit(column.field))
+
+
+def _number_literal(microseconds: float) -> str:
+    return f"{math.floor(microseconds)} /* {date_text(math.floor(microseconds))} UTC */"
+
+
+def _microseconds(dialect: Dialect, moment: str, zone: str) -> str:
+    def digits(start: int, length: int) -> str:
+        return dialect.as_whole(f"SUBSTR({moment}, {start}, {length})")
+
+    year, month = digits(1, 4), digits(6, 2)
+    leap_year = f"({year} - CASE WHEN {month} < 3 THEN 1 ELSE 0 END)"  # the last whose 29 February could have passed
+
+    def leaps(every: int) -> str:
+        """The division is exact, since each database rounds one in its own way."""
+        return hanging(f"({leap_year}", f"- {leap_year} % {every}) / {every}")
+
+    months = [(f"{month} = {number}", str(days)) for number, days in enumerate(DAYS_BEFORE_MONTH, 1)]
+    days = hanging(
+        f"365 * {year} + {digits(9, 2)} - {DAYS_BEFORE_1970}",
+        f"+ {leaps(4)}",
+        f"- {leaps(100)}",
+        f"+ {leaps(400)}",
+        f"+ {case(months)}",
+    )
+    zone_digits = dialect.joined(dialect.replaced(zone, {":": "", "Z": ""}), "'00000'")
+    offset = dialect.as_whole(f"SUBSTR({zone_digits}, 1, 5)")
+    # The offset +05:30 is the number 530, and this makes it 330 minutes.
+    zone_minutes = hanging(f"({offset} * 3", f"+ {offset} % 100 * 2) / 5")
+    minutes = hanging(
+        f"{dialect.as_float(days)} * 1440", f"+ {digits(12, 2)} * 60 + {digits(15, 2)}", f"- {zone_minutes}"
+    )
+    return hanging(f"({minutes}) * 60000000", f"+ {digits(18, 2)} * 1000000 + {digits(21, 6)}")
+
+
+def _limit(field: Field) -> str:
+    if _hides_as_iso(field):
+        return "its dates look like ISO dates and are not, so they give NULL. Rewrite them, and train again."
+    marks = _day_is_first(field)
+    for form in field.forms:
+        local = LOCAL_FORM.fullmatch(form)
+        if not (ISO_FORM.fullmatch(form) or (local and local["mark"] in marks)):
+            return "dates written as in training can give NULL. Store them as dates, or as text such as 2024-01-31."
+    return ""

@@ -1,0 +1,206 @@
+"""What each database writes in its own way. The rest of the statement is the same everywhere."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from id3core.data.cells import number_text
+from id3core.data.schema import Value
+from id3core.errors import DataError
+from id3core.export.code.sql.layout import all_of, hanging, with_list
+
+
+class Dialect:
+    """The SQL that SQLite, DuckDB and PostgreSQL share. It has no regular expressions, dates or tests of a type."""
+
+    name_mark = '"'
+    text_type, float_type, whole_type = "TEXT", "FLOAT8", "INT"
+    length_function = "LENGTH"
+    has_lateral_joins = False
+    keep_step = "AS MATERIALIZED"  # or the planner would clean a cell again wherever the tree asks about it
+    padding = " \t\xa0"
+
+    def identifier(self, name: str) -> str:
+        return _quoted(name, self.name_mark)
+
+    def literal(self, value: Value) -> str:
+        if isinstance(value, str):
+            return self.text_literal(value)
+        if not isinstance(value, float):
+            return str(value).upper()
+        if math.isinf(value):
+            raise DataError("The tree holds an infinite value, which SQL cannot. Empty those cells, and train again.")
+        # With an exponent, a long number is read as a double, and not as a decimal that is then rounded again.
+        text = number_text(value)
+        return text if len(text) <= 15 else np.format_float_scientific(value, trim="-")
+
+    def text_literal(self, text: str) -> str:
+        return _quoted(text, "'")
+
+    def as_text(self, cell: str) -> str:
+        return self.exact(f"CAST({cell} AS {self.text_type})")
+
+    def as_text_with_zone(self, cell: str) -> str:
+        return self.as_text(cell)
+
+    def as_float(self, text: str) -> str:
+        return f"CAST({text} AS {self.float_type})"
+
+    def as_whole(self, text: str) -> str:
+        return f"CAST({text} AS {self.whole_type})"
+
+    def exact(self, text: str) -> str:
+        """A text that equals another only if every character does."""
+        return text
+
+    def loses_digits(self, cell: str, text: str) -> str | None:
+        """A test for a stored number whose text has too few digits. None if the database never gives such a text."""
+        is_sqlite = "CAST(0.9 AS INT) = 0  -- only in SQLite, whose text of a stored number lacks its last digits"
+        return all_of(is_sqlite, f"{self.as_text(self.as_float(cell))} = {text}")
+
+    def length(self, text: str) -> str:
+        return f"{self.length_function}({text})"
+
+    def joined(self, *texts: str) -> str:
+        return " || ".join(texts)
+
+    def trimmed(self, text: str, characters: str) -> str:
+        """`characters` is SQL, as `text` is."""
+        return f"TRIM({text}, {characters})"
+
+    def without_leading(self, text: str, characters: str) -> str:
+        return f"LTRIM({text}, {self.literal(characters)})"
+
+    def without_trailing(self, text: str, characters: str) -> str:
+        return f"RTRIM({text}, {self.literal(characters)})"
+
+    def replaced(self, text: str, changes: Mapping[str, str]) -> str:
+        for old, new in changes.items():
+            text = f"REPLACE({text}, {self.literal(old)}, {self.literal(new)})"
+        return text
+
+    def shape(self, text: str) -> str:
+        """With 9 for every digit."""
+        changes = " ".join(f"'{digit}','9')," for digit in range(9)).removesuffix(",")
+        return hanging(f"{'REPLACE(' * 9}{text},", changes)
+
+    def among(self, text: str, values: Iterable[Value], negated: bool = False) -> str:
+        first, *others = map(self.literal, dict.fromkeys(values))
+        if others:
+            return with_list(f"{text} {'NOT IN' if negated else 'IN'}", [first, *others])
+        return f"{text} {'<>' if negated else '='} {first}"
+
+    def surrounded(self, text: str, start: str, end: str) -> str:
+        """A test that a text starts and ends so."""
+        pattern = "%".join(re.sub(r"[%_!]", r"!\g<0>", piece) for piece in (start, end))
+        escape = " ESCAPE '!'" if re.search(r"[!\\]", pattern) else ""
+        return f"{text} LIKE {self.literal(pattern)}{escape}"
+
+
+class Postgres(Dialect):
+    has_lateral_joins = True
+
+    def loses_digits(self, cell: str, text: str) -> str | None:
+        return None
+
+    def shape(self, text: str) -> str:
+        return f"TRANSLATE({text}, '012345678', '999999999')"
+
+
+class WithBackslashes(Dialect):
+    """MySQL and Spark, in whose texts a backslash is an escape."""
+
+    name_mark = "`"
+    float_type = "DOUBLE"
+    has_lateral_joins = True
+    keep_step = "AS"
+    padding = " \t\xa0\r\n"
+    _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\t": "\\t", "\r": "\\r", "\n": "\\n"})
+
+    def text_literal(self, text: str) -> str:
+        _refuse_zero_byte(text)
+        return f"'{text.translate(self._ESCAPES)}'"
+
+
+class MySQL(WithBackslashes):
+    text_type, whole_type = "CHAR CHARACTER SET utf8mb4", "SIGNED"
+    length_function = "CHAR_LENGTH"
+
+    def exact(self, text: str) -> str:
+        """Its usual collations ignore letter case, accents and padding."""
+        converted = text if text.endswith("utf8mb4)") else f"CONVERT({text} USING utf8mb4)"
+        return f"{converted} COLLATE utf8mb4_0900_bin"
+
+    def loses_digits(self, cell: str, text: str) -> str | None:
+        is_number = f"{self.as_text(cell)} REGEXP '^-?[0-9]+([.][0-9]+)?(e-?[0-9]+)?$'"
+        return all_of(is_number, f"ABS({cell} - {text}) > ABS({cell}) * 6e-8 /* a FLOAT prints only six digits */")
+
+    def joined(self, *texts: str) -> str:
+        return f"CONCAT({', '.join(texts)})"
+
+    def trimmed(self, text: str, characters: str) -> str:
+        return f"REGEXP_REPLACE({text}, CONCAT('^[', {characters}, ']+|[', {characters}, ']+$'), '')"
+
+    def without_leading(self, text: str, characters: str) -> str:
+        return f"REGEXP_REPLACE({text}, {self.literal(f'^[{re.escape(characters)}]+')}, '')"
+
+    def without_trailing(self, text: str, characters: str) -> str:
+        return f"REGEXP_REPLACE({text}, {self.literal(f'[{re.escape(characters)}]+$')}, '')"
+
+    def shape(self, text: str) -> str:
+        return f"REGEXP_REPLACE({text}, '[0-9]', '9')"
+
+
+class Spark(WithBackslashes):
+    text_type = "STRING"
+
+    def as_text_with_zone(self, cell: str) -> str:
+        """A TIMESTAMP prints in the session's zone, and does not say so."""
+        text = self.as_text(cell)
+        with_zone = f"DATE_FORMAT({text}, 'yyyy-MM-dd HH:mm:ss.SSSSSSxxx')"
+        return f"IF(TYPEOF({cell}) = 'timestamp', {with_zone}, {text})"
+
+    def loses_digits(self, cell: str, text: str) -> str | None:
+        return None
+
+    def trimmed(self, text: str, characters: str) -> str:
+        return f"BTRIM({text}, {characters})"
+
+    def without_leading(self, text: str, characters: str) -> str:
+        return f"TRIM(LEADING {self.literal(characters)} FROM {text})"
+
+    def without_trailing(self, text: str, characters: str) -> str:
+        return f"TRIM(TRAILING {self.literal(characters)} FROM {text})"
+
+    def shape(self, text: str) -> str:
+        return f"TRANSLATE({text}, '012345678', '999999999')"
+
+
+DIALECTS = {
+    "sqlite": Dialect(),
+    "duckdb": Dialect(),
+    "postgres": Postgres(),
+    "postgresql": Postgres(),
+    "mysql": MySQL(),
+    "spark": Spark(),
+}
+
+
+def dialect_called(name: str | None) -> Dialect:
+    if name is None:
+        return Dialect()
+    if str(name).lower() not in DIALECTS:
+        raise DataError(f"There is no SQL dialect {name!r}. Use one of: {', '.join(DIALECTS)}.")
+    return DIALECTS[name.lower()]
+
+
+def _quoted(text: str, mark: str) -> str:
+    _refuse_zero_byte(text)
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+def _refuse_zero_byte(text: str) -> None:
+    if "\0" in text:
+        raise DataError(f"{text!r} holds a zero byte, which SQL cannot. Remove it, and train again.")
