@@ -12,6 +12,7 @@ from id3app.state.choices import Choices
 from id3core import Model
 from id3core.data.labels import is_labelled
 from id3core.explain.filled import filled_cells
+from id3core.explain.node_rows import NodeRows
 from id3core.run.plan import Plan
 from id3core.run.running import Run
 from id3core.tree.counts import NodeCounts
@@ -49,6 +50,14 @@ class Shown:
     def test_stats(self) -> NodeStats | None:
         score = self.run.on_test if self.run else None
         return None if score is None else self.model.fitted.tree.tallied(score.stops, score.actual, score.weights)
+
+    @cached_property
+    def grown_rows(self) -> NodeRows:
+        """The rows that the tree was grown from."""
+        run, fitted = self.run, self.model.fitted
+        assert run is not None
+        held_back = run.workings.is_held_back if fitted.settings.needs_validation else None
+        return NodeRows.at_root(fitted, run.parts.train, run.on_training.stops, held_back)
 
     def rows_at(self, node: int) -> pd.DataFrame:
         """The rows that reach a node."""

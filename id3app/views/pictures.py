@@ -8,9 +8,11 @@ from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.controls import download
 from id3app.widgets.text import literal
-from id3core.draw.dot import MAX_PICTURE_PIXELS
+from id3core.draw.dot import MAX_NODE_SIZE, MAX_PICTURE_PIXELS, MIN_NODE_SIZE
 from id3core.draw.picture import FORMATS, render
+from id3core.errors import DataError
 from id3core.explain.conditions import VALUES_ON_SCREEN, rule_text
+from id3core.tree.fitted import FittedTree
 
 _NODES_IN_AN_OVERVIEW = 150  # about the most that a picture has unless more levels are asked for
 
@@ -28,28 +30,48 @@ def show_quick_download(shown: Shown) -> None:
 
 
 def show_options(visit: Visit, shown: Shown) -> None:
-    model = shown.model
-    node = visit.selected if visit.selected < len(model.fitted.tree) else 0
+    """The boxes have no bounds of their own, since Streamlit would then keep the last good value in silence."""
+    fitted = shown.model.fitted
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format = st.selectbox(
             "Format", FORMATS, format_func=str.upper, key="format", persist_state="session", width=100
         )
         size = st.number_input(
-            "Node size in pixels", 30, 400, 80, 10, key="node size", persist_state="session", width=150
+            "Node size in pixels", value=80, step=10, key="node size", persist_state="session", width=150
         )
         levels = st.number_input(
-            "Levels below the top", 0, value=None, placeholder="All", key="levels", persist_state="session", width=150
+            "Levels below the top",
+            value=None,
+            step=1,
+            placeholder="All",
+            key="levels",
+            persist_state="session",
+            width=150,
         )
-    hint = (
-        literal(f"Selected: {rule_text(model.fitted, node, VALUES_ON_SCREEN)}")
-        if node
-        else "First click a node in the Tree tab."
-    )
-    root = node if st.checkbox("Only the selected node's subtree", disabled=not node, help=hint) else 0
+    root = _ask_for_root(fitted, visit.selected if visit.selected < len(fitted.tree) else 0)
+
+    def picture() -> bytes:
+        _check(size, levels)
+        return render(fitted, format, root=root, max_depth=levels, node_size=size)
+
     download(
         f"Download the {format.upper()}",
         f"tree.{format}",
-        lambda: render(model.fitted, format, root=root, max_depth=levels, node_size=size),
+        picture,
         needs=_needs(shown, format, size, levels),
         help="A tree too large to read is drawn to the depth that fits, and the picture says so.",
     )
+
+
+def _ask_for_root(fitted: FittedTree, selected: int) -> int:
+    hint = "First click a node in the Tree tab."
+    if selected:
+        hint = literal(f"Selected: {rule_text(fitted, selected, VALUES_ON_SCREEN)}")
+    return selected if st.checkbox("Only the selected node's subtree", disabled=not selected, help=hint) else 0
+
+
+def _check(size: int, levels: int | None) -> None:
+    if not MIN_NODE_SIZE <= size <= MAX_NODE_SIZE:
+        raise DataError(f"The node size must be from {MIN_NODE_SIZE} to {MAX_NODE_SIZE:,} pixels.")
+    if levels is not None and levels < 0:
+        raise DataError("The levels must be 0 or more. Empty the box for all of them.")

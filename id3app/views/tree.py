@@ -5,7 +5,7 @@ import streamlit as st
 from id3app.host import needs
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views import building, pictures, working
+from id3app.views import building, pictures, split, tree_map, working
 from id3app.views.node_card import card_html
 from id3app.widgets.controls import download_table, fragment, preview, view_switch
 from id3app.widgets.explorer import tree_explorer
@@ -49,6 +49,8 @@ def _show_panel(visit: Visit, shown: Shown, node: int) -> None:
     st.html(card_html(shown, node))
     if shown.run is None:
         return
+    with errors_shown():
+        split.show(visit, shown, node)
     _show_building(visit, shown, node)
     with st.container(key="node-working"), errors_shown():
         working.show(visit, shown, node)
@@ -61,7 +63,7 @@ def _show_building(visit: Visit, shown: Shown, node: int) -> None:
 
 
 def _show_below(visit: Visit, shown: Shown, node: int | None) -> None:
-    views = {"The working": _show_root, "The rows": _show_rows}
+    views = {"The working": _show_root, "The rows": _show_rows, "The map": _show_map}
     if node is not None:
         del views["The working"]  # which is in the panel
     with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
@@ -76,7 +78,12 @@ def _show_root(visit: Visit, shown: Shown, node: int) -> None:
         working.show(visit, shown, node)
     with narrow:
         st.html(card_html(shown, node))
+        split.show(visit, shown, node)
         _show_building(visit, shown, node)
+
+
+def _show_map(visit: Visit, shown: Shown, node: int) -> None:
+    tree_map.show(visit, shown, node, KEY)
 
 
 def _show_rows(visit: Visit, shown: Shown, node: int) -> None:

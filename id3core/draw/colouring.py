@@ -19,6 +19,7 @@ from id3core.draw.palette import (
 from id3core.summary import AmountSummary
 from id3core.tree.fitted import FittedTree
 
+_SHADES = 17  # of the scale of amounts, for drawing rows
 _OUTER_SHARE = 0.02  # of the rows, whose leaves may lie beyond each end of the scale of amounts
 
 Legend = list[tuple[str, str]]  # colours with their words
@@ -38,6 +39,16 @@ class Colouring(ABC):
     def answer_colour(self, answer: Any) -> str:
         """The colour of a class, or of an amount."""
         return self.class_colours[self.fitted.classes.index(answer)]
+
+    def row_colours(self, labels: np.ndarray) -> tuple[list[str], np.ndarray]:
+        """Some colours, and each row's index into them."""
+        return self.class_colours, labels
+
+    def row_legend(self, labels: np.ndarray) -> Legend:
+        """For those rows. Of many classes, it names the commonest."""
+        rows = np.bincount(labels)
+        named = np.sort(np.argsort(-rows, kind="stable")[: min(np.count_nonzero(rows), MOST_CLASSES)])
+        return [(self.class_colours[code], str(self.fitted.classes[code])) for code in named.tolist()]
 
     @abstractmethod
     def legend(self, drawn: Sequence[int] = ()) -> Legend:
@@ -101,11 +112,19 @@ class ByAmount(Colouring):
     def answer_colour(self, answer: Any) -> str:
         return ordered_colour(float(self.place(answer)))
 
+    def row_colours(self, labels: np.ndarray) -> tuple[list[str], np.ndarray]:
+        return ordered_colours(_SHADES), np.round(self.place(labels) * (_SHADES - 1))
+
+    def row_legend(self, labels: np.ndarray) -> Legend:
+        return self._scale_legend(labels.min(), labels.max())
+
     def legend(self, drawn: Sequence[int] = ()) -> Legend:
+        return self._scale_legend(*self._extremes)
+
+    def _scale_legend(self, lowest: float, highest: float) -> Legend:
         text = AmountSummary(self.fitted).text
         if self.low == self.high:
             return [(ordered_colour(0.5), text(self.low))]
-        lowest, highest = self._extremes
         return [
             (ORDERED_COLOURS[0], text(self.low) + " or less" * bool(lowest < self.low)),
             (ordered_colour(0.5), text((self.low + self.high) / 2)),

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from app_testing import opened, upload, view
+from app_testing import labelled, opened, upload, view
 from explorer_cases import risk_table
 
 import id3core
@@ -38,3 +38,10 @@ def test_tiles_of_weighted_rows_add_up_and_differ_by_rate():
     trace = tiles(faces_of(model.fitted), [0, 1, 2]).data[0]
     assert sum(trace.values) == pytest.approx(table["weight"].sum())
     assert len(set(trace.marker.colors)) == 3
+
+
+def test_a_node_size_out_of_range_is_refused_and_not_replaced_by_the_last():
+    app = view(opened(sample="play_tennis"), "Export")
+    labelled(app.number_input, "Node size in pixels").set_value(5000)
+    labelled(app.button, "Download the PNG").click()
+    assert "from 10 to 1,000 pixels" in view(app, "Export").error[0].value

@@ -19,7 +19,7 @@ def with_cuts(app, text, button="Use these cuts"):
 def test_typed_cuts_apply_and_can_be_cleared():
     app = with_cuts(upload(opened(), "prices.csv", PRICES), "500, 1,500")
     assert app.session_state.visit.shown.model.fitted.columns[0].cuts == (500, 1500)
-    assert app.text[-1].value == "≤ $500\n> $500, ≤ $1500\n> $1500"
+    assert app.text[-1].value == "$500 or less\n$501 to $1,500\n$1,501 or more"
     assert with_cuts(app, "", "Back to automatic").session_state.visit.settings.cuts == ()
 
 

@@ -91,3 +91,8 @@ def test_version_2_opens_whole(name):
 def test_the_run_of_a_version_2_model_comes_back():
     plan, _ = plan_of(id3core.load(FOLDER_2 / "run.json"))
     assert (plan.test, plan.test_share, plan.costs, plan.settings.positive) == ("holdout", 0.3, (5, 1), "leave")
+
+
+def test_what_version_2_left_unsaid_is_filled_in():
+    settings = {name: id3core.load(FOLDER_2 / f"{name}.json").settings for name in ("default", "ranking", "weights")}
+    assert (settings["default"].grown_for, settings["ranking"].grown_for) == ("accuracy", "ranking")

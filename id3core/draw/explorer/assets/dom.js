@@ -17,6 +17,7 @@ const ICONS = {
   steps: "M6 5l9 7l-9 7zM19 5v14",
   back: "M15 6l-6 6l6 6",
   next: "M9 6l6 6l-6 6",
+  save: "M12 4v11M7 11l5 5l5-5M5 20h14",
   close: "M6 6l12 12M18 6L6 18",
   fullScreen: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
 };
