@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import IO, TYPE_CHECKING, Any, Self, Unpack
+from typing import IO, Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
@@ -53,13 +53,6 @@ class Model:
     """
 
     fitted: FittedTree
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            if name == "fitted" or name.startswith("__"):
-                raise AttributeError(name)
-            return getattr(self.fitted, name)
 
     @property
     def target(self) -> str:
