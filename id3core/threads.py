@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -11,10 +11,20 @@ Result = TypeVar("Result")
 # Each worker holds its own scratch arrays, so more of them would cost memory for little gain.
 WORKERS = min(os.cpu_count() or 1, 4)
 ROWS_WORTH_THREADS = 50_000
+SECONDS_BETWEEN_CHECKS = 0.05
 
 
-def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item], n_rows: int) -> list[Result]:
+def map_in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], n_rows: int, check_in: Callable[[], None] | None = None
+) -> list[Result]:
+    """`check_in` is called on this thread while it waits. If that raises, the work that has not begun is dropped."""
     if n_rows < ROWS_WORTH_THREADS or len(items) < 2:
         return [work(item) for item in items]
-    with ThreadPoolExecutor(WORKERS) as pool:
-        return list(pool.map(work, items))
+    pool = ThreadPoolExecutor(WORKERS)
+    try:
+        futures = [pool.submit(work, item) for item in items]
+        while check_in and wait(futures, SECONDS_BETWEEN_CHECKS).not_done:
+            check_in()
+        return [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.settings import CHOICES
+from id3core.settings.targets import choices_for
 
 
 def random_table(seed, max_rows=120):
@@ -50,7 +51,7 @@ def random_settings(seed):
 def any_settings(seed):
     """Any mixture of every method's parts."""
     others = {"min_cases": (0, 0, 2), "min_split": (1, 1, 6, None), "min_gain": (0, 0, 0.05), "lookahead": (1, 3)}
-    choices = {name: options for name, options in CHOICES.items() if name != "target_kind"}
+    choices = {name: choices_for("class", name) for name in CHOICES if name != "target_kind"}
     return random_settings(seed) | _drawn(seed + 2_000_000, choices | others)
 
 

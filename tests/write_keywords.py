@@ -38,12 +38,20 @@ def type_of(name):
     return "bool" if isinstance(choices[0], bool) else f"Literal{list(choices)}".replace("'", '"')
 
 
+def declaration(name):
+    """A long list of choices gets a line for each, as the formatter would give it."""
+    line = f"{name}: {type_of(name)}"
+    if len(line) <= 116:
+        return [line]
+    return [f"{name}: Literal[", *(f'    "{choice}",' for choice in settings.CHOICES[name]), "]"]
+
+
 def source():
     lines = []
     for name in settings.HELP:
         if name != "seed":
             text = f'"""{explanation(name)} Default: {getattr(settings.Settings, name)!r}."""'
-            lines += [f"{name}: {type_of(name)}", *textwrap.wrap(text, 116)]
+            lines += [*declaration(name), *textwrap.wrap(text, 116)]
     return TOP + "".join(f"    {line}\n" for line in lines)
 
 

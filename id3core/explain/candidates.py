@@ -10,7 +10,8 @@ from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
 from id3core.explain.row_groups import RowGroup, SplitTest, classes_of, groups_in, one_split_test, stats_in
 from id3core.explain.tried import Merge, Tries, merges
-from id3core.learn.column_split import Children, ColumnSplit
+from id3core.learn.column_split import ColumnSplit
+from id3core.learn.count.block import Block
 from id3core.learn.grow.final_cuts import span_bounds, ungrouped, with_cuts
 from id3core.tree.branches import Runs, below, runs_by_child
 
@@ -60,7 +61,7 @@ class Candidate:
 
     @cached_property
     def branches(self) -> list[BranchWorking]:
-        splitter, block = self._split.splitter, self._children.block
+        splitter, block = self._split.splitter, self._children
         column, spans = self._in_words
         runs = runs_by_child(spans, len(block))
         rows = known = groups_in(block, splitter)
@@ -99,7 +100,7 @@ class Candidate:
     @cached_property
     def test(self) -> SplitTest:
         """Chi-squared, or for an amount the F test."""
-        return one_split_test(stats_in(self._children.block, self._split.splitter, self._is_scored))
+        return one_split_test(stats_in(self._children, self._split.splitter, self._is_scored))
 
     @property
     def n_values(self) -> int:
@@ -133,12 +134,13 @@ class Candidate:
         return self._find_split()
 
     @cached_property
-    def _children(self) -> Children:
-        return self._split.children()
+    def _children(self) -> Block:
+        rows = self._split.children.rows
+        return rows.take(np.arange(len(rows)))
 
     @cached_property
     def _in_words(self) -> tuple[Column, np.ndarray]:
-        coded, hand, spans = self._split.coded, self._split.hand, self._children.spans
+        coded, hand, spans = self._split.coded, self._split.hand, self._split.spans
         if hand is not None and hand.group_of is not None:
             return hand.source_column, ungrouped(spans, hand.group_of)
         if coded.numbers is None:

@@ -9,7 +9,8 @@ from id3core.explain.candidates import Candidate
 from id3core.explain.replay import Replay
 from id3core.learn.count.block import Block
 from id3core.learn.split.criteria import LOOSE_TIE, TIE
-from id3core.learn.split.splitter import AVERAGE_SLACK, Scores
+from id3core.learn.split.merits import AVERAGE_SLACK
+from id3core.learn.split.splitter import Scores
 from id3core.tree.fitted import FittedTree
 from id3core.tree.moments import NodeMoments
 

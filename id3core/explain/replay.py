@@ -11,6 +11,7 @@ from id3core.learn.column_split import ColumnSplit
 from id3core.learn.count.block import Block
 from id3core.learn.fit import route_examples
 from id3core.learn.grow.by_hand import hand_column
+from id3core.learn.grow.partition import SharedRows
 from id3core.learn.split.splitter import Splitter
 from id3core.learn.training_rows import prepare
 from id3core.settings import Settings
@@ -35,14 +36,14 @@ class Replay:
         self._splitters: dict[int, Splitter] = {}
         self._root = self.prepared.roots([self.prepared.growing])
         # The children of each node on the last path asked for. Neighbouring nodes share most of theirs.
-        self._last_path: dict[int, Block] = {}
+        self._last_path: dict[int, Block | SharedRows] = {}
         self._check(self._root, 0)
         if settings.missing != "share":
             self._check_every_node()
 
     def block_at(self, node: int) -> Block:
         tree, block = self._model.tree, self._root
-        path: dict[int, Block] = {}
+        path: dict[int, Block | SharedRows] = {}
         for parent, number in zip(tree.path(node), tree.branch_numbers(node), strict=False):
             path[parent] = self._last_path.get(parent) or self._children(parent, block)
             if len(path[parent]) != len(tree.children(parent)):
@@ -62,11 +63,11 @@ class Replay:
             self._splitters[column] = self.splitter.on(coded)
         return ColumnSplit(self._splitters[column], block)
 
-    def _children(self, node: int, block: Block) -> Block:
+    def _children(self, node: int, block: Block) -> Block | SharedRows:
         split = self.split(node, int(self._model.tree.column[node]), block)
         if not split.can_divide:
             raise DataError(OTHER_ROWS)
-        return split.children().block
+        return split.children.rows
 
     def _check(self, block: Block, node: int) -> None:
         found = stats_in(block, self.splitter, self.splitter.data.is_own)

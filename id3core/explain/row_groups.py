@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from id3core.learn.count.block import Block
-from id3core.learn.split.criteria import node_masses
-from id3core.learn.split.significance import ChiSquared, chi_squared
+from id3core.learn.split.criteria import impurities
+from id3core.learn.split.significance import SignificanceTest, chi_squared, split_tests
 from id3core.learn.split.splitter import Splitter
 from id3core.tree.counts import NodeCounts
 from id3core.tree.moments import NodeMoments
 from id3core.tree.tree import NodeStats
 
 MOST_LISTED = 20
-SplitTest = ChiSquared  # class only
+SplitTest = SignificanceTest
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def groups_in(block: Block, splitter: Splitter, only: np.ndarray | None = None) 
     """One for each node of the block. `only` is a mask, over the whole table, of the rows to count."""
     groups = row_groups(stats_in(block, splitter, only), splitter.settings.criterion, splitter.class_weights)
     for place, group in enumerate(groups):
-        if isinstance(group, AmountRows) and block.sizes[place] <= MOST_LISTED:
+        if isinstance(group, AmountRows) and block.lengths[place] <= MOST_LISTED:
             own = block.take(np.array([place]))
             rows = sorted(zip(own.rows.tolist(), own.each_weight.tolist(), strict=True))
             listed = [(splitter.data.labels.item(row), weight) for row, weight in rows if only is None or only[row]]
@@ -58,17 +58,13 @@ def groups_in(block: Block, splitter: Splitter, only: np.ndarray | None = None) 
 
 
 def stats_in(block: Block, splitter: Splitter, only: np.ndarray | None = None) -> NodeStats:
-    return block.counts(only)  # class only
-
-
-def impurities(stats: NodeStats, criterion: str) -> np.ndarray:
-    assert isinstance(stats, NodeCounts)  # class only
-    return np.maximum(node_masses(stats, criterion) / np.maximum(stats.totals, 1e-300), 0)
+    return splitter.data.target.stats(block, only)
 
 
 def one_split_test(children: NodeStats) -> SplitTest:
-    assert isinstance(children, NodeCounts)  # class only
-    return chi_squared(children[:].T, np.zeros(1, np.intp))
+    if isinstance(children, NodeCounts):  # with a row of expected counts for every class, present or not
+        return chi_squared(children[:].T, np.zeros(1, np.intp))
+    return split_tests(children, np.zeros(len(children), np.intp))
 
 
 def _class_rows(counts: NodeCounts, criterion: str, class_weights: np.ndarray | None) -> list[ClassRows]:

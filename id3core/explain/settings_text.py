@@ -19,6 +19,9 @@ NAMES: dict[str, dict[Any, str]] = {
         "majority-error": "majority error",
         "c4.5": "C4.5's gain ratio",
         "chi-squared": "adjusted chi-squared test",
+        "squared-error": "reduction in squared error",
+        "standard-deviation": "reduction in standard deviation",
+        "f-test": "adjusted F test",
     },
     "cut_at": {"round": "round numbers", "midpoint": "midpoints", "observed": "observed values"},
     "category_splits": {

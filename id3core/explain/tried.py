@@ -12,7 +12,6 @@ from id3core.explain.conditions import branch_label
 from id3core.explain.row_groups import RowGroup, row_groups
 from id3core.learn.column_split import ColumnSplit
 from id3core.tree.branches import Runs, runs_of
-from id3core.tree.counts import NodeCounts
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Tries:
 
     def __init__(self, split: ColumnSplit) -> None:
         self._coded, self._tally, self._settings = split.coded, split.tally, split.splitter.settings
+        self._stats_of = split.stats_of
         self._orders, self._order_of, self._n_first, impurities, gains = split.two_way_splits()
         kept = self._distinct(np.arange(len(gains)))
         self._order_of, self._n_first = self._order_of[kept], self._n_first[kept]
@@ -63,8 +63,7 @@ class Tries:
         else:
             side = second
         runs = runs_of(np.unique(codes[~side]).tolist()), runs_of(np.unique(codes[side]).tolist())
-        counts = np.array([self._tally.counts @ ~second, self._tally.counts @ second])  # class only
-        sides = row_groups(NodeCounts.from_dense(counts), self._settings.criterion)
+        sides = row_groups(self._stats_of(second), self._settings.criterion)
         return Tried(column, runs, sides, cut, float(self.impurities[at]), float(self.gains[at]), at == self.chosen)
 
     def _sides(self, at: int) -> np.ndarray:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from id3core.data.columns import Column
+from id3core.learn.target import AmountTarget, ClassTarget, Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Coded:
     codes: np.ndarray  # (rows,)
     # For exact thresholds, each code is one of these distinct numbers. The column gets its cuts after growth.
     numbers: np.ndarray | None = None
+    is_by_hand: bool = False  # whether its one cut is the user's own
 
     @cached_property
     def gap_code(self) -> int:
@@ -40,11 +42,15 @@ class Coded:
 @dataclass(frozen=True, eq=False)
 class Encoded:
     coded: tuple[Coded, ...]
-    labels: np.ndarray
-    n_classes: int
-    # A mask of the rows that are evidence, or None for all. The others help to score a split, but count towards no
-    # node's size, class or purity.
+    labels: np.ndarray  # codes of classes, or amounts
+    n_classes: int  # 0 for an amount
+    # A mask of the user's own rows, or None for all. The others are extra rows. They help to score a split, but count
+    # towards no node's size, answer or purity.
     is_own: np.ndarray | None = None
+
+    @cached_property
+    def target(self) -> Target:
+        return ClassTarget(self.labels, self.n_classes) if self.n_classes else AmountTarget(self.labels)
 
     def row_hashes(self, random: np.random.Generator) -> np.ndarray:
         """Equal for rows with equal codes. Sorting by them gives an order that does not depend on the table's."""

@@ -10,18 +10,18 @@ from id3core.data.examples import Examples
 from id3core.errors import DataError
 from id3core.learn.encode import encode_feature
 from id3core.learn.grow.best_first import best_first
-from id3core.learn.grow.edits import Steering
-from id3core.learn.grow.final_cuts import settled
-from id3core.learn.grow.growing_tree import Growth
+from id3core.learn.grow.edits import Edits
+from id3core.learn.grow.final_cuts import with_final_cuts
+from id3core.learn.grow.grower import Grower
 from id3core.learn.grow.loop import grow
 from id3core.learn.prune.pruning import post_prune, pre_prune_on
 from id3core.learn.training_rows import Part, TrainingRows, preparation, prepare
-from id3core.progress import Progress, parts_of
+from id3core.progress import Heartbeat, Progress, parts_of
 from id3core.settings import Settings
+from id3core.settings.targets import settings_for
 from id3core.tree.answering import Answering
-from id3core.tree.counts import NodeCounts
 from id3core.tree.fitted import FittedTree, as_table
-from id3core.tree.tree import Reason
+from id3core.tree.tree import NodeStats, Reason
 
 # These act only after growth, unless they hold rows back from it.
 AFTER_GROWTH = ("post_prune", "prune_rule", "confidence", "leaf_price")
@@ -32,10 +32,11 @@ class Grown:
     """A tree before post-pruning. Settings with the same `growth_settings` can all be finished from it."""
 
     fitted: FittedTree
-    judged: NodeCounts | None  # the rows that pruning counts errors on, where those are not the tree's own
+    judged: NodeStats | None  # the rows that pruning counts errors on, where those are not the tree's own
     gains: np.ndarray  # (nodes,) rows times gain, for each node's best split
 
     def finished(self, settings: Settings) -> FittedTree:
+        settings = settings_for(self.fitted.target_kind, settings)
         tree = self.fitted.tree.answering(settings, self.fitted.classes)
         tree = post_prune(tree, settings, self.judged) if settings.post_prune else tree
         return replace(self.fitted, settings=settings, tree=tree)
@@ -76,7 +77,8 @@ def grow_each(
     steps = parts_of(progress, [cost for one in variants for cost in ((4, 3) if one.extra_rows else (0, 1))])
     prepared_for = None
     for settings in variants:
-        Answering.of(settings, examples.classes)  # a misspelt class should not have to wait for growth
+        # A refused setting or a misspelt class should not have to wait for growth.
+        Answering.of(settings_for(examples.target_kind, settings), examples.classes)
         preparing = next(steps)
         if preparation(settings) != prepared_for:
             prepared = prepare(examples, settings, preparing, has_validation=validation is not None)
@@ -94,39 +96,49 @@ def grow_parts(
     """A tree from each part of the rows. They grow together, which on a small table takes little longer than one."""
     # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
     np.empty(2**25 - 2**16, np.uint8)
-    examples, splitter = prepared.examples, prepared.expander(settings)
-    steering = Steering(splitter, examples.features)
-    growth = Growth(splitter, steering, prepared.roots(parts), progress)
-    kept, found = grow(growth, prepared.class_weights), []
-    gains = np.append(growth.gain, 0).take(growth.best)
-    for tree, nodes in growth.trees(kept):
-        tree, columns = settled(tree, prepared.data.coded, steering.hand_columns, settings.cut_at)
+    examples = prepared.examples
+    settings = settings_for(examples.target_kind, settings)
+    heartbeat = Heartbeat(progress)
+    expander = prepared.expander(settings, heartbeat)
+    edits = Edits(expander, examples.features)
+    grower = Grower(expander, edits, prepared.roots(parts), heartbeat)
+    kept = grow(grower, prepared.data.coded, prepared.class_weights)
+
+    every_column = [*prepared.data.coded, *(hand.coded for hand in edits.hand_columns)]
+    gains = grower.tree.best_gains()
+    found = []
+    for tree, nodes in grower.tree.trees(kept, every_column, shares_gaps=settings.missing == "share"):
+        tree, columns = with_final_cuts(tree, prepared.data.coded, edits.hand_columns, settings.cut_at)
         tree = replace(tree, stats=tree.stats.whole_if_possible(), class_weights=prepared.class_weights)
-        fitted = FittedTree(
-            examples.schema, columns, examples.classes, settings, tree.answering(settings, examples.classes)
-        )
+        tree = tree.answering(settings, examples.classes)
+        fitted = FittedTree(examples.schema, columns, examples.classes, settings, tree)
         judged = None
         if prepared.data.is_own is not None:
             # Scaled to the number of own rows, so that a leaf's price means the same with extra rows as without.
-            judged = growth.counts()[1].take(nodes)
-            judged = replace(judged, amounts=judged.amounts * (tree.counts.totals[0] / judged.totals[0]))
-        if settings.needs_validation:
-            held = validation_counts(fitted, prepared, validation)
-            judged = held if settings.prune_rule == "reduced-error" else judged
-            if settings.pre_prune and settings.pre_prune_rule == "reduced-error":
-                fitted = replace(fitted, tree=pre_prune_on(fitted.tree, settings, held))
-        found.append(Grown(fitted, judged, gains.take(nodes)))
+            all_rows = grower.tree.stats()[1].take(nodes)
+            judged = all_rows.scaled(tree.stats.totals[0] / all_rows.totals[0])
+        grown = Grown(fitted, judged, gains.take(nodes))
+        found.append(_validated(grown, prepared, validation) if settings.needs_validation else grown)
     return found
 
 
-def validation_counts(fitted: FittedTree, prepared: TrainingRows, validation: Any) -> NodeCounts:
+def _validated(grown: Grown, prepared: TrainingRows, validation: Any) -> Grown:
+    """Pre-pruned on the validation rows, or with them as the rows to judge on, as the settings ask."""
+    fitted, settings = grown.fitted, grown.fitted.settings
+    held = validation_counts(fitted, prepared, validation)
+    if settings.pre_prune and settings.pre_prune_rule == "reduced-error":
+        fitted = replace(fitted, tree=pre_prune_on(fitted.tree, settings, held))
+    return Grown(fitted, held if settings.prune_rule == "reduced-error" else grown.judged, grown.gains)
+
+
+def validation_counts(fitted: FittedTree, prepared: TrainingRows, validation: Any) -> NodeStats:
     """The validation rows that pass through each node: those of the table, or else the ones held back."""
     if prepared.held_back is not None:
         held = prepared.examples.take(prepared.held_back.rows)
-        return fitted.tree.counted(route_examples(fitted, held), held.labels, prepared.held_back.weights)
+        return fitted.tree.tallied(route_examples(fitted, held), held.labels, prepared.held_back.weights)
     try:
         table = as_table(validation)
-        return fitted.tree.counted(fitted.route(table), fitted.label_codes(table), fitted.row_weights(table))
+        return fitted.tree.tallied(fitted.route(table), fitted.labels_in(table), fitted.row_weights(table))
     except DataError as error:
         raise DataError(f"In the validation table: {error}") from error
 

@@ -1,5 +1,6 @@
 """What growth and pruning work from: encoded rows, their weights, and those that are held back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -17,6 +18,7 @@ from id3core.learn.grow.expansion import Expander
 from id3core.learn.split.splitter import Splitter
 from id3core.progress import Progress
 from id3core.settings import Settings
+from id3core.settings.targets import settings_for
 from id3core.tree.answering import class_number
 
 
@@ -42,30 +44,28 @@ class TrainingRows:
 
     @cached_property
     def groups(self) -> list[ColumnGroup]:
-        return list(column_groups(self.data.coded, self.data.n_classes))
+        return column_groups(self.data.coded, self.data.target.n_channels)
 
-    def splitter(self, settings: Settings) -> Splitter:
+    def splitter(self, settings: Settings, check_in: Callable[[], None] = lambda: None) -> Splitter:
         weights = self.examples.weights
         n_rows = len(self.examples) if weights is None else weights.sum()
-        return Splitter(self.data, self.groups, settings, self.class_weights, n_rows)
+        settings = settings_for(self.examples.target_kind, settings)
+        return Splitter(self.data, self.groups, settings, self.class_weights, n_rows, check_in)
 
-    def expander(self, settings: Settings) -> Expander:
-        search = self.splitter(settings)
-        lightest = 1.0 if self.examples.weights is None else self.examples.weights.min()
-        fewest = max(search.min_split, 2 * settings.min_cases)
-        if fewest > 1:
-            return Expander(search, fewest)
+    def expander(self, settings: Settings, check_in: Callable[[], None]) -> Expander:
+        splitter = self.splitter(settings, check_in)
+        fewest_rows = max(splitter.min_split, 2 * settings.min_cases)
+        if fewest_rows > 1:
+            return Expander(splitter, fewest_rows)
+        if settings.missing != "share":
+            return Expander(splitter, 0)
         # Parts of shared rows keep a node impure, and it would go on being divided without a limit of two rows.
-        return Expander(search, 2 * min(lightest, 1) if settings.missing == "share" else 0)
+        lightest_row = 1.0 if self.examples.weights is None else self.examples.weights.min()
+        return Expander(splitter, 2 * min(lightest_row, 1))
 
     def roots(self, parts: list[Part]) -> Block:
         """A node for each part."""
-        shape = (1, self.data.n_classes)
-        blocks = [
-            Block.sorted_from(rows, weights, np.zeros(len(rows), np.uint8), self.data.labels.take(rows), shape)
-            for rows, weights in parts
-        ]
-        return replace(Block.joined(blocks), nodes=np.arange(len(parts)))
+        return Block.joined([Block(rows, weights, np.array([len(rows)])) for rows, weights in parts])
 
     def part(self, rows: np.ndarray) -> Part:
         weights = self.examples.weights
@@ -89,6 +89,7 @@ def preparation(settings: Settings) -> tuple[object, ...]:
 def prepare(
     examples: Examples, settings: Settings, progress: Progress | None = None, has_validation: bool = False
 ) -> TrainingRows:
+    settings = settings_for(examples.target_kind, settings)
     data = encode(examples, settings)
     growing, held_back = Part(np.arange(len(examples), dtype=np.int32), examples.weights), None
     if settings.needs_validation and not has_validation:

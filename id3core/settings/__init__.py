@@ -85,8 +85,9 @@ class Settings:
         *("fill", "branch", "share"),
     )
     criterion: str = _choice(
-        "How a split is scored. 'c4.5' is gain ratio with that method's safeguards.",
+        "How a split is scored. 'c4.5' is gain ratio with that method's safeguards. The last three are for an amount.",
         *("gain", "gain-ratio", "gini", "majority-error", "c4.5", "chi-squared"),
+        *("squared-error", "standard-deviation", "f-test"),
     )
     category_splits: str = _choice(
         "A branch for each value; two groups, found by sorting (groups) or by trying all (subsets); or alike values "
@@ -97,15 +98,22 @@ class Settings:
 
     pre_prune: bool = _choice("Refuse a split that fails a test, while the tree grows.", False, True)
     pre_prune_rule: str = _choice(
-        "That test: chi-squared, or fewer errors on validation rows.", "chi-squared", "reduced-error"
+        "That test: chi-squared, fewer errors on validation rows, or for an amount the F test.",
+        *("chi-squared", "reduced-error", "f-test"),
     )
-    significance: float = _number("The level of the chi-squared test. Lower gives a smaller tree.", 0.05, float, 0, 1)
+    significance: float = _number(
+        "The level of the chi-squared or F test. Lower gives a smaller tree.", 0.05, float, 0, 1
+    )
     post_prune: bool = _choice("Cut branches back after growth.", True, False)
     prune_rule: str = _choice(
         "How post-pruning judges a branch.", "pessimistic", "error-based", "reduced-error", "cost-complexity", "c4.5"
     )
     confidence: float = _number("For error-based and C4.5's pruning. Lower prunes more.", 0.25, float, 1e-9, 0.5)
-    leaf_price: float = _number("For cost-complexity pruning, the errors that a leaf must save.", 2.0, float, 0)
+    leaf_price: float = _number(
+        "For cost-complexity pruning, the errors that a leaf must save. For an amount it is a share of the root's "
+        "squared error, and 0.01 unless given.",
+        *(2.0, float, 0),
+    )
 
     max_depth: int | None = _number("The most questions on a path.", None, int, 0)
     max_leaves: int | None = _number("The most leaves.", None, int, 1)
@@ -183,6 +191,16 @@ class Settings:
     def wishes(self) -> list[Wish]:
         """The edits, with their parts named."""
         return [Wish.of(edit) for edit in self.edits]
+
+    @property
+    def chooses_by_test(self) -> bool:
+        """Whether columns are compared by a test of significance, as in CHAID."""
+        return self.criterion in ("chi-squared", "f-test")
+
+    @property
+    def stops_by_test(self) -> bool:
+        """Whether pre-pruning refuses a split that could be chance."""
+        return self.pre_prune and self.pre_prune_rule != "reduced-error"
 
     @property
     def needs_validation(self) -> bool:

@@ -40,10 +40,20 @@ class Keywords(TypedDict, total=False):
     """Empty cells are filled, get a branch of their own, or have their rows shared among the branches. One of 'fill',
     'branch', 'share'. Unless given, it is 'share' under c4.5, 'branch' under cart, 'branch' under chaid. Default:
     'fill'."""
-    criterion: Literal["gain", "gain-ratio", "gini", "majority-error", "c4.5", "chi-squared"]
-    """How a split is scored. 'c4.5' is gain ratio with that method's safeguards. One of 'gain', 'gain-ratio', 'gini',
-    'majority-error', 'c4.5', 'chi-squared'. Unless given, it is 'c4.5' under c4.5, 'gini' under cart, 'chi-squared'
-    under chaid. Default: 'gain'."""
+    criterion: Literal[
+        "gain",
+        "gain-ratio",
+        "gini",
+        "majority-error",
+        "c4.5",
+        "chi-squared",
+        "squared-error",
+        "standard-deviation",
+        "f-test",
+    ]
+    """How a split is scored. 'c4.5' is gain ratio with that method's safeguards. The last three are for an amount. One
+    of 'gain', 'gain-ratio', 'gini', 'majority-error', 'c4.5', 'chi-squared', 'squared-error', 'standard-deviation',
+    'f-test'. Unless given, it is 'c4.5' under c4.5, 'gini' under cart, 'chi-squared' under chaid. Default: 'gain'."""
     category_splits: Literal["each", "groups", "subsets", "merged"]
     """A branch for each value; two groups, found by sorting (groups) or by trying all (subsets); or alike values
     merged. One of 'each', 'groups', 'subsets', 'merged'. Unless given, it is 'subsets' under cart, 'merged' under
@@ -52,11 +62,11 @@ class Keywords(TypedDict, total=False):
     """Show a leaf for every known value, as textbooks do. Unless given, it is True under c4.5. Default: False."""
     pre_prune: bool
     """Refuse a split that fails a test, while the tree grows. Unless given, it is True under chaid. Default: False."""
-    pre_prune_rule: Literal["chi-squared", "reduced-error"]
-    """That test: chi-squared, or fewer errors on validation rows. One of 'chi-squared', 'reduced-error'. Default: 'chi-
-    squared'."""
+    pre_prune_rule: Literal["chi-squared", "reduced-error", "f-test"]
+    """That test: chi-squared, fewer errors on validation rows, or for an amount the F test. One of 'chi-squared',
+    'reduced-error', 'f-test'. Default: 'chi-squared'."""
     significance: float
-    """The level of the chi-squared test. Lower gives a smaller tree. From 0 to 1. Default: 0.05."""
+    """The level of the chi-squared or F test. Lower gives a smaller tree. From 0 to 1. Default: 0.05."""
     post_prune: bool
     """Cut branches back after growth. Unless given, it is False under cart, False under chaid. Default: True."""
     prune_rule: Literal["pessimistic", "error-based", "reduced-error", "cost-complexity", "c4.5"]
@@ -65,7 +75,8 @@ class Keywords(TypedDict, total=False):
     confidence: float
     """For error-based and C4.5's pruning. Lower prunes more. From 1e-09 to 0.5. Default: 0.25."""
     leaf_price: float
-    """For cost-complexity pruning, the errors that a leaf must save. Default: 2.0."""
+    """For cost-complexity pruning, the errors that a leaf must save. For an amount it is a share of the root's squared
+    error, and 0.01 unless given. Default: 2.0."""
     max_depth: int | None
     """The most questions on a path. Unless given, it is 3 under chaid. Default: None."""
     max_leaves: int | None

@@ -18,8 +18,7 @@ def _has_bins(settings: Settings) -> bool:
 
 
 def _tests_significance(settings: Settings) -> bool:
-    stops_early = settings.pre_prune and settings.pre_prune_rule == "chi-squared"
-    return stops_early or settings.category_splits == "merged"
+    return settings.stops_by_test or settings.category_splits == "merged"
 
 
 def _prunes_by(*rules: str) -> Callable[[Settings], bool]:

@@ -9,7 +9,9 @@ from id3core.errors import DataError
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # scikit-learn's values that mean one of ours, by setting.
-SAME_VALUES: dict[str, dict[str, str]] = {"criterion": {"entropy": "gain", "log_loss": "gain"}}
+SAME_VALUES: dict[str, dict[str, str]] = {
+    "criterion": {"entropy": "gain", "log_loss": "gain", "squared_error": "squared-error"}
+}
 OUR_WORDS = {
     "random_state": "Use seed.",
     "ccp_alpha": "Use leaf_price, with post_prune=True and prune_rule='cost-complexity'. It has another scale.",

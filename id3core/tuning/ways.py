@@ -8,7 +8,7 @@ import pandas as pd
 
 from id3core.data.examples import Examples
 from id3core.learn.extra.rows import can_be_mixed
-from id3core.learn.split.scans import MOST_ORDERS
+from id3core.learn.target import MOST_ORDERS
 from id3core.settings import Settings
 from id3core.settings.switches import has_effect
 

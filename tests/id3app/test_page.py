@@ -15,6 +15,7 @@ from id3app.state import planning
 from id3app.widgets.text import literal
 from id3core import Settings
 from id3core.settings import CHOICES, HELP, METHODS, SET_BY_METHOD
+from id3core.settings.targets import choices_for
 
 
 def test_there_are_at_most_seven_tabs_and_no_hidden_view_is_computed(monkeypatch):
@@ -62,7 +63,7 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
     keys |= {widget.key for widget in opened(prune_rule="cost-complexity").sidebar.number_input}
     assert HELP.keys() - keys == elsewhere
     assert keys >= set(SET_BY_METHOD)
-    assert all(set(titles) == set(CHOICES[name]) for name, titles in TITLES.items())
+    assert all(set(choices_for("class", name)) <= set(titles) <= set(CHOICES[name]) for name, titles in TITLES.items())
 
 
 @pytest.mark.parametrize(

@@ -1,107 +1,139 @@
-"""Columns that are counted together, and the way of counting that suits a block of nodes."""
+"""Columns that are tallied together."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from id3core.lazy import lazy
 from id3core.learn.coded import Coded
 from id3core.learn.count.block import LONG_RUN, Block
-from id3core.learn.count.cells import PACK_WIDTH, Cells, Packs, Weighed
+from id3core.learn.count.cells import Cells
+from id3core.learn.count.contributions import Contributions
 from id3core.learn.count.tally import Tally
 
 LARGEST_DENSE_TABLE = 2**22
-# Nodes with this many rows for each class are counted several columns at a time.
-ROWS_WORTH_PACKING = 400
-# Columns with few values are counted apart from the rest, as a dense table suits them for longer.
+# Columns with few values are tallied apart from the rest, as a dense table suits them for longer.
 FEW_VALUES, FEW_THRESHOLDS = 24, 512
+# In a table of fewer cells, each further group costs more in calls than it saves in counting.
+SMALL_TABLE = 2**16
 
 
 class ColumnGroup:
-    """Columns that are split in the same style, so that one count serves them all."""
+    """Columns that are split in the same style, so that one tally serves them all."""
 
-    def __init__(self, coded: Sequence[Coded], indexes: list[int]) -> None:
-        self.indexes, self.style = np.array(indexes), coded[indexes[0]].style
-        self._codes, self.widths = [coded[at].codes for at in indexes], [coded[at].width for at in indexes]
+    def __init__(self, coded: Sequence[Coded], indexes: list[int], style: str) -> None:
+        self.indexes = np.array(indexes)
+        self.style = style
+        self.widths = [coded[index].width for index in indexes]
         self.width = sum(self.widths)
-        self.has_gaps = any(coded[at].has_gaps for at in indexes)
+        self.has_gaps = any(coded[index].has_gaps for index in indexes)
         self.is_narrow = max(self.widths) <= FEW_THRESHOLDS
-        self._can_pack = len(self._codes[0]) > 24 * ROWS_WORTH_PACKING and 2 * max(self.widths) <= PACK_WIDTH
+        self._codes = [coded[index].codes for index in indexes]
 
-    @cached_property
+    def __len__(self) -> int:
+        return len(self.widths)
+
+    @lazy
     def cells(self) -> Cells:
         return Cells(self._codes, self.widths)
 
-    @cached_property
-    def packs(self) -> Cells | Packs:
-        return Packs(self._codes, self.widths) if self._can_pack else self.cells
+    def codes_at(self, rows: np.ndarray, lengths: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Each row's code in its node's column. For each node, give its number of rows and its column's place here."""
+        if len(rows) < LONG_RUN * len(lengths):
+            cells = rows * np.intp(len(self)) + places.repeat(lengths)
+            return self.cells.matrix.ravel().take(cells)
+        rows_by_node = np.split(rows, lengths.cumsum()[:-1])
+        parts = zip(places.tolist(), rows_by_node, strict=True)
+        return np.concatenate([self._codes[place].take(node_rows) for place, node_rows in parts])
 
-    def count_densely(
-        self, rows: np.ndarray, tables: np.ndarray, n_tables: int, weights: np.ndarray | None
-    ) -> np.ndarray:
-        counter = self.packs if len(rows) > ROWS_WORTH_PACKING * n_tables else self.cells
-        return counter.count_densely(rows, tables, n_tables, weights)
+    def fills_a_table(self, contributions: Contributions, slots_per_cell: float = 2) -> bool:
+        """Whether a dense table would have no more than that many slots for each cell, and would not be too large."""
+        n_slots = len(contributions.block) * self.width
+        n_cells = len(contributions.block.rows) * len(self)
+        return n_slots <= slots_per_cell * n_cells and n_slots * len(contributions.totals) <= LARGEST_DENSE_TABLE
 
-    def codes_at(self, block: Block, places: np.ndarray) -> np.ndarray:
-        """Each row's code in the column of its node, which is given by its place in this group."""
-        if len(block.rows) < LONG_RUN * len(block):
-            matrix = self.cells.matrix
-            return matrix.ravel().take(block.rows * np.intp(matrix.shape[1]) + places.repeat(block.sizes))
-        parts = zip(places.tolist(), pairwise(block.bounds.tolist()), strict=True)
-        return np.concatenate([self._codes[place].take(block.rows[start:stop]) for place, (start, stop) in parts])
-
-    def fills_a_table(self, weighed: Weighed, per_cell: float = 2) -> bool:
-        """Whether a dense count would have no more than that many slots for each cell, and would not be too large."""
-        n_slots, n_cells = len(weighed.block) * self.width, len(weighed.block.rows) * len(self.indexes)
-        return n_slots <= per_cell * n_cells and n_slots * len(weighed.totals) <= LARGEST_DENSE_TABLE
-
-    def tally(self, weighed: Weighed, counted: np.ndarray | None = None) -> Tally:
-        """Segments run through a node's columns, and then the next node's. `counted` is a dense count made earlier."""
-        block, n_classes = weighed.block, len(weighed.totals)
-        n_slots = len(block) * self.width
-        if counted is None and self.fills_a_table(weighed):
-            tables = block.per_row(weighed.labels * np.intp(len(block)) + block.runs.nodes)
-            counted = self.count_densely(block.rows, tables, n_classes * len(block), weighed.weights)
-        starts = first_slots = (np.arange(0, n_slots, self.width)[:, None] + self._offsets).ravel()
-        if counted is None:
-            slots, counts = self.cells.count_by_sorting(weighed)
+    def tally(self, contributions: Contributions, dense: np.ndarray | None = None) -> Tally:
+        """Segments run through a node's columns, and then the next node's. `dense` holds sums that were made ahead."""
+        n_nodes = len(contributions.block)
+        n_slots = n_nodes * self.width
+        if dense is None and self.fills_a_table(contributions):
+            dense = self._dense_sums(contributions)
+        if dense is not None and contributions.own_weights is not None:
+            dense = np.concatenate([dense, self._own_sums(contributions.block, contributions.own_weights)])
+        if dense is None:
+            slots, sums = self.cells.add_up_by_sorting(contributions)
         elif self.style == "each":  # entries without rows add nothing to its sums
-            slots, counts = np.arange(n_slots), counted.reshape(n_classes, -1)
+            slots, sums = np.arange(n_slots), dense
         else:
-            slots = np.flatnonzero(counted.reshape(n_classes, -1).any(axis=0))
-            counts = counted.reshape(n_classes, -1).take(slots, axis=1)
-        if len(slots) < n_slots:
-            starts = slots.searchsorted(first_slots)
-        totals, columns = weighed.totals.repeat(len(self.indexes), axis=1), np.tile(self.indexes, len(block))
-        plain = None if weighed.plain_totals is None else weighed.plain_totals.repeat(len(self.indexes), axis=1)
-        return Tally(counts, starts, totals, columns, slots, first_slots, self._support(weighed, slots), plain)
+            slots = np.logical_or.reduce(dense[: contributions.n_classes]).nonzero()[0]
+            sums = dense.take(slots, axis=1)
 
-    @cached_property
-    def _offsets(self) -> np.ndarray:
-        return np.cumsum([0, *self.widths[:-1]])
+        first_slots = (np.arange(0, n_slots, self.width)[:, None] + self.cells.offsets).ravel()
+        plain_totals = contributions.plain_totals
+        return Tally(
+            sums=sums,
+            starts=first_slots if len(slots) == n_slots else slots.searchsorted(first_slots),
+            totals=contributions.totals.repeat(len(self), axis=1),
+            columns=self.indexes[None].repeat(n_nodes, axis=0).ravel(),
+            slots=slots,
+            first_slots=first_slots,
+            n_classes=contributions.n_classes,
+            row_size=contributions.row_size,
+            has_own_channel=contributions.own_weights is not None,
+            plain_totals=None if plain_totals is None else plain_totals.repeat(len(self), axis=1),
+        )
 
-    def _support(self, weighed: Weighed, slots: np.ndarray) -> np.ndarray | None:
-        if weighed.support is None:
-            return None
-        block, places = weighed.block, np.flatnonzero(weighed.support)
-        rows, nodes = block.rows.take(places), block.bounds.searchsorted(places, "right") - 1
-        weights = weighed.support.take(places)
-        if len(block) * self.width <= 16 * len(slots):
-            return self.cells.count_densely(rows, nodes, len(block), weights).take(slots)
-        keys = self.cells.of(rows, np.intp) + nodes * self.width
-        return np.bincount(slots.searchsorted(keys.ravel()), np.tile(weights, len(self.indexes)), len(slots))
+    def _dense_sums(self, contributions: Contributions) -> np.ndarray:
+        """(channels, slots)"""
+        block, classes = contributions.block, contributions.classes
+        tables = block.node_of_row if classes is None else classes * len(block) + block.node_of_row
+        n_tables = contributions.n_classes * len(block)
+        sums = self.cells.add_up_densely(block.rows, tables, n_tables, contributions.layers)
+        return sums.reshape(-1, len(block) * self.width)
+
+    def _own_sums(self, block: Block, own_weights: np.ndarray) -> np.ndarray:
+        """(1, slots)"""
+        own = own_weights.nonzero()[0]
+        nodes = block.node_of_row.take(own)
+        return self.cells.add_up_densely(block.rows.take(own), nodes, len(block), [own_weights.take(own)])
 
 
-def column_groups(coded: Sequence[Coded], n_classes: int) -> Iterator[ColumnGroup]:
-    batches: dict[tuple[str, bool, bool], list[list[int]]] = {}
-    room: dict[tuple[str, bool, bool], int] = {}
-    for index, column in enumerate(coded):
-        is_wide = column.width > (FEW_THRESHOLDS if column.style == "threshold" else FEW_VALUES)
-        key = (column.style, is_wide, is_wide and column.has_gaps)
-        if room.get(key, 0) < column.width:
-            batches.setdefault(key, []).append([])
-            room[key] = LARGEST_DENSE_TABLE // 4 // n_classes
-        batches[key][-1].append(index)
-        room[key] -= column.width
-    return (ColumnGroup(coded, indexes) for batch in batches.values() for indexes in batch)
+class ColumnKind(NamedTuple):
+    style: str
+    is_wide: bool = False
+    is_wide_with_gaps: bool = False  # gaps rule out the sweep, which only wide columns need
+
+
+def kind_of(column: Coded) -> ColumnKind:
+    is_wide = column.width > (FEW_THRESHOLDS if column.style == "threshold" else FEW_VALUES)
+    return ColumnKind(column.style, is_wide, is_wide and column.has_gaps)
+
+
+def column_groups(coded: Sequence[Coded], n_channels: int) -> list[ColumnGroup]:
+    is_small = sum(len(column.codes) for column in coded) <= SMALL_TABLE
+    kinds = _fewest_kinds(coded) if is_small else [kind_of(column) for column in coded]
+    widest = LARGEST_DENSE_TABLE // 4 // n_channels
+    groups = []
+    for kind in dict.fromkeys(kinds):
+        indexes = [index for index, own in enumerate(kinds) if own == kind]
+        groups += [ColumnGroup(coded, batch, kind.style) for batch in _batches(coded, indexes, widest)]
+    return groups
+
+
+def _fewest_kinds(coded: Sequence[Coded]) -> list[ColumnKind]:
+    """Where some values are grouped, "each" is the style of columns with two values. Grouping divides those alike."""
+    grouping = next((column.style for column in coded if column.style in ("groups", "subsets", "merged")), "each")
+    return [ColumnKind(grouping if column.style == "each" else column.style) for column in coded]
+
+
+def _batches(coded: Sequence[Coded], indexes: list[int], widest: int) -> list[list[int]]:
+    batches: list[list[int]] = []
+    room = 0
+    for index in indexes:
+        if not batches or coded[index].width > room:
+            batches.append([])
+            room = widest
+        batches[-1].append(index)
+        room -= coded[index].width
+    return batches

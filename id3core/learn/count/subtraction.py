@@ -1,79 +1,99 @@
-"""Counting large nodes ahead of their search: on all threads, and the largest child of each split by subtraction."""
+"""Dense sums of large nodes. The largest child of a split is its parent less its siblings, which saves counting it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from id3core.learn.count.block import Block
-from id3core.learn.split.splitter import Splitter, Tables
+from id3core.learn.count.column_groups import ColumnGroup
+from id3core.learn.count.contributions import Contributions
 from id3core.threads import map_in_threads
 
 CELLS_WORTH_KEEPING = 2**18
 ROWS_AT_ONCE = 2**17
 MOST_SIBLINGS = 8
 
+DenseSums = dict[int, np.ndarray]  # (channels, slots) for each of some column groups, by the group's number
+
+
+class Lineage(NamedTuple):
+    """Where each node of a block stands in the growing tree."""
+
+    nodes: np.ndarray
+    origins: np.ndarray  # the split that made it
+    parents: np.ndarray
+    n_siblings: np.ndarray  # itself included
+
 
 class LargeNodes:
-    """Holds the dense (classes, width) counts of each large node until its children have used them."""
+    """Holds the sums of each large node until its children have used them. Its rows must each count once."""
 
-    def __init__(self, search: Splitter) -> None:
-        self._n_classes = search.data.n_classes
-        # Subtracting fractions would leave crumbs where there should be nothing.
-        self._groups = dict(enumerate(search.groups)) if search.class_weights is None else {}
-        self._groups = {number: group for number, group in self._groups.items() if group.is_narrow}
-        n_columns = sum(len(group.indexes) for group in self._groups.values())
-        table_size = self._n_classes * sum(group.width for group in self._groups.values())
-        self._fewest_rows = max(CELLS_WORTH_KEEPING, table_size) / n_columns if n_columns else np.inf
-        self._tables: dict[int, Tables] = {}
+    def __init__(self, groups: Sequence[ColumnGroup], n_channels: int, can_subtract: bool) -> None:
+        self._groups = {number: group for number, group in enumerate(groups) if group.is_narrow}
+        self._can_subtract = can_subtract
+        n_columns = sum(len(group) for group in self._groups.values())
+        table_size = n_channels * sum(group.width for group in self._groups.values())
+        self.fewest_rows = max(CELLS_WORTH_KEEPING, table_size) / n_columns if n_columns else np.inf
+        self._kept: dict[int, DenseSums] = {}
 
-    def count(self, block: Block, splits: np.ndarray, parents: np.ndarray, n_siblings: np.ndarray) -> np.ndarray:
-        """Counts the nodes that are worth it, and returns a mask of them. The arrays describe each node's origin."""
-        worth = (block.sizes >= self._fewest_rows) & (block.weights is None)
-        if not (self._tables or worth.any()) or block.weights is not None:
-            return worth
-        families = defaultdict(list)
-        for place in np.flatnonzero(np.isin(parents, list(self._tables)) & (n_siblings <= MOST_SIBLINGS)).tolist():
-            families[splits[place]].append(place)
-        whole = [sorted(own, key=block.sizes.item) for own in families.values() if len(own) == n_siblings[own[0]]]
-        worth[[place for own in whole for place in own]] = True
-        direct = sorted(set(np.flatnonzero(worth).tolist()) - {own[-1] for own in whole})
-        counted = self._counted(block, direct)
-        for *smaller, largest in whole:
-            counted[largest] = {
-                number: table - sum(counted[place][number] for place in smaller)
-                for number, table in self._tables[parents[largest]].items()
+    def are_among(self, lengths: np.ndarray, lineage: Lineage) -> np.ndarray:
+        """A mask of the nodes to count here: the large ones, and the few children of one whose sums are kept."""
+        has_kept_parent = np.isin(lineage.parents, list(self._kept))
+        return (lengths >= self.fewest_rows) | (has_kept_parent & (lineage.n_siblings <= MOST_SIBLINGS))
+
+    def dense_sums(self, contributions: Contributions, lineage: Lineage, may_use_threads: bool) -> DenseSums:
+        lengths = contributions.block.lengths
+        families = self._whole_families(lengths, lineage)
+        largest_children = {family[-1] for family in families}
+        to_count = [place for place in range(len(lengths)) if place not in largest_children]
+        found = self._counted(contributions, to_count, may_use_threads)
+        for *smaller, largest in families:
+            parent = self._kept[lineage.parents[largest]]
+            found[largest] = {
+                number: parent[number] - sum(found[place][number] for place in smaller) for number in self._groups
             }
-        self._tables |= {int(block.nodes[place]): tables for place, tables in counted.items()}
-        return worth
+        if self._can_subtract:
+            for place in (lengths >= self.fewest_rows).nonzero()[0].tolist():
+                self._kept[int(lineage.nodes[place])] = found[place]
+        return {number: np.hstack([found[place][number] for place in range(len(lengths))]) for number in self._groups}
 
-    def stacked(self, block: Block) -> Tables:
-        """(classes, nodes, width) for each group. The counts of a node too small to hand them on are then dropped."""
-        nodes = block.nodes.tolist()
-        tables = {number: np.stack([self._tables[node][number] for node in nodes], axis=1) for number in self._groups}
-        for node in block.nodes[block.sizes < self._fewest_rows].tolist():
-            del self._tables[node]
-        return tables
+    @property
+    def keeps_any(self) -> bool:
+        return bool(self._kept)
 
     def keep_only(self, parents: np.ndarray) -> None:
-        if self._tables:
-            nodes = np.array(list(self._tables))
-            self._tables = {node: self._tables[node] for node in nodes[np.isin(nodes, parents)].tolist()}
+        nodes = np.array(list(self._kept))
+        self._kept = {node: self._kept[node] for node in nodes[np.isin(nodes, parents)].tolist()}
 
-    def _counted(self, block: Block, places: list[int]) -> dict[int, dict[int, np.ndarray]]:
-        def count(piece: tuple[int, np.ndarray, np.ndarray]) -> dict[int, np.ndarray]:
-            _, rows, labels = piece
-            labels = labels.astype(np.intp)
-            return {at: group.count_densely(rows, labels, self._n_classes, None) for at, group in self._groups.items()}
+    def _whole_families(self, lengths: np.ndarray, lineage: Lineage) -> list[list[int]]:
+        """The places of siblings that are all in the block and whose parent's sums are kept, the largest last."""
+        families = defaultdict(list)
+        for place in lengths.argsort(kind="stable").tolist():
+            if lineage.parents[place] in self._kept:
+                families[lineage.origins[place]].append(place)
+        return [family for family in families.values() if len(family) == lineage.n_siblings[family[0]]]
 
-        pieces, runs = [], block.runs
-        for place in places:
-            own = slice(runs.starts[place], runs.starts[place + 1])
-            rows, labels = block.rows[block.bounds[place] :], runs.classes[own].repeat(runs.amounts[own])
-            for start in range(0, len(labels), ROWS_AT_ONCE):
-                some = labels[start : start + ROWS_AT_ONCE]
-                pieces.append((place, rows[start : start + len(some)], some))
-        counted: dict[int, dict[int, np.ndarray]] = {}
-        n_rows = sum(len(rows) for _, rows, _ in pieces)
-        for (place, _, _), tables in zip(pieces, map_in_threads(count, pieces, n_rows), strict=True):
-            counted[place] = {at: table + counted.get(place, {}).get(at, 0) for at, table in tables.items()}
-        return counted
+    def _counted(self, contributions: Contributions, places: list[int], may_use_threads: bool) -> dict[int, DenseSums]:
+        block = contributions.block
+        pieces = [
+            (place, slice(start, min(start + ROWS_AT_ONCE, block.ends[place])))
+            for place in places
+            for start in range(block.starts[place], block.ends[place], ROWS_AT_ONCE)
+        ]
+        n_rows = len(block.rows) if may_use_threads else 0
+        piece_sums = map_in_threads(lambda piece: self._piece_sums(contributions, piece[1]), pieces, n_rows)
+        found = {place: dict.fromkeys(self._groups, np.zeros(1, np.intp)) for place in places}
+        for (place, _), sums in zip(pieces, piece_sums, strict=True):
+            found[place] = {number: found[place][number] + sums[number] for number in self._groups}
+        return found
+
+    def _piece_sums(self, contributions: Contributions, piece: slice) -> DenseSums:
+        """Of some rows of one node."""
+        rows = contributions.block.rows[piece]
+        classes = np.zeros(len(rows), np.intp) if contributions.classes is None else contributions.classes[piece]
+        layers = [layer if isinstance(layer, int) else layer[piece] for layer in contributions.layers]
+        return {
+            number: group.cells.add_up_densely(rows, classes, contributions.n_classes, layers).reshape(-1, group.width)
+            for number, group in self._groups.items()
+        }

@@ -1,4 +1,4 @@
-"""Tables of weighted counts, by value and class. The search for a split reads nothing else."""
+"""Sums over rows, by node, column and value. The search for a split reads nothing else."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from id3core.lazy import lazy
-from id3core.learn.count.block import steps
+from id3core.learn.count.block import run_lengths
 from id3core.tree.counts import ranges
 
 
@@ -15,24 +15,46 @@ class Tally:
     """Many tables, end to end. A segment is one column's table at one node, and has an entry for each value.
 
     Entries are in the order of their codes, so a gap comes last. A value without rows may have an entry only where
-    each value gets its own branch.
+    each value gets its own branch. The channels are those of `Contributions`: for classes, one for each class.
     """
 
-    counts: np.ndarray  # (classes, entries)
+    sums: np.ndarray  # (channels, entries)
     starts: np.ndarray  # (segments,) each segment's first entry
-    totals: np.ndarray  # (classes, segments)
+    totals: np.ndarray  # (channels, segments)
     columns: np.ndarray  # (segments,)
     slots: np.ndarray  # (entries,) an entry's code, plus its segment's `first_slots`
     first_slots: np.ndarray  # (segments,)
-    support: np.ndarray | None = None  # (entries,) what counts towards limits on size, where `counts` does not
+    n_classes: int  # the first channels, which hold the rows' weights
+    row_size: int = 1  # what a row of weight 1 adds to those
+    has_own_channel: bool = False  # whether a last channel holds what counts towards limits on size
     plain_totals: np.ndarray | None = None  # `totals` without class weights, where it has them
 
     def __len__(self) -> int:
         return len(self.starts)
 
+    def size_of(self, sums: np.ndarray) -> np.ndarray:
+        """The weight in any sums that have this tally's channels."""
+        if self.n_classes == 1:
+            return sums[0]
+        return sums[0] + sums[1] if self.n_classes == 2 else np.add.reduce(sums[: self.n_classes])
+
+    def own_size_of(self, sums: np.ndarray) -> np.ndarray:
+        """The weight that limits on size go by."""
+        return sums[-1] if self.has_own_channel else self.size_of(sums)
+
+    def scored(self, sums: np.ndarray) -> np.ndarray:
+        """The channels that a criterion reads."""
+        return sums[:-1] if self.has_own_channel else sums
+
+    @lazy
+    def sizes(self) -> np.ndarray:
+        """(entries,)"""
+        return self.size_of(self.sums)
+
     @lazy
     def lengths(self) -> np.ndarray:
-        return steps(self.starts, len(self.slots))
+        """(segments,) How many entries each has."""
+        return run_lengths(self.starts, len(self.slots))
 
     @lazy
     def lasts(self) -> np.ndarray:
@@ -40,19 +62,14 @@ class Tally:
         return self.starts + self.lengths - 1
 
     @lazy
+    def places(self) -> np.ndarray:
+        """(entries,) Each entry's place in its segment."""
+        return np.arange(len(self.slots)) - self.spread(self.starts)
+
+    @lazy
     def codes(self) -> np.ndarray:
         """(entries,)"""
         return self.slots - self.spread(self.first_slots)
-
-    @lazy
-    def sizes(self) -> np.ndarray:
-        """(entries,) All classes together."""
-        return self.counts.sum(axis=0)
-
-    @property
-    def evidence(self) -> np.ndarray:
-        """(entries,) The rows that limits on size go by."""
-        return self.sizes if self.support is None else self.support
 
     def ends_with(self, codes: np.ndarray) -> np.ndarray:
         """(segments,) Whether the last entry has the code given for its column."""
@@ -63,8 +80,7 @@ class Tally:
 
     def how_many(self, is_counted: np.ndarray) -> np.ndarray:
         """(segments,) From a mask of entries."""
-        running = is_counted.cumsum()
-        return running.take(self.lasts) - running.take(self.starts) + is_counted.take(self.starts)
+        return np.add.reduceat(is_counted, self.starts, dtype=np.int32)
 
     def spread(self, per_segment: np.ndarray) -> np.ndarray:
         return per_segment.repeat(self.lengths, axis=-1)
@@ -82,38 +98,37 @@ class Tally:
         lengths = self.lengths.take(segments)
         return self._with_entries(
             ranges(self.starts.take(segments), lengths),
-            lengths.cumsum() - lengths,
+            starts=lengths.cumsum() - lengths,
             totals=self.totals.take(segments, axis=1),
             columns=self.columns.take(segments),
             first_slots=self.first_slots.take(segments),
             plain_totals=None if self.plain_totals is None else self.plain_totals.take(segments, axis=1),
         )
 
-    def only(self, kept: np.ndarray) -> Self:
+    def only(self, is_kept: np.ndarray) -> Self:
         """With the entries in a mask, which must leave each segment at least one."""
-        entries = np.flatnonzero(kept)
-        return self._with_entries(entries, entries.searchsorted(self.starts))
+        entries = is_kept.nonzero()[0]
+        return self._with_entries(entries, starts=entries.searchsorted(self.starts))
 
     def without_gaps(self, gap_codes: np.ndarray) -> Self:
         """The known rows alone. A segment of nothing but gaps stays, since one entry cannot be divided anyway."""
-        gapped = np.flatnonzero(self.ends_with(gap_codes) & (self.lengths > 1))
-        if not len(gapped):
+        has_gap = self.ends_with(gap_codes) & (self.lengths > 1)
+        if not has_gap.any():
             return self
-        kept = np.ones(len(self.slots), bool)
-        kept[self.lasts[gapped]] = False
-        known = self.only(kept)
-        return replace(known, totals=known.summed(known.counts))
+        is_known = np.ones(len(self.slots), bool)
+        is_known[self.lasts[has_gap]] = False
+        known = self.only(is_known)
+        return replace(known, totals=known.summed(known.sums))
 
     def by_branch(self, branch: np.ndarray) -> Self:
         """With an entry for each branch, given each entry's branch. Branches are numbered from 0 in each segment."""
-        lengths = np.maximum.reduceat(branch, self.starts) + 1
+        lengths = np.maximum.reduceat(branch, self.starts).astype(np.intp) + 1
         starts = lengths.cumsum() - lengths
-        merged = self.spread(starts) + branch
-        counts = np.array([np.bincount(merged, one_class) for one_class in self.counts])
-        support = None if self.support is None else np.bincount(merged, self.support)
-        return type(self)(counts, starts, self.totals, self.columns, np.arange(counts.shape[1]), starts, support)
+        merged_entries = self.spread(starts) + branch
+        sums = np.zeros((len(self.sums), lengths.sum()), self.sums.dtype)
+        for merged, channel in zip(sums, self.sums, strict=True):
+            np.add.at(merged, merged_entries, channel)
+        return replace(self, sums=sums, starts=starts, slots=np.arange(sums.shape[1]), first_slots=starts)
 
-    def _with_entries(self, entries: np.ndarray, starts: np.ndarray, **by_segment: Any) -> Self:
-        counts, slots = self.counts.take(entries, axis=1), self.slots.take(entries)
-        support = None if self.support is None else self.support.take(entries)
-        return replace(self, counts=counts, starts=starts, slots=slots, support=support, **by_segment)
+    def _with_entries(self, entries: np.ndarray, **by_segment: Any) -> Self:
+        return replace(self, sums=self.sums.take(entries, axis=1), slots=self.slots.take(entries), **by_segment)

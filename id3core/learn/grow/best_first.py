@@ -6,7 +6,8 @@ from math import inf
 
 import numpy as np
 
-from id3core.learn.split.criteria import node_masses
+from id3core.learn.split.criteria import rounded_gains, total_impurities
+from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import Tree
 
 
@@ -17,24 +18,29 @@ def best_first(
 
     `split_at` gives each node's split, or -1. `gains` and `first_child` are by split.
     """
-    waiting: list[tuple[float, int, tuple[int, ...], int]] = [(0.0, 0, (), split_at[root])] * (split_at[root] >= 0)
+    # Each item is a split after what it is ranked by: its gain negated, its depth and its path.
+    waiting: list[tuple[float, int, tuple[int, ...], int]] = []
+    if split_at[root] >= 0:
+        waiting.append((0.0, 0, (), split_at[root]))
     n_leaves = 1
     while waiting and n_leaves < max_leaves:
         _, depth, path, split = heapq.heappop(waiting)
-        start, stop = first_child[split], first_child[split + 1]
-        if n_leaves + stop - start - 1 > max_leaves:
+        children = range(first_child[split], first_child[split + 1])
+        if n_leaves + len(children) - 1 > max_leaves:
             continue
-        n_leaves += stop - start - 1
+        n_leaves += len(children) - 1
         yield split
-        for child in range(start, stop):
+        for child in children:
             if (below := split_at[child]) >= 0:
                 heapq.heappush(waiting, (-gains[below], depth + 1, (*path, child), below))
 
 
 def split_gains(tree: Tree, criterion: str) -> np.ndarray:
     """(nodes,) Rows times gain for each node with children."""
-    mass = node_masses(tree.weighted_counts, criterion)
-    return (mass - np.bincount(tree.parent[1:], mass[1:], len(tree))).round(7)
+    stats = tree.weighted_counts if isinstance(tree.stats, NodeCounts) else tree.stats
+    before = total_impurities(stats, criterion)
+    after = np.bincount(tree.parent[1:], before[1:], len(tree))
+    return rounded_gains(before - after, stats)
 
 
 def split_order(tree: Tree, criterion: str) -> Iterator[int]:

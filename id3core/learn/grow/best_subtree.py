@@ -1,86 +1,123 @@
 """The best subtree with a limited number of leaves, where the nodes near the top have several splits to choose from."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from id3core.learn.grow.growing_tree import Growth
-from id3core.learn.split.criteria import TIE, node_masses
-from id3core.settings import Settings
-from id3core.tree.tree import Reason
+from id3core.learn.coded import Coded
+from id3core.learn.count.column_groups import kind_of
+from id3core.learn.grow.grower import Grower
+from id3core.learn.split.criteria import TIE, total_impurities
+from id3core.tree.counts import NodeCounts
+from id3core.tree.tree import NodeStats, Reason
 
 # For each number of leaves, the lowest cost, and the splits that reach it as nested pairs.
 Options = dict[int, tuple[float, Any]]
+NEVER_A_LEAF = 1e300
 
 
-class Pool:
-    """The splits that the subtree may use: those that look ahead, and those that gain at least their root's `bars`."""
+class Place(NamedTuple):
+    root: int
+    fewest_leaves: int  # of any tree that holds the node
 
-    def __init__(self, growth: Growth, settings: Settings, bars: list[float]) -> None:
-        self._growth, self._settings, self._bars = growth, settings, bars
-        self._max_leaves = settings.max_leaves or 1
-        # For each node in the pool, its root, and the leaves of the smallest tree that holds it.
-        self._nodes = {root: (root, 1) for root in range(growth.n_roots)}
-        self._splits: list[int] = []  # parents come before their children
+
+class SubtreeSearch:
+    """A subtree may use the splits that look ahead, and those that gain at least their root's `least_gains`."""
+
+    def __init__(self, grower: Grower, least_gains: list[float]) -> None:
+        self._grower = grower
+        self._tree = grower.tree
+        self._least_gains = least_gains
+        self._max_leaves = grower.settings.max_leaves or 1
+        self._places = {root: Place(root, 1) for root in range(self._tree.n_roots)}  # of the nodes within reach
+        self._usable: list[int] = []
+        self._with_room: list[int] = []
         self._n_seen = 0
 
-    def worth_growing(self) -> np.ndarray:
-        """Takes in the splits found since the last call, and returns those that leave room for another below."""
-        growth, new, roomy = self._growth, slice(self._n_seen, None), []
-        nodes, first_child = growth.node[new], growth.first_child[new].tolist()
-        always = (growth.depth.take(nodes) < self._settings.lookahead - 1) | growth.steering.is_steered(nodes)
-        gains = np.where(always, inf, growth.gain[new]).tolist()
-        for at, (node, verdict) in enumerate(zip(nodes.tolist(), growth.verdict[new].tolist(), strict=True)):
-            if node in self._nodes and verdict == Reason.SPLIT:
-                (root, leaves), children = self._nodes[node], range(first_child[at], first_child[at + 1])
-                if gains[at] >= self._bars[root] and (leaves := leaves + len(children) - 1) <= self._max_leaves:
-                    self._splits.append(self._n_seen + at)
-                    self._nodes |= dict.fromkeys(children, (root, leaves))
-                    roomy += [self._n_seen + at] * (leaves < self._max_leaves)
-        self._n_seen = len(growth.node)
-        return np.array(roomy, np.intp)
+    def splits_with_room(self) -> np.ndarray:
+        """Takes in the splits found since the last call. Returns the usable ones that leave room for another below."""
+        tree = self._tree
+        nodes = tree.node[self._n_seen :]
+        looks_ahead = tree.depth.take(nodes) < self._grower.settings.lookahead - 1
+        gains = np.where(looks_ahead | self._grower.edits.lead_through(nodes), inf, tree.gain[self._n_seen :])
+        for split, (node, gain) in enumerate(zip(nodes.tolist(), gains.tolist(), strict=True), self._n_seen):
+            if node in self._places and tree.verdict.item(split) == Reason.SPLIT:
+                self._take_in(split, self._places[node], gain)
+        self._n_seen = tree.n_splits
+        return np.array(self._with_room, np.intp)
 
-    def best_subtrees(self, class_weights: np.ndarray | None) -> np.ndarray:
+    def _take_in(self, split: int, place: Place, gain: float) -> None:
+        children = self._children(split)
+        fewest_leaves = place.fewest_leaves + len(children) - 1
+        if gain < self._least_gains[place.root] or fewest_leaves > self._max_leaves:
+            return
+        self._usable.append(split)
+        self._places |= dict.fromkeys(children, Place(place.root, fewest_leaves))
+        if fewest_leaves < self._max_leaves:
+            self._with_room.append(split)
+
+    def best_subtrees(self, coded: Sequence[Coded], class_weights: np.ndarray | None) -> np.ndarray:
         """The splits of every root's best subtree, found from the leaves upward."""
-        growth, costs = self._growth, self._leaf_costs(class_weights)
-        nodes, first_child = growth.node.tolist(), growth.first_child.tolist()
-        found: dict[int, Options] = defaultdict(dict)
+        leaf_costs = self._leaf_costs(class_weights)
+        with_a_split: dict[int, Options] = defaultdict(dict)
 
         def options_at(node: int) -> Options:
-            return {1: (costs[node], ())} | found.get(node, {})
+            return {1: (leaf_costs[node], ())} | with_a_split.get(node, {})
 
-        for split in reversed(self._splits):
-            room = self._max_leaves - self._nodes[nodes[split]][1] + 1
+        for split in reversed(self._in_order_of_preference(coded)):
+            node, children = self._tree.node.item(split), self._children(split)
+            room = self._max_leaves - self._places[node].fewest_leaves + 1
             options: Options = {0: (0.0, split)}
-            for child in range(first_child[split], first_child[split + 1]):
-                options = _combined(options, options_at(child), room - (first_child[split + 1] - child - 1))
-            own = found[nodes[split]]
-            own |= {leaves: new for leaves, new in options.items() if new[0] <= own.get(leaves, (inf,))[0]}
-        best = [min(options_at(root).values(), key=lambda option: option[0])[1] for root in range(growth.n_roots)]
-        return np.fromiter(_flattened(best), np.intp)
+            for child in children:
+                later_siblings = children.stop - child - 1
+                options = _combined(options, options_at(child), room - later_siblings)
+            best = with_a_split[node]
+            for n_leaves, option in options.items():
+                if n_leaves not in best or option[0] <= best[n_leaves][0]:
+                    best[n_leaves] = option
+
+        cheapest = [min(options_at(root).values(), key=lambda option: option[0]) for root in range(self._tree.n_roots)]
+        return np.fromiter(_flattened([splits for _, splits in cheapest]), np.intp)
+
+    def _in_order_of_preference(self, coded: Sequence[Coded]) -> list[int]:
+        """Parents before children. Of a node's splits, those on the kind of column that the table has first."""
+        kinds = [kind_of(column) for column in coded]
+        first_of_kind = {kind: kinds.index(kind) for kind in set(kinds)}
+        precedence = np.array([first_of_kind[kind] for kind in kinds], np.intp)
+        splits = np.array(self._usable, np.intp)
+        by_precedence = precedence.take(self._tree.column.take(splits), mode="clip")
+        return splits[np.lexsort((by_precedence, self._tree.node.take(splits)))].tolist()
+
+    def _children(self, split: int) -> range:
+        return range(self._tree.first_child.item(split), self._tree.first_child.item(split + 1))
 
     def _leaf_costs(self, class_weights: np.ndarray | None) -> list[float]:
-        """Errors or impurity. Of two trees that tie, the smaller wins, and then the purer."""
-        growth = self._growth
-        own, scored = (counts.times(class_weights) for counts in growth.counts())
-        costs = masses = node_masses(scored, self._settings.criterion)
-        if self._settings.leaf_choice == "accuracy":
-            costs = scored.totals - scored.of_class(own.largest())
-        costs = costs + TIE * scored.totals[0] * (2 + masses / max(masses[0], TIE))
+        """Losses or impurity. Of two trees that tie, the smaller wins, and then the purer."""
+        settings = self._grower.settings
+        own, scored = (_weighted(stats, class_weights) for stats in self._tree.stats())
+        impurities = total_impurities(scored, settings.criterion)
+        costs = self._grower.target.leaf_losses(own, scored) if settings.leaf_choice == "accuracy" else impurities
+        whole = scored.totals[0] if isinstance(scored, NodeCounts) else costs[0]
+        costs = costs + TIE * whole * (2 + impurities / (impurities[0] or 1))
         # An edit must stand, so no node on the way to one can be a leaf.
-        split_nodes = np.unique(growth.node)
-        costs[split_nodes[growth.steering.is_steered(split_nodes)]] = 1e300
+        split_nodes = np.unique(self._tree.node)
+        costs[split_nodes[self._grower.edits.lead_through(split_nodes)]] = NEVER_A_LEAF
         return costs.tolist()
+
+
+def _weighted(stats: NodeStats, class_weights: np.ndarray | None) -> NodeStats:
+    return stats.times(class_weights) if isinstance(stats, NodeCounts) else stats
 
 
 def _combined(some: Options, others: Options, room: int) -> Options:
     best: Options = {}
-    for leaves, (cost, splits) in some.items():
-        for more, (other_cost, other_splits) in others.items():
-            if (total := leaves + more) <= room and (total not in best or cost + other_cost < best[total][0]):
+    for n_leaves, (cost, splits) in some.items():
+        for n_more, (other_cost, other_splits) in others.items():
+            total = n_leaves + n_more
+            if total <= room and (total not in best or cost + other_cost < best[total][0]):
                 best[total] = (cost + other_cost, (splits, other_splits))
     return best
 

@@ -39,7 +39,8 @@ def _cut(source: Coded, feature: Feature, cut: float) -> Coded:
     highest_below = tops.searchsorted(cut) if source.numbers is None else tops.searchsorted(cut, "right") - 1
     others = source.codes[len(feature.cells) :]
     sides = np.where(others == source.gap_code, column.missing_code, others > highest_below).astype(np.uint8)
-    return Coded(column, "threshold", np.concatenate([column.encode_numbers(feature.cells), sides]))
+    codes = np.concatenate([column.encode_numbers(feature.cells), sides])
+    return Coded(column, "threshold", codes, is_by_hand=True)
 
 
 def _group_of(wish: Wish, source: Coded) -> np.ndarray:

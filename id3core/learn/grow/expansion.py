@@ -1,4 +1,4 @@
-"""Deciding a block of nodes: the split that each gets, whether it stands, and which of its children can grow on."""
+"""Expanding a block of nodes: the split that each gets, whether it stands, and which of its children can grow on."""
 
 from dataclasses import dataclass
 from math import inf, log
@@ -6,92 +6,112 @@ from math import inf, log
 import numpy as np
 
 from id3core.learn.count.block import Block
-from id3core.learn.grow.partition import Children, Partitioner
-from id3core.learn.split.criteria import LOOSE_TIE, TIE
+from id3core.learn.grow.partition import Children, partition
+from id3core.learn.split.criteria import LOOSE_TIE, rounded_gains
 from id3core.learn.split.significance import split_tests
-from id3core.learn.split.splitter import Scores, Splitter, Tables
+from id3core.learn.split.splitter import Scores, Splitter
 from id3core.limits import MAX_DEPTH
-from id3core.tree.counts import NodeCounts
-from id3core.tree.tree import Reason
+from id3core.tree.tree import NodeStats, Reason
 
-OPEN = Reason.NOT_GROWN
+OPEN = Reason.NOT_GROWN  # in place of a leaf's reason, for a node that could be split
 
 
 @dataclass(frozen=True)
-class Families:
-    """Some splits and their children. Looking ahead gives a node several splits, ranked from 0."""
+class Expansion:
+    """Some splits and their children. Looking ahead gives a node several splits."""
 
     node: np.ndarray  # (splits,)
     column: np.ndarray
     gain: np.ndarray  # rows times gain
-    rank: np.ndarray
+    is_best: np.ndarray  # among its node's splits
     verdict: np.ndarray  # Reason.SPLIT, or why the split was refused
-    split: np.ndarray  # (children,) the split that made each
+    children: Children
+    depth: np.ndarray  # (children,)
     reason: np.ndarray  # why it cannot be split, or OPEN
-    counts: NodeCounts  # the rows that are evidence
-    all_counts: NodeCounts
-    spans: np.ndarray
-    waiting: Block  # the open children
+    own_stats: NodeStats  # of the user's own rows
+    all_stats: NodeStats  # with any extra rows
+
+    def open_children(self) -> np.ndarray:
+        is_open = self.reason == OPEN
+        if self.verdict.any():
+            is_open &= (self.verdict == Reason.SPLIT).take(self.children.split)
+        return is_open.nonzero()[0]
 
 
 class Expander:
-    def __init__(self, search: Splitter, fewest_rows: float) -> None:
+    def __init__(self, splitter: Splitter, fewest_rows: float) -> None:
         """A node with under `fewest_rows` is not split."""
-        self.search, self.fewest_rows = search, fewest_rows
-        self._settings, self._partitioner = search.settings, Partitioner(search)
+        self.splitter = splitter
+        self.fewest_rows = fewest_rows
+        self._settings = splitter.settings
 
-    def best(self, block: Block, depths: np.ndarray, counted: Tables | None, alone: bool) -> Families | None:
+    def by_best_columns(self, block: Block, nodes: np.ndarray, depths: np.ndarray, scores: Scores) -> Expansion | None:
         """None if no node has a candidate."""
-        scores, settings = self.search.score(block, counted, alone), self._settings
-        places, columns, ranks = scores.ranked(
-            np.maximum((settings.lookahead if settings.max_leaves else 1) - depths, 1)
-        )
+        if self._settings.max_leaves and self._settings.lookahead > 1:
+            places, columns, ranks = scores.ranked_columns(np.maximum(self._settings.lookahead - depths, 1))
+        else:
+            places, columns = scores.best_columns()
+            ranks = np.zeros(len(places), np.intp)
         if not len(places):
             return None
-        order = self.search.group_of.take(columns).argsort(kind="stable")
-        return self.families(block, depths, scores, places.take(order), columns.take(order), ranks.take(order))
+        by_group = self.splitter.group_of.take(columns).argsort(kind="stable")
+        places, columns, is_best = places.take(by_group), columns.take(by_group), ranks.take(by_group) == 0
+        return self.by_columns(block, nodes, depths, scores, places, columns, is_best)
 
-    def families(
+    def by_columns(
         self,
         block: Block,
+        nodes: np.ndarray,
         depths: np.ndarray,
         scores: Scores,
         places: np.ndarray,
         columns: np.ndarray,
-        ranks: np.ndarray,
+        is_best: np.ndarray,
         may_refuse: bool = True,
-    ) -> Families:
-        children = self._partitioner.children(block, scores, places, columns)
-        all_counts, evidence = children.block.counts(), self.search.data.is_own
-        counts = all_counts if evidence is None else children.block.counts(evidence)
-        gain, verdict = scores.gain[places, columns], np.zeros(len(places), np.uint8)
-        if may_refuse and self._settings.pre_prune and self._settings.pre_prune_rule == "chi-squared":
-            verdict[self._not_significant(scores.merit[places, columns], children, counts)] = Reason.PRE_PRUNED
+    ) -> Expansion:
+        """`nodes` and `depths` describe the block's nodes. The last three arrays describe the splits to make."""
+        data = self.splitter.data
+        children = partition(self.splitter, block, scores, places, columns)
+        all_stats = children.stats(data.target)
+        own_stats = all_stats if data.is_own is None else children.stats(data.target, data.is_own)
+        gain = scores.gain[places, columns]
+
+        verdict = np.zeros(len(places), np.uint8)
+        if may_refuse and self._settings.stops_by_test:
+            verdict[self._could_be_chance(scores.merit[places, columns], children, own_stats)] = Reason.PRE_PRUNED
         if may_refuse and self._settings.min_gain:
-            verdict[gain < self._settings.min_gain - TIE] = Reason.MIN_GAIN
-        reason = self.reasons(counts, depths.take(places).take(children.split) + 1)
-        still_open = np.flatnonzero((reason == OPEN) & (verdict == Reason.SPLIT).take(children.split))
-        splits = block.nodes.take(places), columns, (gain * scores.sizes.take(places)).round(7), ranks, verdict
-        return Families(
-            *splits, children.split, reason, counts, all_counts, children.spans, children.block.take(still_open)
+            verdict[gain < self._settings.min_gain - 1e-9 * scores.units.take(places)] = Reason.MIN_GAIN
+
+        child_depths = (depths.take(places) + 1).take(children.split)
+        return Expansion(
+            node=nodes.take(places),
+            column=columns,
+            gain=rounded_gains(gain * scores.sizes.take(places), all_stats),
+            is_best=is_best,
+            verdict=verdict,
+            children=children,
+            depth=child_depths,
+            reason=self.reasons(own_stats, child_depths),
+            own_stats=own_stats,
+            all_stats=all_stats,
         )
 
-    def reasons(self, counts: NodeCounts, depths: np.ndarray) -> np.ndarray:
-        """Why each of some new nodes is a leaf whatever its rows hold, or OPEN."""
+    def reasons(self, stats: NodeStats, depths: np.ndarray) -> np.ndarray:
+        """Why each of some new nodes is a leaf whatever its columns hold, or OPEN. A later reason wins."""
         settings = self._settings
-        reason = np.full(len(counts), OPEN if self.search.groups else Reason.NO_CANDIDATE, np.uint8)
+        reason = np.full(len(depths), OPEN if self.splitter.groups else Reason.NO_CANDIDATE, np.uint8)
         if self.fewest_rows:
-            reason[counts.totals < self.fewest_rows * (1 - LOOSE_TIE / 4)] = Reason.MIN_SPLIT
+            reason[stats.totals < self.fewest_rows * (1 - LOOSE_TIE / 4)] = Reason.MIN_SPLIT
         if settings.max_leaves is not None:
             reason[depths + 1 >= settings.max_leaves] = Reason.MAX_LEAVES
-        reason[depths >= (MAX_DEPTH if settings.max_depth is None else min(settings.max_depth, MAX_DEPTH))] = (
-            Reason.MAX_DEPTH
-        )
-        np.putmask(reason, counts.starts[1:] - counts.starts[:-1] == 1, Reason.PURE)
+        deepest = MAX_DEPTH if settings.max_depth is None else min(settings.max_depth, MAX_DEPTH)
+        reason[depths >= deepest] = Reason.MAX_DEPTH
+        reason[self.splitter.data.target.is_pure(stats)] = Reason.PURE
         return reason
 
-    def _not_significant(self, merits: np.ndarray, children: Children, counts: NodeCounts) -> np.ndarray:
+    def _could_be_chance(self, merits: np.ndarray, children: Children, stats: NodeStats) -> np.ndarray:
         level = self._settings.significance
-        if self._settings.criterion == "chi-squared":
-            return np.minimum(-merits, 0) > (log(level) if level else -inf)
-        return split_tests(counts, children.split).p > level
+        if not self._settings.chooses_by_test:
+            return split_tests(stats, children.split).p > level
+        adjusted_log_p = np.minimum(-merits, 0)
+        return adjusted_log_p > (log(level) if level else -inf)

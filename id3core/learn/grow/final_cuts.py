@@ -12,7 +12,7 @@ from id3core.learn.grow.by_hand import HandColumn
 from id3core.tree.tree import Tree
 
 
-def settled(
+def with_final_cuts(
     tree: Tree, coded: Sequence[Coded], hand_columns: Sequence[HandColumn], cut_at: str
 ) -> tuple[Tree, tuple[Column, ...]]:
     """`tree.column` counts through `coded` and on through `hand_columns`."""

@@ -1,175 +1,158 @@
 """A tree, or several, while they grow. Nodes and splits are numbered in the order in which they were made."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from id3core.learn.count.block import Block
-from id3core.learn.count.subtraction import LargeNodes
-from id3core.learn.grow.edits import Steering
-from id3core.learn.grow.expansion import OPEN, Expander, Families
-from id3core.progress import Progress
-from id3core.threads import map_in_threads
-from id3core.tree.counts import NodeCounts, first_of_each, ranges
-from id3core.tree.tree import Reason, Tree
+from id3core.learn.coded import Coded
+from id3core.learn.count.subtraction import Lineage
+from id3core.learn.grow.expansion import OPEN, Expansion
+from id3core.learn.grow.spans import spans_of
+from id3core.learn.split.best_splits import Branches
+from id3core.tree.counts import ranges
+from id3core.tree.tree import NodeStats, Reason, Tree
 
-# Nodes are worked through in blocks that need about this many scratch numbers, so that they stay in cache.
-BLOCK_SIZE = 2**21
+NO_SPLIT = -1
 
 
-class Growth:
-    """Examining a node finds its split and makes its children, which then wait to be examined in turn.
+class GrowingTree:
+    """It records every split that was found. Which of them are kept is for the caller to say, at the end."""
 
-    Which of the waiting nodes are examined, and which splits are kept in the end, is for the caller to say.
-    """
+    def __init__(self, own_stats: NodeStats, all_stats: NodeStats, reasons: np.ndarray) -> None:
+        """The arguments describe the roots."""
+        self.n_roots = len(reasons)
+        # By node.
+        self.origin = np.full(self.n_roots, NO_SPLIT)  # the split that made it
+        self.depth = np.zeros(self.n_roots, np.intp)
+        self.best_split = np.full(self.n_roots, NO_SPLIT)
+        self.reason = reasons  # why it is a leaf, if it has no split
+        # By split, as in Expansion.
+        self.node = np.empty(0, np.intp)
+        self.column = np.empty(0, np.intp)
+        self.gain = np.empty(0)
+        self.verdict = np.empty(0, np.uint8)
+        self.first_child = np.array([self.n_roots])  # a split's children end where the next split's begin
 
-    def __init__(self, splitter: Expander, steering: Steering, roots: Block, progress: Progress | None) -> None:
-        self.splitter, self.steering, self._progress = splitter, steering, progress
-        self._large, self._n_rows, self._n_rounds = LargeNodes(splitter.search), len(roots.rows), 0
-        self._counts, self._all_counts = [roots.counts(splitter.search.data.is_own)], [roots.counts()]
-        self._spans = [np.empty((3, 0), np.int32)]
-        self.n_roots, none = len(roots), np.empty(0, np.intp)
-        # By node: the split that made it, its depth, its best split or -1, and why it is a leaf if no split is kept.
-        self.origin, self.depth, self.best = (
-            np.full(len(roots), -1),
-            np.zeros(len(roots), np.intp),
-            np.full(len(roots), -1),
-        )
-        self.reason = splitter.reasons(self._counts[0], self.depth)
-        # By split, as in Families. A split's children end where the next split's begin.
-        self.node, self.column, self.gain, self.verdict = none, none, np.empty(0), np.empty(0, np.uint8)
-        self.first_child = np.array([len(roots)])
-        self.waiting = roots.take(np.flatnonzero(self.reason == OPEN))
+        self._has_extra_rows = all_stats is not own_stats
+        self._own_stats = [own_stats]
+        self._all_stats = [all_stats]
+        self._branches: list[Branches] = []
 
-    def examine(self, wanted: np.ndarray | None = None) -> None:
-        """`wanted` is a mask of the waiting nodes, or None for all."""
-        block, left = self.waiting, []
-        if wanted is not None and not wanted.all():
-            block, left = block.take(np.flatnonzero(wanted)), [block.take(np.flatnonzero(~wanted))]
-        self.reason[block.nodes] = Reason.NO_CANDIDATE
-        steered = self.steering.is_steered(block.nodes)
-        found = [self._steered(block.take(np.array([place]))) for place in np.flatnonzero(steered)]
-        found += self._searched(block.take(np.flatnonzero(~steered))) if not steered.all() else []
-        born = self._add([families for families in found if families is not None])
-        self.waiting = Block.joined(left + born) if left or born else block.take(np.empty(0, np.intp))
-        self._large.keep_only(self.node.take(self.origin.take(self.waiting.nodes)) if len(self.node) else self.node)
-        self._n_rounds += 1
-        if self._progress:
-            self._progress(1 - min(len(self.waiting.rows) / self._n_rows, 1) * 0.93**self._n_rounds)
+    @property
+    def n_nodes(self) -> int:
+        return len(self.origin)
 
-    def _steered(self, block: Block) -> Families | None:
-        if self.steering.wants_leaf(node := int(block.nodes[0])):
-            self.reason[node] = Reason.FORCED_LEAF
-            return None
-        return self.steering.families(block, self.depth.take(block.nodes))
+    @property
+    def n_splits(self) -> int:
+        return len(self.node)
 
-    def _searched(self, block: Block) -> list[Families | None]:
-        origin = self.origin.take(block.nodes)
-        parents, n_siblings = (
-            np.append(self.node, -1).take(origin),
-            np.append(np.diff(self.first_child), 0).take(origin),
-        )
-        is_counted = self._large.count(block, origin, parents, n_siblings)
-        parts = list(self._blocks(block, is_counted))
+    def add(self, expansions: list[Expansion]) -> list[int]:
+        """Gives the new splits and nodes their numbers, and returns that of each expansion's first child."""
+        first_nodes, origins, last_children = [], [], []
+        next_node, next_split = self.n_nodes, self.n_splits
+        for expansion in expansions:
+            first_nodes.append(next_node)
+            origins.append(expansion.children.split + next_split)
+            last_children.append(expansion.children.branches.n_branches.cumsum() + next_node)
+            best = expansion.is_best.nonzero()[0]
+            self.best_split[expansion.node.take(best)] = best + next_split
+            self._own_stats.append(expansion.own_stats)
+            self._all_stats.append(expansion.all_stats)
+            self._branches.append(expansion.children.branches)
+            next_node += len(expansion.reason)
+            next_split += len(expansion.node)
 
-        def decide(places: np.ndarray) -> Families | None:
-            part = block.take(places)
-            counted = self._large.stacked(part) if is_counted[places[0]] else None
-            return self.splitter.best(part, self.depth.take(part.nodes), counted, alone=len(parts) == 1)
+        self.best_split = np.concatenate([self.best_split, np.full(next_node - self.n_nodes, NO_SPLIT)])
+        self.origin = np.concatenate([self.origin, *origins])
+        self.depth = np.concatenate([self.depth] + [expansion.depth for expansion in expansions])
+        self.reason = np.concatenate([self.reason] + [expansion.reason for expansion in expansions])
+        self.node = np.concatenate([self.node] + [expansion.node for expansion in expansions])
+        self.column = np.concatenate([self.column] + [expansion.column for expansion in expansions])
+        self.gain = np.concatenate([self.gain] + [expansion.gain for expansion in expansions])
+        self.verdict = np.concatenate([self.verdict] + [expansion.verdict for expansion in expansions])
+        self.first_child = np.concatenate([self.first_child, *last_children])
+        return first_nodes
 
-        return map_in_threads(decide, parts, len(block.rows))
+    def lineage(self, nodes: np.ndarray) -> Lineage:
+        origins = self.origin.take(nodes)
+        parents = np.append(self.node, -1).take(origins)
+        n_siblings = np.append(np.diff(self.first_child), 0).take(origins)
+        return Lineage(nodes, origins, parents, n_siblings)
 
-    def _blocks(self, block: Block, is_counted: np.ndarray) -> Iterator[np.ndarray]:
-        """Work grows with the most classes at any one node, so nodes with many are kept apart from those with few."""
-        search, sizes = self.splitter.search, block.sizes
-        n_classes = block.runs.starts[1:] - block.runs.starts[:-1]
-        needs = 4 * sizes
-        for group in search.groups:
-            cells = sizes * len(group.indexes)
-            counting = np.where(is_counted, 0, cells) if group.is_narrow else cells
-            needs = np.maximum(needs, counting + np.minimum(cells, group.width) * (n_classes // 2 + 4))
-        bands = is_counted.astype(np.intp)
-        if search.data.n_classes >= 8 and needs.sum() > BLOCK_SIZE / 8:
-            bands += 2 * np.ceil(np.log2(n_classes)).astype(np.intp) * ~is_counted
-        order = bands.argsort(kind="stable")
-        is_first = first_of_each((needs.take(order).cumsum() - 1) // BLOCK_SIZE) | first_of_each(bands.take(order))
-        return (order[start:stop] for start, stop in pairwise([*np.flatnonzero(is_first).tolist(), len(order)]))
+    def stats(self) -> tuple[NodeStats, NodeStats]:
+        """Of every node: for the user's own rows, and with any extra rows."""
+        self._own_stats = [_joined(self._own_stats)]
+        self._all_stats = [_joined(self._all_stats)] if self._has_extra_rows else list(self._own_stats)
+        return self._own_stats[0], self._all_stats[0]
 
-    def _add(self, found: list[Families]) -> list[Block]:
-        """Gives the new splits and nodes their numbers, and returns those that wait."""
-        if not found:
-            return []
-        n_splits, n_nodes, origins, born = len(self.node), len(self.origin), [], []
-        for families in found:
-            families.spans[0] += n_nodes
-            origins.append(families.split + n_splits)
-            born.append(replace(families.waiting, nodes=families.waiting.nodes + n_nodes))
-            self.steering.descend(families, n_nodes)
-            n_splits, n_nodes = n_splits + len(families.node), n_nodes + len(families.split)
-        self._spans += [families.spans for families in found]
-        self._counts += [families.counts for families in found]
-        self._all_counts += [families.all_counts for families in found]
-
-        first_split, first_node, origin = len(self.node), len(self.origin), np.concatenate(origins)
-        for name in ("node", "column", "gain", "verdict", "reason"):
-            setattr(self, name, np.concatenate([getattr(self, name), *(getattr(families, name) for families in found)]))
-        starts = np.flatnonzero(first_of_each(origin)) + first_node
-        self.first_child = np.concatenate([self.first_child[:-1], starts, [n_nodes]])
-        self.origin = np.concatenate([self.origin, origin])
-        self.depth = np.concatenate([self.depth, self.depth.take(self.node.take(origin)) + 1])
-        self.best = np.concatenate([self.best, np.full(len(origin), -1)])
-        firsts = np.flatnonzero(np.concatenate([families.rank for families in found]) == 0) + first_split
-        self.best[self.node.take(firsts)] = firsts
-        return born
-
-    def counts(self) -> tuple[NodeCounts, NodeCounts]:
-        """Those of the rows that are evidence, and of all rows."""
-        if len(self._counts) > 1:
-            self._counts, same = [NodeCounts.joined(self._counts)], self.splitter.search.data.is_own is None
-            self._all_counts = [self._counts[0] if same else NodeCounts.joined(self._all_counts)]
-        return self._counts[0], self._all_counts[0]
+    def best_gains(self) -> np.ndarray:
+        """(nodes,) Rows times gain for each node's best split, or 0."""
+        return np.append(self.gain, 0).take(self.best_split)
 
     def leaf_reasons(self) -> np.ndarray:
         """(nodes,) Why each is a leaf, if none of its splits is kept."""
-        verdicts = np.where(self.verdict == Reason.SPLIT, np.uint8(Reason.MAX_LEAVES), self.verdict)
-        reasons = np.where(self.best >= 0, np.append(verdicts, np.uint8(0)).take(self.best), self.reason)
-        reasons[reasons == OPEN] = Reason.MAX_LEAVES
+        reasons = self.reason.copy()
+        has_split = self.best_split != NO_SPLIT
+        reasons[has_split] = self.verdict.take(self.best_split[has_split])
+        reasons[(reasons == OPEN) | (reasons == Reason.SPLIT)] = Reason.MAX_LEAVES
         return reasons
 
-    def trees(self, kept: np.ndarray) -> Iterator[tuple[Tree, np.ndarray]]:
-        """For each root, the tree of these splits, and each of its nodes' number here.
+    def trees(self, kept: np.ndarray, coded: Sequence[Coded], shares_gaps: bool) -> Iterator[tuple[Tree, np.ndarray]]:
+        """For each root, the tree of the `kept` splits, and each of its nodes' number here.
 
         A leaf whose best split was refused or not kept has that split's children as ghosts.
         """
-        shown, reason = self.best.copy(), self.leaf_reasons()
-        shown[self.node.take(kept)], reason[self.node.take(kept)] = kept, Reason.SPLIT
-        spans, counts = np.concatenate(self._spans, axis=1), self.counts()[0]
-        for root in range(self.n_roots):
-            nodes, is_live = self._breadth_first(root, shown, reason == Reason.SPLIT)
-            has_children = np.flatnonzero(is_live & (shown.take(nodes) >= 0))
-            splits, column, reasons = shown.take(nodes.take(has_children)), np.full(len(nodes), -1), reason.take(nodes)
-            column[has_children] = self.column.take(splits)
-            parent = np.append(-1, has_children.repeat(np.diff(self.first_child).take(splits)))
-            reasons[~is_live & (reasons != Reason.PURE)] = Reason.NOT_GROWN
-            in_order = np.array_equal(nodes, np.arange(len(shown)))
-            own = (counts, spans) if in_order else (counts.take(nodes), self._spans_of(spans, splits, nodes))
-            yield Tree(parent.astype(np.int32), column.astype(np.int32), own[0], reasons, own[1]), nodes
+        shown_split = self.best_split.copy()
+        shown_split[self.node.take(kept)] = kept
+        all_reasons = self.leaf_reasons()
+        all_reasons[self.node.take(kept)] = Reason.SPLIT
+        all_spans = self._spans(coded, shares_gaps)
+        own_stats = self.stats()[0]
+        n_children = np.diff(self.first_child)
 
-    def _spans_of(self, spans: np.ndarray, splits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        for root in range(self.n_roots):
+            nodes, is_live = self._breadth_first(root, shown_split, all_reasons == Reason.SPLIT)
+            parents = (is_live & (shown_split.take(nodes) != NO_SPLIT)).nonzero()[0]
+            splits = shown_split.take(nodes.take(parents))
+            parent = np.append(-1, parents.repeat(n_children.take(splits))).astype(np.int32)
+            column = np.full(len(nodes), -1, np.int32)
+            column[parents] = self.column.take(splits)
+            reasons = all_reasons.take(nodes)
+            reasons[~is_live & (reasons != Reason.PURE)] = Reason.NOT_GROWN
+            spans = self._renumbered_spans(all_spans, splits, nodes)
+            yield Tree(parent, column, own_stats.take(nodes), reasons, spans), nodes
+
+    def _spans(self, coded: Sequence[Coded], shares_gaps: bool) -> np.ndarray:
+        if not self._branches:
+            return np.empty((3, 0), np.int32)
+        child_weights = self.stats()[1].totals[self.n_roots :]
+        spans = spans_of(Branches.joined(self._branches), self.column, coded, child_weights, shares_gaps)
+        spans[0] += self.n_roots
+        return spans
+
+    def _renumbered_spans(self, spans: np.ndarray, splits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         """Those of some splits, with their children numbered by their places in `nodes`."""
-        n_spans = np.bincount(self.origin.take(spans[0]), minlength=len(self.node))
-        own = spans.take(ranges((n_spans.cumsum() - n_spans).take(splits), n_spans.take(splits)), axis=1)
-        number = np.empty(len(self.origin), np.int32)
-        number[nodes] = np.arange(len(nodes))
-        own[0] = number.take(own[0])
+        n_spans = np.bincount(self.origin.take(spans[0]), minlength=self.n_splits)
+        first_spans = n_spans.cumsum() - n_spans
+        own = spans.take(ranges(first_spans.take(splits), n_spans.take(splits)), axis=1)
+        place_of_node = np.empty(self.n_nodes, np.int32)
+        place_of_node[nodes] = np.arange(len(nodes))
+        own[0] = place_of_node.take(own[0])
         return own
 
-    def _breadth_first(self, root: int, shown: np.ndarray, is_split: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        levels, live, n_children = [np.array([root])], [np.ones(1, bool)], np.diff(self.first_child)
-        while len(parents := levels[-1].compress(live[-1] & (shown.take(levels[-1]) >= 0))):
-            splits = shown.take(parents)
-            levels.append(ranges(self.first_child.take(splits), n_children.take(splits)))
-            live.append(is_split.take(parents).repeat(n_children.take(splits)))
-        return np.concatenate(levels), np.concatenate(live)
+    def _breadth_first(self, root: int, shown_split: np.ndarray, is_split: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes of one tree, and which of them are live."""
+        n_children = np.diff(self.first_child)
+        has_split = shown_split != NO_SPLIT
+        levels = [np.array([root])]
+        is_live = [np.ones(1, bool)]
+        while len(parents := levels[-1].compress(is_live[-1] & has_split.take(levels[-1]))):
+            splits = shown_split.take(parents)
+            family_sizes = n_children.take(splits)
+            levels.append(ranges(self.first_child.take(splits), family_sizes))
+            is_live.append(is_split.take(parents).repeat(family_sizes))
+        return np.concatenate(levels), np.concatenate(is_live)
+
+
+def _joined(parts: list[NodeStats]) -> NodeStats:
+    return parts[0] if len(parts) == 1 else type(parts[0]).joined(parts)  # type: ignore[arg-type]

@@ -1,145 +1,113 @@
-"""Carrying out chosen splits: which codes lead to which child, and which rows end up there."""
+"""Carrying out chosen splits: sending each row of a node to its child."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from id3core.learn.count.block import Block, steps
-from id3core.learn.count.tally import Tally
+from id3core.lazy import lazy
+from id3core.learn.count.block import Block, run_lengths
+from id3core.learn.split.best_splits import Branches
 from id3core.learn.split.splitter import Scores, Splitter
-from id3core.tree.counts import first_of_each, ranges
+from id3core.learn.target import Target
+from id3core.tree.counts import first_of_each
+from id3core.tree.tree import NodeStats
 
-# In place of a child: gaps go to the heaviest child in prediction, and in training are shared among all.
-HEAVIEST = -1
+SLOTS_WORTH_A_TABLE = 32  # for each row; with more, searching is quicker than filling a table
 
 
-@dataclass(frozen=True)
-class Children:
-    """Children are numbered from 0, in the order of their splits."""
+@dataclass(frozen=True, eq=False)
+class SharedRows:
+    """Children that each have a share of their parent's rows with gaps, as in C4.5.
 
+    Copies of those rows multiply at every level, so they are made only for the children that are taken.
+    """
+
+    parts: Block  # each child's known rows, and then each split's rows with gaps
     split: np.ndarray  # (children,) the split that made each
-    spans: np.ndarray  # (3, spans) as in Tree
-    block: Block
+    shares: np.ndarray  # (children,)
+
+    def __len__(self) -> int:
+        return len(self.split)
+
+    @lazy
+    def lengths(self) -> np.ndarray:
+        return self.parts.lengths[: len(self)] + self.parts.lengths.take(len(self) + self.split)
+
+    def take(self, children: np.ndarray) -> Block:
+        places, shares = self._pairs(children)
+        pairs = self.parts.take(places)
+        return Block(pairs.rows, pairs.each_weight * pairs.per_row(shares), self.lengths.take(children))
+
+    def stats(self, target: Target, only: np.ndarray | None) -> NodeStats:
+        places, shares = self._pairs(np.arange(len(self)))
+        pairs = target.stats(self.parts, only).take(places)
+        return target.pooled(pairs, np.arange(len(places)) // 2, len(self), shares)
+
+    def _pairs(self, children: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each child in turn: the places of its two parts, and its share of each."""
+        places = np.array([children, len(self) + self.split.take(children)])
+        shares = np.array([np.ones(len(children)), self.shares.take(children)])
+        return places.T.ravel(), shares.T.ravel()
 
 
-class Partitioner:
-    def __init__(self, search: Splitter) -> None:
-        self._search, coded = search, search.data.coded
-        self._gap_codes = search.divider.gap_codes
-        self._keeps_gaps = np.array([column.column.fill is None for column in coded])
-        self._is_exact = np.array([column.numbers is not None for column in coded])
-        self._shares = search.settings.missing == "share"
+@dataclass(frozen=True, eq=False)
+class Children:
+    """They are numbered from 0, in the order of their splits."""
 
-    def children(self, block: Block, scores: Scores, places: np.ndarray, columns: np.ndarray) -> Children:
-        """Split the nodes at these places on these columns. Splits on one group of columns must be neighbours."""
-        n_children, split, branch, first, last = self._branches(scores, places, columns)
-        first_child = n_children.cumsum() - n_children
-        child = np.where(branch == HEAVIEST, HEAVIEST, first_child.take(split) + branch)
-        parents = block.take(places)
-        child_of_row = self._child_of_row(parents, columns, split, first, child)
-        rows, weights, labels = parents.rows, parents.weights, parents.per_row(parents.runs.classes)
-        if (to_heaviest := np.flatnonzero(child == HEAVIEST)).size:
-            known = np.bincount(child_of_row + 1, weights, n_children.sum() + 1)[1:]
-            child[to_heaviest] = _heaviest(known, first_child).take(split.take(to_heaviest))
-            if self._shares and child_of_row.min() == HEAVIEST:
-                shares = known / np.add.reduceat(known, first_child).repeat(n_children)
-                source, child_of_row, parts = _shared(parents, child_of_row, first_child, n_children, shares)
-                rows, weights, labels = rows.take(source), parents.each_weight.take(source) * parts, labels.take(source)
-        shape = (int(n_children.sum()), self._search.data.n_classes)
-        divided = Block.sorted_from(rows, weights, child_of_row, labels, shape)
-        return Children(np.arange(len(places)).repeat(n_children), np.array([child, first, last], np.int32), divided)
+    branches: Branches
+    split: np.ndarray  # (children,) the split that made each
+    rows: Block | SharedRows
 
-    def _branches(self, scores: Scores, places: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Each split's number of children. Then the split, branch, first code and last code of each span, in order."""
-        search, groups = self._search, self._search.group_of.take(columns)
-        n_children, spans, needs_gap_span = [], [], []
-        for start, stop in _runs(groups):
-            group, own = search.groups[groups[start]], columns[start:stop]
-            segments = places[start:stop] * len(group.indexes) + search.place_in_group.take(own)
-            tally = scores.tallies[groups[start]].take(segments)
-            if group.style == "each":
-                tally = tally.only(tally.sizes > 0)
-                branch = np.arange(len(tally.slots)) - tally.spread(tally.starts)
-            else:
-                branch = np.asarray(search.divider.divide(group.style, tally, detail=True).branch, np.intp)
-            n_children.append(np.maximum.reduceat(branch, tally.starts) + 1)
-            spans.append(self._spans(group.style, tally, branch))
-            spans[-1][0] += start
-            wanted = self._keeps_gaps.take(own) & (self._shares or group.style == "threshold")
-            needs_gap_span.append(wanted & ~search.divider.gapped(tally))
-        if (lacking := np.flatnonzero(np.concatenate(needs_gap_span))).size:
-            gap = self._gap_codes.take(columns.take(lacking))
-            spans.append(np.array([lacking, np.full(len(gap), HEAVIEST), gap, gap]))
-        joined = np.concatenate(spans, axis=1)
-        return np.concatenate(n_children), *(joined[:, joined[0].argsort(kind="stable")] if lacking.size else joined)
-
-    def _spans(self, style: str, tally: Tally, branch: np.ndarray) -> np.ndarray:
-        """(4, spans) A category leads to a child only if it was present. Ordered values all lead somewhere."""
-        segments, codes, gap = np.arange(len(tally)), tally.codes, self._gap_codes.take(tally.columns)
-        if style == "threshold":
-            uppers = np.flatnonzero(branch)
-            step = uppers.take(uppers.searchsorted(tally.starts))
-            below, above = codes.take(step - 1), codes.take(step)
-            # Of the candidate cuts that divide these rows alike, take the middle one. An exact cut is placed later.
-            is_exact, only_gaps = self._is_exact.take(tally.columns), above == gap
-            below = np.where(only_gaps, gap - 1, np.where(is_exact, below, (below + above - 1) // 2))
-            above, none = np.where(is_exact, above, below + 1), 0 * gap
-            three = [
-                [segments] * 3,
-                [none, none + 1, branch.take(tally.lasts)],
-                [none, above, gap],
-                [below, gap - 1, gap],
-            ]
-            exists = np.array([none == 0, ~only_gaps, codes.take(tally.lasts) == gap])
-            return np.array(three).transpose(0, 2, 1)[:, exists.T]
-        first = last = codes
-        if style == "merged":  # an absent bin goes with the one before it
-            is_value = (codes < tally.spread(gap)) & tally.spread(self._search.divider.ordered.take(tally.columns))
-            following = np.append(codes[1:], 0)
-            following[tally.lasts] = gap
-            last = np.where(is_value, following - 1, codes)
-            first = np.where(is_value & first_of_each(tally.spread(segments)), 0, codes)
-        return np.array([tally.spread(segments), branch, first, last])
-
-    def _child_of_row(
-        self, parents: Block, columns: np.ndarray, split: np.ndarray, first: np.ndarray, child: np.ndarray
-    ) -> np.ndarray:
-        """Each split has a slot for each code of its column, and a span fills the slots up to the next span."""
-        widths = self._gap_codes.take(columns) + 1
-        first_slot = widths.cumsum() - widths
-        slots, bounds = first_slot.repeat(parents.sizes), parents.bounds
-        groups = self._search.group_of.take(columns)
-        for start, stop in _runs(groups):
-            own, places = parents.take(np.arange(start, stop)), self._search.place_in_group.take(columns[start:stop])
-            slots[bounds[start] : bounds[stop]] += self._search.groups[groups[start]].codes_at(own, places)
-        lows, n_slots = first_slot.take(split) + first, int(widths.sum())
-        lows[0] = 0
-        if n_slots > 32 * len(slots):
-            return child.take(lows.searchsorted(slots, "right") - 1)
-        return child.astype(np.int32).repeat(steps(lows, n_slots)).take(slots)
+    def stats(self, target: Target, only: np.ndarray | None = None) -> NodeStats:
+        return self.rows.stats(target, only) if isinstance(self.rows, SharedRows) else target.stats(self.rows, only)
 
 
-def _runs(values: np.ndarray) -> list[tuple[int, int]]:
-    return list(pairwise([*np.flatnonzero(first_of_each(values)).tolist(), len(values)]))
+def partition(splitter: Splitter, block: Block, scores: Scores, places: np.ndarray, columns: np.ndarray) -> Children:
+    """Split the nodes at these places on these columns. Splits on one group of columns must be neighbours."""
+    parents = block.take(places)
+    branches, codes = _branches_and_codes(splitter, parents, scores, places, columns)
+    gap_codes = splitter.rules.gap_codes.take(columns)
+    split = np.arange(len(places)).repeat(branches.n_branches)
+    child_of_row = _child_of_row(parents, codes, branches, gap_codes + 1)
+    if splitter.sets_gaps_aside and (is_gap := codes == parents.per_row(gap_codes)).any():
+        return Children(branches, split, _shared(parents, child_of_row, is_gap, split))
+    return Children(branches, split, Block.sorted_by_node(parents.rows, parents.weights, child_of_row, len(split)))
 
 
-def _heaviest(weights: np.ndarray, first_child: np.ndarray) -> np.ndarray:
-    """Each split's heaviest child, and the first of equals."""
-    most = np.maximum.reduceat(weights, first_child).repeat(steps(first_child, len(weights)))
-    heaviest = np.flatnonzero(weights >= most * (1 - 1e-12))
-    return heaviest.take(heaviest.searchsorted(first_child))
+def _branches_and_codes(
+    splitter: Splitter, parents: Block, scores: Scores, places: np.ndarray, columns: np.ndarray
+) -> tuple[Branches, np.ndarray]:
+    """The branches of each split, and each row's code in the column that its node is split on."""
+    group_numbers = splitter.group_of.take(columns)
+    places_in_group = splitter.place_in_group.take(columns)
+    branches, codes = [], []
+    for start, stop in pairwise([*first_of_each(group_numbers).nonzero()[0].tolist(), len(columns)]):
+        number = group_numbers.item(start)
+        group, in_group = splitter.groups[number], places_in_group[start:stop]
+        branches.append(scores.splits[number].branches(places[start:stop] * len(group) + in_group))
+        rows = parents.rows[parents.starts[start] : parents.ends[stop - 1]]
+        codes.append(group.codes_at(rows, parents.lengths[start:stop], in_group))
+    return Branches.joined(branches), np.concatenate(codes)
 
 
-def _shared(
-    parents: Block, child_of_row: np.ndarray, first_child: np.ndarray, n_children: np.ndarray, shares: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """With a copy of each gap's row in every child: each row's place in `parents`, child and part of its weight."""
-    known, gaps = np.flatnonzero(child_of_row != HEAVIEST), np.flatnonzero(child_of_row == HEAVIEST)
-    split = parents.bounds.searchsorted(gaps, "right") - 1
-    copies = ranges(first_child.take(split), n_children.take(split))
-    return (
-        np.concatenate([known, gaps.repeat(n_children.take(split))]),
-        np.concatenate([child_of_row.take(known), copies]),
-        np.concatenate([np.ones(len(known)), shares.take(copies)]),
-    )
+def _child_of_row(parents: Block, codes: np.ndarray, branches: Branches, n_codes: np.ndarray) -> np.ndarray:
+    """Each split has a slot for each code of its column. A code that it lists leads the slots up to the next one."""
+    first_slots = n_codes.cumsum() - n_codes
+    n_slots = int(first_slots[-1] + n_codes[-1])
+    listed_slots = first_slots.repeat(branches.lengths) + branches.codes
+    listed_slots[branches.starts] = first_slots
+    children = branches.children.astype(np.min_scalar_type(len(branches.codes) * 2))
+    row_slots = parents.per_row(first_slots)
+    row_slots += codes
+    if n_slots > SLOTS_WORTH_A_TABLE * len(row_slots):
+        return children.take(listed_slots.searchsorted(row_slots, "right") - 1)
+    return children.repeat(run_lengths(listed_slots, n_slots)).take(row_slots)
+
+
+def _shared(parents: Block, child_of_row: np.ndarray, is_gap: np.ndarray, split: np.ndarray) -> SharedRows:
+    """A child's share of the gaps is its share of the known rows."""
+    part_of_row = np.where(is_gap, len(split) + parents.node_of_row, child_of_row)
+    parts = Block.sorted_by_node(parents.rows, parents.weights, part_of_row, len(split) + len(parents))
+    known = parts.totals[: len(split)]
+    return SharedRows(parts, split, known / np.bincount(split, known).take(split))

@@ -4,24 +4,27 @@ from statistics import NormalDist
 
 import numpy as np
 
-from id3core.learn.split.criteria import LOOSE_TIE, TIE
+from id3core.learn.split.criteria import LOOSE_TIE
 from id3core.settings import Settings
 
 C45_MARGIN = 0.1
 
 
-def leaf_costs(sizes: np.ndarray, errors: np.ndarray, settings: Settings) -> np.ndarray:
+def leaf_costs(sizes: np.ndarray, errors: np.ndarray, settings: Settings, price_unit: float = 1) -> np.ndarray:
+    """`price_unit` is what `leaf_price` counts: an error, or for an amount the root's squared error."""
     if settings.prune_rule == "error-based":
         return sizes * upper_error_rate(errors, sizes, settings.confidence)
     if settings.prune_rule == "c4.5":
         return errors + c45_extra_errors(errors, sizes, settings.confidence)
-    charges = {"pessimistic": 0.5, "cost-complexity": settings.leaf_price, "reduced-error": 0.0}
+    charges = {"pessimistic": 0.5, "cost-complexity": settings.leaf_price * price_unit, "reduced-error": 0.0}
     return errors + charges[settings.prune_rule]
 
 
-def margin(settings: Settings) -> float:
+def margin(settings: Settings, tie: np.ndarray) -> np.ndarray:
     """How much less than a leaf a split must cost to stay. Only the pessimistic rule keeps it on a tie."""
-    return {"pessimistic": -TIE, "c4.5": C45_MARGIN + LOOSE_TIE}.get(settings.prune_rule, TIE)
+    if settings.prune_rule == "c4.5":
+        return np.full(tie.shape, C45_MARGIN + LOOSE_TIE)
+    return -tie if settings.prune_rule == "pessimistic" else tie
 
 
 def upper_error_rate(errors: np.ndarray, sizes: np.ndarray, confidence: float) -> np.ndarray:

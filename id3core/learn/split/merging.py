@@ -8,9 +8,12 @@ import numpy as np
 
 from id3core.learn.count.tally import Tally
 from id3core.learn.split.criteria import TIE
-from id3core.learn.split.significance import log_p
+from id3core.learn.split.pair_tests import likeliest_pairs
+from id3core.learn.split.rules import SplitRules
 
-PAIRS_AT_ONCE = 2**21
+SUMS_AT_ONCE = 2**18
+# The pairs among which the most alike is sought: all that may merge, or only those with a group that is too small.
+ANY_PAIR, SMALL_PAIR = 0, 1
 
 
 class Step(NamedTuple):
@@ -20,86 +23,120 @@ class Step(NamedTuple):
     first: np.ndarray
     second: np.ndarray
     log_p: np.ndarray
-    merged: np.ndarray  # whether the pair was joined; if not, that table is done
+    is_merged: np.ndarray  # whether the pair is joined; if not, that table is done
 
 
-def merged_branches(tally: Tally, ordered: np.ndarray, gapped: np.ndarray, level: float, least: float) -> np.ndarray:
-    """(entries,) The group of each value. `ordered` and `gapped` describe each segment."""
-    branch = np.arange(len(tally.slots)) - tally.spread(tally.starts)
-    for length in np.unique(tally.lengths[tally.lengths > 2]).tolist():
-        alike = np.flatnonzero(tally.lengths == length)
-        step = PAIRS_AT_ONCE // (length**2 * len(tally.counts)) + 1
-        for segments in np.split(alike, range(step, len(alike), step)):
-            merging = Merging(tally.take(segments), ordered[segments], gapped[segments])
-            for _ in merging.steps(level, least):
-                pass
-            branch[tally.starts[segments, None] + np.arange(length)] = merging.branches
+def merged_branches(tally: Tally, rules: SplitRules) -> np.ndarray:
+    """(entries,) The group of each value."""
+    branch = tally.places.copy()
+    segments = (tally.lengths > 2).nonzero()[0]
+    segments = segments[(-tally.lengths[segments]).argsort(kind="stable")]
+    while len(segments):
+        # Tables of similar lengths are merged together, padded to the longest.
+        lengths = tally.lengths[segments]
+        n_similar = np.count_nonzero(2 * lengths >= lengths[0] - 16)
+        n_taken = min(n_similar, SUMS_AT_ONCE // (lengths[0] * len(tally.sums)) + 1)
+        merging = Merging(tally, segments[:n_taken], rules)
+        for _ in merging.steps():
+            rules.check_in()
+        branch[merging.entries[merging.is_value]] = merging.branches[merging.is_value]
+        segments = segments[n_taken:]
     return branch
 
 
 class Merging:
-    """Tables with the same number of values, merged in step with each other."""
+    """Some segments of a tally, each as a table of groups.
 
-    def __init__(self, tally: Tally, ordered: np.ndarray, gapped: np.ndarray) -> None:
-        n_tables, n_values = len(tally), len(tally.slots) // len(tally)
-        self._counts = tally.counts.reshape(-1, n_tables, n_values).astype(np.float64)
-        self._evidence = tally.evidence.reshape(n_tables, n_values).astype(np.float64)
-        self._values = np.arange(n_values)
-        self.group = np.tile(self._values, (n_tables, 1))  # (tables, values)
-        self._ordered, self._gapped = ordered, gapped
-        # The logarithm of p for each pair of groups, or minus infinity where they may not merge.
-        self._pairs = np.empty((n_tables, n_values, n_values))
-        for value in range(n_values):
-            self._pairs[:, value] = self._tests(np.arange(n_tables), np.full(n_tables, value))
+    Testing every pair at every step would take too long. Instead each group has a ceiling on its likeness to any other,
+    which a merge elsewhere can only leave too high. The group with the highest ceiling is tested against the rest, and
+    that lowers its ceiling to the truth. If it is then still the highest, it is in the most alike pair.
+    """
+
+    def __init__(self, tally: Tally, segments: np.ndarray, rules: SplitRules) -> None:
+        self._rules = rules
+        lengths = tally.lengths[segments, None]
+        self._values = np.arange(lengths.max())
+        # Arrays are (tables, values), after any first axis.
+        self.is_value = self._values < lengths
+        self.entries = tally.starts[segments, None] + np.minimum(self._values, lengths - 1)
+        self.group = np.tile(self._values, (len(segments), 1))
+        self._is_group = self.is_value.copy()
+        self._n_groups = lengths[:, 0].copy()
+        self._sums = tally.scored(tally.sums)[:, self.entries] / tally.row_size
+        self._own_rows = tally.own_size_of(tally.sums)[self.entries] / tally.row_size
+        self._is_ordered = rules.is_ordered[tally.columns[segments]]
+        self._is_gap = rules.has_gap(tally)[segments, None] & (self._values == lengths - 1)
+        self._ceilings = np.tile(np.where(self.is_value, inf, -inf), (2, 1, 1))  # as log p, for each kind of pair
+        self._pair_kind = np.full(len(segments), ANY_PAIR)
 
     @property
     def branches(self) -> np.ndarray:
         """(tables, values) With the groups numbered from 0."""
-        return np.take_along_axis((self.group == self._values).cumsum(axis=1) - 1, self.group, axis=1)
+        return np.take_along_axis(self._is_group.cumsum(axis=1) - 1, self.group, axis=1)
 
-    def steps(self, level: float, least: float) -> Iterator[Step]:
-        """Down to two groups. One with under `least` rows then joins its likest partner, however they differ."""
-        tables, bar = np.arange(len(self.group)), log(level) if level else -inf
-        for _ in range(len(self._values) - 2):
-            pairs = self._pairs[tables]
-            is_small = (self._evidence[tables] < least) & (self.group[tables] == self._values)
-            differ = pairs.max(axis=(1, 2)) <= bar
-            forced = differ & is_small.any(axis=1)
-            pairs[forced] = np.where(is_small[forced, :, None] | is_small[forced, None, :], pairs[forced], -inf)
-            flat = pairs.reshape(len(tables), -1)
-            largest = flat.max(axis=1)
-            first, second = np.divmod((flat >= largest[:, None] - TIE).argmax(axis=1), len(self._values))
-            merged = forced | ~differ
-            yield Step(tables, first, second, largest, merged)
-            tables = tables[merged]
-            if not len(tables):
-                return
-            self._merge(tables, np.minimum(first, second)[merged], np.maximum(first, second)[merged])
+    def steps(self) -> Iterator[Step]:
+        """Down to two groups. One with too few rows joins its likest partner at the end, however they differ."""
+        level = self._rules.settings.significance
+        bar = log(level) if level else -inf
+        while len(tables := (self._n_groups > 2).nonzero()[0]):
+            groups, partners, log_p, is_likest = self._test_likeliest(tables)
+            is_merged = (log_p > bar) | (self._pair_kind[tables] == SMALL_PAIR)
+            if (differ := is_likest & ~is_merged).any():
+                turns_to_small = differ & (self._is_small(tables) & self._is_group[tables]).any(axis=1)
+                self._pair_kind[tables[turns_to_small]] = SMALL_PAIR
+                is_likest &= ~turns_to_small
+            if not is_likest.any():
+                continue
+            first, second = np.minimum(groups, partners), np.maximum(groups, partners)
+            step = Step(*(part[is_likest] for part in (tables, first, second, log_p, is_merged)))
+            yield step
+            self._n_groups[step.tables[~step.is_merged]] = 0
+            self._merge(step.tables[step.is_merged], step.first[step.is_merged], step.second[step.is_merged])
+
+    def _test_likeliest(self, tables: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Each table's group with the highest ceiling, its likest partner, their log p, and whether it is the best."""
+        kinds, places = self._pair_kind[tables], np.arange(len(tables))
+        ceilings = self._ceilings[kinds, tables]
+        groups = _first_highest(ceilings)
+        sums = self._sums.take(tables, axis=1)
+        tests = self._rules.target.pair_tests(sums[:, places, groups, None], sums)
+        log_p = likeliest_pairs(tests, self._may_merge(tables, groups))
+        highest = log_p.max(axis=1)
+        # Both groups of a pair must know of it, so that the first of equal pairs is found by its first group.
+        np.maximum(ceilings, log_p, out=ceilings)
+        ceilings[places, groups] = highest
+        self._ceilings[kinds, tables] = ceilings
+        return groups, _first_highest(log_p), highest, _first_highest(ceilings) == groups
+
+    def _may_merge(self, tables: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """(tables, values) Ordered values merge only with their neighbours, and a gap with any group."""
+        own = (np.arange(len(tables)), groups)
+        may_merge = self._is_group[tables]
+        if (is_ordered := self._is_ordered[tables, None]).any():
+            rank = may_merge.cumsum(axis=1)
+            is_neighbour = np.abs(rank - rank[own][:, None]) == 1
+            is_gap = self._is_gap[tables]
+            may_merge &= ~is_ordered | is_neighbour | is_gap | is_gap[own][:, None]
+        if (needs_small := self._pair_kind[tables, None] == SMALL_PAIR).any():
+            is_small = self._is_small(tables)
+            may_merge &= ~needs_small | is_small | is_small[own][:, None]
+        may_merge[own] = False
+        return may_merge
+
+    def _is_small(self, tables: np.ndarray) -> np.ndarray:
+        return self._own_rows[tables] < self._rules.min_leaf
 
     def _merge(self, tables: np.ndarray, first: np.ndarray, second: np.ndarray) -> None:
-        self._counts[:, tables, first] += self._counts[:, tables, second]
-        self._evidence[tables, first] += self._evidence[tables, second]
-        self.group[tables] = np.where(self.group[tables] == second[:, None], first[:, None], self.group[tables])
-        self._pairs[tables, second] = self._pairs[tables, :, second] = -inf
-        self._pairs[tables, first] = self._pairs[tables, :, first] = self._tests(tables, first)
+        self._sums[:, tables, first] += self._sums[:, tables, second]
+        self._own_rows[tables, first] += self._own_rows[tables, second]
+        groups = self.group[tables]
+        self.group[tables] = np.where(groups == second[:, None], first[:, None], groups)
+        self._is_group[tables, second] = False
+        self._n_groups[tables] -= 1
+        self._ceilings[:, tables, first] = inf
+        self._ceilings[:, tables, second] = -inf
+        self._pair_kind[tables] = ANY_PAIR
 
-    def _tests(self, tables: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """(tables, values) One group of each table, tested against each group that it may merge with."""
-        place, partner = self._partners(tables, groups).nonzero()
-        one, other = self._counts[:, tables[place], groups[place]], self._counts[:, tables[place], partner]
-        n_one, n_other, both = one.sum(axis=0), other.sum(axis=0), one + other
-        # Pearson's statistic, in its short form for two rows.
-        statistic = ((one * n_other - other * n_one) ** 2 / np.maximum(both, 1e-300)).sum(axis=0) / (n_one * n_other)
-        tests = np.full((len(tables), len(self._values)), -inf)
-        tests[place, partner] = log_p(statistic, np.count_nonzero(both, axis=0) - 1)
-        return tests
 
-    def _partners(self, tables: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """Ordered values merge only with their neighbours, and a gap with any group."""
-        stands = self.group[tables] == self._values
-        rank, own = stands.cumsum(axis=1), (np.arange(len(tables)), groups)
-        is_gap = self._gapped[tables, None] & (self._values == self._values[-1])
-        distance = np.abs(rank - rank[own][:, None])
-        return (
-            stands & (distance > 0) & ((distance == 1) | ~self._ordered[tables, None] | is_gap | is_gap[own][:, None])
-        )
+def _first_highest(log_p: np.ndarray) -> np.ndarray:
+    return (log_p >= log_p.max(axis=1, keepdims=True) - TIE).argmax(axis=1)

@@ -1,127 +1,170 @@
-"""Thresholds scored by moving one row at a time from the upper side to the lower.
+"""Thresholds scored by moving one row at a time from the upper side to the lower, without a tally.
 
-Entropy and Gini impurity both depend on a sum over the classes, of which a moving row changes only its own class's
-term. So this takes no longer with a thousand classes than with two, where a tally holds every class at every value.
+It suits columns with about as many values as rows. It is for rows that each count once, and columns without gaps.
 """
 
-from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
-from id3core.learn.count.block import Block, key_type_for
-from id3core.learn.count.cells import Weighed
-from id3core.learn.count.column_groups import ColumnGroup
-from id3core.learn.count.tally import Tally
-from id3core.learn.split.best_splits import Division
-from id3core.learn.split.criteria import TIE, n_log_n
-from id3core.tree.counts import ranges
+from id3core.learn.count.block import key_type_for
+from id3core.learn.count.cells import Cells
+from id3core.learn.count.contributions import Contributions
+from id3core.learn.split.best_splits import Branches, first_at_most
+from id3core.learn.split.criteria import n_log_n
 
-CRITERIA = ("gain", "gain-ratio", "gini")
-REFUSED = 1e300  # added to the mass of a cut between equal values, as adding is quicker than masking
+REFUSED = 1e300  # added to the impurity of a cut between equal values, as adding is quicker than masking
 
 
-class Moves:
-    """What moving each row changes, for all columns alike. A class's rows move in the order in which a block has them.
+class Moves(Protocol):
+    """What moving each of a block's rows changes, for all columns alike."""
 
-    Each array has an item for each of the block's rows.
+    def codes(self, cells: Cells) -> np.ndarray:
+        """(columns, rows) Each node's codes, in an order in which move number i is that of the row at place i."""
+
+    def impurities(self, order: np.ndarray) -> np.ndarray:
+        """(columns, rows) The total impurity after each move. `order` says which move comes when, for each column."""
+
+
+class Sweep:
+    def __init__(self, cells: Cells, contributions: Contributions, moves: Moves, min_leaf: float, tie: float) -> None:
+        block = self._block = contributions.block
+        self._n_columns = cells.n_columns
+        self._slack = tie * contributions.sizes
+        self._code_bits = cells.code_bits
+
+        # The bits of a key are: node, code, move.
+        move_bits = len(block.rows).bit_length()
+        key_type = key_type_for(len(block) << self._code_bits + move_bits)
+        row_keys = (block.node_of_row << self._code_bits + move_bits) + np.arange(len(block.rows))
+        keys: np.ndarray = moves.codes(cells).astype(key_type, order="C")
+        keys <<= move_bits
+        keys |= row_keys.astype(key_type)
+        keys.sort(axis=1)
+        self._tried = moves.impurities(np.bitwise_and(keys, (1 << move_bits) - 1, dtype=np.intp))
+        keys >>= move_bits
+        self._keys = keys
+
+        if (is_repeat := keys[:, 1:] == keys[:, :-1]).any():
+            self._tried[:, :-1] += is_repeat * REFUSED
+        self._tried[:, block.ends - 1] = np.inf
+        if min_leaf > 1:
+            n_lower, n_upper = _sides(contributions)
+            self._tried += (np.minimum(n_lower, n_upper) < min_leaf) * REFUSED
+        self.impurity = np.minimum.reduceat(self._tried, block.starts, axis=1).T.ravel()
+        self._lowest = self.impurity.copy()
+        np.putmask(self.impurity, self._lowest >= REFUSED / 2, np.inf)
+
+    def branches(self, segments: np.ndarray) -> Branches:
+        starts, n_lower = self._best_cuts(segments)
+        above = starts + n_lower
+        keys = self._keys.take(np.array([above - 1, above, above]))
+        return Branches.of_thresholds(keys.astype(np.intp) & (1 << self._code_bits) - 1, last_branch=1)
+
+    def size_terms(self) -> np.ndarray:
+        n_lower = self._best_cuts(np.arange(len(self.impurity)))[1]
+        return n_log_n(n_lower) + n_log_n(self._block.lengths.repeat(self._n_columns) - n_lower)
+
+    def n_cuts_tried(self) -> np.ndarray:
+        return np.add.reduceat(self._tried < REFUSED / 2, self._block.starts, axis=1, dtype=np.intp).T.ravel()
+
+    def _best_cuts(self, segments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where each segment starts in the flattened (columns, rows) arrays, and the rows below its best cut."""
+        block = self._block
+        nodes, columns = np.divmod(segments, self._n_columns)
+        starts = columns * len(block.rows) + block.starts.take(nodes)
+        bars = self._lowest.take(segments) + self._slack.take(nodes)
+        return starts, first_at_most(self._tried, starts, block.lengths.take(nodes), bars) + 1
+
+
+class ClassMoves:
+    """Entropy and Gini impurity are sums over the classes, and a moving row changes only its own class's term.
+
+    So this takes no longer with a thousand classes than with two. The moves are listed by node and then by class.
     """
 
-    def __init__(self, block: Block, criterion: str, least: float) -> None:
-        self._is_gini, amounts, places = criterion == "gini", block.runs.amounts, np.arange(len(block.rows))
-        moved = places - block.per_row(amounts.cumsum() - amounts)  # of the row's class, before it
-        staying = block.per_row(amounts) - moved
-        n_lower = places + 1 - block.bounds[:-1].repeat(block.sizes)
-        n_upper = block.sizes.repeat(block.sizes) - n_lower
-        # Terms are whole numbers, so that a running sum over many nodes stays exact.
-        counts, self._scale = np.arange(amounts.max() + 1), 2.0 ** (56 - len(places).bit_length())
-        terms = counts * counts if self._is_gini else (n_log_n(counts) * self._scale).astype(np.int64)
-        steps = np.diff(terms)
-        self._gained, self._lost = steps.take(moved), steps.take(staying - 1)
-        whole = np.add.reduceat(terms.take(amounts), block.runs.starts[:-1])
-        if self._is_gini:
-            self._before, self._through = (
-                sums.repeat(block.sizes) for sums in (whole.cumsum() - whole, whole.cumsum())
-            )
-            self._per_lower, self._per_upper = 1 / n_lower, 1 / np.maximum(n_upper, 1)
-            self._base = (n_lower + n_upper).astype(np.float64)
-        else:
-            self._change = self._gained - self._lost
-            self._base = n_log_n(n_lower) + n_log_n(n_upper) - (whole / self._scale).repeat(block.sizes)
-        self._base[np.minimum(n_lower, n_upper) < least] = np.inf
+    def __init__(self, contributions: Contributions, is_gini: bool) -> None:
+        block = self._block = contributions.block
+        self._is_gini = is_gini
+        self._n_runs = contributions.totals.size
+        self._run_of_row = block.node_of_row * contributions.n_classes + contributions.classes
+        run_lengths = contributions.totals.T.ravel()
+        still_upper = run_lengths.cumsum().repeat(run_lengths) - np.arange(len(block.rows))  # of its class, with it
+        already_lower = run_lengths.repeat(run_lengths) - still_upper
 
-    def masses(self, order: np.ndarray) -> np.ndarray:
-        """(columns, rows) Rows times impurity after each move. `order` says which row moves, for each column."""
-        if not self._is_gini:
-            mass = _running(self._change, order) * (-1 / self._scale)
-        else:
-            lower, upper = _running(self._gained, order), _running(self._lost, order)
-            lower -= self._before
-            upper -= self._through
-            mass = upper * self._per_upper
-            mass -= lower * self._per_lower
-        mass += self._base
-        return mass
+        # Terms are whole numbers, so that a running sum over many nodes stays exact.
+        counts = np.arange(run_lengths.max() + 1)
+        self._scale = 2.0 ** (56 - len(block.rows).bit_length())
+        terms = counts * counts if is_gini else (n_log_n(counts) * self._scale).astype(np.int64)
+        term_steps = terms[1:] - terms[:-1]
+        self._lower_gains = term_steps.take(already_lower)
+        self._upper_losses = term_steps.take(still_upper - 1)
+        self._node_terms = terms.take(contributions.totals).sum(axis=0)
+        self._n_lower, self._n_upper = _sides(contributions)
+
+    def codes(self, cells: Cells) -> np.ndarray:
+        """Sorted within each class of each node."""
+        code_bits = cells.code_bits
+        keys = cells.codes_of(self._block.rows, key_type_for(self._n_runs << code_bits))
+        keys |= (self._run_of_row << code_bits).astype(keys.dtype)
+        keys.sort(axis=1)
+        keys &= (1 << code_bits) - 1
+        return keys
+
+    def impurities(self, order: np.ndarray) -> np.ndarray:
+        return self._gini(order) if self._is_gini else self._entropy(order)
+
+    def _entropy(self, order: np.ndarray) -> np.ndarray:
+        node_terms = self._block.per_row(self._node_terms / self._scale)
+        impurities = _running(self._lower_gains - self._upper_losses, order) * (-1 / self._scale)
+        impurities += n_log_n(self._n_lower) + n_log_n(self._n_upper) - node_terms
+        return impurities
+
+    def _gini(self, order: np.ndarray) -> np.ndarray:
+        """Rows less, for each side, the sum of the squared counts over that side's rows."""
+        through_node = self._node_terms.cumsum()
+        lower_squares = _running(self._lower_gains, order)
+        lower_squares -= self._block.per_row(through_node - self._node_terms)
+        upper_squares = _running(self._upper_losses, order)
+        np.subtract(self._block.per_row(through_node), upper_squares, out=upper_squares)
+        impurities = lower_squares * (-1 / self._n_lower)
+        impurities -= upper_squares * (1 / np.maximum(self._n_upper, 1))
+        impurities += (self._n_lower + self._n_upper).astype(np.float64)
+        return impurities
+
+
+class AmountMoves:
+    """Squared error needs only the sum of the amounts on each side. Each row has its own move."""
+
+    def __init__(self, contributions: Contributions) -> None:
+        self._contributions = contributions
+        self._n_lower, self._n_upper = _sides(contributions)
+
+    def codes(self, cells: Cells) -> np.ndarray:
+        return cells.matrix.take(self._contributions.block.rows, axis=0).T
+
+    def impurities(self, order: np.ndarray) -> np.ndarray:
+        contributions, block = self._contributions, self._contributions.block
+        amounts, node_sums = np.asarray(contributions.layers[1]), contributions.totals[1]
+        per_row = -1 / contributions.row_size
+        sums = _running(amounts, order)
+        sums -= block.per_row(node_sums.cumsum() - node_sums)
+        impurities = np.square(sums, dtype=np.float64)
+        impurities *= per_row / self._n_lower
+        sums -= block.per_row(node_sums)
+        upper = np.square(sums, dtype=np.float64)
+        upper *= per_row / np.maximum(self._n_upper, 1)
+        impurities += upper
+        return impurities
+
+
+def _sides(contributions: Contributions) -> tuple[np.ndarray, np.ndarray]:
+    """(rows,) How many rows are on the lower side after each move, and how many on the upper."""
+    block = contributions.block
+    n_moved = np.arange(1, len(block.rows) + 1)
+    return n_moved - block.per_row(block.starts), block.per_row(block.ends) - n_moved
 
 
 def _running(steps: np.ndarray, order: np.ndarray) -> np.ndarray:
     sums = steps.take(order)
     return sums.cumsum(axis=1, out=sums)
-
-
-class Sweep:
-    """Stands in for a group's tally. It is for unweighted rows without gaps."""
-
-    def __init__(self, group: ColumnGroup, weighed: Weighed, moves: Moves) -> None:
-        self._weighed, self._columns, block = weighed, group.indexes, weighed.block
-        # The first sort puts each class's rows in order of their codes. The second merges a node's classes, and
-        # carries each row's place from the first, which is what `Moves` knows it by.
-        self._code_bits, self._place_bits = (max(group.widths) - 1).bit_length(), len(block.rows).bit_length()
-        n_runs, key_type = len(block.runs.nodes), key_type_for(len(block) << self._code_bits + self._place_bits)
-        keys = group.cells.codes_of(block.rows, key_type_for(n_runs << self._code_bits))
-        keys |= block.per_row(np.arange(n_runs, dtype=keys.dtype) << self._code_bits)
-        keys.sort(axis=1)
-        keys &= (1 << self._code_bits) - 1
-        keys = keys.astype(key_type, copy=False)
-        keys <<= self._place_bits
-        nodes = (np.arange(len(block), dtype=key_type) << self._code_bits + self._place_bits).repeat(block.sizes)
-        keys |= nodes | np.arange(len(block.rows), dtype=key_type)
-        keys.sort(axis=1)
-        self._order = np.bitwise_and(keys, (1 << self._place_bits) - 1, dtype=np.intp)
-        keys >>= self._place_bits
-        self._keys, self._mass = keys, moves.masses(self._order)
-        if (repeats := keys[:, 1:] == keys[:, :-1]).any():
-            self._mass[:, :-1] += repeats * REFUSED
-        self.lowest = np.minimum.reduceat(self._mass, block.bounds[:-1], axis=1).T.ravel()  # by segment, as in Tally
-        self.lowest[self.lowest >= REFUSED / 2] = np.inf
-
-    def division(self, detail: bool) -> Division:
-        """Of every segment. The detail is what a gain ratio needs, and leaves out the branches."""
-        if not detail:
-            return Division(self.lowest)
-        block, n_columns = self._weighed.block, len(self._columns)
-        bars = (self.lowest.reshape(-1, n_columns).T + TIE * block.sizes).repeat(block.sizes, axis=1)
-        near_best = np.flatnonzero(self._mass <= bars)
-        starts = (block.bounds[:-1, None] + np.arange(n_columns) * len(block.rows)).ravel()
-        n_lower = near_best.take(near_best.searchsorted(starts)) + 1 - starts
-        n_tried = np.add.reduceat(self._mass < REFUSED / 2, block.bounds[:-1], axis=1, dtype=np.intp).T.ravel()
-        return Division(self.lowest, n_log_n(n_lower) + n_log_n(block.sizes.repeat(n_columns) - n_lower), n_tried)
-
-    def take(self, segments: np.ndarray) -> Tally:
-        """With two entries each, the sides of its best cut. They have the codes that the cut lies between."""
-        block, (nodes, columns) = self._weighed.block, np.divmod(segments, len(self._columns))
-        sizes, n_classes = block.sizes.take(nodes), len(self._weighed.totals)
-        starts = sizes.cumsum() - sizes
-        cells = ranges(columns * len(block.rows) + block.bounds.take(nodes), sizes)
-        near_best = np.flatnonzero(self._mass.take(cells) <= (self.lowest.take(segments) + TIE * sizes).repeat(sizes))
-        n_lower = near_best.take(near_best.searchsorted(starts)) + 1 - starts
-        last_lower = cells.take(starts + n_lower - 1)
-        codes = self._keys.take(_in_pairs([last_lower, last_lower + 1])).astype(np.intp) & (1 << self._code_bits) - 1
-        entries = np.arange(len(codes)).repeat(_in_pairs([n_lower, sizes - n_lower]))
-        entries += block.per_row(self._weighed.labels * len(codes)).take(self._order.take(cells))
-        counts = np.bincount(entries, minlength=n_classes * len(codes)).reshape(n_classes, -1)
-        totals = self._weighed.totals.take(nodes, axis=1)
-        return Tally(counts, np.arange(0, len(codes), 2), totals, self._columns.take(columns), codes, 0 * nodes)
-
-
-def _in_pairs(parts: Sequence[np.ndarray]) -> np.ndarray:
-    return np.array(parts).T.ravel()

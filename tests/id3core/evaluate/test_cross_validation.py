@@ -7,8 +7,9 @@ from id3core import DataError, cross_validate, train
 from id3core.data.splitting.dealing import even_folds
 from id3core.data.splitting.folds import folds_by_id
 from id3core.settings import CHOICES
+from id3core.settings.targets import choices_for
 
-EACH_SETTING = [{name: value} for name, values in CHOICES.items() for value in values if value != "amount"] + [
+EACH_SETTING = [{name: value} for name in CHOICES for value in choices_for("class", name) if value != "amount"] + [
     {"bins": 40, "post_prune": False},
     {"binning": "threshold", "category_splits": "groups", "post_prune": False},
     {"binning": "threshold", "category_splits": "groups", "extra_rows": 2000, "post_prune": False},

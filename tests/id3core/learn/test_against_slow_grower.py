@@ -7,10 +7,9 @@ import id3core
 from id3core import threads
 from id3core.data.examples import examples_from
 from id3core.learn import encode
-from id3core.learn.count import cells as counting
-from id3core.learn.count import column_groups
-from id3core.learn.count import subtraction as large_nodes
-from id3core.learn.grow import growing_tree as growth
+from id3core.learn.count import cells, column_groups, subtraction
+from id3core.learn.grow import grower, scheduling
+from id3core.learn.split import groupings
 from id3core.learn.training_rows import prepare
 from id3core.tree import routing
 
@@ -52,15 +51,15 @@ def test_every_setting_matches_with_extra_rows(seed):
 
 @pytest.mark.parametrize("seed", range(200, 280))
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
-    monkeypatch.setattr(growth, "BLOCK_SIZE", 60)
-    monkeypatch.setattr(counting, "KEYS_AT_ONCE", 8)
-    monkeypatch.setattr(counting, "CELLS_AT_ONCE", 40)
-    monkeypatch.setattr(counting, "CELLS_WORTH_SCIPY", 0 if seed % 4 < 2 else np.inf)
+    monkeypatch.setattr(scheduling, "BLOCK_SIZE", 60)
+    monkeypatch.setattr(cells, "KEYS_AT_ONCE", 8)
+    monkeypatch.setattr(groupings, "SUMS_AT_ONCE", 40)
+    monkeypatch.setattr(grower, "ROWS_IN_A_ROUND", 0)
     monkeypatch.setattr(encode, "MANY_ROWS", 0)
-    monkeypatch.setattr(column_groups, "ROWS_WORTH_PACKING", 0)
+    monkeypatch.setattr(column_groups, "SMALL_TABLE", 0)
     monkeypatch.setattr(column_groups, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
-    monkeypatch.setattr(large_nodes, "CELLS_WORTH_KEEPING", 0)
-    monkeypatch.setattr(large_nodes, "ROWS_AT_ONCE", 9)
+    monkeypatch.setattr(subtraction, "CELLS_WORTH_KEEPING", 0)
+    monkeypatch.setattr(subtraction, "ROWS_AT_ONCE", 9)
     monkeypatch.setattr(routing, "LARGEST_TABLE", 0)
     monkeypatch.setattr(routing, "ROWS_AT_ONCE", 16)
     monkeypatch.setattr(threads, "ROWS_WORTH_THREADS", 0)
@@ -95,7 +94,7 @@ def test_limits_hold_and_one_row_routes_like_many(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_nodes_scored_in_bands_by_their_number_of_classes_match(seed, monkeypatch):
-    monkeypatch.setattr(growth, "BLOCK_SIZE", 400)
+    monkeypatch.setattr(scheduling, "BLOCK_SIZE", 400)
     table = random_table(seed, max_rows=60)
     check(table.assign(y=[f"c{row * row % 19}" for row in range(len(table))]), categorical=["y"], **slow_settings(seed))
 
