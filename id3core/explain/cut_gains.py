@@ -7,7 +7,7 @@ import numpy as np
 from id3core.data.bin_lookup import bin_numbers
 from id3core.data.columns import Column
 from id3core.explain.node_rows import NodeRows
-from id3core.learn.split.criteria import node_masses as total_impurities
+from id3core.learn.split.criteria import total_impurities
 from id3core.tree.counts import NodeCounts
 from id3core.tree.moments import NodeMoments, weighted_means
 from id3core.tree.tree import NodeStats
