@@ -1,5 +1,6 @@
 """The public face of a trained tree."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import IO, Any, Self, Unpack
@@ -24,7 +25,7 @@ from id3core.export.code.sql import to_sql
 from id3core.export.report import notebook_html, to_html
 from id3core.export.rules import rules
 from id3core.export.scoring import score_rows
-from id3core.export.summary_workbook import to_excel
+from id3core.export.summary_workbook import summary_workbook
 from id3core.export.text import to_text
 from id3core.learn.fit import fit
 from id3core.learn.prune.pruning import post_prune
@@ -37,7 +38,7 @@ from id3core.settings.vocabulary import refuse_foreign_words
 from id3core.store import model_file
 from id3core.summary import Summary, summary_of
 from id3core.tree.fitted import FittedTree, Rows, as_table
-from id3core.writing import FilePath
+from id3core.writing import FilePath, write_whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,7 +163,7 @@ class Model:
         costs = changes.pop("costs", None)
         changed = self.fitted.with_answers(**changes)
         if costs is not None:
-            changed = answering(changed, changed.settings.positive, None, costs)
+            changed = answering(changed, changed.settings.positive, changes.get("cutoff"), costs)
         return type(self)(changed)
 
     def save(self, path: FilePath) -> None:
@@ -188,13 +189,31 @@ class Model:
         """The source of a module without dependencies that defines `predict(row)` and `answer(row)`."""
         return to_python(self.fitted)
 
-    def to_html(self, *, title: str | None = None, test: Rows | None = None, merge: bool = False) -> str:
-        """A report that opens offline. With `test`, rows that the tree did not train on, it says how well it held."""
-        return to_html(self.fitted, title=title, test=test, merge=merge)
+    def to_html(
+        self,
+        *,
+        title: str | None = None,
+        test: Rows | None = None,
+        merge: bool = False,
+        questions: Mapping[str, str] | None = None,
+    ) -> str:
+        """A report that opens offline, and can put the tree's questions about a case.
 
-    def to_excel(self, path: FilePath, *, title: str | None = None, test: Rows | None = None) -> None:
-        """Write a workbook with the summary, the picture, the segments and the rules. `test` is as for `to_html`."""
-        to_excel(self.fitted, path, title=title, test=test)
+        With `test`, rows that the tree did not train on, it says how well it held. `questions` rewords what is asked
+        for some columns, as {"tenure": "How many months have they been with us?"}.
+        """
+        return to_html(self.fitted, title=title, test=test, merge=merge, questions=questions)
+
+    def to_excel(
+        self,
+        path: FilePath,
+        *,
+        title: str | None = None,
+        test: Rows | None = None,
+        questions: Mapping[str, str] | None = None,
+    ) -> None:
+        """Write a workbook with the findings, the rules, and a sheet that predicts. Keywords are as for `to_html`."""
+        write_whole(path, summary_workbook(self.fitted, title=title, test=test, questions=questions))
 
     def to_dot(self, *, root: int = 0, max_depth: int | None = None, node_size: float = 80) -> str:
         """Graphviz source for the picture that `draw` makes."""

@@ -1,6 +1,6 @@
 """A report as one HTML file that opens offline. It holds counts, and none of the user's rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any
 
@@ -9,9 +9,11 @@ import pandas as pd
 from id3core.draw.explorer import asset, script, style
 from id3core.draw.explorer.data import NODE_BUDGET, explorer_json
 from id3core.evaluate.notes import percent
-from id3core.export.findings import findings
-from id3core.export.handover import Column, Handover, Kind, Listing
-from id3core.export.report_charts import gains_chart, importance_chart
+from id3core.export.handover import Handover, default_title, handover_of
+from id3core.export.handover.findings import findings
+from id3core.export.handover.parts import Column, Kind, Listing
+from id3core.export.report_charts import importance_chart, scatter_chart
+from id3core.export.report_questions import asking_json, checked_questions
 from id3core.tree.fitted import FittedTree, Rows
 from id3core.wording import amount
 
@@ -42,49 +44,74 @@ _TREE = '<div id="tree"><noscript>The tree needs JavaScript.</noscript></div>'
 _WRITERS: dict[Kind, Callable[[Any], str]] = {
     "text": str,
     "number": str,
-    "amount": amount,
+    "rows": amount,
     "share": percent,
     "ratio": "{:.1f}".format,
 }
 
 
-def to_html(fitted: FittedTree, *, title: str | None = None, test: Rows | None = None, merge: bool = False) -> str:
-    """`test` is rows that the tree did not grow on. `merge` joins sibling rules that give one class."""
-    handover = Handover(fitted.compact(), title, test)
+def to_html(
+    fitted: FittedTree,
+    *,
+    title: str | None = None,
+    test: Rows | None = None,
+    merge: bool = False,
+    questions: Mapping[str, str] | None = None,
+) -> str:
+    """`test` is rows that the tree did not grow on. `merge` joins sibling rules that give one class.
+
+    `questions` has the words in which the report asks for some columns.
+    """
+    questions = checked_questions(fitted, questions)
+    handover = handover_of(fitted.compact(), title, test)
+    fitted, score = handover.fitted, handover.score
+    tested = fitted.tree.tallied(score.stops, score.actual, score.weights) if score else None
+    data = explorer_json(fitted, budget=REPORT_NODES, test_counts=tested, with_rules=True)
     tiles = (f"<div><dt>{escape(name)}</dt><dd>{escape(text)}</dd></div>" for name, text in handover.figures())
     settings = (f"<tr><th>{escape(topic)}</th><td>{escape(text)}</td></tr>" for topic, text in handover.settings())
     parts = [
         f"<h1>{escape(handover.title)}</h1>",
         _notes([handover.subtitle]),
         f"<dl>{''.join(tiles)}</dl>",
+        f'<p class="verdict {handover.verdict.kind}">{escape(handover.verdict.sentence)}</p>',
+        _asking(handover, questions, data),
         *(_section(heading, _bullets(sentences), "findings") for heading, sentences in findings(handover)),
         _charts(handover),
-        _section("Segments, best first", _listing(handover.segments(REPORT_SEGMENTS)), "segments"),
-        _tree_section(handover.fitted),
-        _rules_section(handover.rules(REPORT_RULES, merge)),
+        _section(handover.segments_title, _listing(handover, handover.segments(REPORT_SEGMENTS)), "segments"),
+        _tree_section(fitted),
+        _rules_section(handover, handover.rules(REPORT_RULES, merge)),
         _section("How the tree was grown", f"<table>{''.join(settings)}</table>", "settings"),
     ]
-    return _page(handover, "<main>\n" + "\n".join(parts) + "\n</main>", REPORT_NODES)
+    return _PAGE.format(
+        title=escape(handover.title),
+        style=asset("page.css") + asset("asking.css") + style(),
+        body="<main>\n" + "\n".join(parts) + "\n</main>",
+        data=data,
+        script=script("asking", "page"),
+    )
 
 
 def notebook_html(fitted: FittedTree) -> str:
     """The explorer alone, in a frame that keeps its styles and scripts apart from the notebook's."""
-    handover = Handover(fitted)
+    title = escape(default_title(fitted))
+    data = explorer_json(fitted, budget=NODE_BUDGET, with_rules=True)
+    page = _PAGE.format(title=title, style=asset("page.css") + style(), body=_TREE, data=data, script=script("page"))
     return (
-        f'<iframe title="{escape(handover.title)}" srcdoc="{escape(_page(handover, _TREE, NODE_BUDGET))}" '
+        f'<iframe title="{title}" srcdoc="{escape(page)}" '
         f'sandbox="allow-scripts" allow="fullscreen" style="width:100%;height:{NOTEBOOK_HEIGHT}px;border:0"></iframe>'
     )
 
 
-def _page(handover: Handover, body: str, budget: int) -> str:
-    fitted, score = handover.fitted, handover.score
-    test_counts = fitted.tree.counted(score.stops, score.actual, score.weights) if score else None
-    return _PAGE.format(
-        title=escape(handover.title),
-        style=asset("page.css") + style(),
-        body=body,
-        data=explorer_json(fitted, budget=budget, test_counts=test_counts, with_rules=True),
-        script=script("page"),
+def _asking(handover: Handover, questions: Mapping[str, str], explorer_data: str) -> str:
+    """The button shows once its script has started. An answer repeats any verdict that is not sound."""
+    if not handover.fitted.used_columns:
+        return ""
+    warning = "" if handover.verdict.kind == "sound" else handover.verdict.sentence
+    data = asking_json(handover.fitted, questions, explorer_data)
+    return (
+        '<button type="button" id="ask-open" hidden>Ask the tree about a case</button>\n'
+        f'<dialog id="ask" aria-labelledby="ask-heading" data-verdict="{escape(warning)}"></dialog>\n'
+        f'<script type="application/json" id="asking">{data}</script>'
     )
 
 
@@ -101,7 +128,8 @@ def _bullets(sentences: list[str]) -> str:
 
 
 def _charts(handover: Handover) -> str:
-    charts = [_section("How many cases you find", gains_chart(handover.gains_curves()), "chart")]
+    chart = handover.chart()
+    charts = [_section(chart.title, scatter_chart(chart) + _notes([chart.description]), "chart")]
     if len(handover.importances):
         charts.append(_section("Which columns matter", importance_chart(handover.importances), "chart"))
     return f'<div class="charts">{"".join(charts)}</div>'
@@ -114,23 +142,25 @@ def _tree_section(fitted: FittedTree) -> str:
     return _section("The tree", _notes(sentences, "on-screen") + _TREE + '<div id="printed-tree"></div>', "drawing")
 
 
-def _rules_section(rules: Listing) -> str:
+def _rules_section(handover: Handover, rules: Listing) -> str:
     """Thousands of rules scroll on a screen, but nobody wants them on paper."""
     if len(rules.columns[0].values) <= PRINTED_RULES:
-        return _section("Rules", _listing(rules), "rules")
+        return _section("Rules", _listing(handover, rules), "rules")
     on_paper = _notes(["The rules are too many to print. They are in the file that this was printed from."], "on-paper")
-    return _section("Rules", f'<div class="on-screen">{_listing(rules)}</div>{on_paper}', "rules")
+    return _section("Rules", f'<div class="on-screen">{_listing(handover, rules)}</div>{on_paper}', "rules")
 
 
-def _listing(listing: Listing) -> str:
-    heading, *rows = (f"<tr>{''.join(cells)}</tr>" for cells in zip(*map(_cells, listing.columns), strict=True))
+def _listing(handover: Handover, listing: Listing) -> str:
+    writers = _WRITERS | {"amount": handover.summary.text}
+    columns = (_cells(column, writers[column.kind]) for column in listing.columns)
+    heading, *rows = (f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
     body = "\n".join(rows)
     table = f"<table><thead>{heading}</thead><tbody>\n{body}\n</tbody></table>"
     return f'<div class="listing" tabindex="0">{table}</div>{_notes(listing.notes)}'
 
 
-def _cells(column: Column) -> list[str]:
+def _cells(column: Column, write: Callable[[Any], str]) -> list[str]:
     """A column's heading and cells."""
-    texts = ("" if pd.isna(value) else _WRITERS[column.kind](value) for value in column.values)
+    texts = ("" if pd.isna(value) else write(value) for value in column.values)
     start = ">" if column.kind == "text" else ' class="number">'
     return [f"<th{start}{escape(column.heading)}</th>", *(f"<td{start}{escape(text)}</td>" for text in texts)]

@@ -1,50 +1,85 @@
 """The report's charts, as SVG and HTML that need no script. Their colours are in page.css."""
 
+from collections.abc import Sequence
 from html import escape
 
 import pandas as pd
 
-from id3core.evaluate.ranking import TOP_SHARE
-from id3core.export.handover import MOST_BARS
+from id3core.export.handover.parts import MOST_BARS, Chart, Series
 
-_LEFT, _TOP, _WIDTH, _HEIGHT = 56, 10, 380, 230  # of the plot, within the picture
-_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
-
-
-def gains_chart(curves: pd.DataFrame) -> str:
-    """The last curve is drawn boldest, and its top fifth is marked."""
-    parts = [_line([(0, tick), (1, tick)], "grid") for tick in _TICKS]
-    parts += [_text(_x(0) - 6, _y(tick) + 4, f"{tick:.0%}", "end") for tick in _TICKS]
-    parts += [_text(_x(tick), _y(0) + 17, f"{tick:.0%}", "middle") for tick in _TICKS]
-    parts.append(_text(_x(0.5), _y(0) + 36, "Rows picked, best segments first", "middle"))
-    parts.append(f'<g transform="translate(12 {_y(0.5)}) rotate(-90)">{_text(0, 0, "Cases found", "middle")}</g>')
-    *others, main = curves.columns
-    lines = [("At random", "chance", [(0, 0), (1, 1)])]
-    lines += [(name, "main" if name == main else "other", list(curves[name].items())) for name in (*others, main)]
-    for place, (name, style_class, points) in enumerate(lines):
-        height = 0.06 + 0.08 * place
-        parts += [_line(points, style_class), _line([(0.66, height), (0.73, height)], style_class)]
-        parts.append(_text(_x(0.75), _y(height) + 4, name, "start"))
-    found = curves[main].iloc[round(TOP_SHARE * (len(curves) - 1))]
-    parts.append(f'<circle cx="{_x(TOP_SHARE)}" cy="{_y(found)}" r="4"/>')
-    described = f"Gains chart. The top fifth of the {main.lower()} holds {found:.0%} of the cases."
-    return f'<svg class="gains" viewBox="0 0 460 285" role="img" aria-label="{described}">{"".join(parts)}</svg>'
+_PICTURE_WIDTH, _PICTURE_HEIGHT = 460, 285
+_TOP, _HEIGHT = 10, 230  # of the plot, within the picture
+_LETTER_WIDTH = 7
 
 
-def _x(share: float) -> float:
-    return round(_LEFT + _WIDTH * share, 1)
+def scatter_chart(chart: Chart) -> str:
+    plot = _Plot(chart)
+    parts = [*plot.axes(), *plot.legend()]
+    for series in chart.series:
+        parts += plot.marks(series)
+    if chart.mark:
+        parts.append(plot.dot(*chart.mark))
+    box = f"0 0 {_PICTURE_WIDTH} {_PICTURE_HEIGHT}"
+    label = escape(chart.description)
+    return f'<svg class="plot" viewBox="{box}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
 
 
-def _y(share: float) -> float:
-    return round(_TOP + _HEIGHT * (1 - share), 1)
+class _Plot:
+    def __init__(self, chart: Chart) -> None:
+        self.chart, self.low, self.high = chart, chart.ticks[0], chart.ticks[-1]
+        self.labels = list(map(chart.tick_text, chart.ticks))
+        self.label_width = min(_LETTER_WIDTH * max(map(len, self.labels)), 120)
+        self.left = 28 + self.label_width
+        self.width = _PICTURE_WIDTH - self.left - self.label_width / 2 - 4
 
+    def x(self, value: float) -> float:
+        return round(self.left + self.width * (value - self.low) / (self.high - self.low), 1)
 
-def _line(points: list, style_class: str) -> str:
-    return f'<polyline class="{style_class}" points="{" ".join(f"{_x(x)},{_y(y)}" for x, y in points)}"/>'
+    def y(self, value: float) -> float:
+        return round(_TOP + _HEIGHT * (self.high - value) / (self.high - self.low), 1)
+
+    def axes(self) -> list[str]:
+        bottom, parts = _TOP + _HEIGHT, []
+        is_crowded = self.label_width + 6 > self.width / (len(self.labels) - 1)
+        for at, (tick, label) in enumerate(zip(self.chart.ticks, self.labels, strict=True)):
+            parts.append(self.line([self.low, self.high], [tick, tick], "grid"))
+            parts.append(_text(self.left - 6, self.y(tick) + 4, label, "end"))
+            if not (is_crowded and at % 2):
+                parts.append(_text(self.x(tick), bottom + 17, label, "middle"))
+        parts.append(_text(self.left + self.width / 2, bottom + 36, self.chart.x_title, "middle"))
+        upright = f"translate(12 {_TOP + _HEIGHT / 2}) rotate(-90)"
+        return [*parts, f'<g transform="{upright}">{_text(0, 0, self.chart.y_title, "middle")}</g>']
+
+    def legend(self) -> list[str]:
+        """At the bottom right, which lies far from the diagonal."""
+        left, parts = self.left + self.width - 130, []
+        for place, series in enumerate(self.chart.series):
+            level = _TOP + _HEIGHT - 14 - 18 * place
+            if series.look == "dots":
+                parts.append(f'<circle cx="{left + 13}" cy="{level}" r="4"/>')
+            else:
+                parts.append(f'<polyline class="{series.look}" points="{left},{level} {left + 26},{level}"/>')
+            parts.append(_text(left + 34, level + 4, series.name, "start"))
+        return parts
+
+    def marks(self, series: Series) -> list[str]:
+        if series.look != "dots":
+            return [self.line(series.x, series.y, series.look)]
+        parts = []
+        for x, y, spread in zip(series.x, series.y, series.spread, strict=True):
+            parts += [self.line([x, x], [y - spread, y + spread], "whisker"), self.dot(x, y)]
+        return parts
+
+    def line(self, xs: Sequence[float], ys: Sequence[float], style_class: str) -> str:
+        points = " ".join(f"{self.x(x)},{self.y(y)}" for x, y in zip(xs, ys, strict=True))
+        return f'<polyline class="{style_class}" points="{points}"/>'
+
+    def dot(self, x: float, y: float) -> str:
+        return f'<circle cx="{self.x(x)}" cy="{self.y(y)}" r="4"/>'
 
 
 def _text(x: float, y: float, text: str, anchor: str) -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{text}</text>'
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
 def importance_chart(shares: pd.Series) -> str:

@@ -44,21 +44,22 @@ def score_rows(fitted: FittedTree, rows: Rows, cells: pd.DataFrame | None = None
         raise DataError(f"There are {len(table):,} rows to score, but cells for {len(own):,}. Pass the same rows.")
     at, nodes = pd.factorize(fitted.route(table))  # each node is worded once, however many rows stop there
     summary, fallback = summary_of(fitted), tree.is_split[nodes]
-    reason_codes, reasons = pd.factorize(np.array(_reasons(fitted, nodes), object))
+    reason_codes, texts = pd.factorize(np.array(reasons(fitted, nodes), object))
     added = {
         "prediction": pd.Series(summary.predictions(nodes)).array.take(at),
         **{output.role: output.values[nodes][at] for output in summary.outputs()},
         "rule": pd.arrays.IntegerArray(rule_numbers(tree)[nodes][at], fallback[at]),
         "fallback": fallback[at],
-        "reason": pd.Categorical.from_codes(reason_codes[at], reasons),
+        "reason": pd.Categorical.from_codes(reason_codes[at], texts),
     }
     named = {name: added[role] for role, name in added_columns(fitted, own.columns).items()}
     return pd.concat([without_attrs(own), pd.DataFrame(named, index=own.index)], axis=1)
 
 
-def _reasons(fitted: FittedTree, nodes: np.ndarray) -> list[str]:
-    reasons = rule_texts(fitted, nodes)
+def reasons(fitted: FittedTree, nodes: np.ndarray, most: int | None = None) -> list[str]:
+    """Why a row stops at each of these nodes. Categories past `most` are only counted."""
+    texts = rule_texts(fitted, nodes, most)
     for position in np.flatnonzero(fitted.tree.is_split[nodes]):
         stop = f"no branch for this {fitted.column_at(nodes[position]).name}"
-        reasons[position] = f"{reasons[position]}, then {stop}" if nodes[position] else stop
-    return reasons
+        texts[position] = f"{texts[position]}, then {stop}" if nodes[position] else stop
+    return texts

@@ -1,6 +1,7 @@
 """A formatted workbook to hand over: the findings, the picture, the segments, the rules and the settings."""
 
 import io
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,43 +11,50 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from id3core.draw.picture import render
 from id3core.errors import DataError, warn
-from id3core.export.findings import findings
-from id3core.export.handover import Column, Handover, Listing
-from id3core.export.predict_sheet import add_predict_sheet
-from id3core.export.sheet_page import ASIDE, CELL, NAVY, TITLE, Page, row_height, shortened
+from id3core.export.handover import Handover, handover_of
+from id3core.export.handover.findings import findings
+from id3core.export.handover.parts import Column, Kind, Listing
+from id3core.export.report_questions import checked_questions
+from id3core.export.sheets.charts import add_charts
+from id3core.export.sheets.page import ASIDE, CELL, NAVY, TITLE, Page, amount_pattern, row_height, shortened
+from id3core.export.sheets.predict import add_predict_sheet
 from id3core.export.workbook import HEADING, workbook_bytes, write_cell
-from id3core.export.workbook_charts import add_charts
 from id3core.tree.fitted import FittedTree, Rows
 from id3core.tree.tree import Tree
-from id3core.writing import FilePath, write_whole
 
 MOST_LISTED = 5_000  # segments, and rules
 MOST_CARDS_ACROSS = 24  # A wider picture cannot be read on one page.
-_SUMMARY_COLUMN, _RULE_COLUMN, _NUMBER_COLUMN = 25, 62, 12  # widths, in characters
+_SUMMARY_COLUMN, _RULE_COLUMN = 25, 62  # widths, in characters
+_WIDTHS = {"number": 7, "amount": 17}
 _PICTURE_WIDTH = 1_800  # pixels on the sheet, at most
 
 _SECTION = {"bold": True, "font_size": 12, "font_color": NAVY, "bottom": 1, "bottom_color": "#c5ccd6"}
+_VERDICT_TINTS = {"sound": "#e2f3ef", "untested": "#eef2f7"}  # any other is a warning
 _TILE = {"bg_color": "#eef2f7", "align": "center", "left": 5, "right": 5, "border_color": "#ffffff"}
-_PATTERNS = {"number": "0", "amount": "#,##0", "share": "0.0%", "ratio": "0.0"}
+_PATTERNS: dict[Kind, str] = {"number": "0", "rows": "#,##0", "share": "0.0%", "ratio": "0.0"}
 
 
-def to_excel(fitted: FittedTree, path: FilePath, *, title: str | None = None, test: Rows | None = None) -> None:
-    write_whole(path, summary_workbook(fitted, title=title, test=test))
-
-
-def summary_workbook(fitted: FittedTree, *, title: str | None = None, test: Rows | None = None) -> bytes:
-    """`test` is rows that the tree did not grow on."""
-    handover = Handover(fitted, title, test)
+def summary_workbook(
+    fitted: FittedTree,
+    *,
+    title: str | None = None,
+    test: Rows | None = None,
+    questions: Mapping[str, str] | None = None,
+) -> bytes:
+    """`test` is rows that the tree did not grow on. `questions` has words to stand over some columns' input cells."""
+    questions = checked_questions(fitted, questions)
+    handover = handover_of(fitted, title, test)
+    patterns: dict[Kind, str] = {**_PATTERNS, "amount": amount_pattern(fitted) or "General"}
 
     def fill(book: Workbook) -> None:
         summary = Page(book, "Summary", [_SUMMARY_COLUMN] * 4)
         _write_summary(summary, handover)
-        add_predict_sheet(book, fitted, {})
+        add_predict_sheet(book, fitted, questions)
         _add_picture(book, fitted)
-        _add_listing(book, "Segments", f"Segments, best first for {handover.interest}", handover.segments(MOST_LISTED))
-        _add_listing(book, "Rules", "Rules", handover.rules(MOST_LISTED))
+        _add_listing(book, "Segments", handover.segments_title, handover.segments(MOST_LISTED), patterns)
+        _add_listing(book, "Rules", "Rules", handover.rules(MOST_LISTED), patterns)
         _add_settings(book, handover)
-        add_charts(book, summary.sheet, summary.row + 1, handover)
+        add_charts(book, summary.sheet, summary.row + 1, handover, patterns)
 
     return workbook_bytes(fill)
 
@@ -60,6 +68,9 @@ def _write_summary(page: Page, handover: Handover) -> None:
     page.cells(values, _TILE | TITLE | {"valign": "bottom"})
     page.cells(names, _TILE | ASIDE | {"font_size": 9, "valign": "top"})
     page.sheet.ignore_errors({"number_stored_as_text": "A1:D5"})
+    page.next_row(8)
+    tint = _VERDICT_TINTS.get(handover.verdict.kind, "#fdf1d8")
+    page.paragraph(handover.verdict.sentence, {"bg_color": tint})
     for heading, sentences in findings(handover):
         page.next_row(10)
         page.paragraph(heading, _SECTION)
@@ -91,7 +102,7 @@ def _readable_depth(tree: Tree) -> int:
     return max(1, int(np.count_nonzero(ends <= MOST_CARDS_ACROSS)) - 1)
 
 
-def _add_listing(book: Workbook, name: str, title: str, listing: Listing) -> None:
+def _add_listing(book: Workbook, name: str, title: str, listing: Listing, patterns: dict[Kind, str]) -> None:
     page = Page(book, name, [_width(column) for column in listing.columns])
     sheet, n_rows = page.sheet, len(listing.columns[0].values)
     sheet.set_landscape()
@@ -100,9 +111,10 @@ def _add_listing(book: Workbook, name: str, title: str, listing: Listing) -> Non
         page.paragraph(" ".join(listing.notes), ASIDE | {"font_size": 9})
     top = page.row
     for place, column in enumerate(listing.columns):
-        align = _style(column) | {"text_wrap": True, "valign": "top"}
+        style = _style(column, patterns.get(column.kind, "General"))
+        align = style | {"text_wrap": True, "valign": "top"}
         write_cell(sheet, top, place, shortened(column.heading), book.add_format(HEADING | align))
-        cell_format = book.add_format(CELL | _style(column))
+        cell_format = book.add_format(CELL | style)
         for row, value in enumerate(column.values, top + 1):
             write_cell(sheet, row, place, shortened(value), cell_format)
         if column.heading in ("Rate", "Test rate"):
@@ -119,16 +131,16 @@ def _add_listing(book: Workbook, name: str, title: str, listing: Listing) -> Non
 
 def _width(column: Column) -> int:
     if column.kind != "text":
-        return 7 if column.kind == "number" else _NUMBER_COLUMN
+        return _WIDTHS.get(column.kind, 12)
     return min(max(len(str(value)) for value in [column.heading * 2, *column.values]) + 2, _RULE_COLUMN)
 
 
-def _style(column: Column) -> dict[str, Any]:
+def _style(column: Column, pattern: str) -> dict[str, Any]:
     if column.kind == "text":
         return {"text_wrap": True, "align": "left"}
-    has_fractions = column.kind == "amount" and any(value % 1 for value in column.values)
+    has_fractions = column.kind == "rows" and any(value % 1 for value in column.values)
     align = {"align": "center"} if column.kind == "number" else {"align": "right"}
-    return align | {"num_format": "#,##0.00" if has_fractions else _PATTERNS[column.kind]}
+    return align | {"num_format": "#,##0.00" if has_fractions else pattern}
 
 
 def _add_settings(book: Workbook, handover: Handover) -> None:

@@ -10,9 +10,9 @@ def asset(name: str) -> str:
     return (files(__name__) / "assets" / name).read_text(encoding="utf-8")
 
 
-def script(entry: str) -> str:
-    """The explorer's code, followed by the script that starts it: "page" or "component"."""
-    return "\n".join(asset(f"{name}.js") for name in (*_SCRIPTS, entry))
+def script(*own: str) -> str:
+    """The explorer's code, followed by the scripts that use it, such as "page" or "component"."""
+    return "\n".join(asset(f"{name}.js") for name in (*_SCRIPTS, *own))
 
 
 def style() -> str:

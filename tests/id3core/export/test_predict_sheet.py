@@ -14,8 +14,8 @@ from openpyxl.formula.translate import Translator
 from saved_files import reading
 
 import id3core
-from id3core.export import predict_sheet
-from id3core.export.predict_sheet import NO_ANSWER, add_predict_sheet
+from id3core.export.sheets import predict
+from id3core.export.sheets.predict import NO_ANSWER, add_predict_sheet
 from id3core.export.summary_workbook import summary_workbook
 from id3core.export.workbook import workbook_bytes
 
@@ -146,7 +146,7 @@ def test_no_formula_holds_any_of_the_users_text():
 
 
 def test_a_tree_too_large_for_formulas_says_so_and_keeps_the_other_sheets(monkeypatch):
-    monkeypatch.setattr(predict_sheet, "MOST_NODES", 2)
+    monkeypatch.setattr(predict, "MOST_NODES", 2)
     book = openpyxl.load_workbook(io.BytesIO(summary_workbook(risk_model().fitted)))
     assert "too large for formulas: it has 3 nodes" in book["Predict"]["A2"].value
     assert {"Summary", "Rules", "Segments"} < set(book.sheetnames)

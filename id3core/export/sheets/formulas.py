@@ -9,7 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
-from id3core.export.sheet_lookups import CategoryLookup, Lookup, QuantityLookup
+from id3core.export.sheets.lookups import CategoryLookup, Lookup, QuantityLookup
 from id3core.export.workbook import write_cell
 
 UNREADABLE, NO_COLUMN = -1, -2  # codes that give no answer

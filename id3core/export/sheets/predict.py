@@ -14,10 +14,11 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
 from id3core.data.columns import Column
-from id3core.explain.conditions import VALUES_ON_SCREEN, rule_texts
-from id3core.export.sheet_formulas import NO_COLUMN, UNREADABLE, Lists, code_formula, content_formula
-from id3core.export.sheet_lookups import TreeLookup
-from id3core.export.sheet_page import ASIDE, CELL, NAVY, TITLE, Page, amount_pattern, shortened
+from id3core.explain.conditions import VALUES_ON_SCREEN
+from id3core.export.scoring import reasons
+from id3core.export.sheets.formulas import NO_COLUMN, UNREADABLE, Lists, code_formula, content_formula
+from id3core.export.sheets.lookups import TreeLookup
+from id3core.export.sheets.page import ASIDE, CELL, NAVY, TITLE, Page, amount_pattern, shortened
 from id3core.export.workbook import HEADING, MAX_TEXT, write_cell
 from id3core.summary import summary_of
 from id3core.tree.branches import rule_numbers
@@ -182,17 +183,13 @@ class _PredictSheet:
         return formulas
 
     def _reason(self) -> _Formula:
-        fitted = self.fitted
-        reasons = rule_texts(fitted, np.arange(len(fitted.tree)), VALUES_ON_SCREEN)
-        for node in np.flatnonzero(fitted.tree.is_split).tolist():
-            stop = f"no branch for this {fitted.column_at(node).name}"
-            reasons[node] = f"{reasons[node]}, then {stop}" if node else stop
+        texts = reasons(self.fitted, np.arange(len(self.fitted.tree)), VALUES_ON_SCREEN)
         unreadable = self.lists.add("Unreadable", (f"{one.name} must be {_wanted(one)}." for one in self.columns))
         lacking = self.lists.add("Lacking", (f"Exactly one heading must be {one.name}." for one in self.columns))
         worst = f"MIN({self.codes})"
         culprit = f"MATCH({worst},{self.codes},0)"
         problem = f"IF({worst}={NO_COLUMN},INDEX({lacking},{culprit}),INDEX({unreadable},{culprit}))"
-        reason = f"INDEX({self.lists.add('Reason', map(shortened, reasons))},{self.stop})"
+        reason = f"INDEX({self.lists.add('Reason', map(shortened, texts))},{self.stop})"
         text = f'IF({self.stop}>0,{reason},IF({self.in_use}>0,{problem},""))'
         return _Formula("Reason", text, ASIDE | {"font_size": 9, "text_wrap": True}, width=46)
 

@@ -1,0 +1,1 @@
+"""The parts of the summary workbook: its look, its charts, and the sheet that predicts."""
