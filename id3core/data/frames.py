@@ -153,8 +153,8 @@ def _number_rule(field: Field, cells: pd.Series) -> Field:
 
 def schema_like(like: Any) -> Schema:
     """The schema by which a second file is read: a model's or its training table's, with every known category."""
-    if hasattr(like, "known_schema"):
-        return like.known_schema()
+    if hasattr(fitted := getattr(like, "fitted", like), "known_schema"):  # a Model, or its tree
+        return fitted.known_schema()
     if not isinstance(like, pd.DataFrame) and not speaks_arrow(like):
         raise DataError("`like` must be the training table or a model.")
     table = as_frame(like)

@@ -46,7 +46,8 @@ def amount_text(field: Field, number: float, spread: float = 0.0) -> str:
         return with_unit(field, f"{number:.{DIGITS}g}")
     places = max(_places(number, DIGITS), _places(spread, SPREAD_DIGITS))
     if _is_money(field) and places and abs(number) >= 1 and not 0 < spread < 0.1:
-        return with_unit(field, f"{number:,.2f}".removesuffix(".00"))
+        has_cents = spread < 100 or abs(number) < 10
+        return with_unit(field, f"{number:,.{2 * has_cents}f}".removesuffix(".00"))
     return with_unit(field, with_marks(round(number, places)))
 
 

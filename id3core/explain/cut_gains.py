@@ -75,7 +75,7 @@ class CutGains:
     def _costs(self, sums: np.ndarray) -> np.ndarray:
         if not sums.any():
             return np.zeros(len(sums))
-        return total_impurities(self._sums.weighted(sums), self._fitted.settings.criterion)  # type: ignore[arg-type]
+        return total_impurities(self._sums.weighted(sums), self._fitted.settings.criterion)
 
 
 class _ClassSums:

@@ -2,46 +2,51 @@
 
 import numpy as np
 
-from id3core.learn.split.significance import ChiSquared, chi_squared
+from id3core.learn.split.significance import FTest, SignificanceTest, split_tests
 from id3core.limits import MAX_DEPTH
 from id3core.settings import Settings
 from id3core.summary import summary_of
+from id3core.summary.classes import COST_PLACES as COST_PLACES
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason
 from id3core.wording import amount, count, log_p_text
 
 EMPTY_BRANCH = "No training row here has this value, so it takes the answer of the node above."
-COST_NAMES = {
-    "pessimistic": "pessimistic errors",
-    "error-based": "estimated errors",
-    "reduced-error": "errors on validation rows",
-    "cost-complexity": "errors plus leaf prices",
-    "c4.5": "estimated errors",
+# What each rule of pruning compares, given what a leaf's loss is called.
+_COST_NAMES = {
+    "pessimistic": "pessimistic {}",
+    "error-based": "estimated {}",
+    "reduced-error": "{} on validation rows",
+    "cost-complexity": "{} plus leaf prices",
+    "c4.5": "estimated {}",
 }
-COST_PLACES = 3
 
 
-def split_test(fitted: FittedTree, node: int) -> ChiSquared | None:
-    """The chi-squared test of the node's split, whether that was kept or cut."""
-    children = fitted.tree.children(node)
-    if not children:
+def _split_test(fitted: FittedTree, node: int) -> SignificanceTest | None:
+    """The test of the node's split, whether that was kept or cut."""
+    children = np.array(fitted.tree.children(node))
+    if not len(children):
         return None
-    return chi_squared(fitted.tree.counts[children.start : children.stop].T, np.zeros(1, np.intp))
+    return split_tests(fitted.tree.stats.take(children), np.zeros(len(children), np.intp))
 
 
-def chi_squared_text(test: ChiSquared) -> str:
-    freedom = count(int(test.freedom[0]), "degree")
-    return f"chi-squared {test.statistic[0]:.3f} with {freedom} of freedom, so p = {log_p_text(test.log_p[0])}"
+def _test_text(test: SignificanceTest) -> str:
+    statistic, freedom = test.statistic[0], int(test.freedom[0])
+    if isinstance(test, FTest):
+        found = f"F = {statistic:.3f} with {freedom} and {amount(max(test.within_freedom[0], 0))} degrees"
+    else:
+        found = f"chi-squared {statistic:.3f} with {count(freedom, 'degree')}"
+    return f"{found} of freedom, so p = {log_p_text(test.log_p[0])}"
 
 
 def cut_summary(fitted: FittedTree, node: int) -> str:
     """The numbers that cut off a node's branches, short enough for a label. Empty if none were cut."""
     settings, reason = fitted.settings, Reason(fitted.tree.reason[node])
     if reason in (Reason.POST_PRUNED, Reason.NO_BETTER) and (costs := _costs(fitted, node)):
-        return f"errors: {costs[1]} split, {costs[0]} as a leaf"
-    if reason == Reason.PRE_PRUNED and settings.criterion == "chi-squared":
+        return f"{summary_of(fitted).losses_name}: {costs[1]} split, {costs[0]} as a leaf"
+    if reason == Reason.PRE_PRUNED and settings.chooses_by_test:
         return f"adjusted p > {settings.significance:g}"
-    if reason == Reason.PRE_PRUNED and (test := split_test(fitted, node)):
+    if reason == Reason.PRE_PRUNED and (test := _split_test(fitted, node)):
         return f"p = {log_p_text(test.log_p[0])} > {settings.significance:g}"
     return {
         Reason.MAX_LEAVES: f"limit of {count(settings.max_leaves or 0, 'leaf')}",
@@ -76,11 +81,11 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
         case Reason.PRE_PRUNED:
             return _not_significant(fitted, node)
         case Reason.NO_BETTER:
-            return _judged("Pre-pruned", "reduced-error", _costs(fitted, node))
+            return _judged(fitted, node, "Pre-pruned", "reduced-error")
         case Reason.COLLAPSED:
             return "Collapsed: the splits below it made no fewer training errors than it does as a leaf."
         case Reason.POST_PRUNED:
-            return _judged("Post-pruned", settings.prune_rule, _costs(fitted, node))
+            return _judged(fitted, node, "Post-pruned", settings.prune_rule)
         case Reason.FORCED_LEAF:
             if tree.branch_numbers(node) in (wish.path for wish in settings.wishes):
                 return "It was made a leaf by hand."
@@ -92,20 +97,21 @@ def leaf_reason(fitted: FittedTree, node: int) -> str:
 def _costs(fitted: FittedTree, node: int) -> list[str]:
     """As a leaf, and with the split."""
     costs = fitted.tree.costs
-    return [] if costs is None else [amount(cost, COST_PLACES) for cost in costs[:, node]]
+    return [] if costs is None else summary_of(fitted).loss_texts(costs[:, node].tolist())
 
 
-def _judged(verdict: str, rule: str, costs: list[str]) -> str:
+def _judged(fitted: FittedTree, node: int, verdict: str, rule: str) -> str:
+    costs, name = _costs(fitted, node), _COST_NAMES[rule].format(summary_of(fitted).losses_name)
     if not costs:
-        return f"{verdict}: its split did not lower the {COST_NAMES[rule]} enough."
-    return f"{verdict}: {COST_NAMES[rule]} are {costs[1]} with the split and {costs[0]} as a leaf."
+        return f"{verdict}: its split did not lower the {name} enough."
+    return f"{verdict}: {name} are {costs[1]} with the split and {costs[0]} as a leaf."
 
 
 def _no_candidate(settings: Settings) -> str:
     if settings.criterion == "c4.5":
         return "No column gives a split that has enough rows in two branches and gains anything."
     if settings.category_splits == "merged":
-        return "No column has two groups of values whose classes differ, with enough rows in each."
+        return "No column has two groups of values that differ in the target, with enough rows in each."
     if settings.min_leaf != 1 or settings.min_cases > 1 or settings.max_leaves is not None or settings.extra_rows:
         return "No column can divide these rows within the limits on leaves."
     return "No column is left: these rows have the same value or bin in every column."
@@ -121,10 +127,10 @@ def _too_few(settings: Settings, rows: float) -> str:
 
 def _not_significant(fitted: FittedTree, node: int) -> str:
     significance = f"{fitted.settings.significance:g}"
-    test = split_test(fitted, node)
-    if fitted.settings.criterion == "chi-squared":
+    test = _split_test(fitted, node)
+    if fitted.settings.chooses_by_test:
         return f"Pre-pruned: even the best column's adjusted p is above {significance}."
     if test is None:  # a saved model does not keep the refused split
         return f"Pre-pruned: its best split was not significant at {significance}."
     name = fitted.column_at(node).name
-    return f"Pre-pruned: the best split, on {name}, has {chi_squared_text(test)}, which is above {significance}."
+    return f"Pre-pruned: the best split, on {name}, has {_test_text(test)}, which is above {significance}."

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from id3core.settings import Settings
+from id3core.settings.targets import choices_for, settings_for
+from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, count, listed
 
 MOST_NAMED = 8
@@ -45,8 +47,13 @@ NAMES: dict[str, dict[Any, str]] = {
 }
 
 
+def describe_tree(fitted: FittedTree) -> list[tuple[str, str]]:
+    """As `describe`. Of a tree from another program only its maker is known."""
+    return [("Method", f"Made by {fitted.origin}.")] if fitted.origin else describe(fitted.settings)
+
+
 def describe(settings: Settings) -> list[tuple[str, str]]:
-    """All that shaped a tree, as topics that have a sentence each."""
+    """All that shaped a tree, as topics that have a sentence each. Give the settings as `settings_for` leaves them."""
     topics = {topic: [text for part in parts if (text := part(settings))] for topic, parts in _TOPICS.items()}
     sentences = [(topic, "; ".join(phrases)) for topic, phrases in topics.items() if phrases]
     return [
@@ -66,10 +73,16 @@ def differences(settings: Settings, base: Settings) -> list[str]:
     phrases = []
     if settings.method != base.method:
         phrases, base = [NAMES["method"][settings.method]], base.but(method=settings.method)
+    if _is_for_amount(settings) and not _is_for_amount(base):
+        base = settings_for("amount", base)
     for part, without in (item for parts in _TOPICS.values() for item in parts.items()):
         if (text := part(settings)) != part(base):
             phrases.append(text or without)
     return phrases
+
+
+def _is_for_amount(settings: Settings) -> bool:
+    return settings.criterion not in choices_for("class", "criterion")
 
 
 def _sentence(text: str) -> str:
@@ -111,17 +124,21 @@ def _pre_pruning(settings: Settings) -> str:
         return "no pre-pruning"
     if settings.pre_prune_rule == "reduced-error":
         return "pre-pruning on validation rows"
-    return f"pre-pruning at significance {settings.significance:g}"
+    test = " by the F test" if settings.pre_prune_rule == "f-test" else ""
+    return f"pre-pruning{test} at significance {settings.significance:g}"
 
 
 def _post_pruning(settings: Settings) -> str:
     if not settings.post_prune:
         return "no post-pruning"
     confidence = f" at confidence {settings.confidence:g}"
+    price = count(settings.leaf_price, "error")
+    if _is_for_amount(settings):
+        price = f"{100 * settings.leaf_price:g}% of the root's squared error"
     strength = {
         "error-based": confidence,
         "c4.5": confidence,
-        "cost-complexity": f" at {count(settings.leaf_price, 'error')} a leaf",
+        "cost-complexity": f" at {price} a leaf",
     }
     return f"{NAMES['prune_rule'][settings.prune_rule]} post-pruning{strength.get(settings.prune_rule, '')}"
 
@@ -157,6 +174,7 @@ def _interest(settings: Settings) -> str:
 
 def _extra_rows(settings: Settings) -> str:
     labelled = {"vote": "a forest's vote", "chance": "a forest's probabilities"}[settings.extra_labels]
+    labelled = "a forest's mean" if _is_for_amount(settings) else labelled
     return f"{count(settings.extra_rows, 'made-up row')} labelled by {labelled}" if settings.extra_rows else ""
 
 
@@ -198,7 +216,7 @@ _TOPICS: dict[str, dict[Callable[[Settings], str], str]] = {
     "Answers": {
         _interest: "no class of interest",
         _phrase("tie_class", "ties won by {}"): "ties won by the first class",
-        _phrase("shrinkage", "cautious probabilities in small leaves (shrinkage {:g})", 0): "no shrinkage",
+        _phrase("shrinkage", "cautious answers in small leaves (shrinkage {:g})", 0): "no shrinkage",
         _phrase("grown_for", "judged as a {}", "accuracy"): "judged by its answers",
     },
     "Extra rows": {_extra_rows: "no made-up rows"},

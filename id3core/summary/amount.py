@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3core.data.schema import Value
+from id3core.data.schema import Field, Value
 from id3core.data.spoken import amount_text
 from id3core.lazy import lazy
 from id3core.summary.base import Output, Summary, ratio
@@ -14,6 +14,7 @@ SHRINKAGE = "a mean of few rows is pulled towards the node above (shrinkage)"
 
 class AmountSummary(Summary):
     noun = "amount"
+    losses_name = "squared errors"
     pure_reason = "Pure: all of its training rows have the same amount."
 
     @lazy
@@ -81,6 +82,10 @@ class AmountSummary(Summary):
             return ""
         rows = count(self.rows[node], "row")
         return f"The mean of its {rows} is {mean}, but it answers {answer}, since {self._cause}."
+
+    def loss_texts(self, losses: list[float]) -> list[str]:
+        difference = max(max(losses) - min(losses), 1e-6 * max(losses))
+        return [amount_text(Field(""), loss, difference) for loss in losses]
 
     def training_figures(self, leaves: np.ndarray, groups: np.ndarray, answering: np.ndarray) -> dict[str, np.ndarray]:
         wanted = groups >= 0

@@ -22,6 +22,7 @@ class Output(NamedTuple):
 
 class Summary(ABC):
     noun: str  # what a row's target is called
+    losses_name: str  # what pruning adds up
     pure_reason: str  # why a node whose rows all agree is a leaf
 
     def __init__(self, fitted: FittedTree) -> None:
@@ -76,6 +77,10 @@ class Summary(ABC):
     @abstractmethod
     def own_note(self, node: int) -> str:
         """The same for one node, with its figures."""
+
+    @abstractmethod
+    def loss_texts(self, losses: list[float]) -> list[str]:
+        """Errors or squared errors that are to be compared."""
 
     def held_back_note(self) -> str:
         return HELD_BACK_NOTE if self.fitted.settings.needs_validation else ""

@@ -7,6 +7,7 @@ from id3core.lazy import lazy
 from id3core.summary.base import Output, Summary, ratio
 from id3core.wording import amount, class_name, count, listed, sentences
 
+COST_PLACES = 3
 MOST_SHARES = 5_000_000  # groups times classes
 
 
@@ -16,6 +17,7 @@ def share_column(label: object) -> str:
 
 class ClassSummary(Summary):
     noun = "class"
+    losses_name = "errors"
     pure_reason = "Pure: all of its training rows have one class."
 
     @lazy
@@ -101,6 +103,9 @@ class ClassSummary(Summary):
 
     def own_note(self, node: int) -> str:
         return sentences([self._probability_note(node), self._choice_note(node)])
+
+    def loss_texts(self, losses: list[float]) -> list[str]:
+        return [amount(loss, COST_PLACES) for loss in losses]
 
     def _causes(self) -> str:
         """Why this tree's probabilities are not the shares of its rows, to follow "since". Empty if they are."""

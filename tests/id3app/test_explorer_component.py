@@ -27,7 +27,7 @@ tree_tab, _ = st.tabs(["Tree", "Other"], on_change="rerun")
 if tree_tab.open:
     with tree_tab:
         counts = model.fitted.tree.counted(model.fitted.route(rows), model.fitted.label_codes(rows))
-        st.text(f"Selected {{tree_explorer(model, key='tree', test_counts=counts, lit_node=lit)}}.")
+        st.text(f"Selected {{tree_explorer(model.fitted, key='tree', test_counts=counts, lit_node=lit)}}.")
 """
 
 

@@ -46,7 +46,7 @@ def show(browser):
 
 @pytest.fixture
 def page(show, tennis):
-    return show(report.to_html(id3core.train(tennis, "PlayTennis")))
+    return show(id3core.train(tennis, "PlayTennis").to_html())
 
 
 def node(page, number):
@@ -146,7 +146,7 @@ def test_ghosts_show_the_numbers_that_cut_them(show, tennis):
 @pytest.mark.parametrize("width", [400, 1300])
 def test_a_big_tree_opens_readably_and_nothing_overlaps(show, width):
     model = id3core.train(noise(n_classes=30), "y", post_prune=False)
-    page = show(report.to_html(model), width)
+    page = show(model.to_html(), width)
     expect(page.get_by_role("status")).to_have_text(re.compile(rf"\d+ of {model.n_nodes:,} nodes, [\d,]+ hidden"))
     assert page.locator("#tree").evaluate(SMALLEST_TEXT) >= 12
     assert page.evaluate("document.documentElement.scrollWidth") == width
@@ -158,7 +158,7 @@ def test_a_big_tree_opens_readably_and_nothing_overlaps(show, width):
 
 
 def test_any_of_700_branches_can_be_found(show):
-    page = show(report.to_html(wide_model()))
+    page = show(wide_model().to_html())
     expect(page.locator("[data-more]")).to_contain_text("693 more")
     page.locator("[data-more]").click()
     page.get_by_label("Find a branch").fill("v654")
@@ -168,7 +168,7 @@ def test_any_of_700_branches_can_be_found(show):
 
 
 def test_users_text_stays_text(show):
-    page = show(report.to_html(awkward_model(), title="</title><i>Mine"))
+    page = show(awkward_model().to_html(title="</title><i>Mine"))
     expect(page.locator(".label")).to_have_text(sorted(AWKWARD_VALUES))
     expect(node(page, 0).locator(".title")).to_have_text(AWKWARD_COLUMN)
     expect(page.locator("h1")).to_have_text("</title><i>Mine")
@@ -183,13 +183,13 @@ def test_users_text_stays_text(show):
 def test_a_shortened_label_can_be_read_whole(show):
     long = "a value that runs on and on " * 8 + "to its end"
     model = id3core.train(pd.DataFrame({"x": [long, "b"], "y": [0, 1]}), "y", features=["x"], post_prune=False)
-    page = show(report.to_html(model))
+    page = show(model.to_html())
     node(page, 1).hover()
     expect(page.get_by_role("tooltip")).to_contain_text(long)
 
 
 def test_rates_replace_answers_until_they_are_switched_off(show):
-    page = show(report.to_html(risk_model(positive="Yes", shrinkage=200)))
+    page = show(risk_model(positive="Yes", shrinkage=200).to_html())
     expect(page.locator(".leaf .title")).to_have_text(["47% Yes", "3% Yes"])
     expect(node(page, 1)).to_contain_text("lift 1.9probability 36%answers No")
     expect(page.get_by_label("Legend")).to_have_text("left = Yes0%25% overall75% or more")
@@ -203,7 +203,7 @@ def test_rates_replace_answers_until_they_are_switched_off(show):
 
 
 def test_a_root_with_more_branches_than_fit_shows_its_largest(show):
-    page = show(report.to_html(wide_model(15)))
+    page = show(wide_model(15).to_html())
     assert page.locator("#tree").evaluate(SMALLEST_TEXT) >= 12
     expect(page.locator("[data-more]")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".label").first).to_have_text("v0")
@@ -211,14 +211,14 @@ def test_a_root_with_more_branches_than_fit_shows_its_largest(show):
 
 def test_a_name_that_is_a_question_gets_no_second_mark(show, tennis):
     model = id3core.train(tennis.rename(columns={"Outlook": "Sky?"}), "PlayTennis")
-    page = show(report.to_html(model))
+    page = show(model.to_html())
     expect(page.locator(".title.asks")).to_have_text(["Wind", "Humidity"])
     assert "Sky?<" in model.to_dot() and "Wind?<" in model.to_dot()
 
 
 def test_fractions_of_rows_and_edits_show(show):
     table = pd.DataFrame({"x": ["a", "b"], "y": ["p", "q"], "w": [15.2727, 0.5]})
-    page = show(report.to_html(id3core.train(table, "y", features=["x"], weights="w", edits=[((), "x")])))
+    page = show(id3core.train(table, "y", features=["x"], weights="w", edits=[((), "x")]).to_html())
     expect(node(page, 0)).to_contain_text("set by hand")
     expect(node(page, 1)).to_contain_text("15.27 rows")
     bar = node(page, 2).locator(".bar")
@@ -234,7 +234,7 @@ def test_paper_gets_the_whole_tree_whatever_the_screen_shows(page):
 
 
 def test_on_a_phone_the_root_is_at_the_top(show):
-    page = show(report.to_html(risk_model(positive="Yes"), test=risk_table()), 400)
+    page = show(risk_model(positive="Yes").to_html(test=risk_table()), 400)
     assert node(page, 0).bounding_box()["y"] - page.locator("#tree").bounding_box()["y"] < 70
 
 
@@ -242,7 +242,7 @@ def test_a_report_holds_nothing_that_was_pruned_or_left_out():
     table = pd.DataFrame({"name": [f"secret{at}" for at in range(9)], "x": [*"aaaaaaa", "private", "private"]})
     model = id3core.train(table.assign(y=[1, *[0] * 8]), "y", features=["x"])
     assert len(model.fitted.tree) > model.n_nodes
-    assert not re.search("secret|private", report.to_html(model))
+    assert not re.search("secret|private", model.to_html())
 
 
 def test_a_report_lists_the_largest_rules_without_a_column_for_each_of_many_classes(show, monkeypatch):

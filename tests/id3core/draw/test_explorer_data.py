@@ -12,7 +12,7 @@ from id3core.explain.conditions import rule_text
 
 
 def sent(model, **options):
-    data = json.loads(explorer_json(model, **options))
+    data = json.loads(explorer_json(model.fitted, **options))
     return data, {record["id"]: record for record in data["nodes"]}
 
 
@@ -46,7 +46,7 @@ def test_records_match_the_tree(settings):
     assert len(nodes) - len(real) == data["ghosts"] == nodes[0]["ghosts"]
     for record in real[1:]:
         if not record.get("empty"):
-            assert " and ".join(record["rule"]) == rule_text(model, record["id"])
+            assert " and ".join(record["rule"]) == rule_text(model.fitted, record["id"])
             assert ("cut" in record) == (record["ghosts"] > 0 and record["below"] == 0)
 
 

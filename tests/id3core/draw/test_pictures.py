@@ -35,17 +35,17 @@ def model(tennis):
 
 
 def texts(model, **options):
-    root = ElementTree.fromstring(picture.render(model, "svg", **options))
+    root = ElementTree.fromstring(picture.render(model.fitted, "svg", **options))
     return [text.text.replace("\xa0", " ").strip() for text in root.iterfind(".//{*}text")]
 
 
 def png(model, **options):
-    return Image.open(io.BytesIO(picture.render(model, "png", **options))).convert("RGB")
+    return Image.open(io.BytesIO(picture.render(model.fitted, "png", **options))).convert("RGB")
 
 
 def test_dot_is_the_whole_tree_and_plain_graphviz_lays_it_out():
     model = id3core.train(noise(60), "y", empty_branches=True, post_prune=False)
-    graph = pygraphviz.AGraph(string=to_dot(model))
+    graph = pygraphviz.AGraph(string=to_dot(model.fitted))
     assert (graph.number_of_nodes(), graph.number_of_edges()) == (model.n_nodes, model.n_nodes - 1)
     assert all(edge.attr["label"] for edge in graph.edges())
     assert b"<svg" in graph.draw(format="svg", prog="dot")
@@ -104,7 +104,7 @@ def test_very_many_classes_or_empty_branches_give_a_small_picture():
     drawn = texts(many_class_model())
     assert "970 more classes" in drawn
     assert len(drawn) < 600
-    assert to_dot(postcode_model()).count("any of 1,950 other values") == 40
+    assert postcode_model().to_dot().count("any of 1,950 other values") == 40
 
 
 def test_a_class_of_interest_is_drawn_by_its_rate_and_lift():
@@ -113,7 +113,7 @@ def test_a_class_of_interest_is_drawn_by_its_rate_and_lift():
     )
     assert "probability 36% · answers No" in texts(risk_model(positive="Yes", shrinkage=200))
     for settings, n_fills in [({}, 1), ({"positive": "Yes"}, 2)]:
-        graph = pygraphviz.AGraph(string=to_dot(risk_model(**settings)))
+        graph = pygraphviz.AGraph(string=risk_model(**settings).to_dot())
         assert len({graph.get_node(leaf).attr["fillcolor"] for leaf in (1, 2)}) == n_fills
 
 
@@ -131,7 +131,7 @@ def test_fractions_of_rows_and_edits_are_drawn():
 @pytest.mark.parametrize("n_rows", [8, 200])
 def test_cards_never_overlap(n_rows):
     model = id3core.train(noise(n_rows), "y", post_prune=False)
-    levels = list(Cards(model, 64, 20).levels(0))
+    levels = list(Cards(model.fitted, 64, 20).levels(0))
     place(levels)
     for level in levels:
         assert all(a.x + a.breadth / 2 < b.x - b.breadth / 2 for a, b in pairwise(level))
@@ -195,4 +195,4 @@ def test_bad_requests_name_their_cause(model, tmp_path, name, options, message):
 def test_a_slow_picture_is_stopped(model, monkeypatch):
     monkeypatch.setattr(picture, "TIME_LIMIT", 0)
     with pytest.raises(id3core.DataError, match="fewer levels"):
-        picture.render(model, "png")
+        picture.render(model.fitted, "png")

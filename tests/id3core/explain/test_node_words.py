@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 import id3core
-from id3core.explain.answers import answer_note, rate_text
 from id3core.explain.conditions import child_labelled, rule_text
 from id3core.explain.filled import filled_cells
 from id3core.explain.reasons import leaf_reason
+from id3core.summary import summary_of
 from id3core.tree.tree import Reason
 
 GAPS = pd.DataFrame({"job": ["clerk", "clerk", None, None, "cook"], "y": list("aaaab")})
@@ -19,23 +19,27 @@ GAPS = pd.DataFrame({"job": ["clerk", "clerk", None, None, "cook"], "y": list("a
 def test_gaps_are_worded_alike_everywhere():
     model = id3core.train(GAPS, "y", post_prune=False)
     rule = "job is clerk or (missing)"
-    assert rule_text(model, 1) == model.rules()["if"][0] == model.score_rows(GAPS)["reason"][0] == rule
+    assert rule_text(model.fitted, 1) == model.rules()["if"][0] == model.score_rows(GAPS)["reason"][0] == rule
     assert rule in model.to_text() and rule in model.explain({"job": None}).reason
-    assert child_labelled(model, 0, "clerk") == child_labelled(model, 0, "clerk, (missing)") == 1
+    assert child_labelled(model.fitted, 0, "clerk") == child_labelled(model.fitted, 0, "clerk, (missing)") == 1
 
 
 def test_filled_cells_are_marked_in_the_columns_of_the_rule():
     table = GAPS.assign(age=[1, None, 1, 1, 1])
     model = id3core.train(table, "y", post_prune=False)
-    assert filled_cells(model, 1, table.head(4)).tolist() == ["", "", "job as clerk", "job as clerk"]
-    assert filled_cells(model, 0, table).tolist() == [""] * 5
+    assert filled_cells(model.fitted, 1, table.head(4)).tolist() == ["", "", "job as clerk", "job as clerk"]
+    assert filled_cells(model.fitted, 0, table).tolist() == [""] * 5
 
 
 def test_a_long_list_of_values_is_counted_on_request():
     table = pd.DataFrame({"town": [f"t{number:02}" for number in range(40)] * 3, "y": (["a"] * 30 + ["b"] * 10) * 3})
     model = id3core.train(table, "y", features=["town"], category_splits="groups")
-    assert rule_text(model, 1, most=2) == "town is t00, t01 or 28 more"
-    assert rule_text(model, 1).count("t") == 31
+    assert rule_text(model.fitted, 1, most=2) == "town is t00, t01 or 28 more"
+    assert rule_text(model.fitted, 1).count("t") == 31
+
+
+def answer_note(model, node):
+    return summary_of(model.fitted).note(node)
 
 
 def stump(tennis, **settings):
@@ -43,7 +47,7 @@ def stump(tennis, **settings):
 
 
 def test_an_answer_that_follows_from_the_counts_needs_no_note(tennis):
-    assert answer_note(stump(tennis), 2) == rate_text(stump(tennis), 2) == ""
+    assert answer_note(stump(tennis), 2) == summary_of(stump(tennis).fitted).rate_text(2) == ""
 
 
 @pytest.mark.parametrize(
@@ -80,8 +84,10 @@ def test_each_reason_has_a_sentence_of_its_own(tennis):
 def test_cuts_are_shown_as_the_cells_were_written(tmp_path, cell, rule):
     (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{cell.format(n)},{'ab'[n > 2]}\n" for n in (1, 2, 3, 4) * 2))
     model = id3core.train(id3core.read_table(tmp_path / "t.csv"), "y", bins=2)
-    assert rule_text(model, 1, exact=True) == f"x ≤ {rule}"
-    assert child_labelled(model, 0, f"≤ {rule}") == child_labelled(model, 0, f"≤ {rule.strip('$% kg')}") == 1
+    assert rule_text(model.fitted, 1, exact=True) == f"x ≤ {rule}"
+    assert (
+        child_labelled(model.fitted, 0, f"≤ {rule}") == child_labelled(model.fitted, 0, f"≤ {rule.strip('$% kg')}") == 1
+    )
 
 
 def test_neighbours_among_ordered_categories_are_named_by_their_ends():

@@ -57,7 +57,7 @@ def test_rules_agree_with_the_tree(seed):
         assert rule["test rows"] == pytest.approx(weights.sum())
         if weights.any():
             assert rule["test accuracy"] == pytest.approx(np.average(met["y"] == rule["then"], weights=weights))
-        assert rule["if"] == rule_text(model, rule["nodes"][0])
+        assert rule["if"] == rule_text(model.fitted, rule["nodes"][0])
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -96,7 +96,7 @@ def test_gaps_and_fallbacks_are_stated():
     model = id3core.train(pd.DataFrame({"age": [1, 1, 1, 1, None, 9, 9], "y": list("aaaaabb")}), "y", cuts={"age": 5})
     assert model.rules()["if"].tolist() == ["(age is 5 or less or age is missing)", "age is 6 or more"]
     assert "age as 3.66667." in notes(model)[0] and "fallback" in notes(model)[1]
-    assert pd.read_csv(io.BytesIO(rules_csv(model, model.rules())))["note"][0] == " ".join(notes(model))
+    assert pd.read_csv(io.BytesIO(rules_csv(model.fitted, model.rules())))["note"][0] == " ".join(notes(model))
 
 
 def test_small_numbers_are_printed_exactly():
@@ -114,7 +114,7 @@ def test_a_single_leaf():
 @pytest.mark.parametrize("merge", [False, True])
 def test_the_largest_rules_are_rows_of_the_whole_table(seed, merge):
     model, table = awkward_model(seed, post_prune=False, bins=2)
-    whole, some = (model.rules(table, merge), rule_table(model, table, merge, most=3))
+    whole, some = (model.rules(table, merge), rule_table(model.fitted, table, merge, most=3))
     assert some.attrs["n_rules"] == len(whole)
     expected = whole.loc[sorted(whole.nlargest(3, "rows").index)].reset_index(drop=True)
     pd.testing.assert_frame_equal(some.drop(columns="if"), expected.drop(columns="if"))
@@ -124,7 +124,7 @@ def test_a_merged_rule_has_the_rows_that_fall_back_inside_it():
     rows = [("a", "x", "go")] * 3 + [("a", "z", "go"), ("a", "z", "go"), ("a", "z", "stay")] + [("b", "x", "stay")] * 4
     model = id3core.train(pd.DataFrame(rows, columns=["plan", "zone", "y"]), "y", post_prune=False)
     test = pd.DataFrame({"plan": list("aabc"), "zone": ["x", "new", "x", "x"], "y": "go"})
-    assert RuleSet(model, merge=True).of_rows(test, model.fitted.route(test)).tolist() == [0, 0, 1, -1]
+    assert RuleSet(model.fitted, merge=True).of_rows(test, model.fitted.route(test)).tolist() == [0, 0, 1, -1]
     assert model.rules(test, merge=True)["test rows"].tolist() == [2, 1]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from amount_trees import amount_table, amount_tree
+from amount_trees import amount_table
 from awkward_tables import answers, awkward_model, chain_model, probes
 
 import id3core
@@ -86,7 +86,9 @@ def test_the_cuts_of_pruned_splits_are_not_saved():
     table = pd.DataFrame({"x": np.random.default_rng(0).normal(size=500), "y": np.random.default_rng(1).random(500)})
     table["y"] = table["y"] < np.where(table["x"] > 0, 0.9, 0.1)
     model = id3core.train(table, "y", method="cart", post_prune=True, leaf_price=10)
-    assert len(load_text(model.to_json()).columns[0].cuts) == model.n_leaves - 1 < len(model.fitted.columns[0].cuts)
+    assert (
+        len(load_text(model.to_json()).fitted.columns[0].cuts) == model.n_leaves - 1 < len(model.fitted.columns[0].cuts)
+    )
 
 
 def test_the_record_of_a_run_comes_back_and_is_no_part_of_the_tree(tennis):
@@ -103,7 +105,9 @@ def test_the_record_of_a_run_comes_back_and_is_no_part_of_the_tree(tennis):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_survives_an_editor(encoding):
     text = json.dumps(json.loads(VERSION_1.read_bytes()), indent=4, sort_keys=True).replace("\n", "\r\n")
-    assert id3core.load(io.BytesIO(text.encode(encoding))).fingerprint == id3core.load(VERSION_1).fingerprint
+    assert (
+        id3core.load(io.BytesIO(text.encode(encoding))).fitted.fingerprint == id3core.load(VERSION_1).fitted.fingerprint
+    )
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n1,2", b"[]", b'{"format": "other"}', b"\x80\x04\x95", b"[" * 100_000])
@@ -123,7 +127,7 @@ def test_a_newer_file_a_short_file_and_no_file(tmp_path):
 
 
 def test_any_changed_byte_is_refused_or_harmless():
-    content, fingerprint = VERSION_1.read_bytes(), id3core.load(VERSION_1).fingerprint
+    content, fingerprint = VERSION_1.read_bytes(), id3core.load(VERSION_1).fitted.fingerprint
     for at in range(len(content)):
         try:
             model = id3core.load(io.BytesIO(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]))
@@ -172,10 +176,13 @@ def test_a_failed_save_leaves_the_old_file(tennis, tmp_path, monkeypatch):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "old"}
 
 
-@pytest.mark.parametrize("settings", [{}, {"method": "cart", "shrinkage": 10}, {"weights": "area"}])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"method": "cart", "shrinkage": 10}, {"weights": "area"}, {"missing": "share"}, {"extra_rows": 500}],
+)
 def test_a_reloaded_regression_tree_is_the_same(settings):
     table = amount_table()
-    model = id3core.Model(amount_tree(table, **settings))
+    model = id3core.train(table, "y", **settings)
     again = load_text(model.to_json())
     assert (again.target_kind, again.classes, again.to_json()) == ("amount", (), model.to_json())
     assert again.predict(table).tolist() == model.predict(table).tolist()
@@ -184,7 +191,7 @@ def test_a_reloaded_regression_tree_is_the_same(settings):
 
 @pytest.mark.parametrize(("name", "value"), [("rows", 1), ("rows", -1), ("means", 1.0), ("squared_errors", -1.0)])
 def test_means_that_do_not_add_up_are_refused(name, value):
-    document = json.loads(id3core.Model(amount_tree(amount_table())).to_json())
+    document = json.loads(id3core.train(amount_table(), "y").to_json())
     document["tree"][name][0] = value
     with pytest.raises(DataError, match="do not add up"):
         load_text(resealed(document))

@@ -30,7 +30,7 @@ def test_branches_hold_the_codes_of_the_spans(seed):
         expected = {}
         for child, first, last in model.fitted.tree.spans_at(node).T.tolist():
             expected.setdefault(child, []).extend(range(first, last + 1))
-        branches = Branches.of(model).at(node)
+        branches = Branches.of(model.fitted).at(node)
         assert {child: list(codes_in(runs)) for child, runs in branches if child is not None} == expected
         codes = [code for _, runs in branches for code in codes_in(runs)]
         assert len(codes) == len(set(codes))
@@ -40,8 +40,8 @@ def test_branches_hold_the_codes_of_the_spans(seed):
 
 def test_branches_are_made_once_and_freed_with_their_tree(tennis):
     model = id3core.train(tennis, "PlayTennis")
-    branches = weakref.ref(Branches.of(model))
-    assert Branches.of(model) is branches()
+    branches = weakref.ref(Branches.of(model.fitted))
+    assert Branches.of(model.fitted) is branches()
     del model
     gc.collect()
     assert branches() is None

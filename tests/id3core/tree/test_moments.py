@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from amount_trees import amount_table, amount_tree
+from amount_trees import amount_table
 
+import id3core
 from id3core.tree.moments import NodeMoments
 
 
@@ -9,11 +10,11 @@ from id3core.tree.moments import NodeMoments
 @pytest.mark.parametrize("seed", range(3))
 def test_each_node_has_the_mean_and_spread_of_its_rows(seed, offset):
     table = amount_table(seed=seed)
-    fitted = amount_tree(table)
+    fitted = id3core.train(table, "y").fitted
     stops, amounts = fitted.route(table), table["y"].to_numpy() / 1e5
     weights = np.random.default_rng(seed).uniform(0.5, 2, len(table))
     moments = fitted.tree.tallied(stops, amounts + offset, weights)
-    for node in range(len(fitted.tree)):
+    for node in np.flatnonzero(fitted.tree.live):
         here = fitted.tree.below(node)[stops]
         mean = np.average(amounts[here], weights=weights[here])
         variance = np.average((amounts[here] - mean) ** 2, weights=weights[here])
@@ -38,7 +39,7 @@ def test_pooling_nodes_equals_summing_their_rows():
 
 
 def test_shrinkage_trusts_each_step_by_the_rows_above_it():
-    tree = amount_tree(amount_table(), shrinkage=20).tree
+    tree = id3core.train(amount_table(), "y", shrinkage=20).fitted.tree
     means, rows = tree.moments.means, tree.moments.totals
     for node in range(len(tree)):
         steps = ((means[at] - means[tree.parent[at]]) / (1 + 20 / rows[tree.parent[at]]) for at in tree.path(node)[1:])
