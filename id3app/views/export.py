@@ -8,7 +8,6 @@ from id3app.views import pictures, run_code, top_rows
 from id3app.widgets.controls import download, fragment, view_switch
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import errors_shown, literal
-from id3core.evaluate import ranking
 from id3core.export.code.sql import sql_limits
 from id3core.export.handover import default_title
 from id3core.export.report import to_html
@@ -66,9 +65,7 @@ def _show_list(shown: Shown) -> None:
         opened = st.expander("The likeliest rows of this table", key="likeliest rows", on_change="rerun")
         if opened.open:
             with opened:
-                top_rows.show(
-                    shown.model, ranking.class_of_interest(shown.model.fitted), shown.run.parts.table, "table"
-                )
+                top_rows.show_for_run(shown.run, None)
     st.caption("To score and rank the rows of another file, use the Predict tab.")
 
 

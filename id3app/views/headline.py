@@ -5,7 +5,7 @@ import streamlit as st
 from id3app.samples import SAMPLES
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views import figures
+from id3app.views import figures, new_rows
 from id3app.widgets.text import errors_shown, literal
 from id3core.data.matching import is_unnamed
 from id3core.learn.extra.rows import extra_rows_note
@@ -48,6 +48,7 @@ def show(visit: Visit, shown: Shown) -> None:
         if shown.run:
             with errors_shown():
                 _show_verdict(visit, shown)
+                new_rows.show(visit, shown)
         if note := extra_rows_note(shown.model.settings):
             st.caption(note)
 

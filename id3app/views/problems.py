@@ -32,6 +32,8 @@ def show(visit: Visit, obstacle: Exception | None) -> None:
         _show_edits_set_aside(visit, visit.shown.why_unedited)
     if visit.work.dataset and not obstacle:
         _show_remarks(visit)
+    if visit.shown and visit.shown.run and not visit.stale and visit.shown.run.extremes_note:
+        st.warning(literal(visit.shown.run.extremes_note))
 
 
 def _train_button(visit: Visit, label: str) -> None:
@@ -72,14 +74,15 @@ def _show_edits_set_aside(visit: Visit, why: str) -> None:
 def _show_remarks(visit: Visit) -> None:
     """Only about columns that the tree asks about, since the others do no harm. The Data tab lists them all."""
     codes, left_out = planning.likely_codes(visit), planning.left_out(visit)
-    asked = (
-        {column.name for column in visit.shown.model.fitted.used_columns} if visit.shown and not visit.stale else None
-    )
+    shown = None if visit.stale else visit.shown
+    asked = {column.name for column in shown.model.fitted.used_columns} if shown else None
+    doubted = [doubt.column for doubt in shown.run.verdict.doubts] if shown and shown.run else []
     settled = visit.work.kept.setdefault("remarks seen", set())
+    spoken_of = {*left_out, *settled, *doubted, *planning.plan_of(visit).known}
     remarks = [
         (name, remark)
         for name, remark in planning.remarks(visit).items()
-        if name not in (*left_out, *settled) and (asked is None or name in asked or name in codes)
+        if name not in spoken_of and (asked is None or name in asked or name in codes)
     ]
     for name, remark in remarks[:MOST_REMARKS]:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"remark-{hash(name)}"):

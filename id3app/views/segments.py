@@ -5,9 +5,9 @@ import streamlit as st
 
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views import cutoff, top_rows
+from id3app.views import amount_segments, cutoff, top_rows
 from id3app.widgets import score_charts
-from id3app.widgets.controls import chart, download_table, table_of_shares
+from id3app.widgets.controls import chart, download_table, table_of_shares, view_switch
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import literal
 from id3core.data.cells import Value
@@ -33,6 +33,9 @@ HEADINGS = {
 def show(visit: Visit, shown: Shown) -> None:
     run = shown.run
     assert run is not None
+    if shown.model.fitted.target_kind == "amount":
+        amount_segments.show(run)
+        return
     positive = class_of_interest(visit, shown)
     scores = {"Test rows": run.on_test} if run.on_test else {}
     scores["Training rows"] = run.on_training
@@ -44,7 +47,7 @@ def show(visit: Visit, shown: Shown) -> None:
     _show_segments(scores, positive)
     cutoff.show(visit, shown.model, positive, scores)
     st.subheader("The likeliest rows", anchor=False)
-    top_rows.show(shown.model, positive, run.parts.table, "table")
+    top_rows.show_for_run(run, positive)
 
 
 def _show_ranking(segments: dict[str, pd.DataFrame], positive: Value, auc: float) -> None:
@@ -71,8 +74,7 @@ def _show_segments(scores: dict[str, Score], positive: Value) -> None:
     which = next(iter(scores))
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(scores) > 1:
-            how = {"key": "segment rows", "label_visibility": "collapsed", "persist_state": "session"}
-            which = st.segmented_control("Figures from", list(scores), default=which, required=True, **how)  # type: ignore[call-overload]
+            which = view_switch("Figures from", list(scores), "segment rows")
         score = scores[which]
         download_table("Download the segments", "segments", lambda: score.gains(positive).drop(columns="node"))
     table = score.segments(positive)

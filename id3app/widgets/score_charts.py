@@ -1,6 +1,7 @@
 """Plotly figures of how well a tree answers and ranks."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from id3app.widgets.charts import ACCENT, MUTED, figure, label, names_axis
-from id3core.evaluate.metrics import Roc
+from id3core.evaluate.metrics import AmountScore, Roc
 from id3core.wording import amount
 
-MOST_POINTS = 400
+MOST_POINTS, MOST_DOTS, N_BARS = 400, 3000, 30
 
 
 def confusion(table: pd.DataFrame) -> go.Figure:
@@ -69,6 +70,66 @@ def calibration(groups: pd.DataFrame, name: str) -> go.Figure:
     return _of_shares([dots, _diagonal("As predicted")], "Predicted rate", "Observed rate", top)
 
 
+def predicted_against_actual(score: AmountScore) -> go.Figure:
+    """Of many rows it draws a sample, and the worst misses."""
+    rows = np.flatnonzero(score.worth)
+    if len(rows) > MOST_DOTS:
+        rows = np.union1d(np.random.default_rng(0).choice(rows, MOST_DOTS, replace=False), score.worst(N_BARS))
+    actual, predicted = score.actual[rows], score.predicted[rows]
+    pairs = zip(score.rows.index[rows] + 1, map(score.text, actual), map(score.text, predicted), strict=True)
+    dots = go.Scatter(
+        x=actual,
+        y=predicted,
+        text=[label(f"Row {row:,}: {own}, predicted as {answer}") for row, own, answer in pairs],
+        name="A row" if len(rows) == score.n_rows else "A sample of the rows, and the worst misses",
+        mode="markers",
+        marker={"color": ACCENT, "size": 6, "opacity": 0.7 if len(rows) < 300 else 0.35},
+        hovertemplate="%{text}<extra></extra>",
+    )
+    ends = min(actual.min(), predicted.min()), max(actual.max(), predicted.max())
+    axes = {"xaxis": _amount_axis(score, "Actual {}"), "yaxis": _amount_axis(score, "Predicted {}")}
+    return figure([dots, _diagonal("Exact", ends)], 340, **axes)
+
+
+def misses(score: AmountScore) -> go.Figure:
+    counted = score.worth > 0
+    errors = score.errors[counted]
+    reach = np.abs(errors).max() or 1.0
+    # An odd number of bars, so that one stands on 0.
+    rows, edges = np.histogram(errors, N_BARS + 1, (-reach, reach), weights=score.worth[counted].astype(float))
+    spans = [label(f"{score.text(low)} to {score.text(high)}") for low, high in pairwise(edges)]
+    bars = go.Bar(
+        x=(edges[:-1] + edges[1:]) / 2,
+        y=rows,
+        customdata=spans,
+        marker={"color": ACCENT},
+        hovertemplate="%{customdata}: %{y:,.4~r} rows<extra></extra>",
+    )
+    across = _amount_axis(score, "Predicted less actual {}")
+    return figure([bars], 340, xaxis=across, yaxis={"title": "Rows"}, bargap=0.05)
+
+
+def segment_means(score: AmountScore, segments: pd.DataFrame, which: str) -> go.Figure:
+    places = list(range(len(segments)))
+
+    def marks(column: str, name: str, **marker: Any) -> go.Scatter:
+        texts = [label(score.text(mean)) for mean in segments[column]]
+        how = {"mode": "markers", "marker": marker, "text": texts, "hovertemplate": "%{text}"}
+        return go.Scatter(x=places, y=segments[column].to_numpy(), name=name, **how)
+
+    sizes = 6 + 12 * np.sqrt(segments["rows"] / segments["rows"].max())
+    predicted = marks("mean", "Predicted", symbol="line-ew", size=16, line={"width": 2, "color": MUTED})
+    observed = marks("observed", f"Observed in the {which.lower()}", color=ACCENT, size=sizes.tolist())
+    rules = segments["rule"].astype(object).fillna("none")
+    return figure([predicted, observed], 280, xaxis=names_axis("Rule", rules), yaxis=_amount_axis(score, "Mean {}"))
+
+
+def _amount_axis(score: AmountScore, title: str) -> dict[str, Any]:
+    field = score.fitted.schema[score.fitted.target]
+    unit = "seconds" if field.kind == "time" else field.unit
+    return {"title": label(title.format(field.name) + (f" ({unit})" if unit else "")), "zeroline": False}
+
+
 def _line(x: np.ndarray, y: np.ndarray, name: str, colour: str) -> go.Scatter:
     kept = np.unique(x.searchsorted(np.linspace(0, 1, MOST_POINTS))) if len(x) > MOST_POINTS else np.arange(len(x))
     kept = np.append(kept[kept < len(x) - 1], len(x) - 1)
@@ -76,9 +137,9 @@ def _line(x: np.ndarray, y: np.ndarray, name: str, colour: str) -> go.Scatter:
     return go.Scatter(x=x[kept], y=y[kept], mode="lines", name=name, line={"color": colour}, hovertemplate=hover)
 
 
-def _diagonal(name: str) -> go.Scatter:
+def _diagonal(name: str, ends: tuple[float, float] = (0, 1)) -> go.Scatter:
     dotted = {"color": MUTED, "dash": "dot", "width": 1}
-    return go.Scatter(x=[0, 1], y=[0, 1], mode="lines", name=name, line=dotted, hoverinfo="skip")
+    return go.Scatter(x=ends, y=ends, mode="lines", name=name, line=dotted, hoverinfo="skip")
 
 
 def _of_shares(traces: list[go.Scatter], across: str, up: str, top: float = 1.0) -> go.Figure:

@@ -13,11 +13,12 @@ def column_advice(run: Run) -> list[str]:
     model = run.model
     spoken_of = {*model.settings.categorical, *run.plan.known, *(doubt.column for doubt in run.verdict.doubts)}
     names = [column.name for column in model.fitted.columns if column.name not in spoken_of]
-    rows = run.parts.train[[*names, model.target]]
+    rows = run.parts.train[list(dict.fromkeys([*names, *run.parts.structure.group, model.target]))]
     codes = likely_codes(rows, model.target)
     return [
         f"{name!r}: {remark}" + f" The flag is --categorical {shlex.quote(str(name))}." * (name in codes)
         for name, remark in remarks(rows, model.target).items()
+        if name in names
     ]
 
 

@@ -12,14 +12,14 @@ from id3core.cli.flags import column_names, given_reading, given_settings
 from id3core.cli.parser import PICTURES
 from id3core.cli.tables import read_aloud, read_second
 from id3core.data.splitting.structure import Asked
-from id3core.data.target import guess_target
+from id3core.data.target_guess import target_guess
 from id3core.errors import DataError
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.notes import left_out_notes
 from id3core.run.plan import FEWEST_TO_HOLD_OUT, FIRST, FileRecord, Files, Plan
 from id3core.run.running import Run, run_plan
 from id3core.settings import AUTO, Settings
-from id3core.wording import count
+from id3core.wording import count, listed
 from id3core.writing import write_whole
 
 # Each file's role in a run, and the start of its flags.
@@ -39,7 +39,7 @@ def run(options: Namespace) -> None:
     with progress("Tuning" if options.tune else "Training") as report:
         done = run_plan(plan, table, test, validation, files=_files(options), progress=report)
     if done.parts.test is not None and test is None:
-        note(f"Held out {count(len(done.parts.test), 'row')} for testing. To train on every row, use --test training.")
+        note(f"Held out {_held_out(done)} for testing. To train on every row, use --test training.")
     note(*left_out_notes(list(summary.left_out(done).items()), 0, "--features"), *column_advice(done), *done.notes)
     folds = _cross_validation(done, options.folds)
     _write_files(done, options)
@@ -47,6 +47,10 @@ def run(options: Namespace) -> None:
         show_json(summary.as_json(done, folds, options.show_depth))
     else:
         show(summary.as_text(done, folds, options.show_depth))
+
+
+def _held_out(done: Run) -> str:
+    return count(done.score.n, "case") if done.parts.structure.counts else count(len(done.score.rows), "row")
 
 
 def _check(options: Namespace) -> None:
@@ -67,10 +71,7 @@ def _check(options: Namespace) -> None:
 
 
 def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
-    target = options.target
-    if target is None:
-        target = guess_target(table)
-        note(f"The target is {target!r}, by a guess. Choose another with --target.")
+    target = _guessed_target(table) if options.target is None else options.target
     columns = list(table.columns)
     given = given_settings(options, columns)
     known = tuple(name for text in options.known for name in column_names(text, columns))
@@ -83,6 +84,13 @@ def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
     if given.keys() <= NOT_ABOUT_GROWTH and len(table) >= FEWEST_TO_HOLD_OUT:
         return plan.but(tune=FIRST, keep=given.keys() & {"features"})
     return plan
+
+
+def _guessed_target(table: pd.DataFrame) -> str:
+    guess = target_guess(table)
+    others = f" It could as well be {listed(list(map(repr, guess.likeliest[1:])), 'or')}." if not guess.is_sure else ""
+    note(f"The target is {guess.name!r}, by a guess.{others} Choose another with --target.")
+    return guess.name
 
 
 def _new_rows(text: str | None, options: Namespace, columns: list[str]) -> Asked:

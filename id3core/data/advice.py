@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import pandas as pd
 
 from id3core.data.cells import kind_of, to_numbers
-from id3core.data.counters import are_stamps, are_whole, name_words, names_an_id
+from id3core.data.counters import AMOUNT_WORDS, are_stamps, are_whole, name_words, names_an_id
 from id3core.data.evidence import N_BINS, skill, skill_in_bins
 from id3core.data.frames import without_attrs
 from id3core.data.leaks import judged_rows, leaks
@@ -48,7 +48,8 @@ def likely_codes(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable,
         # Five values can beat four bins by luck in a few rows, so the margin grows as the rows get fewer.
         margin = CLEAR_SKILL + len(values) / len(codes)
         is_named = names_an_id(name) or name_words(name)[-1:] == ["code"]
-        if apart > (0 if is_named else margin + 1.5 * max(skill_in_bins(numbers, labels), 0)):
+        is_measured = not is_named and not AMOUNT_WORDS.isdisjoint(name_words(name))
+        if not is_measured and apart > (0 if is_named else margin + 1.5 * max(skill_in_bins(numbers, labels), 0)):
             reasons[name] = (
                 f"Its {len(values)} numbers look like codes, and bins would lump unlike ones together. "
                 "Treat it as categories."

@@ -99,7 +99,7 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
         schema = schema.with_fields(amount_field(schema[target_name]))
         labels, classes = _amounts(cells, schema[target_name], counted), tuple[Value, ...]()
     else:
-        labels, classes = classes_in(cells, counted)
+        labels, classes = classes_in(cells, counted, keep_order=bool(schema[target_name].cuts))
         if float not in map(type, whole := as_integers(classes)) and (attached(table) or labels.min() < 0):
             classes = whole  # they were floats only to make room for a gap
 

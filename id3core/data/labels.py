@@ -9,7 +9,7 @@ from id3core import limits
 from id3core.data.cells import kind_of, to_codes, to_numbers, to_sorted_codes
 from id3core.data.matching import match_values
 from id3core.data.schema import Field, Value
-from id3core.data.target_bins import bin_codes, class_names
+from id3core.data.target_bins import bin_codes, class_names, names_in_use
 from id3core.data.written.categories import GAP, UNSEEN, Categories
 from id3core.errors import DataError
 
@@ -27,9 +27,11 @@ def is_learnable(labels: np.ndarray) -> np.ndarray:
     return ~np.isnan(labels) if labels.dtype.kind == "f" else labels >= 0
 
 
-def classes_in(series: pd.Series, counted: np.ndarray | None) -> tuple[np.ndarray, tuple[Value, ...]]:
+def classes_in(
+    series: pd.Series, counted: np.ndarray | None, keep_order: bool = False
+) -> tuple[np.ndarray, tuple[Value, ...]]:
     """Each row's class code, and the sorted classes. A row gets NO_LABEL if it has no class or is not `counted`."""
-    labels, values = to_sorted_codes(series)
+    labels, values = to_sorted_codes(series, keep_order)
     if counted is not None:
         labels = np.where(counted, labels, NO_LABEL)
     for some in (labels[:1000], labels):  # the first rows mostly show that every value is in use
@@ -52,12 +54,15 @@ def classes_in(series: pd.Series, counted: np.ndarray | None) -> tuple[np.ndarra
 def label_codes(series: pd.Series, target: Field, classes: tuple[Value, ...]) -> np.ndarray:
     """Each row's class as an index into `classes`, or NO_LABEL, or NEW_LABEL for one that is not among them."""
     if target.cuts and (numbers := _measurements(series, target)) is not None:
-        codes, values = bin_codes(target, numbers), list[Value](class_names(target))
+        codes, values = bin_codes(target, numbers), list[Value](names_in_use(target, classes))
         found = match_values(classes, values)
     else:
         is_written = target.kind == "number" and kind_of(series) == "category"  # as in "3 stars"
         numbers = _measurements(series, target) if is_written else None
         codes, values = to_codes(series if numbers is None else pd.Series(numbers))
+        if target.cuts:
+            own_names = dict[Value, Value](zip(class_names(target), names_in_use(target, classes), strict=True))
+            values = [own_names.get(value, value) for value in values]
         found = list(map(Categories(classes, target.markers, target.spellings).index_of, values))
     actual = np.array([*({UNSEEN: NEW_LABEL, GAP: NO_LABEL}.get(at, at) for at in found), NO_LABEL])[codes]
     if (actual == NO_LABEL).all():

@@ -1,111 +1,16 @@
-"""Guessing which column is the class, and checking that it can be one."""
-
-from itertools import chain
+"""Telling classes from amounts, and checking that a column can be the target."""
 
 import numpy as np
 import pandas as pd
 
 from id3core import limits
 from id3core.data.cells import kind_of, to_codes, to_numbers
-from id3core.data.counters import name_words
 from id3core.data.evidence import bands
-from id3core.data.matching import is_unnamed
 from id3core.errors import DataError
 
-_CLASS_WORDS = {"class", "target", "label", "outcome", "classification", "clase", "klasse", "classe", "churn"}
-_CLASS_WORDS |= {"churned", "survived", "species", "diagnosis", "decision", "result", "attrition", "exited", "fraud"}
-_CLASS_WORDS |= {"approved", "play", "response", "readmitted"}
 _SAMPLE_ROWS = 5000
 _FEW_CLASSES = 20
 _IDENTIFIER_VALUES = 50
-
-
-def guess_target(table: pd.DataFrame) -> str:
-    """The declared class, a column named like one, or else the last or first column that could be one."""
-    if table.attrs.get("target") in table.columns:
-        return table.attrs["target"]
-    sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1]
-    guess = _likeliest_class(sample, is_unnamed(list(table.columns)))
-    # A column of mostly zeros can show few values in the sample, and many in the whole table.
-    misled = table.shape[1] > 1 and is_measurement(table[guess]) and not is_measurement(sample[guess])
-    return guess_target(table.drop(columns=guess)) if misled else guess
-
-
-def _likeliest_class(sample: pd.DataFrame, unnamed: bool) -> str:
-    # A column of occasional remarks at the end does not move the class from its place.
-    filled = sample.count().to_numpy() >= 0.7 * len(sample)
-    sample = sample.loc[:, filled] if filled.any() else sample
-    names = list(sample.columns)
-    if (named := _named_like_a_class(sample)) is not None:
-        return named
-    if _has_one_row_per_class(sample):
-        return names[-1]
-    first, last = (_could_be_class(sample.iloc[:, at]) for at in (0, -1))
-    if first and (not last or (unnamed and _first_is_likelier(sample))):
-        return names[0]
-    candidates = (name for name in names[::-1] if _could_be_class(sample[name]))
-    # Away from the ends, a yes-or-no column is a likelier answer than a count.
-    binary = (name for name in names[::-1] if not last and sample[name].nunique() == 2)
-    return next(chain(binary, candidates), names[-1])
-
-
-def _named_like_a_class(sample: pd.DataFrame) -> str | None:
-    last = sample.columns[-1]
-    words = {name: name_words(name) for name in sample.columns}
-    telling = [name for name in words if _CLASS_WORDS.intersection(words[name]) or words[name] == ["y"]]
-    telling = [name for name in telling[::-1] if _could_be_class(sample[name], limits.MAX_CLASSES)]
-    if last in telling:
-        return last
-    if plain := [name for name in telling if len(words[name]) == 1]:
-        return min(plain, key=lambda name: sample[name].nunique())
-    # A last column of two values outranks a name that only holds a telling word, such as "travel class".
-    return telling[0] if telling and sample[last].nunique() != 2 else None
-
-
-def _has_one_row_per_class(table: pd.DataFrame) -> bool:
-    """As in a guessing game: the last column names each row, and the others are answers that tell the rows apart."""
-    last, others = table.iloc[:, -1], table.iloc[:, :-1]
-    if len(table) > _IDENTIFIER_VALUES or others.empty or kind_of(last) != "category" or not last.is_unique:
-        return False
-    # A sentence is a remark, and a word with digits is a row's number.
-    are_names = not last.astype(str).str.contains(r"\d|(?:\S+\s+){3}").any()
-    return are_names and not others.duplicated().any()
-
-
-def _could_be_class(column: pd.Series, most_classes: int = 100) -> bool:
-    n_values, n_known = column.nunique(), column.count()
-    if n_values < 2 or n_values > min(most_classes, max(2, min(n_known - 1, 5), n_known * 0.6)):
-        return False
-    return not is_measurement(column)
-
-
-def _first_is_likelier(sample: pd.DataFrame) -> bool:
-    """In a file without names, the class is the end column that is unlike the others, or that they predict best."""
-    first, last, middle = sample.iloc[:, 0], sample.iloc[:, -1], sample.iloc[:, 1:-1].iloc[:, :60]
-    if middle.empty:
-        return False
-    shared = {value for _, column in middle.items() for value in column.dropna().unique()}
-    first_own, last_own = (shared.isdisjoint(column.dropna().unique()) for column in (first, last))
-    if last_own:
-        return False
-    if first_own and not pd.api.types.is_numeric_dtype(first.dtype):
-        return (
-            _predictability(first, middle) > _predictability(last, middle) + 0.05 or last.nunique() > 10 or last.hasnans
-        )
-    return _predictability(first, middle) > _predictability(last, middle) + 0.2
-
-
-def _predictability(column: pd.Series, others: pd.DataFrame) -> float:
-    """The largest share of the majority guess's errors that one other column removes."""
-    classes = pd.factorize(column, use_na_sentinel=False)[0]
-    n_classes, majority = classes.max() + 1, np.bincount(classes).max()
-    best = majority
-    for _, other in others.items():
-        codes, values = pd.factorize(other, use_na_sentinel=False)
-        if len(values) <= _FEW_CLASSES:
-            counts = np.bincount(codes * n_classes + classes, minlength=len(values) * n_classes)
-            best = max(best, counts.reshape(-1, n_classes).max(axis=1).sum())
-    return float((best - majority) / max(len(classes) - majority, 1))
 
 
 def outcome_codes(target: pd.Series) -> np.ndarray:
@@ -168,8 +73,8 @@ def check_target(series: pd.Series) -> None:
     if is_measurement(series):
         low, high = (str(end).removesuffix(".0") for end in (series.min(), series.max()))
         raise DataError(
-            f"{name} is a measurement, with {series.nunique():,} different values from {low} to "
-            f"{high}, but a decision tree predicts classes. Bin it into classes, or choose another column."
+            f"{name} is a measurement, with {series.nunique():,} different values from {low} to {high}, which are "
+            "too many to be classes. Cut it into ranges, or choose another column."
         )
     if series.dtype.kind in "iufb" or _has_few_values(series):
         return

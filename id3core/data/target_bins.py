@@ -1,6 +1,8 @@
-"""Turning a measurement into classes, so that it can be a target."""
+"""Cutting a measurement into ranges, to predict them as classes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,8 @@ import pandas as pd
 from id3core.data.bins import cuts_at, equal_count_positions
 from id3core.data.cells import to_numbers, value_text
 from id3core.data.frames import as_frame, attach, schema_of
-from id3core.data.schema import Field
+from id3core.data.schema import Field, Value
+from id3core.data.spoken import with_marks, with_unit
 from id3core.errors import DataError
 
 
@@ -34,10 +37,28 @@ def bin_target(table: Any, target: Any, n_classes: int, like: Any = None) -> pd.
 
 
 def class_names(target: Field) -> list[str]:
-    """Numbered, so that sorting the classes as text keeps them in order."""
-    texts = [value_text(cut, target.kind or "number") for cut in target.cuts]
-    spans = [f"up to {texts[0]}", *map("{} to {}".format, texts, texts[1:]), f"over {texts[-1]}"]
-    return [f"{number:0{len(str(len(spans)))}}: {span}" for number, span in enumerate(spans, 1)]
+    """Lowest first, as in "up to $1,200", "$1,200 to $2,500" and "over $2,500". A cut belongs to the range below it."""
+    if target.kind in (None, "number"):
+        return _ranges([with_unit(target, with_marks(cut)) for cut in target.cuts])
+    return _ranges([value_text(cut, target.kind or "number") for cut in target.cuts])
+
+
+def numbered_names(target: Field) -> list[str]:
+    """What the models of format versions 1 and 2 call the same ranges, as in "1: up to 1200"."""
+    ranges = _ranges([value_text(cut, target.kind or "number") for cut in target.cuts])
+    digits = len(str(len(ranges)))
+    return [f"{number:0{digits}}: {text}" for number, text in enumerate(ranges, 1)]
+
+
+def names_in_use(target: Field, classes: Sequence[Value]) -> list[str]:
+    """Every range's name, in the style of a model's own classes."""
+    numbered = numbered_names(target)
+    return numbered if classes[0] in numbered else class_names(target)
+
+
+def _ranges(cuts: list[str]) -> list[str]:
+    between = [f"{low} to {high}" for low, high in pairwise(cuts)]
+    return [f"up to {cuts[0]}", *between, f"over {cuts[-1]}"]
 
 
 def bin_codes(target: Field, numbers: np.ndarray) -> np.ndarray:

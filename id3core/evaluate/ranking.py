@@ -60,9 +60,14 @@ def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarra
     return table.assign(rate=rate, lift=rate / (whole["cases"] / whole["rows"]), **shares)
 
 
+def standings(fitted: FittedTree) -> np.ndarray:
+    """(nodes,) What rows are ranked by: the probability of the class of interest, or the amount."""
+    return fitted.tree.share_of(interest_number(fitted)) if fitted.classes else fitted.tree.answers
+
+
 def best_first(tree: Tree, probability: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     """The order of some nodes, from the model alone: by each node's `probability`, and then by its training rows."""
-    rank = np.lexsort((-tree.counts.totals, -probability)).argsort().astype(np.min_scalar_type(len(tree)))
+    rank = np.lexsort((-tree.stats.totals, -probability)).argsort().astype(np.min_scalar_type(len(tree)))
     return rank[nodes].argsort(kind="stable")  # small integers sort several times as fast
 
 

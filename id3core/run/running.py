@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
+from typing import Any
 
 import pandas as pd
 
 from id3core.data.cells import Value
 from id3core.data.examples import examples_from
+from id3core.data.target_bins import class_names, names_in_use
 from id3core.errors import DataError
 from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import AmountScore, Score, score
@@ -199,9 +201,23 @@ def chosen_settings(plan: Plan, parts: Parts, progress: Progress | None = None) 
 
 def plan_of(model: Model) -> tuple[Plan, Files]:
     """The plan that grew a saved model, and the files that it was run on."""
-    return from_record(model.fitted.record, model.target, model.settings)
+    return from_record(model.fitted.record, model.target, _as_grown_today(model).settings)
 
 
 def same_tree(one: Model, other: Model) -> bool:
     """Whether both ask the same questions, and hold the same counts."""
-    return one.to_text() == other.to_text()
+    return _as_grown_today(one).to_text() == _as_grown_today(other).to_text()
+
+
+def _as_grown_today(model: Model) -> Model:
+    """An older model numbers the ranges of its target. Its run, once brought back, does not."""
+    fitted, settings = model.fitted, model.settings
+    target = fitted.schema[fitted.target]
+    if not target.cuts:
+        return model
+    renamed: dict[Any, Any] = dict(zip(names_in_use(target, fitted.classes), class_names(target), strict=True))
+    changes = {name: renamed.get(getattr(settings, name)) for name in ("positive", "tie_class")}
+    if isinstance(settings.class_weight, tuple):
+        changes["class_weight"] = {renamed.get(label, label): weight for label, weight in settings.class_weight}
+    classes = tuple(renamed.get(label, label) for label in fitted.classes)
+    return Model(replace(fitted, classes=classes, settings=settings.but(**changes)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from id3core.data import written
 from id3core.data.schema import Field
-from id3core.data.target_bins import class_names
+from id3core.data.target_bins import numbered_names
 
 Content = dict[str, Any]
 
@@ -49,7 +49,7 @@ def _binned(classes: list[Any]) -> Content:
     for kind, parse in (("number", written.number), ("date", written.date)):
         cuts: Any = [parse(end) for end in ends]
         with suppress(TypeError):
-            if cuts and class_names(Field("", kind, cuts=tuple(map(float, cuts)))) == classes:  # type: ignore[arg-type]
+            if cuts and numbered_names(Field("", kind, cuts=tuple(map(float, cuts)))) == classes:  # type: ignore[arg-type]
                 return {"kind": kind, "cuts": cuts, "unit": None}
     return {}
 

@@ -82,7 +82,7 @@ def test_small_and_odd_tables_open_in_each_view(rows):
     app = upload(opened(), "t.csv", rows.encode())
     for part in ("Accuracy", "Segments"):
         assert not view(app, "Results", part).error
-    assert table_with(app, "prediction").columns[0] == "prediction"
+    assert table_with(app, "prediction").columns[:3].tolist() == ["row", "used for", "prediction"]
 
 
 def test_a_scored_file_shows_its_answers_first_and_can_be_removed(tennis):

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.cells import kind_of, to_numbers
+from id3core.data.counters import names_a_code
 from id3core.data.frames import as_frame, without_attrs
 from id3core.data.matching import find_columns
 from id3core.data.splitting.copies import are_counts, find_copies
-from id3core.data.splitting.glance import glance_at
+from id3core.data.splitting.glance import Glance, glance_at
 from id3core.data.splitting.groups import find_group
 from id3core.data.splitting.order import find_order, wanders_by_row
 from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
@@ -30,6 +31,31 @@ def with_structure(
     if group == AUTO and order == AUTO and mark_of(table) is not None:
         return table
     return marked(table, _structure(table, target, settings.weights, group, order))
+
+
+def likeliest_group(table: pd.DataFrame, target: str) -> tuple[str, ...]:
+    """For a user who says that there are groups: those that are found, or else the likeliest codes that repeat."""
+    glance = _glance(table, target)
+    if found := find_group(glance):
+        return found
+    repeating = [column for column in glance.columns if column.could_be_codes and column.share_repeated]
+    if not repeating:
+        raise DataError("No column of names or whole numbers repeats, so each row is a person of its own already.")
+    best = max(repeating, key=lambda column: (names_a_code(column.name), column.kind == "category", column.n_values))
+    return (best.name,)
+
+
+def likeliest_order(table: pd.DataFrame, target: str) -> str:
+    """For a user who says that the rows run in time: the order that is found, or else a date, or else the rows' own."""
+    glance = _glance(table, target)
+    dates = (column.name for column in glance.columns if column.kind == "date")
+    return find_order(glance) or next(dates, ROW_ORDER)
+
+
+def _glance(table: pd.DataFrame, target: str) -> Glance:
+    columns = {str(label): cells for label, cells in without_attrs(table).items()}
+    outcomes = columns.pop(target)
+    return glance_at(columns, outcomes)
 
 
 def checked_group(group: Any) -> str | tuple[str, ...] | None:

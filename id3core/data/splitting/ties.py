@@ -34,7 +34,7 @@ class Ties:
             return pd.factorize(self.groups)[0]
         if self.times is None:
             return None
-        n_earlier = np.sort(self.times).searchsorted(self.times)
+        n_earlier = self.times.argsort(kind="stable").argsort()
         return pd.factorize(n_earlier * n_stretches // len(self.times))[0]
 
 

@@ -117,6 +117,6 @@ def test_dates_are_cut_at_dates():
 def test_a_measured_target_is_cut_into_ordered_classes():
     table = pd.DataFrame({"price": [1.5, 2.5, 7, 9, 20, 30, None]})
     binned = bin_target(table, "price", 3)["price"]
-    assert binned.value_counts(sort=False).to_dict() == {"1: up to 5": 2, "2: 5 to 10": 2, "3: over 10": 2}
-    assert bin_target(pd.DataFrame({"price": [5]}), "price", 3, like=table)["price"].tolist() == ["1: up to 5"]
+    assert binned.value_counts(sort=False).to_dict() == {"up to 5": 2, "5 to 10": 2, "over 10": 2}
+    assert bin_target(pd.DataFrame({"price": [5]}), "price", 3, like=table)["price"].tolist() == ["up to 5"]
     assert table["price"].dtype == float

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from id3core.data.target import can_be_binned, check_target, guess_target, is_measurement
+from id3core.data.target import can_be_binned, check_target, is_measurement
+from id3core.data.target_guess import guess_target, target_guess
 from id3core.errors import DataError
 
 RANDOM = np.random.default_rng(0)
@@ -39,7 +40,7 @@ def test_classes(values):
 
 @pytest.mark.parametrize("values", MEASUREMENTS.values(), ids=MEASUREMENTS)
 def test_measurements(values):
-    with pytest.raises(DataError, match=r"'price' is a measurement.*Bin it"):
+    with pytest.raises(DataError, match=r"'price' is a measurement.*Cut it into ranges"):
         check_target(pd.Series(values, name="price"))
 
 
@@ -94,10 +95,22 @@ def test_a_column_named_as_the_class_may_have_very_many():
     assert guess_target(table) == "class"
 
 
-def test_a_measurement_that_is_mostly_zero_is_not_guessed_from_a_sample():
-    fees = np.zeros(12_000)
-    fees[::400] = np.arange(30) + 0.5
-    assert (
-        guess_target(pd.DataFrame({"x": np.arange(12_000.0), "status": ["paid", "late"] * 6000, "fees": fees}))
-        == "status"
-    )
+@pytest.mark.parametrize(
+    ("columns", "likeliest", "is_sure"),
+    [
+        ({"area": "floats", "garage": "yes or no", "price": "floats"}, ("price",), True),
+        ({"sub class": "words", "street": "words", "sale price": "floats"}, ("sale price",), True),
+        ({"crime": "floats", "river": "flags", "medv": "floats"}, ("medv",), True),
+        ({"outlook": "words", "windy": "yes or no", "hours": "floats"}, ("hours",), True),
+        ({"target": "floats", "a": "floats", "b": "floats"}, ("target",), True),
+        ({"a": "floats", "b": "floats", "kind": "words"}, ("kind",), True),
+        ({"rust": "yes or no", "age": "floats", "depth": "counts"}, ("rust", "depth", "age"), False),
+        ({"a": "floats", "smoker": "yes or no", "b": "floats"}, ("b", "a", "smoker"), False),
+        ({"a": "floats", "salary": "floats", "row id": "rows"}, ("salary", "a"), False),
+    ],
+)
+def test_a_guess_is_sure_only_where_a_name_or_a_place_marks_the_column_out(columns, likeliest, is_sure):
+    kinds = {"words": list("abc") * 20, "floats": np.linspace(0, 1, 60), "flags": [0, 1] * 30}
+    kinds |= {"yes or no": ["yes", "no"] * 30, "counts": list(range(12)) * 5, "rows": range(60)}
+    guess = target_guess(pd.DataFrame({name: kinds[kind] for name, kind in columns.items()}))
+    assert (guess.likeliest, guess.is_sure) == (likeliest, is_sure)

@@ -196,3 +196,15 @@ def test_a_cut_off_wins_over_costs_that_are_given_with_it():
 def test_noise_with_ties_is_seldom_called_sound(make, plan):
     kinds = [run_plan(plan, make(seed)).verdict.kind for seed in range(35)]
     assert kinds.count("sound") <= 3
+
+
+def test_a_column_that_only_tells_people_or_months_apart_is_no_leak():
+    for table in (visits(n_people=40, n_visits=15), drifting(seed=2)):
+        assert not any("away" in remark for remark in remarks(holdout(table, "y").train, "y").values())
+
+
+def test_a_measurement_is_not_called_codes():
+    weights = np.random.default_rng(0).integers(20, size=600) * 50 + 1000
+    table = pd.DataFrame({"y": yes_or_no(weights % 100 == 0)})
+    assert "look like codes" in remarks(table.assign(depot=weights), "y")["depot"]
+    assert "look like codes" not in remarks(table.assign(weight_kg=weights), "y").get("weight_kg", "")

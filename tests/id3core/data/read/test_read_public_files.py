@@ -8,7 +8,7 @@ from saved_files import contents
 
 from id3core.data.read import read, read_table
 from id3core.data.spoilers import left_out
-from id3core.data.target import guess_target
+from id3core.data.target_guess import guess_target
 
 SAMPLES = Path(__file__).parents[4] / "sample_data"
 # rows, columns, numeric columns, gaps, target, columns left out
