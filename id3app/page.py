@@ -7,7 +7,7 @@ import streamlit as st
 from id3app import sidebar, tabs, top_bar
 from id3app.host.server import look_after_visitor
 from id3app.host.turns import in_turn
-from id3app.state import browser_tab, link, opening, planning, training
+from id3app.state import browser_tab, first_tree, link, opening, planning, training
 from id3app.state.visit import Visit
 from id3app.views import better, headline, problems
 from id3app.widgets.controls import progress_bar
@@ -60,6 +60,7 @@ def _catch_up(visit: Visit) -> Exception | None:
     obstacle: Exception | None = None
     try:
         opening.follow_choices(visit)
+        planning.follow_target(visit)
         training.answer_anew(visit)
         if visit.work.dataset:
             _train_if_due(visit)
@@ -75,9 +76,9 @@ def _train_if_due(visit: Visit) -> None:
     planning.parts_of(visit)
     if not (visit.train_now or planning.is_quick(visit)):
         return
-    if training.needs_first_settings(visit):
+    if first_tree.is_due(visit):
         with progress_bar("Choosing the bins and pruning") as progress:
-            training.choose_first_settings(visit, progress)
+            first_tree.choose(visit, progress)
     if not training.is_current(visit):
         with progress_bar("Growing the tree") as progress:
             training.train(visit, progress)

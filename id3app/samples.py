@@ -12,19 +12,27 @@ FOLDER = _PACKAGE / "sample_data" if (_PACKAGE / "sample_data").is_dir() else _P
 @dataclass(frozen=True)
 class Sample:
     title: str
+    target: str
     shows: str
     settings: dict[str, Any] = field(default_factory=dict)
 
 
 SAMPLES = {
-    "penguins": Sample("Penguins", "Three species, from numbers and categories with a few gaps."),
-    "play_tennis": Sample("Play tennis", "The textbook example: 14 rows, to check by hand."),
-    "mushroom": Sample("Mushroom", "Categories only. A small tree tells edible from poisonous."),
-    "iris": Sample("Iris", "Numbers only, so the number of bins matters.", {"bins": 3}),
+    "penguins": Sample("Penguins", "species", "Three species, from numbers and categories with a few gaps."),
+    "play_tennis": Sample("Play tennis", "PlayTennis", "The textbook example: 14 rows, to check by hand."),
+    "mushroom": Sample("Mushroom", "class", "Categories only. A small tree tells edible from poisonous."),
+    "iris": Sample("Iris", "species", "Numbers only, so the number of bins matters.", {"bins": 3}),
     "churn": Sample(
         "Churn (synthetic)",
+        "churn",
         "Generated, noisy customers. The full tree overfits: switch on pruning and compare.",
         {"post_prune": False},
+    ),
+    "homes": Sample(
+        "Home prices (synthetic)",
+        "price",
+        "Generated homes. The target is an amount, so this is a regression tree.",
+        {"method": "cart", "post_prune": True},
     ),
 }
 FIRST_SAMPLE = "penguins"

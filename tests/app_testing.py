@@ -27,7 +27,7 @@ def reloaded(app):
 
 
 def checked(app):
-    assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
+    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace[-4:]])
     return app
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from id3app.state import planning
+from id3app.state import first_tree, planning
 from id3app.state.visit import Visit
 from id3app.widgets import interest
 from id3app.widgets.controls import bound
@@ -29,7 +29,8 @@ def _show_left_out(visit: Visit) -> None:
         placeholder="Nothing is left out",
         help="The tree never asks about these columns. Press a column's × to put it back.",
     )
-    reasons = [f"{name} is left out. {why}" for name, why in planning.spoiling(visit).items() if name in left_out]
+    known = planning.spoiling(visit) | first_tree.why_left_out(visit)
+    reasons = [f"{name} is left out. {why}" for name, why in known.items() if name in left_out]
     if len(reasons) == 1:
         st.caption(literal(reasons[0]))
     elif reasons:

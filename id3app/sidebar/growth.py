@@ -3,14 +3,20 @@
 import streamlit as st
 
 from id3app.sidebar.titles import METHOD_LINES, TITLES
-from id3app.state import planning
-from id3app.state.choices import ID3_CONTROLS
+from id3app.state import first_tree, planning
 from id3app.state.visit import Visit
 from id3app.widgets import files, interest
 from id3app.widgets.controls import setting, setting_choice, setting_number
 from id3core.explain.settings_text import NAMES
-from id3core.settings import METHODS
 from id3core.settings.switches import has_effect
+from id3core.settings.targets import choices_for, suits
+from id3core.tuning.first_tree import CONTROLS
+
+# By the kind of target: a step for the price of a leaf, and what it means.
+LEAF_PRICES = {
+    "class": (0.5, "The training errors that a leaf must save. Higher gives a smaller tree."),
+    "amount": (0.001, "The share of the root's squared error that a leaf must save. Higher gives a smaller tree."),
+}
 
 
 def show(visit: Visit) -> None:
@@ -20,13 +26,15 @@ def show(visit: Visit) -> None:
 
 
 def show_tie_class(visit: Visit) -> None:
-    setting_choice(visit, "A tie goes to", "tie_class", interest.class_titles(visit, "The first class in order"))
+    if suits(visit.choices.kind, "tie_class"):
+        setting_choice(visit, "A tie goes to", "tie_class", interest.class_titles(visit, "The first class in order"))
 
 
 def _show_method(visit: Visit) -> None:
     names = NAMES["method"]
-    hint = "\n\n".join(f"**{names[method]}**: {line}" for method, line in METHOD_LINES.items())
-    how = {"options": list(METHODS), "format_func": names.get, "required": True, "width": "stretch"}
+    methods = choices_for(visit.choices.kind, "method")
+    hint = "\n\n".join(f"**{names[method]}**: {METHOD_LINES[method]}" for method in methods)
+    how = {"options": methods, "format_func": names.get, "required": True, "width": "stretch"}
     setting(visit, st.segmented_control, "Method", "method", help=f"It sets the controls below.\n\n{hint}", **how)
 
 
@@ -45,11 +53,10 @@ def _show_switches(visit: Visit) -> None:
 
 
 def _show_whether_chosen(visit: Visit) -> None:
-    choices = visit.choices
-    chosen = [name for name in ID3_CONTROLS if name in choices.given and name not in choices.own]
-    if not (chosen and choices.chosen_on and visit.settings.method == "id3"):
+    if not first_tree.chosen_controls(visit):
         return
-    which = "These were" if choices.own.keys().isdisjoint(ID3_CONTROLS) else "Those that you have not set were"
+    is_all = visit.choices.own.keys().isdisjoint(CONTROLS[visit.settings.method])
+    which = "These were" if is_all else "Those that you have not set were"
     with st.container(key="chosen", gap=None):
         st.caption(f"{which} chosen for this table, by trials on its training rows.")
         hint = "The method's own bins and pruning, as the library has them."
@@ -81,7 +88,8 @@ def _show_post_pruning(visit: Visit) -> None:
     if has_effect("confidence", visit.settings):
         setting_number(visit, "Confidence", "confidence", 0.05)
     if has_effect("leaf_price", visit.settings):
-        setting_number(visit, "Price of a leaf", "leaf_price", 0.5)
+        step, hint = LEAF_PRICES[visit.choices.kind]
+        setting_number(visit, "Price of a leaf", "leaf_price", step, hint)
 
 
 def _show_validation(visit: Visit) -> None:

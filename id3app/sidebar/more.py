@@ -7,12 +7,12 @@ import streamlit as st
 from id3app.sidebar import growth
 from id3app.sidebar.titles import TITLES
 from id3app.state import planning
-from id3app.state.choices import ID3_CONTROLS
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound, setting, setting_choice, setting_number
 from id3app.widgets.text import literal
 from id3core.explain.settings_text import NAMES
-from id3core.settings import defaults_of
+from id3core.settings import Settings
+from id3core.settings.targets import settings_for, suits
 
 SPLITTING = {
     "criterion": ("Choose splits by", "How the columns are scored at each node."),
@@ -23,7 +23,19 @@ SPLITTING = {
 }
 MOST_CLASSES_TO_WEIGH = 12
 # What the button at the end leaves alone, since it is set elsewhere.
-SET_ELSEWHERE = ("method", "features", "exclude", "categorical", "cuts", "positive", "cutoff", "seed", "edits")
+SET_ELSEWHERE: tuple[str, ...] = (
+    "method",
+    "features",
+    "exclude",
+    "categorical",
+    "cuts",
+    "positive",
+    "cutoff",
+    "seed",
+    "edits",
+)
+SET_ELSEWHERE += ("target_kind", "bins", "pre_prune", "post_prune", "pre_prune_rule", "prune_rule", "significance")
+SET_ELSEWHERE += ("confidence", "leaf_price")
 
 
 def show(visit: Visit) -> None:
@@ -66,12 +78,17 @@ def _show_weights(visit: Visit) -> None:
     kinds, target = planning.dataset_of(visit).kinds, planning.target_of(visit)
     numbers = {name: name for name, kind in kinds.items() if kind == "number" and name != target}
     setting_choice(visit, "Row weights", "weights", {None: "Every row counts once"} | numbers)
+    if suits(visit.choices.kind, "class_weight"):
+        _show_class_weights(visit)
+
+
+def _show_class_weights(visit: Visit) -> None:
     classes, current = visit.shown.model.classes if visit.shown else (), visit.settings.class_weight
     titles: dict[Any, str] = {None: "As their rows do", "balanced": "All the same (balanced)"}
-    if isinstance(current, tuple) or 0 < len(classes) <= MOST_CLASSES_TO_WEIGH:
-        titles[current if isinstance(current, tuple) else tuple((label, 1.0) for label in classes)] = (
-            "By my own weights"
-        )
+    if isinstance(current, tuple):
+        titles[current] = "By my own weights"
+    elif 0 < len(classes) <= MOST_CLASSES_TO_WEIGH:
+        titles[tuple((label, 1.0) for label in classes)] = "By my own weights"
     hint = "More weight on a rare class finds more of it, at some cost in accuracy."
     setting_choice(visit, "Classes count", "class_weight", titles, hint)
     if isinstance(current, tuple):
@@ -97,14 +114,14 @@ def _show_answers(visit: Visit) -> None:
     setting_number(visit, "Caution in small leaves (shrinkage)", "shrinkage", 5)
     hint = "Made-up rows, mixed from similar training rows and labelled by a forest, steady a small table's splits."
     setting_number(visit, "Extra rows", "extra_rows", 10_000, hint)
-    if visit.settings.extra_rows:
+    if visit.settings.extra_rows and visit.choices.kind == "class":
         setting_choice(visit, "Label extra rows by", "extra_labels", TITLES["extra_labels"])
 
 
 def _show_reset(visit: Visit) -> None:
     settings = visit.settings
-    kept = (*SET_ELSEWHERE, *ID3_CONTROLS)
-    usual = defaults_of(settings.method)
-    changes = {name: usual[name] for name in settings.changed() if name not in kept}
+    usual = vars(settings_for(visit.choices.kind, Settings(method=settings.method)))
+    changed = [name for name, value in vars(settings).items() if value != usual[name]]
+    changes = {name: usual[name] for name in changed if name not in SET_ELSEWHERE}
     label, hint = f"Back to plain {NAMES['method'][settings.method]}", "Put these settings back to the method's own."
     st.button(label, "back to plain", hint, visit.change, kwargs=changes, disabled=not changes)

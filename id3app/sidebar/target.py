@@ -10,21 +10,39 @@ from id3app.state.choices import TARGET_CLASSES
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound, choice
 from id3core.data.target import can_be_binned
+from id3core.limits import MAX_CLASSES
 
 
 def show(visit: Visit) -> None:
     dataset, target = planning.dataset_of(visit), planning.target_of(visit)
     reading.show_sheet(visit)
-    label = "Column to predict" if visit.choices.target == target or visit.sample else "Column to predict (our guess)"
+    label = "Column to predict" if visit.choices.target == target else "Column to predict (our guess)"
     hint = "The tree learns to predict this column from the others. It may hold classes or an amount."
     bound(st.selectbox, label, "target", target, visit.predict, options=dataset.kinds, help=hint)
     if visit.remember("can be binned", (visit.source, target), lambda: can_be_binned(dataset.table[target])):
-        _show_target_bins(visit, target)
+        _show_kind(visit, target)
 
 
-def _show_target_bins(visit: Visit, target: str) -> None:
-    titles: dict[Any, str] = {None: f"Each of its {planning.n_target_values(visit):,} values"}
+def _show_kind(visit: Visit, target: str) -> None:
+    """A date can be classes or ranges, and a number or a duration an amount too."""
+
+    def store(way: str | int) -> None:
+        if isinstance(way, int):
+            visit.predict(target, way)
+        else:
+            visit.predict(target)
+            visit.change(target_kind=way)
+
+    titles: dict[Any, str] = {}
+    if planning.dataset_of(visit).kinds[target] != "date":
+        titles["amount"] = "An amount"
+    if (n_values := planning.n_target_values(visit)) <= MAX_CLASSES:
+        titles["class"] = f"{n_values:,} classes, one for each value"
     titles |= {number: f"{number} ranges" for number in TARGET_CLASSES}
-    hint = "A tree predicts classes. A number can be cut into ranges that have equally many rows."
-    current = visit.choices.plan.get("target_classes")
-    choice("Its classes", "target_classes", titles, current, lambda n: visit.predict(target, n), hint)
+    current = visit.choices.plan.get("target_classes", visit.choices.kind)
+    titles.setdefault(current, "Choose")
+    hint = (
+        "An amount gives a regression tree, whose leaves answer a mean. Classes are told apart, with no order among "
+        "them. Ranges are classes that have equally many rows."
+    )
+    choice("Predict it as", "target_kind", titles, current, store, hint)

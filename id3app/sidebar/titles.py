@@ -3,10 +3,10 @@
 from typing import Any
 
 METHOD_LINES = {
-    "id3": "information gain, a branch for each value, and numbers in bins.",
+    "id3": "information gain or squared error, a branch for each value, and numbers in bins.",
     "c4.5": "gain ratio, exact thresholds, and rows with gaps shared among the branches.",
-    "cart": "Gini impurity, and two branches at every node.",
-    "chaid": "chi-squared tests, with alike values merged.",
+    "cart": "Gini impurity or squared error, and two branches at every node.",
+    "chaid": "chi-squared or F tests, with alike values merged.",
 }
 TITLES: dict[str, dict[Any, str]] = {
     "criterion": {
@@ -16,6 +16,9 @@ TITLES: dict[str, dict[Any, str]] = {
         "majority-error": "Majority error",
         "c4.5": "C4.5's gain ratio",
         "chi-squared": "Chi-squared test (CHAID)",
+        "squared-error": "Fall in squared error",
+        "standard-deviation": "Fall in standard deviation",
+        "f-test": "F test (CHAID)",
     },
     "binning": {
         "equal-count": "Bins of equal count",
@@ -36,7 +39,11 @@ TITLES: dict[str, dict[Any, str]] = {
         "branch": "Treat as a value",
         "share": "Share the row among the branches",
     },
-    "pre_prune_rule": {"chi-squared": "If it may be chance (chi-squared)", "reduced-error": "On validation rows"},
+    "pre_prune_rule": {
+        "chi-squared": "If it may be chance (chi-squared)",
+        "f-test": "If it may be chance (F test)",
+        "reduced-error": "On validation rows",
+    },
     "prune_rule": {
         "pessimistic": "Half an error a leaf (pessimistic)",
         "error-based": "By a margin of error (error-based)",

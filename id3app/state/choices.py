@@ -8,8 +8,10 @@ from typing import Any, Self
 from id3app.samples import SAMPLES
 from id3app.state.sources import Source, sample_file
 from id3core import DataError, Settings
+from id3core.data.labels import TargetKind
 from id3core.run.plan import RECORDED, Plan
-from id3core.settings import SET_BY_METHOD, checks
+from id3core.settings import CHOICES, SET_BY_METHOD, checks
+from id3core.settings.targets import choices_for, settings_for, suits
 
 WAYS_TO_TEST = {
     "holdout": "Rows that are held out",
@@ -18,9 +20,10 @@ WAYS_TO_TEST = {
     "training": "The training rows",
 }
 PERCENTS, TARGET_CLASSES = range(5, 51), range(2, 11)
-ID3_CONTROLS = ("bins", "pre_prune", "significance", "post_prune")
 # Each method has its own values of these settings.
 METHOD_CONTROLS = (*SET_BY_METHOD, "pre_prune_rule", "significance", "confidence", "leaf_price")
+# These are in the target's unit, so a value for classes means something else for an amount.
+IN_TARGETS_UNIT = ("leaf_price", "min_gain")
 # These settings are about one table's target or columns, so they never follow the visitor to another table.
 ABOUT_TARGET = ("target_kind", "class_weight", "tie_class", "positive", "cutoff", "edits")
 ABOUT_COLUMNS = ("features", "exclude", "categorical", "weights", "weight_kind", "cuts")
@@ -36,6 +39,7 @@ class Choices:
 
     source: Source
     target: str | None = None  # None takes the guess
+    kind: TargetKind = "class"  # of the target. Settings that do not suit it wait until it changes
     left_out: tuple[str, ...] | None = None  # None leaves out the columns that spoil a tree
     test_source: Source | None = None
     validation_source: Source | None = None
@@ -48,15 +52,18 @@ class Choices:
 
     @classmethod
     def of_sample(cls, sample: str) -> Self:
-        return cls(Source(sample_file(sample)), given=SAMPLES[sample].settings)
+        return cls(Source(sample_file(sample)), SAMPLES[sample].target, given=SAMPLES[sample].settings)
 
     @cached_property
     def settings(self) -> Settings:
-        given = self.given
-        is_for_another_method = self.own.get("method") not in (None, Settings(**given).method)
+        given, own = self._suited(self.given), self._suited(self.own)
+        is_for_another_method = own.get("method") not in (None, Settings(**given).method)
         if is_for_another_method:
             given = _only(given, (*ABOUT_TARGET, *ABOUT_COLUMNS, "seed"))
-        return Settings(**{**given, **self.own})
+        return settings_for(self.kind, Settings(**given | own))
+
+    def _suited(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in settings.items() if _suits(self.kind, name, value)}
 
     @property
     def sources(self) -> tuple[Source, Source | None, Source | None]:
@@ -69,11 +76,12 @@ class Choices:
 
     @property
     def is_untouched(self) -> bool:
-        as_opened = Choices(Source(self.source.file), given=self.given, chosen_on=self.chosen_on)
+        as_opened = Choices(Source(self.source.file), kind=self.kind, given=self.given, chosen_on=self.chosen_on)
         return self.chosen_on is not None and self == as_opened
 
     def by_hand(self, **changes: Any) -> Self:
         changed = self.settings.but(**changes)
+        settings_for(self.kind, changed)  # which refuses what does not suit the target
         choices = self._with_method(changed.method)
         own = {name: getattr(changed, name) for name in changes}
         return replace(choices, own={**choices.own, **own})
@@ -85,6 +93,18 @@ class Choices:
         by_method = {**self.own_by_method, self.settings.method: _only(self.own, METHOD_CONTROLS)}
         own = _without(self.own, METHOD_CONTROLS) | dict(by_method.pop(method, {}))
         return replace(self, own=own, own_by_method={name: kept for name, kept in by_method.items() if kept})
+
+    def for_kind(self, kind: TargetKind) -> Self:
+        if kind == self.kind:
+            return self
+        choices = self if _suits(kind, "method", self.settings.method) else self.by_hand(method=Settings.method)
+        return replace(
+            choices,
+            kind=kind,
+            given=_without(choices.given, IN_TARGETS_UNIT),
+            own=_without(choices.own, IN_TARGETS_UNIT),
+            own_by_method={name: _without(own, IN_TARGETS_UNIT) for name, own in choices.own_by_method.items()},
+        )
 
     def with_settings(self, settings: Settings) -> Self:
         """Exactly these settings, which nothing chooses again."""
@@ -123,13 +143,17 @@ class Choices:
         """Only what the visitor set about how to grow a tree, and the share held out."""
         own = _without(self.predicting(None).own, ABOUT_COLUMNS)
         plan = _only(self.plan, ("test_share",))
-        return Choices(source, plan=plan, own=own, own_by_method=self.own_by_method, chosen_on="")
+        return Choices(source, kind=self.kind, plan=plan, own=own, own_by_method=self.own_by_method, chosen_on="")
 
 
 def changed_fields(plan: Plan) -> dict[str, Any]:
     """Those of a plan's recorded fields that are not at their defaults."""
     usual = Plan(plan.target)
     return {name: getattr(plan, name) for name in RECORDED if getattr(plan, name) != getattr(usual, name)}
+
+
+def _suits(kind: TargetKind, name: str, value: Any) -> bool:
+    return suits(kind, name) and (name not in CHOICES or value in choices_for(kind, name))
 
 
 def _only(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:

@@ -23,8 +23,9 @@ def parameters(visit: Visit) -> dict[str, str]:
     """What differs from the sample as it comes."""
     if visit.sample is None:
         return {}
-    choices, usual = visit.choices, Choices.of_sample(visit.sample)
-    parts = {"target": choices.target, "leave_out": choices.left_out, "kinds": choices.source.option("kinds")}
+    choices, usual = visit.choices, Choices.of_sample(visit.sample).for_kind(visit.choices.kind)
+    target = None if choices.target == usual.target else choices.target
+    parts = {"target": target, "leave_out": choices.left_out, "kinds": choices.source.option("kinds")}
     parts = {name: value for name, value in parts.items() if value is not None}
     parts |= dict(_plan_part(name, value) for name, value in choices.plan.items())
     parts |= _changed_settings(choices.settings, usual)
@@ -49,15 +50,17 @@ def visit_from(given: Mapping[str, str]) -> Visit:
     sample = given.get("sample", FIRST_SAMPLE)
     visit = Visit(sample_work(sample if sample in SAMPLES else FIRST_SAMPLE))
     refused = [] if sample in SAMPLES else [_quote("sample", sample, f"The samples are {listed(list(SAMPLES))}.")]
-    first = ("kinds", "target", "classes", "method")  # since the others depend on them
-    for name in [*(name for name in first if name in given), *(name for name in given if name not in first)]:
+    first = ("kinds", "target", "classes", "target_kind", "method")  # since the others depend on them
+    for name in sorted(given, key=lambda name: first.index(name) if name in first else len(first)):
         try:
             if name != "sample":
+                planning.follow_target(visit)
                 _apply(visit, name, given[name])
         except DataError as error:
             refused.append(_quote(name, given[name], str(error)))
         except (ValueError, TypeError, OverflowError, RecursionError):
             refused.append(_quote(name, given[name], "It is not a value that this part takes."))
+    planning.follow_target(visit)
     if refused:
         visit.notice = "\n".join(["Some parts of the link were not used.", *refused])
     return visit
@@ -92,11 +95,13 @@ def _apply(visit: Visit, name: str, text: str) -> None:
 
 
 def _apply_setting(visit: Visit, name: str, value: Any) -> None:
-    settings = visit.settings.but(**{name: value})
+    settings, target = visit.settings.but(**{name: value}), planning.target_of(visit)
     columns = [*(settings.features or ()), *settings.exclude, *settings.categorical, *dict(settings.cuts)]
     _check_columns(visit, [*columns, *filter(None, [settings.weights, *(wish.column for wish in settings.wishes)])])
+    if name == "target_kind" and value == "amount" and planning.dataset_of(visit).kinds[target] == "category":
+        raise DataError(f"{target} holds no amounts.")
     if name in ("positive", "tie_class") and value is not None and not visit.choices.plan.get("target_classes"):
-        classes = planning.dataset_of(visit).table[planning.target_of(visit)].dropna().unique()
+        classes = planning.dataset_of(visit).table[target].dropna().unique()
         if value not in list(classes):
             raise DataError("The sample has no such class.")
     visit.change(**{name: value})

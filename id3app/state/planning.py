@@ -1,6 +1,7 @@
 """From a visitor's choices to a plan and its rows. Each step is remembered, and redone only when its inputs change."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -11,14 +12,18 @@ from id3app.state.sources import Dataset, Source, naming
 from id3app.state.visit import Visit
 from id3core import DataError, Settings
 from id3core.data import advice, spoilers
+from id3core.data.examples import target_kind_of
+from id3core.data.labels import TargetKind
 from id3core.data.read import Reading
 from id3core.data.target import check_target
 from id3core.run.parts import Parts, divide
 from id3core.run.plan import Plan
+from id3core.settings import AUTO
 from id3core.settings.switches import without_idle
 
 # A table up to this many cells retrains as settings change. Two-way splits and many classes count for more.
 QUICK_CELLS = 5_000_000
+SUMS_FOR_AN_AMOUNT = 3
 
 
 class Unmet(DataError):
@@ -26,7 +31,7 @@ class Unmet(DataError):
 
 
 class MeasuredTarget(DataError):
-    """The target is a number that needs cutting into classes, or declaring as codes."""
+    """The target holds dates, which must be cut into ranges or declared as codes."""
 
 
 def dataset_of(visit: Visit) -> Dataset:
@@ -69,6 +74,8 @@ def kinds_in_use(visit: Visit) -> set[str]:
 def spoiling(visit: Visit) -> dict[Any, str]:
     """The columns that training leaves out unless it is told otherwise, each with its reason."""
     reasons = dataset_of(visit).ignored | _about_columns(visit, spoilers.left_out)
+    with suppress(DataError):
+        reasons |= parts_of(visit).structure.reasons
     return {name: reasons[name] for name in features(visit) if name in reasons}
 
 
@@ -91,7 +98,24 @@ def _about_columns(visit: Visit, judge: Callable[[pd.DataFrame, str | None], dic
     return visit.remember(judge.__name__, (visit.source, plan.rows_key, target), lambda: judge(rows, target))
 
 
+def follow_target(visit: Visit) -> None:
+    """Suit the settings to the kind of target, which another target, table or reading can change."""
+    if visit.work.dataset:
+        visit.work.choices = visit.choices.for_kind(target_kind(visit))
+
+
+def target_kind(visit: Visit) -> TargetKind:
+    plan, table = _rows_plan(visit), dataset_of(visit).table
+    if plan.target_classes:
+        return "class"
+    key = (visit.source, plan.target, plan.settings.target_kind)
+    return visit.remember("target kind", key, lambda: target_kind_of(table, plan.target, plan.settings))
+
+
 def n_classes(visit: Visit) -> int:
+    """As it bears on time and memory, where an amount is like a few classes."""
+    if visit.choices.kind == "amount":
+        return SUMS_FOR_AN_AMOUNT
     return _rows_plan(visit).target_classes or n_target_values(visit)
 
 
@@ -101,13 +125,14 @@ def n_target_values(visit: Visit) -> int:
 
 
 def is_quick(visit: Visit) -> bool:
+    if visit.work.imported:
+        return True
     settings, table = visit.settings, dataset_of(visit).table
-    two_way = settings.binning in ("threshold", "exact") or settings.category_splits != "each"
     cells = (len(table) + settings.extra_rows) * table.shape[1]
-    return (
-        visit.work.imported is not None
-        or cells * max(1, min(n_classes(visit), 100) / 8) * (4 if two_way else 1) <= QUICK_CELLS
-    )
+    for_classes = max(1, min(n_classes(visit), 100) / 8)
+    is_two_way = settings.binning in ("threshold", "exact") or settings.category_splits != "each"
+    for_splits = 4 if is_two_way else 1
+    return cells * for_classes * for_splits <= QUICK_CELLS
 
 
 def parts_of(visit: Visit) -> Parts:
@@ -140,7 +165,7 @@ def read_like_table(visit: Visit, role: str, source: Source) -> Reading:
 
 def _divided(visit: Visit, plan: Plan) -> Parts:
     dataset = dataset_of(visit)
-    if not plan.target_classes:
+    if not plan.target_classes and target_kind(visit) == "class" and plan.settings.target_kind == AUTO:
         _check_target(dataset, plan.target)
     (_, test, validation), awaited = visit.choices.sources, visit.work.awaited
     if plan.test == "file" and test is None:
@@ -174,19 +199,27 @@ def _check_target(dataset: Dataset, target: str) -> None:
 
 def _rows_plan(visit: Visit) -> Plan:
     """As much of the plan as decides the rows."""
-    target = target_of(visit)
-    plan = Plan(target, Settings(seed=visit.settings.seed), **visit.choices.plan)
-    return plan.but(target_classes=None) if dataset_of(visit).kinds[target] == "category" else plan
+    settings, kinds, target = visit.settings, dataset_of(visit).kinds, target_of(visit)
+    if settings.weights not in kinds or settings.weights == target:
+        settings = settings.but(weights=None)
+    plan = Plan(target, settings, **visit.choices.plan)
+    return plan.but(
+        settings=plan.rows_settings, target_classes=None if kinds[target] == "category" else plan.target_classes
+    )
 
 
 def _settings(visit: Visit) -> Settings:
+    """The library leaves some columns out unasked. To use one of those, the features must be listed."""
     settings, kinds, unused = visit.settings, dataset_of(visit).kinds, left_out(visit)
-    used = [name for name in features(visit) if name not in unused]
-    spoilt, is_by_hand = spoiling(visit), visit.choices.left_out is not None
-    is_listed = settings.features is not None or any(name in spoilt for name in used)
-    return settings.but(
-        features=used if is_listed else None,
-        exclude=() if is_listed else [name for name in unused if is_by_hand or name not in spoilt],
-        weights=settings.weights if settings.weights in kinds.keys() - {target_of(visit)} else None,
-        cuts=[(name, cuts) for name, cuts in settings.cuts if name in used and kinds[name] != "category"],
-    )
+    used = dict.fromkeys(features(visit))
+    for name in unused:
+        del used[name]
+    unasked = spoiling(visit)
+    if settings.features is not None or not used.keys().isdisjoint(unasked):
+        settings = settings.but(features=used, exclude=())
+    elif visit.choices.left_out is None:
+        settings = settings.but(exclude=[name for name in unused if name not in unasked])
+    else:
+        settings = settings.but(exclude=unused)
+    cuts = [(name, cuts) for name, cuts in settings.cuts if name in used and kinds[name] != "category"]
+    return settings.but(cuts=cuts, weights=_rows_plan(visit).settings.weights)

@@ -68,4 +68,4 @@ def _choices_of(model: Model, source: Source) -> Choices:
         plan = plan.but(test="training")
     percent = min(max(round(plan.test_share * 100), PERCENTS[0]), PERCENTS[-1])
     fields = changed_fields(replace(plan, test_share=percent / 100))
-    return Choices(source, plan.target, plan=fields).with_settings(settings)
+    return Choices(source, plan.target, model.fitted.target_kind, plan=fields).with_settings(settings)

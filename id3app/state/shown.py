@@ -15,7 +15,6 @@ from id3core.explain.filled import filled_cells
 from id3core.explain.node_rows import NodeRows
 from id3core.run.plan import Plan
 from id3core.run.running import Run
-from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import NodeStats
 
 NO_USE = "nothing (no target)"
@@ -41,10 +40,6 @@ class Shown:
     def test_rows(self) -> pd.DataFrame | None:
         """Rows that the tree never saw."""
         return self.run.parts.test if self.run else None
-
-    @cached_property
-    def test_counts(self) -> NodeCounts | None:
-        return self.test_stats if isinstance(self.test_stats, NodeCounts) else None
 
     @cached_property
     def test_stats(self) -> NodeStats | None:

@@ -26,6 +26,7 @@ class Workspace:
     history: list[PastRun] = field(default_factory=list)
     earlier_edits: list[tuple[Edit, ...]] = field(default_factory=list)  # for Undo
     edited_nodes: dict[Hashable, list[str]] = field(default_factory=dict)  # by edits, the rules of their nodes
+    first_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by what they were chosen on
     to_score: Source | None = None
     awaited: dict[str, FileRecord] = field(default_factory=dict)  # by role, a resumed run's second files
     kept: dict[str, Any] = field(default_factory=dict)  # the views' own state

@@ -5,10 +5,22 @@ from typing import NamedTuple
 import streamlit as st
 
 from id3app.state.shown import Shown
-from id3app.widgets.text import duration
-from id3core.evaluate.metrics import Score
-from id3core.evaluate.notes import percent
-from id3core.wording import amount, count
+from id3app.widgets.text import duration, literal
+from id3core.evaluate.metrics import AmountScore, Score
+from id3core.wording import count
+
+# By the score's measure.
+NAMES = {
+    ("accuracy", "test"): "Test accuracy",
+    ("accuracy", "training"): "Training accuracy",
+    ("typical error", "test"): "Typical error",
+    ("typical error", "training"): "Training error",
+}
+GUESSES = {"accuracy": "Majority guess", "typical error": "Guessing the mean"}
+MEANINGS = {
+    "accuracy": "The share of rows that get the right class.",
+    "typical error": "How far an answer is from the true amount, as the root of the mean squared error.",
+}
 
 
 class Figure(NamedTuple):
@@ -19,7 +31,7 @@ class Figure(NamedTuple):
 
 def show(figures: list[Figure]) -> None:
     for name, value, explanation in figures:
-        st.metric(name, value, help=explanation, width="content")
+        st.metric(name, literal(value), help=literal(explanation), width="content")
 
 
 def leading(shown: Shown) -> list[Figure]:
@@ -30,16 +42,16 @@ def leading(shown: Shown) -> list[Figure]:
     ]
     if run is None:
         return [*size, _depth(shown)]
-    guess = Figure(
-        "Majority guess", percent(run.score.baseline), "The accuracy of always guessing the commonest class."
-    )
-    return [_on_test(run.on_test) if run.on_test else _on_training(run.on_training), guess, *size]
+    score = run.score
+    guessing = f"The {score.measure} of always answering {score.guess} of the training rows."
+    guess = Figure(GUESSES[score.measure], score.text(score.baseline), guessing)
+    return [_headline(score, is_test=run.on_test is not None), guess, *_beside(score), *size]
 
 
 def show_others(shown: Shown) -> None:
     run = shown.run
     assert run is not None
-    seen = [_on_training(run.on_training)] if run.on_test else []
+    seen = [_headline(run.on_training, is_test=False)] if run.on_test else []
     time = Figure("Training time", duration(run.seconds), "Filling, binning, growing and pruning.")
     with st.container(horizontal=True, key="other-figures"):
         show([*seen, _depth(shown), *([time] if shown.is_grown_here else [])])
@@ -49,12 +61,16 @@ def _depth(shown: Shown) -> Figure:
     return Figure("Depth", f"{shown.model.depth}", "The most questions on the way to an answer.")
 
 
-def _on_test(score: Score) -> Figure:
-    right = f"{amount(score.right)} of {count(score.n, 'test row')}."
-    interval = "95% interval: {:.1%} to {:.1%}.".format(*score.interval)
-    return Figure("Test accuracy", percent(score.accuracy), f"{right} {interval}")
+def _headline(score: Score, is_test: bool) -> Figure:
+    which = "test" if is_test else "training"
+    explanation = f"{MEANINGS[score.measure]} On {count(score.n, f'{which} row')}: {score.detail}."
+    if is_test:
+        explanation += f" The 95% interval is {score.interval_text}."
+    return Figure(NAMES[score.measure, which], score.text(score.headline), explanation)
 
 
-def _on_training(score: Score) -> Figure:
-    right = f"{amount(score.right)} of {count(score.n, 'training row')}."
-    return Figure("Training accuracy", percent(score.accuracy), right)
+def _beside(score: Score) -> list[Figure]:
+    if not isinstance(score, AmountScore):
+        return []
+    meaning = "The share of the amount's variance that the tree explains. 1 is perfect, and 0 is as good as the mean."
+    return [Figure("R²", f"{score.r2:.3f}", meaning)]

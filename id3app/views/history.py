@@ -6,17 +6,16 @@ import streamlit as st
 from id3app.state.choices import WAYS_TO_TEST
 from id3app.state.shown import PastRun, Shown
 from id3app.state.visit import Visit
-from id3app.widgets.controls import table_of_shares
 from id3core.explain.settings_text import summary
 
 
 def show(visit: Visit, shown: Shown) -> None:
     assert shown.run is not None and shown.choices is not None
     st.caption(
-        "Your runs on this table. Picking among many by test accuracy flatters the winner, so prefer validation."
+        "Your runs on this table. Picking among many by their test figures flatters the winner, so prefer validation."
     )
     runs = visit.work.history[::-1]
-    table_of_shares(pd.DataFrame(map(_line, runs)).astype({"Test": float}))
+    st.dataframe(pd.DataFrame(map(_line, runs)), hide_index=True, placeholder="–")
     on_screen, key = (shown.run.plan, shown.choices.sources), f"restore {shown.model.fitted.fingerprint}"
     titles = {
         past.number: f"Run {past.number}: {summary(past.plan.settings)}"

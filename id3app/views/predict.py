@@ -12,6 +12,7 @@ from id3app.widgets.explorer import tree_explorer
 from id3app.widgets.text import errors_shown, literal
 from id3core.data.columns import Column
 from id3core.explain.conditions import value_text
+from id3core.summary import summary_of
 from id3core.wording import class_name, listed
 
 FIELDS_IN_FRONT = 12
@@ -44,11 +45,17 @@ def _show_form(visit: Visit, shown: Shown) -> None:
     with answer, errors_shown():
         prediction = model.explain(row)
         mark = " (a fallback)" if prediction.fallback else ""
-        st.subheader(literal(f"Prediction: {prediction.label}{mark}"), anchor=False)
-        likeliest = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
-        shares = [f"{share:.1%} {class_name(label)}" for label, share in likeliest if share]
-        st.text(f"Probability: {listed(shares, most=MOST_CLASSES)}.\n{prediction.reason}")
+        answer_text = summary_of(model.fitted).answer_text(prediction.node)
+        st.subheader(literal(f"Prediction: {answer_text}{mark}"), anchor=False)
+        st.text(_probability_line(prediction.probabilities) + prediction.reason)
         tree_explorer(model.fitted, key="predicted path", family=visit.work.id, lit_node=prediction.node, height=500)
+
+
+def _probability_line(probabilities: dict[Any, float]) -> str:
+    """Empty for an amount, which has none."""
+    likeliest = sorted(probabilities.items(), key=lambda item: -item[1])
+    shares = [f"{share:.1%} {class_name(label)}" for label, share in likeliest if share]
+    return f"Probability: {listed(shares, most=MOST_CLASSES)}.\n" if shares else ""
 
 
 def _field(visit: Visit, column: Column, used: bool) -> Any:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from id3app.host.admission import NoRoom
-from id3app.state import planning, training
+from id3app.state import first_tree, planning
 from id3app.state.visit import Visit
 from id3app.views import questions
 from id3app.widgets.text import literal, show_error
@@ -24,7 +24,7 @@ def show(visit: Visit, obstacle: Exception | None) -> None:
     elif visit.stale:
         with st.container(horizontal=True, vertical_alignment="center"):
             _train_button(visit, "Train")
-            rest = " It chooses the bins and pruning that you have not set." * training.needs_first_settings(visit)
+            rest = " It chooses the bins and pruning that you have not set." * first_tree.is_due(visit)
             st.markdown(f"This table is large, so training waits for you.{rest}")
     if visit.stale and visit.shown:
         st.warning("The results below are stale: they are from your earlier settings.", icon=":material/history:")

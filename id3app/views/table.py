@@ -23,7 +23,7 @@ def show(visit: Visit, dataset: Dataset) -> None:
     st.caption(literal(reading.summary))
     notes = list(reading.notes[:MOST_NOTES])
     if unlabelled := int(table[planning.target_of(visit)].isna().sum()):
-        notes.append(f"Left out for having no class: {count(unlabelled, 'row')}.")
+        notes.append(f"Left out for having no {visit.choices.kind}: {count(unlabelled, 'row')}.")
     if notes:
         st.info("  \n".join(map(literal, notes)), icon=":material/info:")
     _show_columns(visit, dataset)

@@ -8,7 +8,7 @@ from id3app.state.visit import Visit
 from id3app.views import building, pictures, split, tree_map, working
 from id3app.views.node_card import card_html
 from id3app.widgets.controls import download_table, fragment, preview, view_switch
-from id3app.widgets.explorer import tree_explorer
+from id3app.widgets.explorer import clear_selection, tree_explorer
 from id3app.widgets.text import errors_shown, literal
 from id3core.explain.filled import shared_rows_note
 from id3core.explain.reasons import leaf_reason
@@ -26,7 +26,7 @@ def show(visit: Visit, shown: Shown) -> None:
         if shown.model.n_nodes == 1:
             st.info(literal(f"The tree is a single leaf. {leaf_reason(fitted, 0)}"), icon=":material/info:")
     with st.container(key="stage", horizontal=True):
-        node = tree_explorer(fitted, key=KEY, family=visit.work.id, test_counts=shown.test_counts)
+        node = tree_explorer(fitted, key=KEY, family=visit.work.id, test_counts=shown.test_stats, height=None)
         visit.work.selected = node or 0
         if node is not None:
             with st.container(key="node-panel"):
@@ -46,6 +46,7 @@ def _show_tools(visit: Visit, shown: Shown) -> None:
 
 
 def _show_panel(visit: Visit, shown: Shown, node: int) -> None:
+    st.button("Close", "close-panel", on_click=clear_selection, args=(KEY,), type="tertiary", icon=":material/close:")
     st.html(card_html(shown, node))
     if shown.run is None:
         return

@@ -20,7 +20,8 @@ from id3app.widgets.text import literal
 from id3core import DataError
 from id3core.data.cells import time_text
 from id3core.export.spreadsheet import to_csv
-from id3core.settings import HELP, MAY_BE_NONE, RANGES
+from id3core.settings import CHOICES, HELP, MAY_BE_NONE, RANGES
+from id3core.settings.targets import choices_for
 
 PREVIEW_ROWS, PREVIEW_CELLS = 20_000, 300_000
 PREVIEW_COLUMNS = 100  # at each end of a wider table
@@ -81,6 +82,9 @@ def setting_choice(
     visit: Visit, label: str, name: str, titles: dict[Any, str], help: str | None = None, **how: Any
 ) -> None:
     current = getattr(visit.settings, name)
+    if name in CHOICES:
+        suited = choices_for(visit.choices.kind, name)
+        titles = {value: title for value, title in titles.items() if value in suited}
     choice(label, name, titles, current, lambda value: visit.change(**{name: value}), help or HELP[name], **how)
 
 

@@ -4,6 +4,7 @@ import gc
 import io
 import weakref
 
+import numpy as np
 import pandas as pd
 import pytest
 from app_testing import checked, figures, labelled, opened, upload, view
@@ -11,10 +12,12 @@ from dashboard import SAMPLES
 
 import id3core
 from id3app.host.admission import Work
-from id3app.state import planning, training
-from id3app.state.choices import ID3_CONTROLS
+from id3app.state import first_tree, planning
+from id3core.run import running
+from id3core.tuning.first_tree import CONTROLS
 
 IRIS, CHURN = ((SAMPLES / f"{name}.csv").read_bytes() for name in ("iris", "churn"))
+ID3_CONTROLS = set(CONTROLS["id3"])
 CODED = b"1,7,a\n2,8,b\n3,7,a\n4,8,b\n" * 3
 NAMES = b"a, b.\nsize: continuous.\nshelf: continuous.\n"
 
@@ -39,8 +42,8 @@ def test_the_first_tree_is_the_one_that_tune_finds_on_the_training_rows():
 
 
 def test_the_first_settings_never_see_a_test_row(monkeypatch):
-    seen, search = [], training.first_settings
-    monkeypatch.setattr(training, "first_settings", lambda rows, *a, **k: seen.append(rows) or search(rows, *a, **k))
+    seen, search = [], running.first_settings
+    monkeypatch.setattr(running, "first_settings", lambda rows, *a, **k: seen.append(rows) or search(rows, *a, **k))
     app = upload(opened(), "iris.csv", IRIS)
     for seed in (0, 5):
         checked(app.number_input(key="seed").set_value(seed).run())
@@ -56,16 +59,34 @@ def test_what_is_set_by_hand_stays_and_moves_nothing_else():
     assert model_of(upload(app, "iris.csv", IRIS)).settings.bins == 11
 
 
-def test_chosen_settings_are_for_id3_alone_and_can_be_declined():
-    app = upload(opened(), "churn.csv", CHURN)
+@pytest.mark.parametrize("method", ["c4.5", "cart", "chaid"])
+def test_another_method_gets_its_own_first_tree_until_those_are_declined(method):
+    table = id3core.read_table(SAMPLES / "churn.csv", max_rows=600)
+    app = upload(opened(), "churn.csv", table)
     chosen = model_of(app).settings
-    checked(app.button_group(key="method").set_value("chaid").run())
-    assert model_of(app).settings == id3core.Settings(method="chaid", positive="Yes")
+    checked(app.button_group(key="method").set_value(method).run())
+    first = id3core.run_plan(
+        id3core.Plan("churn", id3core.Settings(method=method, positive="Yes"), tune="first"), table
+    )
+    assert (model_of(app).to_text(), "chosen for this table" in captions(app)) == (first.model.to_text(), True)
     checked(app.button_group(key="method").set_value("id3").run())
     assert model_of(app).settings == chosen
     checked(labelled(app.button, "Use the defaults").click().run())
-    assert model_of(app).settings.changed().keys().isdisjoint(ID3_CONTROLS)
+    checked(app.button_group(key="method").set_value(method).run())
+    assert model_of(app).settings == id3core.Settings(method=method, positive="Yes")
     assert "chosen for this table" not in captions(app)
+
+
+def test_a_column_that_validates_badly_is_left_out_with_its_reason_and_can_come_back():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {name: random.choice(list("ab"), 500) for name in "uvw"} | {"model": random.integers(0, 45, 500)}
+    )
+    is_yes = (table["u"] == table["v"]) & (table["w"] == "a") ^ (random.random(500) < 0.1)
+    app = upload(opened(), "t.csv", table.assign(model="m" + table["model"].astype(str), label=is_yes))
+    assert (app.multiselect(key="left_out").value, "validates better" in captions(app)) == (["model"], True)
+    checked(app.multiselect(key="left_out").unselect("model").run())
+    assert "model" in [column.name for column in model_of(app).fitted.columns]
 
 
 def test_a_small_table_is_trained_on_whole_with_the_textbooks_settings(tennis):
@@ -123,10 +144,10 @@ def test_choices_about_a_table_do_not_follow_to_another_and_come_back_with_it():
     assert model_of(app).settings.changed().keys() - ID3_CONTROLS == {"criterion"}
     assert visit.shown.run.parts.way == "holdout"
     upload(upload(app, "renamed.csv", IRIS), "test.csv", IRIS, "Test file")
-    assert model_of(app).fingerprint == first.fingerprint
+    assert model_of(app).fitted.fingerprint == first.fitted.fingerprint
     assert "choices for renamed.csv are back" in app.info[0].value
     checked(labelled(app.button, "Start afresh").click().run())
-    assert model_of(app).settings.changed().keys() <= set(ID3_CONTROLS)
+    assert model_of(app).settings.changed().keys() <= ID3_CONTROLS
 
 
 def test_a_refused_cut_can_be_cleared():
@@ -154,7 +175,7 @@ def test_another_sheet_is_judged_afresh():
 def test_a_column_that_training_leaves_out_can_be_put_back(tennis):
     app = upload(opened(post_prune="false"), "tennis.csv", tennis)
     checked(app.multiselect(key="left_out").unselect("Day").run())
-    assert model_of(app).column_at(0).name == "Day"
+    assert model_of(app).fitted.column_at(0).name == "Day"
 
 
 def test_closing_an_upload_frees_it_and_keeps_the_settings(tennis):
@@ -176,7 +197,7 @@ def test_an_edit_holds_through_other_settings_and_is_marked(change):
     visit.edit(0, "island")
     checked(app.run())
     visit.change(**change)
-    assert model_of(checked(app.run())).column_at(0).name == "island"
+    assert model_of(checked(app.run())).fitted.column_at(0).name == "island"
     assert any("Edited by hand" in text.value for text in app.markdown)
     checked(labelled(app.button, "Undo").click().run())
     assert (model_of(app).settings.edits, visit.can_undo) == ((), False)
@@ -193,7 +214,7 @@ def test_an_edit_that_cannot_hold_says_why_and_comes_back(change):
     assert (model_of(app).settings.edits, len(app.error)) == ((), 0)
     assert "without your 1 edit by hand" in app.warning[0].value
     visit.change(**{name: getattr(edited.settings, name) for name in change})
-    assert model_of(checked(app.run())).fingerprint == edited.fingerprint
+    assert model_of(checked(app.run())).fitted.fingerprint == edited.fitted.fingerprint
 
 
 def test_using_a_tree_while_results_are_stale_gives_that_tree(monkeypatch):
@@ -222,11 +243,11 @@ def test_a_column_that_a_names_file_ignores_stays_out_when_another_is_put_back()
     app = upload(upload(opened(), "t.data", rows), "t.names", names, "Names file")
     assert app.multiselect(key="left_out").value == ["day", "hint"]
     checked(app.multiselect(key="left_out").unselect("day").run())
-    assert [column.name for column in model_of(app).columns] == ["day", "side"]
+    assert [column.name for column in model_of(app).fitted.columns] == ["day", "side"]
 
 
 def test_a_host_without_room_for_the_search_still_grows_a_tree(monkeypatch):
-    monkeypatch.setattr(training.needs, "first_settings", lambda *_: Work("Comparing trees", 10**15))
+    monkeypatch.setattr(first_tree.needs, "first_settings", lambda *_: Work("Comparing trees", 10**15))
     app = upload(opened(), "iris.csv", IRIS)
     assert (model_of(app).settings, "chosen for this table" in captions(app)) == (id3core.Settings(), False)
 

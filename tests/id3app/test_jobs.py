@@ -79,7 +79,7 @@ def test_checking_homework(visitors):
     expect(app.metric("Nodes")).not_to_have_text("8")
     assert "Temperature was chosen here by hand" in app.download("Worked solution").decode()
     app.tab("Export")
-    assert id3core.load(io.BytesIO(app.download("Save the model"))).column_at(0).name == "Temperature"
+    assert id3core.load(io.BytesIO(app.download("Save the model"))).fitted.column_at(0).name == "Temperature"
     app.tab("Tree")
     app.click("Undo")
     expect(app.metric("Nodes")).to_have_text("8")

@@ -8,6 +8,7 @@ import id3core
 from id3app.samples import SAMPLES as SAMPLE_NAMES
 from id3app.state import link
 from id3core.settings import CHOICES, HELP, RANGES
+from id3core.settings.targets import choices_for, settings_for
 
 OTHERS = {
     "features": ["age", "plan"],
@@ -20,6 +21,7 @@ OTHERS = {
     "positive": "Yes",
     "edits": [((), "age", {"cut": 40, "once": True})],
     "confidence": 0.1,
+    "target_kind": "class",
 }
 
 
@@ -28,7 +30,7 @@ OTHERS = {
 def test_every_setting_goes_through_a_link(name, method):
     visit = link.visit_from({"sample": "churn", "method": method})
     values = [OTHERS[name]] if name in OTHERS else CHOICES.get(name) or [RANGES[name][1] + 1]
-    for value in values:
+    for value in [value for value in values if name not in CHOICES or value in choices_for("class", name)]:
         visit.change(**{name: value})
         again = link.visit_from(link.parameters(visit))
         assert (again.settings, again.notice) == (visit.settings, "")
@@ -37,7 +39,8 @@ def test_every_setting_goes_through_a_link(name, method):
 @pytest.mark.parametrize("sample", SAMPLE_NAMES)
 def test_a_sample_is_grown_by_its_own_settings_and_no_search(sample):
     app = opened(sample=sample)
-    assert app.session_state.visit.shown.model.settings == id3core.Settings(**SAMPLE_NAMES[sample].settings)
+    fitted = app.session_state.visit.shown.model.fitted
+    assert fitted.settings == settings_for(fitted.target_kind, id3core.Settings(**SAMPLE_NAMES[sample].settings))
     assert link.parameters(app.session_state.visit) == {"sample": sample}
 
 
@@ -58,6 +61,7 @@ def test_a_link_restores_the_run():
         *("sample=../x", "bins=-1", "bins=1e999", "cuts={", 'cuts={"nose":[1]}', "test=no", "percent=NaN", "bnis=3"),
         *("leave_out=3", 'leave_out=["nose"]', "kinds=[1]", 'kinds=[["island","number"]]', "target=nose"),
         *("edits=[[[Infinity],null]]", "positive=Emperor", "weights=nose", "method=id4", "classes=99"),
+        *("criterion=f-test", "group=nose", "known=[1]", "costs=[0,1]", "target_kind=amount"),
     ],
 )
 def test_a_bad_part_is_named_and_the_rest_is_used(part):

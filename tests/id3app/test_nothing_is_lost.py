@@ -50,11 +50,11 @@ def test_prose_does_not_replace_the_open_table(prose):
 @pytest.mark.parametrize("reloads", [False, True])
 def test_there_is_a_way_back_to_a_pasted_table(reloads):
     app = paste(opened(), TENNIS)
-    before = model_of(checked(app.selectbox(key="target").select("Wind").run())).fingerprint
+    before = model_of(checked(app.selectbox(key="target").select("Wind").run())).fitted.fingerprint
     upload(checked(app.selectbox(key="sample").select("iris").run()), "coded.data", CODED)
     app = reloaded(app) if reloads else app
     way_back = app.menu_button(key="way back")
-    assert model_of(checked(way_back.click(way_back.options[0]).run())).fingerprint == before
+    assert model_of(checked(way_back.click(way_back.options[0]).run())).fitted.fingerprint == before
 
 
 def say_much(app, target, code, cut, unused):
@@ -77,7 +77,10 @@ def test_a_sheet_keeps_its_choices_while_another_is_open():
     assert model_of(app).target == "PlayTennis"
     app = upload(reloaded(app), "book.xlsx", book.getvalue())
     assert model_of(app).target == "PlayTennis"
-    assert model_of(checked(app.selectbox(key="read sheet").select("big").run())).fingerprint == before.fingerprint
+    assert (
+        model_of(checked(app.selectbox(key="read sheet").select("big").run())).fitted.fingerprint
+        == before.fitted.fingerprint
+    )
 
 
 def test_choices_follow_their_columns_to_the_names_of_a_names_file():

@@ -31,7 +31,9 @@ def test_there_are_at_most_seven_tabs_and_no_hidden_view_is_computed(monkeypatch
 def test_every_view_of_every_sample_opens(sample):
     app = opened(sample=sample)
     assert visit_every_view(app) == []
-    assert next(iter(figures(app))) == ("Training accuracy" if sample == "play_tennis" else "Test accuracy")
+    assert next(iter(figures(app))) == {"play_tennis": "Training accuracy", "homes": "Typical error"}.get(
+        sample, "Test accuracy"
+    )
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -72,7 +74,8 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
 def test_every_way_to_grow_shows_its_working(name, value):
     switches = {"pre_prune_rule": {"pre_prune": "true"}, "leaf_choice": {"max_leaves": "9"}}
     switches["extra_labels"] = {"extra_rows": "100"}
-    app = opened(**{name: value}, **switches.get(name, {}))
+    sample = "penguins" if value in choices_for("class", name) else "homes"
+    app = opened(sample=sample, **{name: value}, **switches.get(name, {}))
     assert not app.error
     assert getattr(app.session_state.visit.shown.model.settings, name) == value
 
@@ -118,18 +121,10 @@ def test_a_class_of_interest_needs_no_training(monkeypatch):
     assert (visit.stale, set(visit.shown.model.predict(visit.shown.test_rows))) == (False, {"Yes"})
 
 
-def test_a_measured_target_must_be_binned():
-    app = checked(opened().selectbox(key="target").select("body_mass_g").run())
-    assert "measurement" in app.error[0].value
-    checked(labelled(app.button, "Bin it into classes").click().run())
-    assert len(app.session_state.visit.shown.model.classes) == 3
-    assert visit_every_view(app) == []
-
-
 def test_any_numeric_target_can_be_binned():
     prices = pd.DataFrame({"size": list("SML") * 24, "price": [5 * (row % 18) + 4 for row in range(72)]})
     app = checked(upload(opened(), "shop.csv", prices).selectbox(key="target").select("price").run())
-    checked(app.selectbox(key="target_classes").select("4 ranges").run())
+    checked(app.selectbox(key="target_kind").select("4 ranges").run())
     assert len(app.session_state.visit.shown.model.classes) == 4
 
 
@@ -170,7 +165,7 @@ def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
         uses = shown.rows_at(node)["used for"].value_counts()
         assert (uses["training"], uses["testing"]) == (
             shown.model.fitted.tree.counts[node].sum(),
-            shown.test_counts[node].sum(),
+            shown.test_stats[node].sum(),
         )
         assert uses["pruning"] > 0
     assert len(app.dataframe[0].value) == 344
