@@ -8,11 +8,12 @@ import numpy as np
 
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
-from id3core.explain.row_groups import RowGroup, SplitTest, classes_of, groups_in, one_split_test, stats_in
+from id3core.explain.row_groups import RowGroup, classes_of, groups_in, one_split_test, stats_in
 from id3core.explain.tried import Merge, Tries, merges
 from id3core.learn.column_split import ColumnSplit
 from id3core.learn.count.block import Block
 from id3core.learn.grow.final_cuts import span_bounds, ungrouped, with_cuts
+from id3core.learn.split.significance import SignificanceTest
 from id3core.tree.branches import Runs, below, runs_by_child
 
 
@@ -98,7 +99,7 @@ class Candidate:
         return Tries(self._split)
 
     @cached_property
-    def test(self) -> SplitTest:
+    def test(self) -> SignificanceTest:
         """Chi-squared, or for an amount the F test."""
         return one_split_test(stats_in(self._children, self._split.splitter, self._is_scored))
 

@@ -13,7 +13,6 @@ from id3core.tree.moments import NodeMoments
 from id3core.tree.tree import NodeStats
 
 MOST_LISTED = 20
-SplitTest = SignificanceTest
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def stats_in(block: Block, splitter: Splitter, only: np.ndarray | None = None) -
     return splitter.data.target.stats(block, only)
 
 
-def one_split_test(children: NodeStats) -> SplitTest:
+def one_split_test(children: NodeStats) -> SignificanceTest:
     if isinstance(children, NodeCounts):  # with a row of expected counts for every class, present or not
         return chi_squared(children[:].T, np.zeros(1, np.intp))
     return split_tests(children, np.zeros(len(children), np.intp))
@@ -82,4 +81,9 @@ def _amount_rows(moments: NodeMoments, criterion: str) -> list[AmountRows]:
 def classes_of(rows: RowGroup) -> ClassRows:
     if not isinstance(rows, ClassRows):
         raise AttributeError("A regression tree has no classes to count. Its `rows` have a mean and a squared_error.")
+    return rows
+
+
+def amounts_of(rows: RowGroup) -> AmountRows:
+    assert isinstance(rows, AmountRows)
     return rows

@@ -16,8 +16,8 @@ from id3core.explain.empty_branches import empty_branch_labelled, empty_branch_n
 from id3core.explain.pruning_sums import Losses, PruningSums
 from id3core.explain.reasons import EMPTY_BRANCH, leaf_reason
 from id3core.explain.replay import Replay
-from id3core.explain.row_groups import RowGroup, SplitTest, classes_of, groups_in, one_split_test, row_groups
-from id3core.learn.split.significance import ChiSquared
+from id3core.explain.row_groups import RowGroup, classes_of, groups_in, one_split_test, row_groups
+from id3core.learn.split.significance import ChiSquared, SignificanceTest
 from id3core.tree.fitted import FittedTree, HoldsTree, fitted_of
 
 __all__ = ["BranchWorking", "Candidate", "Working", "Workings"]
@@ -36,7 +36,7 @@ class Working:
     chosen: Candidate | None = None  # the split that was made, even if pruning then cut it
     forced: bool = False
     children: list[RowGroup] = field(default_factory=list)  # that split's branches, without any extra rows
-    test: SplitTest | None = None  # of those
+    test: SignificanceTest | None = None  # of those
     empty_under: int | None = None  # for an empty branch, the node above, whose answer it takes
     pruning: PruningSums | None = field(default=None, repr=False)
 

@@ -8,7 +8,7 @@ from id3core.explain.working import Candidate
 from id3core.export.worked.gains import average_line, gain_html
 from id3core.export.worked.markup import MOST_TERMS, figure, heading, paragraph, remark, sums, table
 from id3core.export.worked.sheet import Sheet
-from id3core.export.worked.significance import adjusted_log_p, chaid_html, statistic_name, ways_text
+from id3core.export.worked.significance import adjusted_log_p, chaid_html, statistic_name, statistic_text, ways_text
 from id3core.export.worked.tried import tried_html
 from id3core.wording import count, listed, log_p_text
 
@@ -71,7 +71,7 @@ def _figures(sheet: Sheet, most: int) -> tuple[list[str], list[list[str]]]:
 
 def _test_cells(sheet: Sheet) -> Cells:
     return {
-        statistic_name(sheet.working.candidates[0].test): lambda each: f"{each.test.statistic[0]:,.3f}",
+        statistic_name(sheet.working.candidates[0].test): lambda each: statistic_text(each.test),
         "p": lambda each: log_p_text(each.log_p or 0),
         "Multiplier": ways_text,
         "Adjusted p": lambda each: log_p_text(adjusted_log_p(each)),

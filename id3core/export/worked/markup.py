@@ -51,6 +51,11 @@ def sums(*lines: str) -> str:
     return "".join(paragraph(line, "sum") for line in lines)
 
 
+def bullets(texts: Iterable[str], tag: str = "ul", style: str = "") -> str:
+    items = "".join(f"<li>{escape(text)}</li>" for text in texts)
+    return f'<{tag} class="{style}">{items}</{tag}>'
+
+
 def table(head: Sequence[object], rows: Iterable[Sequence[object]], n_words: int = 1, marked: int | None = None) -> str:
     """The first `n_words` columns hold words, and the rest figures. The row at `marked` stands out."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from id3core.data.cells import number_text
 from id3core.explain.pruning_sums import Losses
 from id3core.explain.reasons import COST_PLACES
-from id3core.explain.row_groups import AmountRows, ClassRows, RowGroup, classes_of, row_groups
+from id3core.explain.row_groups import AmountRows, ClassRows, RowGroup, amounts_of, classes_of, row_groups
 from id3core.export.worked.markup import MOST_TERMS, PLACES, figure, fraction, terms
 from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, count
@@ -37,6 +37,11 @@ class Notation(ABC):
     validation_name: str  # of what `on_validation` gives
     validation_verb: str  # to stand before it
     headings: list[str]  # of `cells`
+
+    @property
+    def impurity_noun(self) -> str:
+        """Its name within a sentence."""
+        return self.impurity_name.lower().replace("gini", "Gini")
 
     @abstractmethod
     def figure(self, number: float) -> str:
@@ -185,19 +190,19 @@ class AmountNotation(Notation):
         return _beside(number, self._rows.deviation or abs(self._rows.mean))
 
     def described(self, rows: RowGroup) -> str:
-        own = _amounts_of(rows)
+        own = amounts_of(rows)
         mean, deviation = self.plain(own.mean), self.plain(own.deviation)
         return f"{count(own.n_rows, 'row')} (mean {mean}, standard deviation {deviation})"
 
     def in_brief(self, rows: RowGroup) -> str:
-        return f"{count(rows.n_rows, 'row')}, mean {_beside(_amounts_of(rows).mean, self._rows.deviation, 3)}"
+        return f"{count(rows.n_rows, 'row')}, mean {_beside(amounts_of(rows).mean, self._rows.deviation, 3)}"
 
     def cells(self, rows: RowGroup) -> list[str]:
-        own = _amounts_of(rows)
+        own = amounts_of(rows)
         return [amount(own.n_rows), self.plain(own.mean), self.loss(own.squared_error)]
 
     def node_lines(self, rows: RowGroup, of: str = "") -> list[str]:
-        own = _amounts_of(rows)
+        own = amounts_of(rows)
         if not own.squared_error:
             return []
         mean, squared_error, n_rows = self.plain(own.mean), self.loss(own.squared_error), amount(own.n_rows, 4)
@@ -213,7 +218,7 @@ class AmountNotation(Notation):
 
     def branch_lines(self, rows: RowGroup, label: str) -> list[str]:
         lines = self.node_lines(rows, f" of {label}")
-        return lines if _amounts_of(rows).listed else lines[-1:]
+        return lines if amounts_of(rows).listed else lines[-1:]
 
     def leaf_errors(self, node: int) -> str:
         moments = self._model.tree.moments
@@ -235,11 +240,6 @@ class AmountNotation(Notation):
         left = errors[tree.is_leaf].sum()
         share = f"{left / errors[0]:.4f} of the root's {self.loss(errors[0])}"
         return f"The whole tree leaves a squared error of {self.loss(left)} in training, which is {share}."
-
-
-def _amounts_of(rows: RowGroup) -> AmountRows:
-    assert isinstance(rows, AmountRows)
-    return rows
 
 
 def _beside(number: float, scale: float, digits: int = PLACES + 1) -> str:

@@ -18,7 +18,7 @@ class Sheet:
         self.settings = model.settings
         self.notation = notation_for(model, working.rows)
         self.by_ratio = self.settings.criterion in ("gain-ratio", "c4.5")
-        self.by_test = self.settings.criterion in ("chi-squared", "f-test")
+        self.by_test = self.settings.chooses_by_test
         self.by_squared_error = self.settings.criterion == "squared-error"
         self.has_penalties = any(each.penalty for each in working.candidates)
         self.compared_gain = "net gain" if self.has_penalties else "gain"  # what a gain ratio's average is of

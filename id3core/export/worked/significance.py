@@ -5,27 +5,59 @@ from math import exp, log
 import numpy as np
 
 from id3core.explain.conditions import branch_label
-from id3core.explain.row_groups import RowGroup, SplitTest, classes_of
+from id3core.explain.row_groups import RowGroup, amounts_of, classes_of
 from id3core.explain.working import Candidate
 from id3core.export.worked.markup import MOST_TERMS, remark, sums, table, terms
 from id3core.export.worked.notation import ClassNotation
 from id3core.export.worked.sheet import MOST_BRANCHES, MOST_VALUES, Sheet, unlisted_branches
-from id3core.learn.split.significance import ChiSquared
+from id3core.learn.split.significance import ChiSquared, FTest, SignificanceTest
 from id3core.tree.branches import Runs, holds
 from id3core.wording import amount, count, log_p_text, p_text
 
 
-def split_test_name(test: SplitTest) -> str:
+def split_test_name(test: SignificanceTest) -> str:
     return "chi-squared test" if isinstance(test, ChiSquared) else "F test"
 
 
-def statistic_name(test: SplitTest) -> str:
+def statistic_name(test: SignificanceTest) -> str:
     return "χ²" if isinstance(test, ChiSquared) else "F"
 
 
-def split_test_html(sheet: Sheet, candidate: Candidate, branches: list[RowGroup], test: SplitTest) -> str:
+def statistic_text(test: SignificanceTest) -> str:
+    is_unbounded = isinstance(test, FTest) and test.statistic[0] and not test.within[0]
+    return "∞" if is_unbounded else f"{test.statistic[0]:,.3f}"
+
+
+def split_test_html(sheet: Sheet, candidate: Candidate, branches: list[RowGroup], test: SignificanceTest) -> str:
     """`branches` are the rows that were tested."""
-    return _chi_squared_html(sheet, candidate, branches, test)
+    if isinstance(test, ChiSquared):
+        return _chi_squared_html(sheet, candidate, branches, test)
+    return _f_test_html(sheet, candidate, branches, test)
+
+
+def _f_test_html(sheet: Sheet, candidate: Candidate, branches: list[RowGroup], test: FTest) -> str:
+    notation = sheet.notation
+    rows = [[label, *notation.cells(branch)] for label, branch in zip(sheet.labels(candidate), branches, strict=False)]
+    listing = table([candidate.column, *notation.headings], rows) + unlisted_branches(candidate)
+
+    left, removed = notation.loss(test.within[0]), notation.loss(test.between[0])
+    before = notation.loss(test.within[0] + test.between[0])
+    errors = [notation.loss(amounts_of(branch).squared_error) for branch in branches[: MOST_TERMS + 1]]
+    n_rows, n_branches = amount(sum(branch.n_rows for branch in branches), 4), len(branches)
+    freedom, within_freedom = amount(test.freedom[0]), amount(test.within_freedom[0], 4)
+    lines = [
+        f"Squared error left = {terms(errors, ' + ')} = {left}",
+        f"Squared error removed = {before} − {left} = {removed}",
+        f"Degrees of freedom: {n_branches} − 1 = {freedom}, and {n_rows} − {n_branches} = {within_freedom}",
+    ]
+    if test.within_freedom[0] <= 0:
+        lines.append("With no more rows than branches, nothing can be told from chance, so p = 1")
+    elif not test.within[0]:
+        lines.append("No squared error is left, so F has no limit, and p is as good as 0")
+    else:
+        lines.append(f"F = ({removed} / {freedom}) / ({left} / {within_freedom}) = {statistic_text(test)}")
+        lines.append(f"The chance of so large an F is p = {log_p_text(test.log_p[0])}")
+    return listing + sums(*lines)
 
 
 def _chi_squared_html(sheet: Sheet, candidate: Candidate, branches: list[RowGroup], test: ChiSquared) -> str:
@@ -47,7 +79,7 @@ def _chi_squared_html(sheet: Sheet, candidate: Candidate, branches: list[RowGrou
         remark("Rows seen, and in brackets the rows expected if the split told nothing.")
         + table([candidate.column, *notation.headings], rows)
         + unlisted_branches(candidate)
-        + sums(f"χ² = {squares} = {test.statistic[0]:,.3f}")
+        + sums(f"χ² = {squares} = {statistic_text(test)}")
         + sums(f"Degrees of freedom = {freedom}, so p = {log_p_text(test.log_p[0])}")
     )
 
