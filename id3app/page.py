@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import streamlit as st
 
-from id3app import sidebar, tabs, top_bar
+from id3app import classroom, sidebar, tabs, top_bar
 from id3app.host.server import look_after_visitor
 from id3app.host.turns import in_turn
 from id3app.state import browser_tab, first_tree, link, opening, planning, training
@@ -23,8 +23,11 @@ def show() -> None:
     st.set_page_config("ID3 decision trees", "🌳", layout="wide", initial_sidebar_state=300)
     st.html(f"<style>{STYLE}</style>")
     if "visit" not in st.session_state:
-        st.session_state.visit = link.visit_from(st.query_params)
+        st.session_state.visit = link.visit_from(classroom.other_parameters())
     visit: Visit = st.session_state.visit
+    if classroom.is_open():
+        classroom.show(visit)
+        return
     # Each part has a place of its own, so that a message which comes or goes resets nothing below it.
     with st.container(key="top"):
         bar = st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xsmall")
@@ -42,6 +45,7 @@ def show() -> None:
     with bar:
         with st.container(key="title"):
             headline.show_title(visit)
+        classroom.show_way_in()
         top_bar.show(visit)
         browser_tab.connect(visit)
     if visit.shown:

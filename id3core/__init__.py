@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from id3core.run.running import Run as Run
     from id3core.run.running import run_plan as run_plan
     from id3core.sklearn import ID3Classifier as ID3Classifier
+    from id3core.teach.class_set import class_set as class_set
+    from id3core.teach.exercise import Exercise as Exercise
+    from id3core.teach.making import make_exercises as make_exercises
+    from id3core.teach.practice import Practice as Practice
     from id3core.tuning.tune import tune as tune
 
 # Imported on first use, so that `id3 --help` and the picture worker start without pandas.
@@ -55,6 +59,10 @@ _NAMES_IN = {
     "model": ["Model", "load", "train"],
     "run.running": ["Run", "run_plan"],
     "sklearn": ["ID3Classifier"],
+    "teach.class_set": ["class_set"],
+    "teach.exercise": ["Exercise"],
+    "teach.making": ["make_exercises"],
+    "teach.practice": ["Practice"],
     "tuning.tune": ["tune"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}

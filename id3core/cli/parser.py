@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, NoReturn
 
-from id3core.cli import flags
+from id3core.cli import exercise_flags, flags
 from id3core.cli.console import fail
 
 Flags = argparse._ActionsContainer  # a parser, or a group in one
@@ -19,6 +19,7 @@ EXAMPLES = """examples:
   id3 train churn.csv --target Churn --positive Yes --tune ranking --workbook churn.xlsx
   id3 predict model.json next_month.csv --output scored.csv
   id3 export model.json --format sql --table customers
+  id3 exercises 30 --method cart --output class-set.zip
 
 `id3 COMMAND --help` lists a command's flags."""
 
@@ -56,6 +57,7 @@ def build_parser() -> argparse.ArgumentParser:
             "write a saved model as text, rules, SQL, Python, a report, a workbook or a picture",
             _export,
         ),
+        ("exercises", "N ", "make a class set: a different exercise for every student", exercise_flags.add),
     ):
         usage, description = f"id3 {name} {arguments}[flags]", f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, usage=usage, description=description, allow_abbrev=False)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.cells import NUMPY_TYPES, kind_of
-from id3core.data.examples import Feature, examples_from
+from id3core.data.examples import Feature, examples_from, target_kind_of
 from id3core.data.schema import Value
 from id3core.errors import DataError
 from id3core.explain.working import Workings
@@ -109,6 +109,10 @@ def check_size(n_rows: int, n_columns: int) -> None:
 def plain_table(table: pd.DataFrame, target: str, method: TaughtMethod, columns: list[str] | None) -> pd.DataFrame:
     """The rows that have a target, as training reads them: only numbers, dates, times and text, with no other rule."""
     examples = examples_from(table, target, Settings(target_kind=method.target_kind, features=columns))
+    if method.target_kind == "class" and target_kind_of(table, target, Settings()) == "amount":
+        raise DataError(
+            f"{target!r} holds amounts, and {method.title} exercises predict a class. Choose the method 'regression'."
+        )
     if not examples.features:
         raise DataError(f"The table has no column to predict {target!r} from.")
     plain = {feature.name: _plain_column(feature) for feature in examples.features}

@@ -1,10 +1,10 @@
 """An exercise as a short text that fits in a link. It holds the table itself, so no server has to keep anything."""
 
 import json
+import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Any
-from urllib.parse import urlsplit, urlunsplit
 
 import numpy as np
 import pandas as pd
@@ -22,13 +22,16 @@ LARGEST_RECORD = 1_000_000  # bytes
 
 def link_to(exercise: Exercise, address: str = LOCAL_ADDRESS) -> str:
     """`address` is that of the dashboard that the student will use."""
-    try:
-        parts = urlsplit(address.strip())
-    except ValueError:
-        parts = urlsplit("")
-    if parts.scheme not in ("http", "https") or not parts.netloc:
-        raise DataError(f"{address!r} is not the address of a dashboard. Write it whole, as in {LOCAL_ADDRESS}.")
-    return urlunsplit((parts.scheme, parts.netloc, parts.path or "/", f"{PARAMETER}={packed(exercise)}", ""))
+    return f"{checked_address(address)}?{PARAMETER}={packed(exercise)}"
+
+
+def checked_address(address: str) -> str:
+    """Without any settings that were copied along with it."""
+    parts = re.fullmatch(r"(https?://[^\s/?#]+)([^\s?#]*)(?:[?#].*)?", address.strip())
+    if parts is None:
+        raise DataError(f"{address!r} is not the address of a dashboard. Write it whole, as in {LOCAL_ADDRESS}")
+    host, path = parts.groups()
+    return host + (path or "/")
 
 
 def packed(exercise: Exercise) -> str:

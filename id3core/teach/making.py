@@ -17,6 +17,7 @@ from id3core.teach.search import ExerciseSearch, Tables
 from id3core.wording import count
 
 MOST_EXERCISES = 500
+LARGEST_SEED = 2**32 - 1
 FEWEST_ROWS, USUAL_ROWS, MOST_ROWS = 8, 14, 20
 ROWS_TO_SPARE = 4  # of a short table, so that it has enough different parts
 
@@ -58,7 +59,7 @@ def make_exercises(
     """
     taught = method_named(method)
     _check_whole("The number of exercises", n, 1, MOST_EXERCISES)
-    _check_whole("The seed", seed, 0, 2**32 - 1)
+    _check_whole("The seed", seed, 0, LARGEST_SEED)
     if rows is not None:
         _check_whole("The rows of an exercise", rows, FEWEST_ROWS, MOST_ROWS)
     if numeric is not None:
