@@ -28,6 +28,8 @@ from id3core.evaluate.tuning import search_settings
 
 Trees = Callable[[pd.DataFrame, pd.DataFrame], dict[str, Answers]]
 C45_ERROR_ON_ADULT = 0.1446
+# The outer folds are random, as they are for the other tools, so the new rows are more of the same.
+AT_RANDOM: dict[str, Any] = {"group": None, "order": None}
 RANDOM_VALUES = (50, 200, 1000, 5000)
 
 
@@ -36,12 +38,12 @@ def answers_of(model: id3core.Model, test: pd.DataFrame) -> Answers:
 
 
 def tuned(training: pd.DataFrame, test: pd.DataFrame, **how: Any) -> dict[str, Answers]:
-    return {"tune": answers_of(id3core.tune(training, "class", **how), test)}
+    return {"tune": answers_of(id3core.tune(training, "class", **AT_RANDOM, **how), test)}
 
 
 def accurate_and_small(training: pd.DataFrame, test: pd.DataFrame) -> dict[str, Answers]:
     """What `tune` gives for each of the two preferences, from one search."""
-    tuning = search_settings(training, "class")
+    tuning = search_settings(training, "class", **AT_RANDOM)
     rows = {"accuracy": tuning.most_accurate, "size": tuning.smallest}
     models = {row: id3core.train(training, "class", **tuning.changes_of(row)) for row in set(rows.values())}
     return {prefer: answers_of(models[row], test) for prefer, row in rows.items()}
@@ -54,7 +56,7 @@ def trained(training: pd.DataFrame, test: pd.DataFrame) -> dict[str, Answers]:
 def figures(table: Table, by_fold: list[Answers]) -> dict[str, float]:
     """Pooled accuracy and mean leaves. Two classes also get the folds' mean AUC and Brier score."""
     actual = [test["class"].to_numpy(str) for _, test in table.splits()]
-    right = sum((answers.classes == classes).sum() for answers, classes in zip(by_fold, actual, strict=True))
+    right = sum((answers.predicted == classes).sum() for answers, classes in zip(by_fold, actual, strict=True))
     found: dict[str, Any] = {"accuracy": 100 * right / len(table.rows)}
     found["leaves"] = np.mean([answers.leaves for answers in by_fold])
     if table.rows["class"].nunique() == 2 and by_fold[0].chances is not None:

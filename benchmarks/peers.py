@@ -25,17 +25,19 @@ cat(tree$size, as.character(predict(tree, rows[tested, ])))
 
 
 class Answers(NamedTuple):
-    classes: np.ndarray
+    predicted: np.ndarray
     leaves: int
     chances: np.ndarray | None = None  # of the last class in sorted order
 
 
-def one_hot(training: pd.DataFrame, test: pd.DataFrame, fill: bool = False) -> tuple[np.ndarray, np.ndarray]:
+def one_hot(
+    training: pd.DataFrame, test: pd.DataFrame, fill: bool = False, target: str = "class"
+) -> tuple[np.ndarray, np.ndarray]:
     encoder = make_column_transformer(
         (OneHotEncoder(handle_unknown="ignore", sparse_output=False), make_column_selector(dtype_exclude="number")),
         remainder=SimpleImputer() if fill else "passthrough",
     )
-    return encoder.fit_transform(training.drop(columns="class")), encoder.transform(test.drop(columns="class"))
+    return encoder.fit_transform(training.drop(columns=target)), encoder.transform(test.drop(columns=target))
 
 
 def _scikit_learn(estimator: Any, training: pd.DataFrame, test: pd.DataFrame) -> Answers:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from id3core.evaluate.metrics import score as score
     from id3core.evaluate.splits import balanced_split as balanced_split
     from id3core.evaluate.splits import holdout as holdout
+    from id3core.evaluate.stability import stability as stability
     from id3core.evaluate.sweeps import compare_pruning as compare_pruning
     from id3core.evaluate.sweeps import sweep_bins as sweep_bins
     from id3core.evaluate.sweeps import sweep_size as sweep_size
@@ -48,6 +49,7 @@ _NAMES_IN = {
     "evaluate.metrics": ["score"],
     "run.plan": ["Plan"],
     "evaluate.splits": ["balanced_split", "holdout"],
+    "evaluate.stability": ["stability"],
     "evaluate.sweeps": ["compare_pruning", "sweep_bins", "sweep_size"],
     "evaluate.tuning": ["search_settings"],
     "explain.prediction": ["Prediction"],

@@ -16,29 +16,36 @@ from id3core.explain.settings_text import summary
 from id3core.progress import Progress
 from id3core.run.parts import Parts
 from id3core.run.plan import Plan
-from id3core.run.running import Run, run_on
+from id3core.run.running import Run, run_on, same_tree
+from id3core.tuning.search import is_candidate
 
 SLOT = "better tree"
 HEIGHT = 340
+WHAT_ELSE = "More rows, or columns that say more about the target, may help."
 
 
 def show(visit: Visit, shown: Shown) -> None:
     run = shown.run
-    if run is None or run.verdict.better is None:
+    if run is None or (prefer := run.verdict.better) is None:
         return
-    settings, prefer = shown.model.settings, run.verdict.better
-    start = with_answers_of(search_start(settings, max_leaves=visit.choices.own.get("max_leaves")), shown)
-    rare = class_of_interest(shown.model.fitted) if prefer == "ranking" else None
-    if rare is not None:
-        # A class that is nowhere the likeliest is found only by answering it wherever it is likelier than usual.
-        usual = shown.model.fitted.tree.share_of(shown.model.classes.index(rare))[0]
-        start = start.but(positive=rare, cutoff=float(f"{usual:.2g}"))
-    plan = run.plan.but(settings=start, tune=prefer, within_method=False, keep=())
+    start = with_answers_of(search_start(shown, max_leaves=visit.choices.own.get("max_leaves")), shown)
+    fingerprint = shown.model.fitted.fingerprint
     with errors_shown():
+        was_searched = partial(is_candidate, shown.model.settings, run.parts.train, run.plan.target, start, prefer)
+        if visit.remember("was searched", (fingerprint, start, prefer), was_searched):
+            return
+        rare = class_of_interest(shown.model.fitted) if prefer == "ranking" else None
+        if rare is not None and start.cutoff is None:
+            # A class that is nowhere the likeliest is found only by answering it wherever it is likelier than usual.
+            usual = shown.model.fitted.tree.share_of(shown.model.classes.index(rare))[0]
+            start = start.but(positive=rare, cutoff=float(f"{usual:.2g}"))
+        plan = run.plan.but(settings=start, tune=prefer, within_method=False, keep=())
+        work = partial(_found, plan, run.parts)
         # The tree on screen is in the key, so that the comparison closes when another tree takes its place.
-        asked = (plan, shown.model.fitted.fingerprint)
-        found = result_of(visit, shown, SLOT, asked, partial(_found, plan, run.parts), "Find a better tree")
-        if found is not None:
+        found = result_of(visit, shown, SLOT, (plan, fingerprint), work, "Find a better tree")
+        if found is not None and same_tree(found.model, shown.model):
+            st.caption(f"The search came to this same tree. {WHAT_ELSE}")
+        elif found is not None:
             _compare(visit, run, found, rare)
 
 
@@ -47,20 +54,14 @@ def _found(plan: Plan, parts: Parts, progress: Progress) -> Run:
 
 
 def _compare(visit: Visit, own: Run, found: Run, rare: Value | None) -> None:
-    if rare is None:
-        is_better = found.score.accuracy > own.score.accuracy or (
-            found.score.accuracy >= own.score.interval[0] and found.model.n_leaves < own.model.n_leaves
-        )
-    else:
-        is_better = found.score.balanced_accuracy > own.score.balanced_accuracy
-    is_better &= found.model.n_leaves > 1
+    is_better = _is_better(found, own, rare)
     titles = {"This tree": own, "A better tree" if is_better else "The best that was found": found}
     columns = st.columns(2, border=True)
     for side, (title, run) in enumerate(titles.items()):
         with columns[side]:
             _show_tree(side, title, run, rare)
     if not is_better:
-        st.caption("No settings did clearly better. More rows, or columns that say more about the class, may help.")
+        st.caption(f"No settings did clearly better. {WHAT_ELSE}")
     with st.container(horizontal=True):
         st.button(
             "Use the better tree" if is_better else "Use it anyway",
@@ -71,11 +72,23 @@ def _compare(visit: Visit, own: Run, found: Run, rare: Value | None) -> None:
         st.button("Keep this tree", on_click=lambda: visit.work.forget(SLOT))
 
 
+def _is_better(found: Run, own: Run, rare: Value | None) -> bool:
+    """With a better score, or with fewer leaves and a score that is as good, luck aside."""
+    if found.model.n_leaves == 1:
+        return False
+    if rare is not None:
+        return found.score.balanced_accuracy > own.score.balanced_accuracy
+    sign = 1 if own.score.higher_is_better else -1
+    is_ahead = sign * found.score.headline > sign * own.score.headline
+    is_as_good = sign * found.score.headline >= min(sign * end for end in own.score.interval)
+    return is_ahead or (is_as_good and found.model.n_leaves < own.model.n_leaves)
+
+
 def _show_tree(side: int, title: str, run: Run, rare: Value | None) -> None:
     model, score = run.model, run.score
     st.subheader(title, anchor=False)
     with st.container(horizontal=True, gap="medium"):
-        st.metric("Test accuracy", percent(score.accuracy), width="content")
+        st.metric(f"Test {score.measure}", literal(score.text(score.headline)), width="content")
         if rare is not None:
             recall = score.per_class["recall"].iloc[model.classes.index(rare)]
             st.metric(f"Rows of {literal(rare)} found", percent(recall), width="content")

@@ -1,7 +1,7 @@
 """What the comparisons and searches share: their jobs, their starting settings and their charts."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ import streamlit as st
 
 from id3app.host import jobs, needs
 from id3app.host.admission import admitted
+from id3app.state.choices import ABOUT_COLUMNS
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.charts import ACCENT, MUTED, figure, label
@@ -20,16 +21,34 @@ from id3core.progress import Progress
 Value = TypeVar("Value")
 
 HONEST = "Validation figures come from folds of the training rows, so the test rows stay unseen."
-LOG_TICKS = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
+QUICK_CELLS = 200_000  # work on a larger table waits for a button
+LEAVES_AXIS = {"title": "Leaves", "type": "log", "tickvals": [n * 10**power for power in range(7) for n in (1, 2, 5)]}
 # A search takes these from the tree on screen, and chooses all else afresh.
-NOT_SEARCHED = ("features", "exclude", "categorical", "cuts", "weights", "class_weight", "tie_class", "seed")
+NOT_SEARCHED = (*ABOUT_COLUMNS, "target_kind", "class_weight", "tie_class", "seed")
 LIMITS = ("max_depth", "min_leaf", "min_split", "min_gain")
 
 
-def search_start(settings: Settings, **more: Any) -> Settings:
+class Measure(NamedTuple):
+    """The score that a comparison shows."""
+
+    name: str
+    format: str  # as both Python and Plotly read it
+    error_name: str = ""  # that of one minus the score
+
+
+MEASURES = {"class": Measure("Accuracy", ".1%", "Error rate"), "amount": Measure("R²", ".3f", "Squared error left")}
+
+
+def measure_of(shown: Shown) -> Measure:
+    return MEASURES[shown.model.fitted.target_kind]
+
+
+def search_start(shown: Shown, **more: Any) -> Settings:
     """The same for every tree that a search can offer, so that using one does not outdate the search."""
-    by_hand = settings.changed().keys() & LIMITS
-    return Settings(**{name: getattr(settings, name) for name in (*NOT_SEARCHED, *by_hand)} | more)
+    assert shown.run is not None and shown.choices is not None
+    by_hand = shown.choices.own.keys() & LIMITS
+    own = {name: value for name, value in vars(shown.model.settings).items() if name in (*NOT_SEARCHED, *by_hand)}
+    return shown.run.parts.settings_for(Settings(**own | more))
 
 
 def with_answers_of(found: Settings, shown: Shown) -> Settings:
@@ -72,8 +91,17 @@ def choosable(figure: go.Figure, key: str, choose: Callable[[int], None]) -> Non
     chart(figure, key, on_select=clicked, selection_mode="points")
 
 
-def accuracy_curves(points: pd.DataFrame, x: str, title: str, joined: bool = True) -> go.Figure:
-    """Training and validation accuracy for each row of a sweep or a search."""
+def curves(
+    points: pd.DataFrame,
+    x: str,
+    xaxis: Mapping[str, Any],
+    measure: Measure,
+    *,
+    joined: bool = True,
+    in_use: int | None = None,
+) -> go.Figure:
+    """The training and validation scores of a sweep or a search. The point that is `in_use` is larger."""
+    sizes = [15 if row == in_use else 9 for row in range(len(points))]
     series = {"training": ("Training", MUTED, "square"), "validation": ("Validation", ACCENT, "circle")}
     traces = [
         go.Scatter(
@@ -81,27 +109,25 @@ def accuracy_curves(points: pd.DataFrame, x: str, title: str, joined: bool = Tru
             y=points[column].tolist(),
             name=name,
             mode="lines+markers" if joined else "markers",
-            marker={"size": 9, "color": colour, "symbol": symbol},
+            marker={"size": sizes, "color": colour, "symbol": symbol, "opacity": 1, "line": {"width": 0}},
             unselected={"marker": {"opacity": 1}},
             text=[label(text) for text in points["label"]],
-            hovertemplate="%{text}<br>%{y:.1%}<extra></extra>",
+            hovertemplate=f"%{{text}}<br>{name}: %{{y:{measure.format}}}<extra></extra>",
         )
         for column, (name, colour, symbol) in series.items()
         if column in points
     ]
-    xaxis = {"title": title} | ({"type": "log", "tickvals": LOG_TICKS} if x == "leaves" else {})
-    return figure(traces, xaxis=xaxis, yaxis={"title": "Accuracy", "tickformat": ".1~%"})
+    if "standard_error" in points:
+        traces[-1].error_y = {"array": points["standard_error"].tolist(), "color": ACCENT, "thickness": 1, "width": 3}
+    without_zeros = measure.format[:-1] + "~" + measure.format[-1]
+    return figure(traces, xaxis=xaxis, yaxis={"title": measure.name, "tickformat": without_zeros})
 
 
-def node_counts(points: pd.DataFrame, x: str, title: str) -> go.Figure:
-    bars = go.Bar(x=points[x].tolist(), y=points["nodes"].tolist(), marker_color=MUTED)
-    bars.update(texttemplate="%{y:,}", textposition="outside", cliponaxis=False, hoverinfo="none")
-    return figure([bars], xaxis={"title": title, "type": "category"}, yaxis={"title": "Nodes"})
-
-
-def marked(curves: go.Figure, points: pd.DataFrame, names: dict[int, str]) -> go.Figure:
-    """Point out some rows on a chart of accuracy against leaves."""
-    for offset, (row, name) in zip((-36, 36), names.items(), strict=False):
-        point = points.iloc[row]
-        curves.add_annotation(x=np.log10(point["leaves"]), y=point["validation"], text=name, ax=0, ay=offset)
-    return curves
+def mark(drawn: go.Figure, points: pd.DataFrame, names: dict[int, str]) -> go.Figure:
+    """Point out two rows on a chart against leaves, one from above and one from below."""
+    middle = np.log10(points["leaves"].max()) / 2
+    for offset, (row, name) in zip((-48, 48), names.items(), strict=False):
+        x, y = np.log10(points["leaves"].iloc[row]), points["validation"].iloc[row]
+        towards_middle = "left" if x <= middle else "right"
+        drawn.add_annotation(x=x, y=y, text=name, ax=0, ay=offset, xanchor=towards_middle, arrowcolor=MUTED, standoff=6)
+    return drawn

@@ -2,105 +2,126 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views import history, offers
-from id3app.views.comparing import HONEST, accuracy_curves, choosable, node_counts, result_of
-from id3app.widgets.controls import table_of_shares
+from id3app.views import history, offers, pruning_curve
+from id3app.views.comparing import HONEST, QUICK_CELLS, choosable, curves, measure_of, result_of
+from id3app.widgets.controls import view_switch
 from id3core import Settings
 from id3core.evaluate import sweeps
-
-QUICK_CELLS = 200_000
+from id3core.settings.switches import SWITCHES, has_effect, without_idle
+from id3core.settings.targets import settings_for
 
 
 def show(visit: Visit, shown: Shown) -> None:
     views = {
         "Find the best tree": offers.show,
+        "Pruning curve": _show_curve,
         "Pruning": _show_pruning,
         "Number of bins": _show_bins,
-        "Tree size": _show_size,
         "History": history.show,
     }
-    view = st.segmented_control(
-        "Compare",
-        views,
-        default="Find the best tree",
-        required=True,
-        key="comparison",
-        persist_state="session",
-        label_visibility="collapsed",
-        wrap=True,
-    )
+    if all(column.kind == "category" for column in shown.model.fitted.columns):
+        del views["Number of bins"]
+    view = view_switch("Compare", list(views), "comparison")
     if shown.model.settings.edits and view != "History":
         st.caption("These trees leave out your edits by hand.")
     views[view](visit, shown)
 
 
+def _show_curve(visit: Visit, shown: Shown) -> None:
+    st.caption(f"The full tree, cut back by a rising price for each leaf. Click a point to take its tree. {HONEST}")
+    unpruned = {"pre_prune": False, "post_prune": False, "prune_rule": "cost-complexity", "leaf_price": 0}
+    if (points := _swept(visit, shown, sweeps.sweep_size, unpruned, "Draw the pruning curve")) is not None:
+        key, choose = _chart_key(shown, "size"), _chooser(visit, points)
+        pruning_curve.show(points, measure_of(shown), _in_use(shown, points), key, choose)
+        _show_list(visit, shown, points, "size")
+
+
 def _show_pruning(visit: Visit, shown: Shown) -> None:
     st.caption(f"The same tree, pruned four ways. {HONEST}")
-    start = shown.model.settings.but(pre_prune=False, post_prune=False)
-    if (points := _swept(visit, shown, sweeps.compare_pruning, start, "Compare the prunings")) is not None:
-        _show_points(visit, shown, points, "pruning", "label", "")
+    unpruned = sweeps.PRUNINGS["No pruning"]
+    if (points := _swept(visit, shown, sweeps.compare_pruning, unpruned, "Compare the prunings")) is not None:
+        drawn = curves(points, "label", {}, measure_of(shown), joined=False, in_use=_in_use(shown, points))
+        choosable(drawn, _chart_key(shown, "pruning"), _chooser(visit, points))
+        _show_list(visit, shown, points, "pruning")
 
 
 def _show_bins(visit: Visit, shown: Shown) -> None:
-    if all(column.kind == "category" for column in shown.model.fitted.columns):
-        st.info("This table has no numeric columns, so the number of bins changes nothing.", icon=":material/info:")
-        return
-    st.caption(f"Where the two curves part, the tree is learning noise. {HONEST}")
-    settings = shown.model.settings
-    start = settings.but(**sweeps.in_bins(settings, 2 if settings.bins in sweeps.BIN_COUNTS else settings.bins))
-    if (points := _swept(visit, shown, sweeps.sweep_bins, start, "Compare numbers of bins")) is not None:
-        _show_points(visit, shown, points, "bins", "bins", "Bins")
+    settings = _settings_behind(shown)
+    own_way = "" if has_effect("bins", settings) else "These trees use bins, where yours cuts a number at each node. "
+    st.caption(f"{own_way}Where the two curves part, the tree is learning noise. {HONEST}")
+    binned = sweeps.in_bins(settings, 2 if settings.bins in sweeps.BIN_COUNTS else settings.bins)
+    if (points := _swept(visit, shown, sweeps.sweep_bins, binned, "Compare numbers of bins")) is not None:
+        drawn = curves(points, "bins", {"title": "Bins"}, measure_of(shown), in_use=_in_use(shown, points))
+        choosable(drawn, _chart_key(shown, "bins"), _chooser(visit, points))
+        _show_list(visit, shown, points, "bins")
 
 
-def _show_size(visit: Visit, shown: Shown) -> None:
-    st.caption(f"From one leaf to the full tree: what a smaller tree costs. {HONEST}")
-    start = shown.model.settings.but(pre_prune=False, post_prune=False, prune_rule="cost-complexity", leaf_price=0)
-    if (points := _swept(visit, shown, sweeps.sweep_size, start, "Compare tree sizes")) is not None:
-        _show_points(visit, shown, points, "size", "leaves", "Leaves")
+def _settings_behind(shown: Shown) -> Settings:
+    """The tree's own, with the values that wait in the sidebar behind switches that are off."""
+    assert shown.choices is not None
+    own, chosen = shown.model.settings, shown.choices.settings
+    return own.but(edits=(), **{name: getattr(chosen, name) for name in SWITCHES})
 
 
 def _swept(
-    visit: Visit, shown: Shown, sweep: Callable[..., pd.DataFrame], start: Settings, button: str
+    visit: Visit, shown: Shown, sweep: Callable[..., pd.DataFrame], swept: dict[str, Any], button: str
 ) -> pd.DataFrame | None:
-    """`start` is the same for all the sweep's points, so that using one does not outdate the sweep."""
+    """`swept` resets what the points change, so that using one of them does not outdate the sweep."""
     assert shown.run is not None
-    parts, start = shown.run.parts, start.but(edits=())
+    parts, start = shown.run.parts, _settings_behind(shown).but(**swept)
     work = partial(sweep, parts.train, shown.run.plan.target, start, validation=parts.validation)
     return result_of(visit, shown, sweep.__name__, start, work, button if parts.train.size > QUICK_CELLS else None)
 
 
-def _show_points(visit: Visit, shown: Shown, points: pd.DataFrame, name: str, x: str, title: str) -> None:
-    """The two charts, and the same points as a list for those who do not use a mouse."""
-    settings, key, changes = (
-        shown.model.settings,
-        f"{name} {shown.model.fitted.fingerprint}",
-        points["changes"].tolist(),
-    )
+def _chart_key(shown: Shown, name: str) -> str:
+    return f"{name} {shown.model.fitted.fingerprint}"
 
-    def choose(row: int | None) -> None:
-        if row is not None:
-            visit.use(changes[row])
 
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        choosable(accuracy_curves(points, x, title, joined=x != "label"), key, choose)
-    with right:
-        choosable(node_counts(points, x, title), f"nodes {key}", choose)
+def _chooser(visit: Visit, points: pd.DataFrame) -> Callable[[int], None]:
+    changes = points["changes"].tolist()
+    return lambda row: visit.use(changes[row])
+
+
+def _in_use(shown: Shown, points: pd.DataFrame) -> int | None:
+    """The position of the point whose tree is on screen."""
+    if shown.model.settings.edits:
+        return None
+    settings = _settings_behind(shown)
+
+    def acting(changes: dict[str, Any]) -> Settings:
+        return without_idle(settings_for(shown.model.fitted.target_kind, settings.but(**changes)))
+
+    is_same = [acting(changes) == acting({}) for changes in points["changes"]]
+    return is_same.index(True) if any(is_same) else None
+
+
+def _show_list(visit: Visit, shown: Shown, points: pd.DataFrame, name: str) -> None:
+    """The chart's points again, for the keyboard and for a screen reader."""
+    key, choose = f"use {_chart_key(shown, name)}", _chooser(visit, points)
+
+    def chosen() -> None:
+        if (row := st.session_state[key]) is not None:
+            choose(row)
+
     st.selectbox(
         "Click a point to use its settings, or choose it here",
         range(len(points)),
-        index=next((row for row, own in enumerate(changes) if settings.but(**own, edits=()) == settings), None),
+        index=_in_use(shown, points),
         format_func=points["label"].tolist().__getitem__,
-        key=f"use {key}",
-        on_change=lambda: choose(st.session_state[f"use {key}"]),
+        key=key,
+        on_change=chosen,
         width=380,
     )
-    table = points[["label", "training", "validation", "spread", "nodes", "leaves"]]
-    table.columns = ["Setting", "Training", "Validation", "Spread", "Nodes", "Leaves"]
-    table_of_shares(table.astype({"Nodes": int, "Leaves": int}), width="content")
+    measure = measure_of(shown)
+    scores = {"training": "Training", "validation": "Validation", "standard_error": "Standard error"}
+    titles = {"label": "Setting", "leaf_price": "Price"} | scores | {"nodes": "Nodes", "leaves": "Leaves"}
+    table = points.filter(list(titles)).rename(columns=titles)
+    formats: dict[Any, Any] = dict.fromkeys(scores.values(), f"{{:{measure.format}}}") | {"Price": "{:g}"}
+    st.dataframe(table.style.format(formats), hide_index=True, width="content")

@@ -1,24 +1,34 @@
-"""The search for the best tree, and the three that it offers."""
+"""The search for the best tree, and the trees that it offers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views.comparing import HONEST, accuracy_curves, choosable, marked, result_of, search_start, with_answers_of
+from id3app.views.comparing import (
+    HONEST,
+    LEAVES_AXIS,
+    Measure,
+    choosable,
+    curves,
+    mark,
+    measure_of,
+    result_of,
+    search_start,
+    with_answers_of,
+)
 from id3app.widgets.controls import bound
 from id3app.widgets.text import literal
 from id3core import Settings
 from id3core.data.examples import examples_from
-from id3core.evaluate.notes import percent
 from id3core.evaluate.tuning import Tuning, search_settings
 from id3core.explain.settings_text import summary
 from id3core.learn.fit import fit
 from id3core.progress import Progress, parts_of
 from id3core.run.parts import Parts
+from id3core.settings.switches import without_idle
 from id3core.wording import count
 
 LIMIT = "most leaves to search for"
@@ -50,39 +60,43 @@ def show(visit: Visit, shown: Shown) -> None:
         width=200,
     )
     # Two classes are ranked alike, whichever is of interest.
-    start = search_start(
-        settings, max_leaves=kept[LIMIT], positive=settings.positive if len(shown.model.classes) > 2 else None
-    )
-    work = partial(_search, shown.run.parts, shown.run.plan.target, start)
+    positive = settings.positive if len(shown.model.classes) > 2 else None
+    start = search_start(shown, max_leaves=kept[LIMIT], positive=positive)
+    work = partial(_search, shown.run.parts, shown.run.plan.target, start, measure_of(shown))
     if (found := result_of(visit, shown, "search", start, work, "Find the best tree")) is None:
         return
     tuning, offers = found
     for offer, column in zip(offers, st.columns(len(offers), border=True), strict=True):
         with column:
             _show_offer(visit, offer, with_answers_of(offer.settings, shown), settings)
-    _show_all(visit, tuning, with_answers_of(start, shown), shown.model.fitted.fingerprint)
+    _show_all(visit, shown, tuning, with_answers_of(start, shown))
 
 
-def _search(parts: Parts, target: str, start: Settings, progress: Progress) -> tuple[Tuning, list[Offer]]:
-    steps = parts_of(progress, [12, 6, 1, 1, 1])
+def _search(
+    parts: Parts, target: str, start: Settings, measure: Measure, progress: Progress
+) -> tuple[Tuning, list[Offer]]:
+    steps = parts_of(progress, [12, 2, 2, 5, 1])
     search = partial(search_settings, parts.train, target, start)
-    accuracy, ranking = search(next(steps)), search(next(steps), ranking=True)
     examples = examples_from(parts.train, target, start)
 
     def offer(title: str, purpose: str, tuning: Tuning, row: int) -> Offer:
-        point = tuning.candidates.iloc[row]
-        settings = start.but(**tuning.changes_of(row))
-        leaves = fit(examples, settings, next(steps)).n_leaves
-        figure = percent(point["validation"])
-        return Offer(title, purpose, f"{figure} validation {tuning.measure}", leaves, settings)
+        # A large table is searched on a sample, so the tree of all its rows can have more leaves than the candidate.
+        fitted = fit(examples, without_idle(start.but(**tuning.changes_of(row))), next(steps))
+        figure = f"{tuning.candidates['validation'].iloc[row]:{measure.format}} validation {tuning.measure}"
+        return Offer(title, purpose, figure, fitted.n_leaves, fitted.settings)
 
-    only_one = accuracy.smallest == accuracy.most_accurate
-    purpose = "No smaller tree is about as good." if only_one else "For the most right answers."
-    offers = [offer("Most accurate", purpose, accuracy, accuracy.most_accurate)]
-    if not only_one:
-        offers.append(offer("Small", "About as accurate, and easier to read.", accuracy, accuracy.smallest))
-    purpose = "For sorting rows by their chance of a class. A skill of 100% is certainty, and 0% is guessing."
-    return accuracy, [*offers, offer("Best ranking", purpose, ranking, ranking.most_accurate)]
+    tuning = search(next(steps))
+    offers = [offer("Most accurate", "For the best answers.", tuning, tuning.most_accurate)]
+    if tuning.smallest != tuning.most_accurate:
+        offers.append(offer("Small", "About as accurate, and easier to read.", tuning, tuning.smallest))
+    if offers[-1].leaves >= offers[0].leaves:
+        offers = [replace(offers[0], purpose="No smaller tree is about as good.")]
+    if examples.classes:
+        ranking = search(next(steps), ranking=True)
+        purpose = "For sorting rows by their chance of a class. A skill of 100% is certainty, and 0% is guessing."
+        offers.append(offer("Best ranking", purpose, ranking, ranking.most_accurate))
+    progress(1.0)
+    return tuning, offers
 
 
 def _show_offer(visit: Visit, offer: Offer, settings: Settings, on_screen: Settings) -> None:
@@ -100,15 +114,16 @@ def _show_offer(visit: Visit, offer: Offer, settings: Settings, on_screen: Setti
     )
 
 
-def _show_all(visit: Visit, tuning: Tuning, start: Settings, fingerprint: str) -> None:
-    points: pd.DataFrame = tuning.candidates
+def _show_all(visit: Visit, shown: Shown, tuning: Tuning, start: Settings) -> None:
+    points = tuning.candidates
     st.caption(
-        "The trees that were compared for accuracy. Click one to use it. "
-        "A lone high point is mostly luck, so the offers need not be the highest."
+        "The trees that were compared. Click one to use it. "
+        "A larger tree must win by more than luck, so the offers need not be the highest."
     )
+    drawn = curves(points, "leaves", LEAVES_AXIS, measure_of(shown), joined=False)
     names = {tuning.smallest: "Small", tuning.most_accurate: "Most accurate"}
     choosable(
-        marked(accuracy_curves(points, "leaves", "Leaves", joined=False), points, names),
-        f"search {fingerprint}",
+        mark(drawn, points, names),
+        f"search {shown.model.fitted.fingerprint}",
         lambda row: visit.use(vars(start.but(**tuning.changes_of(row)))),
     )

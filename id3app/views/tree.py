@@ -5,7 +5,7 @@ import streamlit as st
 from id3app.host import needs
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views import building, pictures, split, tree_map, working
+from id3app.views import building, how_sure, pictures, split, tree_map, working
 from id3app.views.node_card import card_html
 from id3app.widgets.controls import download_table, fragment, preview, view_switch
 from id3app.widgets.explorer import clear_selection, tree_explorer
@@ -26,7 +26,10 @@ def show(visit: Visit, shown: Shown) -> None:
         if shown.model.n_nodes == 1:
             st.info(literal(f"The tree is a single leaf. {leaf_reason(fitted, 0)}"), icon=":material/info:")
     with st.container(key="stage", horizontal=True):
-        node = tree_explorer(fitted, key=KEY, family=visit.work.id, test_counts=shown.test_stats, height=None)
+        remarks = how_sure.remarks(visit, shown)
+        node = tree_explorer(
+            fitted, key=KEY, family=visit.work.id, test_counts=shown.test_stats, remarks=remarks, height=None
+        )
         visit.work.selected = node or 0
         if node is not None:
             with st.container(key="node-panel"):
@@ -64,12 +67,13 @@ def _show_building(visit: Visit, shown: Shown, node: int) -> None:
 
 
 def _show_below(visit: Visit, shown: Shown, node: int | None) -> None:
-    views = {"The working": _show_root, "The rows": _show_rows, "The map": _show_map}
+    views = {"The working": _show_root, "The rows": _show_rows, "The map": _show_map, how_sure.TITLE: _show_how_sure}
     if node is not None:
         del views["The working"]  # which is in the panel
     with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
         name = view_switch("About this node", list(views), "root details" if node is None else "node details")
-        st.caption("At the root. Click any node for its own." if node is None else "At the selected node.")
+        if name != how_sure.TITLE:
+            st.caption("At the root. Click any node for its own." if node is None else "At the selected node.")
     views[name](visit, shown, node or 0)
 
 
@@ -81,6 +85,10 @@ def _show_root(visit: Visit, shown: Shown, node: int) -> None:
         st.html(card_html(shown, node))
         split.show(visit, shown, node)
         _show_building(visit, shown, node)
+
+
+def _show_how_sure(visit: Visit, shown: Shown, node: int) -> None:
+    how_sure.show(visit, shown)
 
 
 def _show_map(visit: Visit, shown: Shown, node: int) -> None:

@@ -69,7 +69,7 @@ def summed_over(splits: np.ndarray, per_node: np.ndarray) -> np.ndarray:
 
 def _can_test_later(settings: Settings) -> bool:
     """A test of significance only stops growth, unless it also shapes the splits or leaves room under a limit."""
-    shapes_splits = settings.criterion == "chi-squared" or settings.category_splits == "merged"
+    shapes_splits = settings.chooses_by_test or settings.category_splits == "merged"
     return settings.pre_prune_rule != "reduced-error" and not shapes_splits and settings.max_leaves is None
 
 
@@ -87,6 +87,6 @@ def _highest_p(tree: Tree, loosest: float) -> np.ndarray:
             break
         parents = tree.parent[children]
         tested = np.unique(parents)
-        p[tested] = np.maximum(p[tested], split_tests(tree.counts.take(children), parents).p)
+        p[tested] = np.maximum(p[tested], split_tests(tree.stats.take(children), parents).p)
         p[children] = p[parents]
     return p

@@ -13,6 +13,7 @@ from id3core.evaluate.fold_trees import fold_trees
 from id3core.learn.fit import route_examples
 from id3core.progress import Progress
 from id3core.settings import Settings
+from id3core.settings.targets import settings_for
 from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import NodeStats, Tree
 
@@ -90,6 +91,7 @@ def run_trials(
     `shares_encoding` takes fills and cuts from all the rows, which is quicker. They owe nothing to the target, so that
     is fair for choosing among trees.
     """
+    variants = [settings_for(examples.target_kind, settings) for settings in variants]
     worth = examples.weights if worth is None else worth
     tested, guessing = np.zeros((2, len(folds)))
     losses, leaves, nodes = np.zeros((3, len(folds), len(variants)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.settings import SET_BY_METHOD, Settings
+from id3core.settings.targets import settings_for
 from id3core.tuning.ways import Changes, free_ways, method_ways, rounded
 
 PREFERENCES = ("accuracy", "size", "ranking")
@@ -15,7 +16,8 @@ SIGNIFICANCES = (0.05, 0.01, 0.001, 0.0001)
 CONFIDENCES = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.25, 0.35, 0.5)
 CHAID_DEPTHS = (1, 2, 3, 4, 6)
 RANKING_LEAVES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
-SHRINKAGES = (50, 20, 100, 5)  # the usual best first
+# In rows, the usual best first. Shrinkage hardly ever changes a class, but it does steady a chance or an amount.
+RANKING_SHRINKAGES, AMOUNT_SHRINKAGES = (50, 20, 100), (0, 3, 10, 30)
 
 
 class Candidate(NamedTuple):
@@ -35,7 +37,8 @@ class SearchSpace:
     ranking: bool = False
 
     def candidates(self) -> list[Candidate]:
-        return self.crossed(self.ways(), self._sizes() if self.ranking else self._prunings())
+        steps = self._sizes() if self.ranking else self._prunings()
+        return self.crossed(self.ways(), [step | shrinkage for shrinkage in self._shrinkages() for step in steps])
 
     def ways(self) -> list[Changes]:
         if self.within_method:
@@ -51,7 +54,7 @@ class SearchSpace:
                 changes = start | way | step
                 changes |= {name: getattr(self.settings, name) for name in kept.intersection(changes)}
                 # A cut-off gives up accuracy on purpose, and must not decide what is grown or pruned.
-                settings = self.settings.but(**changes, cutoff=None)
+                settings = settings_for(self.examples.target_kind, self.settings.but(**changes, cutoff=None))
                 found.setdefault(settings, Candidate(number, changes, settings))
         return list(found.values())
 
@@ -75,12 +78,7 @@ class SearchSpace:
         """For ranking. Pruning by errors would merge unlike risks that give the same answer."""
         most = self.settings.max_leaves or RANKING_LEAVES[-1]
         unpruned = {"post_prune": False, "leaf_choice": "gain"} | self._class_of_interest()
-        return [
-            unpruned | {"max_leaves": leaves, "shrinkage": rounded(rows * self._row_weight())}
-            for leaves in (*RANKING_LEAVES, most)
-            if leaves <= most
-            for rows in SHRINKAGES
-        ]
+        return [unpruned | {"max_leaves": leaves} for leaves in (*RANKING_LEAVES, most) if leaves <= most]
 
     def _class_of_interest(self) -> Changes:
         """The rarer of two, unless one was given."""
@@ -111,7 +109,7 @@ class SearchSpace:
             return [pruning | {"confidence": confidence} for confidence in CONFIDENCES]
         if rule == "cost-complexity":
             highest, lowest = np.log2(price_range(self.examples))
-            prices = 2 ** np.arange(lowest, highest + 0.5, 0.5)
+            prices = 2 ** np.arange(lowest, highest, 0.5)
             return [pruning | {"leaf_price": rounded(price)} for price in prices[::-1]]
         return [pruning]
 
@@ -120,8 +118,13 @@ class SearchSpace:
             return self.settings.prune_rule
         return "error-based" if "confidence" in self.keep and "leaf_price" not in self.keep else "cost-complexity"
 
-    def _row_weight(self) -> float:
-        return 1.0 if self.examples.weights is None else float(self.examples.weights.mean())
+    def _shrinkages(self) -> list[Changes]:
+        """A method's own leaves answer their plain means."""
+        if not self.ranking and (self.examples.classes or self.within_method):
+            return [{}]
+        row_weight = 1.0 if self.examples.weights is None else self.examples.weights.mean()
+        tried = RANKING_SHRINKAGES if self.ranking else AMOUNT_SHRINKAGES
+        return [{"shrinkage": rounded(rows * row_weight)} for rows in tried]
 
 
 def price_range(examples: Examples) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from id3core.tuning.candidates import SIGNIFICANCES
 from id3core.tuning.search import search, space_of
 from id3core.tuning.ways import METHOD_WAYS
 
-_PRUNING = ("pre_prune", "significance", "post_prune", "confidence", "leaf_price")
+_PRUNING = ("pre_prune", "significance", "post_prune", "prune_rule", "confidence", "leaf_price")
 # For each method, all that `first_settings` can change, apart from `exclude`.
 CONTROLS: dict[str, tuple[str, ...]] = {method: (control, *_PRUNING) for method, (control, _) in METHOD_WAYS.items()}
 CONTROLS["chaid"] = ("significance", "max_depth")

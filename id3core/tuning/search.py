@@ -1,5 +1,6 @@
 """The one procedure: cross-validate every candidate, and take the lowest error after a charge for size."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import sqrt
@@ -18,12 +19,14 @@ from id3core.learn.fit import check_validation
 from id3core.learn.training_rows import class_weights
 from id3core.progress import Progress, parts_of
 from id3core.settings import Settings
+from id3core.settings.switches import without_idle
+from id3core.settings.targets import settings_for
 from id3core.tuning.candidates import Candidate, SearchSpace
 from id3core.tuning.ways import SLIDE_LEAVES, Changes
 
 MOST_ROWS = 25_000  # a larger table is searched on a sample
-# The error that a tree must save to be worth twice the leaves, for the most accurate tree and for the small one.
-DOUBLING, SMALL_DOUBLING = 0.005, 0.025
+# The error that a tree must save to be worth twice the leaves.
+DOUBLING, RANKING_DOUBLING, SMALL_DOUBLING = 0.005, 0.003, 0.025
 LUCK = 0.4  # in standard errors
 MOST_GIVEN_UP = 0.02  # by the small tree
 
@@ -57,10 +60,22 @@ def space_of(
 ) -> SearchSpace:
     """A `validation` table keeps the reduced-error pruning that uses it."""
     examples = examples_from(table, target, settings)
+    settings = settings_for(examples.target_kind, settings)
     check_validation(settings, validation)
+    ranking = ranking and bool(examples.classes)  # the most accurate amounts are also the best to sort by
     if validation is not None:
         keep = {*keep, "pre_prune", "pre_prune_rule", "post_prune", "prune_rule"}
     return SearchSpace(examples, settings, keep, within_method or "method" in keep, ranking)
+
+
+def is_candidate(settings: Settings, table: pd.DataFrame, target: Any, start: Settings, prefer: str) -> bool:
+    """Whether a search from `start` tries these settings. If so they came from one, and another leads nowhere new."""
+    if prefer == "ranking" or settings.grown_for == "ranking":
+        return prefer == settings.grown_for
+    if settings.method != "id3" or settings.prune_rule != "cost-complexity":  # which spares reading a large table
+        return False
+    space = space_of(table, target, start, (), None, within_method=False)
+    return without_idle(settings.but(cutoff=None)) in [without_idle(one.settings) for one in space.candidates()]
 
 
 def search(space: SearchSpace, candidates: list[Candidate], validation: Any, progress: Progress | None) -> Search:
@@ -107,7 +122,8 @@ def _judged(
         shares_encoding=True,
         progress=progress,
     )
-    errors, leaves = trials.errors.round(12), trials.leaves.mean(axis=0)
+    errors = _smoothed(trials.errors, candidates)
+    leaves = trials.leaves.mean(axis=0)
     n_tested = independent_rows(examples, np.concatenate([test for _, test in folds]), worth)
     # Roughly, both for a share of wrong answers and for a share of the squared error.
     standard_error = max(sqrt(errors.min() / n_tested), 1 / n_tested)
@@ -129,12 +145,26 @@ def _worth_of_rows(examples: Examples, settings: Settings) -> np.ndarray | None:
     return of_class[examples.labels] * (1 if examples.weights is None else examples.weights)
 
 
+def _smoothed(errors: np.ndarray, candidates: list[Candidate]) -> np.ndarray:
+    """Each error averaged with those of the same tree pruned a little more or less, as a lone dip is mostly luck."""
+    sequences = defaultdict(list)
+    for position, candidate in enumerate(candidates):
+        sequences[candidate.way, candidate.settings.shrinkage].append(position)
+    smooth = np.empty(len(errors))
+    for positions in sequences.values():
+        steps = np.arange(len(positions))
+        nearness = np.exp(-np.square(steps[:, None] - steps) / 2)
+        smooth[positions] = errors[positions] @ nearness / nearness.sum(axis=0)
+    return smooth.round(9)
+
+
 def _charge(space: SearchSpace, standard_error: float) -> float:
     """What each doubling of the leaves adds to a candidate's error."""
     limit = space.settings.max_leaves
     if limit is None:
+        most = RANKING_DOUBLING if space.ranking else DOUBLING
         # A method's own tree is there to be read, so many rows do not make its size cheap.
-        return DOUBLING if space.within_method else min(DOUBLING, LUCK * standard_error)
+        return most if space.within_method else min(most, LUCK * standard_error)
     if limit <= SLIDE_LEAVES and not space.within_method:
         return -standard_error  # so few leaves seldom overfit, and a smaller tree's narrow win is mostly luck
     return 1e-7  # size is free, and only breaks a tie

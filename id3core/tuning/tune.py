@@ -75,7 +75,7 @@ def tune(
     notes = left_out_notes([*examples.schema.left_out, *reasons.items()], examples.unlabelled, "features")
     if without_group and group == AUTO:
         notes.append(structure_of(table).sentence)
-    warn([*notes, *idle_notes(fixed, best)])
+    warn([*notes, *idle_notes(fixed, model.settings)])
     return model
 
 

@@ -11,6 +11,7 @@ from id3core.learn.extra.rows import can_be_mixed
 from id3core.learn.target import MOST_ORDERS
 from id3core.settings import Settings
 from id3core.settings.switches import has_effect
+from id3core.settings.targets import choices_for
 
 Changes = dict[str, Any]
 
@@ -47,10 +48,10 @@ def free_ways(examples: Examples, settings: Settings, ranking: bool) -> list[Cha
     if ranking:
         return [grouped | with_few_extra]
     if settings.max_leaves is None or settings.max_leaves > PAGE_LEAVES:
-        by_ratio = {"criterion": "gain-ratio"}
+        by_ratio = _by_criterion(examples, "gain-ratio")
         return [grouped | by_ratio, each | by_ratio, grouped | {"extra_rows": _n_extra_rows(examples, for_each_row=10)}]
     # Where each leaf counts, it pays to look past the best split, and to keep the subtree with the fewest errors.
-    ahead = grouped | {"criterion": "gini", "leaf_choice": "accuracy", "lookahead": 4}
+    ahead = grouped | _by_criterion(examples, "gini") | {"leaf_choice": "accuracy", "lookahead": 4}
     return [ahead, ahead | with_few_extra | ({} if settings.max_leaves <= SLIDE_LEAVES else {"lookahead": 1})]
 
 
@@ -86,6 +87,11 @@ def _with_a_branch_each(examples: Examples) -> Changes:
         "pre_prune": False,
         "extra_rows": 0,
     }
+
+
+def _by_criterion(examples: Examples, criterion: str) -> Changes:
+    """Where it suits the target."""
+    return {"criterion": criterion} if criterion in choices_for(examples.target_kind, "criterion") else {}
 
 
 def _can_group(examples: Examples) -> bool:

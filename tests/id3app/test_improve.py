@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 from app_testing import checked, figures, labelled, opened, upload, view
 
+from id3app.views import how_sure
 from id3core.tuning import ways
 
 
@@ -65,7 +68,7 @@ def test_a_leaf_limit_holds_for_every_offer():
     assert card(app, "Most accurate")[0] == card(app, "Best ranking")[0] == 3
 
 
-@pytest.mark.parametrize("part", ["Pruning", "Number of bins", "Tree size"])
+@pytest.mark.parametrize("part", ["Pruning", "Number of bins", "Pruning curve"])
 def test_a_point_of_a_comparison_gives_its_tree(part):
     app = improving(opened(sample="penguins"), part)
     points = app.main.dataframe[-1].value
@@ -100,3 +103,86 @@ def test_a_tree_that_misses_the_rare_class_is_offered_one_that_finds_it():
     checked(labelled(app.button, "Find a better tree").click().run())
     own, found = (float(metric.value[:-1]) for metric in app.metric if metric.label.startswith("Rows of yes found"))
     assert own == 0 and found > 70
+
+
+@pytest.mark.parametrize("method", ["cart", "c4.5", None])
+def test_a_number_of_bins_gives_its_tree_where_the_tree_on_screen_has_no_bins(method):
+    app = upload(opened(), "customers.csv", customers(300))
+    if method:
+        app.session_state["visit"].change(method=method)
+    else:
+        card(searched(app), "Most accurate")[1].click()
+    points = improving(app, "Number of bins").main.dataframe[-1].value
+    labelled(app.selectbox, "Click a point").set_value(3)
+    settings = improving(app, "Number of bins").session_state["visit"].shown.model.settings
+    assert (settings.binning, settings.bins, leaves(app)) == ("equal-count", 5, points["Leaves"].iloc[3])
+    assert labelled(app.selectbox, "Click a point").value == 3
+
+
+def test_the_pruning_curve_has_error_bars_and_buttons_for_its_two_marks():
+    app = improving(upload(opened(), "customers.csv", customers()), "Pruning curve")
+    drawn = json.loads(app.get("plotly_chart")[0].proto.spec)
+    assert len(drawn["data"][1]["error_y"]["array"]) == len(app.main.dataframe[-1].value)
+    assert "minimum" in " ".join(note["text"] for note in drawn["layout"]["annotations"]).lower()
+    button = labelled(app.button, "Use the one-standard-error tree")
+    button.click()
+    assert f"{leaves(improving(app, 'Pruning curve'))} leaves" in button.label
+    assert labelled(app.button, "Use the one-standard-error tree").disabled
+
+
+@pytest.mark.parametrize("title", ["Most accurate", "Best ranking"])
+def test_a_searched_tree_is_not_offered_the_same_search_again(title):
+    app = searched(upload(opened(), "noise.csv", customers(300, rates=(0.5, 0.5))))
+    assert labelled(app.button, "Find a better tree")
+    card(app, title)[1].click()
+    run = view(app, "Tree").session_state["visit"].shown.run
+    leads_elsewhere = run.verdict.better not in (None, run.model.settings.grown_for)
+    assert run.verdict.kind == "guessing"
+    assert ("Find a better tree" in [button.label for button in app.button]) == leads_elsewhere
+
+
+def test_the_better_tree_keeps_the_visitors_cut_off():
+    app = upload(opened(), "customers.csv", customers())
+    app.session_state["visit"].change(pre_prune=False, post_prune=False, bins=4, cutoff=0.35)
+    checked(labelled(checked(app.run()).button, "Find a better tree").click().run())
+    checked(labelled(app.button, "Use the better tree").click().run())
+    settings = app.session_state["visit"].shown.model.settings
+    assert (settings.grown_for, settings.cutoff) == ("ranking", 0.35)
+
+
+def test_how_sure_gives_each_upper_nodes_share_and_the_forests_score():
+    app = upload(opened(), "customers.csv", customers())
+    visit = app.session_state["visit"]
+    assert how_sure.remarks(visit, visit.shown) is None
+    view(app, "Tree", **{"root details": how_sure.TITLE})
+    assert app.main.dataframe[-1].value.iloc[0].tolist() == ["All rows", "a", 100, "Nothing"]
+    assert any("a forest of 48 trees has an accuracy of" in text.value for text in app.markdown)
+    assert how_sure.remarks(visit, visit.shown)[0].brief == "chosen in 100%"
+    visit.change(max_depth=0)
+    assert how_sure.remarks(visit, view(app, "Rules").session_state["visit"].shown) is None
+
+
+def prices():
+    table = customers(300).drop(columns="left")
+    return table.assign(price=(100 + 50 * (table["a"] > 0.6) + 30 * table["b"]).round(2))
+
+
+def test_an_amount_is_offered_trees_by_their_r_squared_and_no_ranking():
+    app = searched(upload(opened(), "prices.csv", prices()))
+    assert "Best ranking" not in [heading.value for heading in app.subheader]
+    assert any("validation R²" in text.value for text in app.markdown)
+    size, button = card(app, "Most accurate")
+    button.click()
+    assert leaves(improving(app, "Find the best tree")) == size
+    assert card(app, "Most accurate")[1].label == "In use"
+
+
+@pytest.mark.parametrize("part", ["Pruning", "Number of bins", "Pruning curve"])
+def test_a_point_of_a_comparison_gives_its_regression_tree(part):
+    app = improving(upload(opened(), "prices.csv", prices()), part)
+    points = app.main.dataframe[-1].value
+    for row in (0, 2):
+        labelled(app.selectbox, "Click a point").set_value(row)
+        assert leaves(improving(app, part)) == points["Leaves"].iloc[row]
+        assert labelled(app.selectbox, "Click a point").value == row
+        assert app.main.dataframe[-1].value.equals(points)

@@ -48,7 +48,7 @@ class ClassLabelling:
             cells = undecided * self.n_classes + voter(number, undecided)
             votes.ravel()[cells] += 1
             if self.class_weights is None and 2 * (number + 1) > n_voters:
-                undecided = undecided[2 * votes.ravel().take(cells) < n_voters]
+                undecided = undecided[2 * np.floor(votes.ravel().take(cells)) <= n_voters]
         return (votes if self.class_weights is None else votes * self.class_weights).argmax(axis=1)
 
     @property
