@@ -34,7 +34,7 @@ def time_plots(table: pd.DataFrame, peer: float) -> None:
 if __name__ == "__main__":
     classes = noisy_table(int(sys.argv[1]) if sys.argv[1:] else 1_000_000, numeric=4, categorical=3)
     amounts = classes.assign(y=classes["n0"] + classes["n1"] * classes["n2"] + (classes["y"] == "class 1"))
-    counting = best_time(lambda: pd.crosstab(pd.cut(classes["n0"], 36), classes["y"]), 3)
+    counting = best_time(lambda: classes.groupby([pd.cut(classes["n0"], 36), "y"]).size(), 3)
     print(f"{len(classes):,} rows; pandas counts the bars in {counting:.3f} s")
     time_plots(classes, counting)
     time_plots(amounts, counting)
