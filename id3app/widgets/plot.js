@@ -112,13 +112,15 @@ class Plot {
     const { ticks, named } = this.plot.x;
     const { left, right, bottom } = this.area;
     const widest = Math.max(0, ...ticks.map(([, words]) => this.measure(words)));
-    if (named && widest > (right - left) / ticks.length - 4) {
+    const slot = (right - left) / ticks.length;
+    if (named && widest > slot - 4) {
+      const angle = slot < 22 ? 90 : 45;
       for (const [place, words] of ticks) {
-        const room = Math.min(LONGEST_NAME, 1.4 * this.x(place));
-        const transform = `translate(${this.x(place) + 4} ${bottom + 10}) rotate(-45)`;
+        const room = Math.min(LONGEST_NAME, angle === 45 ? 1.4 * this.x(place) : Infinity);
+        const transform = `translate(${this.x(place) + 4} ${bottom + 10}) rotate(-${angle})`;
         this.sheet.append(text(0, 0, this.shortened(words, room), { transform, "text-anchor": "end" }));
       }
-      return 10 + 0.71 * Math.min(widest, LONGEST_NAME);
+      return 10 + Math.sin((angle * Math.PI) / 180) * Math.min(widest, LONGEST_NAME);
     }
     let free = this.width + 8; // From the right, so that the slot for gaps always keeps its name.
     for (const [place, words] of ticks.toReversed()) {

@@ -51,17 +51,16 @@ class SplitPlot extends Plot {
     return line(x, top, x, this.area.bottom, name);
   }
 
-  drawBars({ edges, heights, top }) {
-    heights.forEach((stack, bar) => {
+  drawBars({ edges, rows, top }) {
+    rows.forEach((stack, bar) => {
       const room = this.x(edges[bar + 1]) - this.x(edges[bar]);
       const gap = room > 24 ? room / 8 : 0.5;
       let floor = 0;
-      stack.forEach((share, shade) => {
-        if (!share) return;
-        const [low, high] = [this.y(floor), this.y((floor += share))];
+      stack.forEach((count, shade) => {
+        if (!count) return;
+        const [low, high] = [this.y(floor), this.y((floor += count / top))];
         const box = { x: this.x(edges[bar]) + gap, y: high, width: Math.max(1, room - 2 * gap), height: low - high };
-        const rows = share * top;
-        const tip = svg("title", {}, `${this.plot.legend[shade][1]}: ${counted(+rows.toPrecision(3), "row")}`);
+        const tip = svg("title", {}, `${this.plot.legend[shade][1]}: ${counted(count, "row")}`);
         this.sheet.append(svg("rect", { ...box, fill: this.plot.colours[shade] }, tip));
       });
     });
@@ -170,7 +169,7 @@ class SplitPlot extends Plot {
     const sides = `Rows: ${below} up to ${plot.words[this.at]}, and ${above} above it.`;
     if (handle.own === null) return [gain, `${sides} The tree has no such cut.`];
     if (!this.isMoved) return [gain, "Drag a cut to try another."];
-    return [`${gain}, where the tree has ${handle.gains[handle.own - handle.first]}`, sides];
+    return [`${gain}, against ${handle.gains[handle.own - handle.first]}`, sides];
   }
 
   caption() {

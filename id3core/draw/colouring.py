@@ -26,6 +26,7 @@ Legend = list[tuple[str, str]]  # colours with their words
 
 
 class Colouring(ABC):
+    key = ""  # what the colour of an area means, where the legend of its rows does not say
     is_scale = True  # whether the legend's colours are points on one scale
 
     def __init__(self, fitted: FittedTree) -> None:
@@ -77,6 +78,7 @@ class ByRate(Colouring):
         counts = fitted.tree.counts
         self.title = f"{fitted.target} = {fitted.classes[positive]}"
         self.rates = counts.of_class(positive) / np.where(counts.totals > 0, counts.totals, 1)
+        self.key = f"A region is red above the overall rate of {fitted.classes[positive]}, and blue below it."
         self.scale = RateScale(self.rates.item(0))
         self.class_colours = interest_colours(len(fitted.classes), positive)
 

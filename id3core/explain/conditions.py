@@ -193,8 +193,10 @@ def rule_text(fitted: FittedTree, node: int, most: int | None = None, *, exact: 
     return str(Wording(fitted, most, exact=exact).rule(node))
 
 
-def rule_texts(fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int | None = None) -> list[str]:
-    rules = Wording(fitted, most).rules(nodes)
+def rule_texts(
+    fitted: FittedTree, nodes: Sequence[int] | np.ndarray, most: int | None = None, *, exact: bool = False
+) -> list[str]:
+    rules = Wording(fitted, most, exact=exact).rules(nodes)
     return [str(rules[node]) for node in np.asarray(nodes).tolist()]
 
 

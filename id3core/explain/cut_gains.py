@@ -28,6 +28,7 @@ class Moves(NamedTuple):
 
     first: int  # the index of the first of those places
     gains: np.ndarray
+    impurity: float  # the node's
     below: NodeStats  # the rows of the branch on each side of the cut, without those that have a gap
     above: NodeStats
 
@@ -61,8 +62,10 @@ class CutGains:
         # Rows with a gap that are shared among the branches count neither for a split nor against it.
         is_shared = self._fitted.settings.missing == "share"
         before = self._costs(known) + self._costs(self._gaps[None]) if is_shared else self._costs(known + self._gaps)
-        gains = np.maximum(before - after, 0) / self._sums.weighted(known + self._gaps).totals[0]
-        return Moves(start, gains, self._sums.stats(below), self._sums.stats(above))
+        rows = self._sums.weighted(known + self._gaps).totals[0]
+        gains = np.maximum(before - after, 0) / rows
+        impurity = self._costs(known + self._gaps)[0] / rows
+        return Moves(start, gains, impurity, self._sums.stats(below), self._sums.stats(above))
 
     def _costs_with_gaps(self, below: np.ndarray, above: np.ndarray, is_two_way: bool) -> np.ndarray:
         """Gaps join the side of a threshold that suits them better. Among more branches they have their own."""

@@ -2,7 +2,10 @@
 
 import math
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
 
 from id3core.data.cells import DAY
 from id3core.data.columns import Column
@@ -23,6 +26,26 @@ class Style(Enum):
 def style_of(fitted: FittedTree) -> Style:
     """A midpoint or an observed value is what a textbook or another program shows, so it stays in sight."""
     return Style.SPOKEN if fitted.settings.cut_at == "round" and not fitted.origin else Style.READABLE
+
+
+def is_whole(column: Column) -> bool:
+    return column.kind != "category" and column.field.is_whole
+
+
+def rows_needing_exact_cuts(fitted: FittedTree, rows: pd.DataFrame) -> np.ndarray:
+    """A mask of the rows of which a rule in the usual words could be untrue."""
+    found, labels = np.zeros(len(rows), bool), fitted.find_columns(rows)
+    for column in filter(is_whole, fitted.used_columns):
+        found |= needs_exact_cuts(column, column.numbers_in(rows[labels[column.name]]))
+    return found
+
+
+def needs_exact_cuts(column: Column, numbers: Any) -> Any:
+    """For a number or an array of them, in a column of whole ones: whether "0 or 1" and its like could be untrue."""
+    least, most = column.span or (-math.inf, math.inf)
+    steps = numbers / (DAY if column.kind == "date" else 1)
+    is_beyond = ((numbers < least) & (least in (0, 1))) | ((numbers > most) & (most == least + 1))
+    return is_beyond | (steps > np.floor(steps))
 
 
 def value_text(column: Column, value: Value, style: Style = Style.EXACT) -> str:

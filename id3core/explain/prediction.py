@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from math import isnan
 from typing import Any
 
-from id3core.data.cells import DAY
 from id3core.data.columns import Column
 from id3core.data.matching import match_columns
 from id3core.data.schema import Value
 from id3core.data.written.categories import GAP
 from id3core.errors import DataError
 from id3core.explain.conditions import VALUES_ON_SCREEN, Wording, condition_text, fill_text, value_text
+from id3core.explain.intervals import is_whole, needs_exact_cuts
 from id3core.summary import summary_of
 from id3core.tree.fitted import FittedTree, Rows, as_table
 from id3core.wording import sentences
@@ -59,7 +59,8 @@ def _reason(fitted: FittedTree, cells: Mapping[Any, Any], node: int) -> str:
     label = summary.answer_text(node)
     labels = match_columns(fitted.schema.layout, fitted.target, list(cells))
     asked = {fitted.column_at(above).name: fitted.column_at(above) for above in fitted.tree.path(node)[:-1]}
-    is_odd = any(_is_unlike_training(column, cells[labels[name]]) for name, column in asked.items())
+    whole = [column for column in asked.values() if is_whole(column)]
+    is_odd = any(needs_exact_cuts(column, column.number_of(cells[labels[column.name]])) for column in whole)
     rule = Wording(fitted, VALUES_ON_SCREEN, exact=is_odd).rule(node)
     if fitted.tree.is_split[node]:
         column = asked[fitted.column_at(node).name] = fitted.column_at(node)
@@ -70,15 +71,6 @@ def _reason(fitted: FittedTree, cells: Mapping[Any, Any], node: int) -> str:
         parts = [f"{label}, because {rule if node else 'the tree is a single leaf'}."]
     parts += [_gap_text(fitted, column) for name, column in asked.items() if _is_gap(column, cells[labels[name]])]
     return sentences([*parts, summary.support(node), summary.note(node)])
-
-
-def _is_unlike_training(column: Column, cell: Any) -> bool:
-    """Whether words such as "0 or 1" could be untrue of this cell, which would then need the exact cuts."""
-    if not column.field.is_whole or column.span is None:
-        return False
-    number, (least, most) = column.number_of(cell), column.span
-    has_fraction = number % (DAY if column.kind == "date" else 1) > 0
-    return has_fraction or number < least or (number > most == least + 1)
 
 
 def _gap_text(fitted: FittedTree, column: Column) -> str:

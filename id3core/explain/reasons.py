@@ -6,7 +6,6 @@ from id3core.learn.split.significance import FTest, SignificanceTest, split_test
 from id3core.limits import MAX_DEPTH
 from id3core.settings import Settings
 from id3core.summary import summary_of
-from id3core.summary.classes import COST_PLACES as COST_PLACES
 from id3core.tree.fitted import FittedTree
 from id3core.tree.tree import Reason
 from id3core.wording import amount, count, log_p_text

@@ -11,7 +11,6 @@ from id3core.explain.rule_set import NO_RULE, RuleSet
 from id3core.export.spreadsheet import to_csv
 from id3core.learn.extra.rows import extra_rows_note
 from id3core.summary import summary_of
-from id3core.summary.classes import share_column as share_column
 from id3core.tree.fitted import FittedTree, HoldsTree, Rows, as_table, fitted_of
 
 FALLBACK_NOTE = (

@@ -9,6 +9,7 @@ from id3core.data.frames import without_attrs
 from id3core.data.matching import name_key
 from id3core.errors import DataError
 from id3core.explain.conditions import rule_texts
+from id3core.explain.intervals import rows_needing_exact_cuts
 from id3core.summary import summary_of
 from id3core.tree.branches import rule_numbers
 from id3core.tree.fitted import FittedTree, Rows, as_table
@@ -44,21 +45,30 @@ def score_rows(fitted: FittedTree, rows: Rows, cells: pd.DataFrame | None = None
         raise DataError(f"There are {len(table):,} rows to score, but cells for {len(own):,}. Pass the same rows.")
     at, nodes = pd.factorize(fitted.route(table))  # each node is worded once, however many rows stop there
     summary, fallback = summary_of(fitted), tree.is_split[nodes]
-    reason_codes, texts = pd.factorize(np.array(reasons(fitted, nodes), object))
     added = {
         "prediction": pd.Series(summary.predictions(nodes)).array.take(at),
         **{output.role: output.values[nodes][at] for output in summary.outputs()},
         "rule": pd.arrays.IntegerArray(rule_numbers(tree)[nodes][at], fallback[at]),
         "fallback": fallback[at],
-        "reason": pd.Categorical.from_codes(reason_codes[at], texts),
+        "reason": _reasons_of_rows(fitted, without_attrs(table), nodes, at),
     }
     named = {name: added[role] for role, name in added_columns(fitted, own.columns).items()}
     return pd.concat([without_attrs(own), pd.DataFrame(named, index=own.index)], axis=1)
 
 
-def reasons(fitted: FittedTree, nodes: np.ndarray, most: int | None = None) -> list[str]:
+def _reasons_of_rows(fitted: FittedTree, table: pd.DataFrame, nodes: np.ndarray, at: np.ndarray) -> pd.Categorical:
+    """`at` is each row's index into `nodes`. A row with 2.4 gets the exact cuts, and is not told that it has 2."""
+    texts, is_odd = reasons(fitted, nodes), rows_needing_exact_cuts(fitted, table)
+    if is_odd.any():
+        texts += reasons(fitted, nodes, exact=True)
+        at = at + len(nodes) * is_odd
+    codes, distinct = pd.factorize(np.array(texts, object))
+    return pd.Categorical.from_codes(codes[at], distinct)
+
+
+def reasons(fitted: FittedTree, nodes: np.ndarray, most: int | None = None, *, exact: bool = False) -> list[str]:
     """Why a row stops at each of these nodes. Categories past `most` are only counted."""
-    texts = rule_texts(fitted, nodes, most)
+    texts = rule_texts(fitted, nodes, most, exact=exact)
     for position in np.flatnonzero(fitted.tree.is_split[nodes]):
         stop = f"no branch for this {fitted.column_at(nodes[position]).name}"
         texts[position] = f"{texts[position]}, then {stop}" if nodes[position] else stop

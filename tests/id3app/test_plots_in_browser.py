@@ -15,7 +15,7 @@ def test_a_dragged_cut_shows_its_gain_without_the_server_and_becomes_an_edit(vis
     page.mouse.move(grip["x"] + 5, grip["y"] + 5)
     page.mouse.down()
     page.mouse.move(grip["x"] - 60, grip["y"] + 5, steps=3)
-    expect(readout).to_contain_text(f"where the tree has {own_gain.split()[-1]}")
+    expect(readout).to_contain_text(f"against {own_gain.split()[-1]}")
     assert page.evaluate("traffic.sent") == sent
     page.mouse.up()
 

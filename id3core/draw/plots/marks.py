@@ -47,7 +47,8 @@ class Marks(ABC):
         """The height of a line across each group of rows, where there is one."""
 
     @abstractmethod
-    def gain_text(self, gain: float) -> str: ...
+    def gain_text(self, gain: float, impurity: float) -> str:
+        """`impurity` is the node's, which is the most that could be gained."""
 
 
 class StackedClasses(Marks):
@@ -64,7 +65,7 @@ class StackedClasses(Marks):
             "y": {"title": "Training rows", "ticks": ticks},
             "legend": legend,
             "colours": [colour for colour, _ in legend],
-            "bars": {"edges": rounded(edges), "heights": rounded(heights / top), "top": top},
+            "bars": {"edges": rounded(edges), "rows": rounded(heights), "top": top},
             "note": "",
         }
 
@@ -84,7 +85,7 @@ class StackedClasses(Marks):
     def levels(self, groups: NodeStats) -> None:
         return None
 
-    def gain_text(self, gain: float) -> str:
+    def gain_text(self, gain: float, impurity: float) -> str:
         return f"{gain:.3f}" if gain >= 0.01 else f"{gain:.4f}"
 
 
@@ -113,8 +114,8 @@ class AmountPoints(Marks):
         assert isinstance(groups, NodeMoments)
         return rounded(self._heights(groups.means))
 
-    def gain_text(self, gain: float) -> str:
-        return amount_text(Field(""), gain)
+    def gain_text(self, gain: float, impurity: float) -> str:
+        return f"{amount_text(Field(''), gain)} ({gain / impurity:.1%})"
 
     def _heights(self, amounts: np.ndarray) -> np.ndarray:
         return self._axis.places(amounts * self._factor)

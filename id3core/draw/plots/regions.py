@@ -127,7 +127,7 @@ def map_plot(rows: NodeRows, across: Column, up: Column, anchor: int = 0) -> Rec
         "regions": _region_records(fitted, found.regions, x_axis, y_axis),
         "points": rounded(points[~np.isnan(x + y)]),
         "held": _held_text(found.held),
-        "note": sentences([sample_note(len(drawn), len(rows)), x_axis.note, y_axis.note, short]),
+        "note": sentences([colouring.key, sample_note(len(drawn), len(rows)), x_axis.note, y_axis.note, short]),
     }
 
 

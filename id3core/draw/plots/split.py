@@ -113,7 +113,7 @@ def _handle(moves: Moves, marks: Marks, own: int | None) -> Record:
         "first": moves.first,
         "own": own,
         "start": moves.first + int(moves.gains.argmax()) if own is None else own,
-        "gains": [marks.gain_text(gain) for gain in moves.gains.tolist()],
+        "gains": [marks.gain_text(gain, moves.impurity) for gain in moves.gains.tolist()],
         "curve": rounded(moves.gains / (moves.gains.max() or 1)),
         "rows": [list(map(amount, side.totals.round(6).tolist())) for side in (moves.below, moves.above)],
         "levels": [marks.levels(side) for side in (moves.below, moves.above)],

@@ -12,11 +12,12 @@ from id3core.evaluate.metrics import Score, score
 from id3core.evaluate.verdict import Verdict, finding_of, verdict
 from id3core.explain.conditions import VALUES_ON_SCREEN
 from id3core.explain.importance import importances
-from id3core.explain.settings_text import describe
+from id3core.explain.settings_text import describe_tree
 from id3core.export import rules
 from id3core.export.handover.parts import Chart, Column, Kind, Listing
 from id3core.export.scoring import reasons
 from id3core.summary import Summary, summary_of
+from id3core.summary.classes import share_column
 from id3core.tree.branches import rule_numbers
 from id3core.tree.fitted import FittedTree, Rows
 from id3core.wording import amount, count, listed
@@ -176,7 +177,7 @@ class Handover(ABC):
     def rules(self, most: int, merge: bool = False) -> Listing:
         table = rules.rules(self.fitted, self.test, merge, most)
         kinds = _RULE_KINDS | {"then": self.answer_kind}
-        left_out = {"nodes", "coverage", *map(rules.share_column, self.fitted.classes)}
+        left_out = {"nodes", "coverage", *map(share_column, self.fitted.classes)}
         columns = [
             Column(name[0].upper() + name[1:], kinds.get(name, self.figure_kind), values.tolist())
             for name, values in table.items()
@@ -197,7 +198,7 @@ class Handover(ABC):
         names = {"Columns in the tree": asked, "Columns that it did not need": unasked}
         names["Columns left out"] = [name for name, _ in self.fitted.schema.left_out]
         return [
-            *describe(self.fitted.settings),
+            *describe_tree(self.fitted),
             *((topic, f"{listed(own, most=MOST_NAMED_COLUMNS)}.") for topic, own in names.items() if own),
         ]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from id3core.data.cells import number_text
 from id3core.explain.pruning_sums import Losses
-from id3core.explain.reasons import COST_PLACES
 from id3core.explain.row_groups import AmountRows, ClassRows, RowGroup, amounts_of, classes_of, row_groups
 from id3core.export.worked.markup import MOST_TERMS, PLACES, figure, fraction, terms
+from id3core.summary.classes import COST_PLACES
 from id3core.tree.fitted import FittedTree
 from id3core.wording import amount, count
 

@@ -63,7 +63,7 @@ def test_a_dragged_cut_gains_what_the_working_of_that_edit_says(make, settings, 
         cuts = [plot["cuts"][place] for place in places]
         edited = id3core.train(table, "y", edits=[((), name, {"cut": cuts if len(cuts) > 1 else cuts[0]})], **settings)
         gain = id3core.Workings(edited, table).at(0).chosen.gain
-        assert float(handle["gains"][step].replace(",", "")) == pytest.approx(gain, rel=1e-3, abs=6e-4)
+        assert float(handle["gains"][step].split()[0].replace(",", "")) == pytest.approx(gain, rel=1e-3, abs=6e-4)
 
 
 def test_a_leaf_is_offered_the_best_cut_and_a_pure_one_none():
@@ -81,7 +81,7 @@ def test_the_bars_hold_every_row(name):
     table = class_table()
     model, rows = grown(table, method="cart", max_depth=2)
     plot = split_plot(rows, 0, column_of(model, name))
-    heights = np.array(plot["bars"]["heights"]).sum(axis=0) * plot["bars"]["top"]
+    heights = np.sum(plot["bars"]["rows"], axis=0)
     assert heights.round().tolist() == table["y"].value_counts().sort_index().tolist()
 
 

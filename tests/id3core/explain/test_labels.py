@@ -66,6 +66,7 @@ def test_a_textbook_cut_stays_and_an_odd_row_gets_the_exact_one():
     assert "because x is 0 or 1" in model.explain({"x": 1}).reason
     assert "because x ≤ 1.5" in model.explain({"x": 1.3}).reason
     assert "because x ≤ 1.5" in model.explain({"x": -4}).reason
+    assert model.score_rows(pd.DataFrame({"x": [1, 1.3, None]}))["reason"].tolist()[:2] == ["x is 0 or 1", "x ≤ 1.5"]
     assert child_labelled(model.fitted, 0, "≤ 1.5") == child_labelled(model.fitted, 0, "0 or 1") == 1
 
 
