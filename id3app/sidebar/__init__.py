@@ -3,6 +3,7 @@
 import streamlit as st
 
 from id3app.sidebar import columns, growth, more, reading, target, testing
+from id3app.state import planning
 from id3app.state.choices import WAYS_TO_TEST
 from id3app.state.visit import Visit
 from id3app.widgets import files, interest
@@ -28,6 +29,8 @@ def show(visit: Visit) -> None:
         "testing": _show_testing,
         "file": reading.show,
     }
+    if planning.is_target_open(visit):
+        sections = {name: sections[name] for name in ("target", "file")}
     for name, section in sections.items():
         # A container each, so that a control which comes or goes does not shift and reset those after it.
         with st.container(key=f"section-{name}"):

@@ -16,8 +16,13 @@ from id3core.limits import MAX_CLASSES
 def show(visit: Visit) -> None:
     dataset, target = planning.dataset_of(visit), planning.target_of(visit)
     reading.show_sheet(visit)
-    label = "Column to predict" if visit.choices.target == target else "Column to predict (our guess)"
+    is_open = planning.is_target_open(visit)
+    is_guessed = not is_open and visit.choices.target != target
+    label = "Column to predict (our guess)" if is_guessed else "Column to predict"
     hint = "The tree learns to predict this column from the others. It may hold classes or an amount."
+    if is_open:
+        bound(st.selectbox, label, "target", None, visit.predict, options=dataset.kinds, help=hint, index=None)
+        return
     bound(st.selectbox, label, "target", target, visit.predict, options=dataset.kinds, help=hint)
     if visit.remember("can be binned", (visit.source, target), lambda: can_be_binned(dataset.table[target])):
         _show_kind(visit, target)

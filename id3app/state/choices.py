@@ -41,6 +41,7 @@ class Choices:
     target: str | None = None  # None takes the guess
     kind: TargetKind = "class"  # of the target. Settings that do not suit it wait until it changes
     left_out: tuple[str, ...] | None = None  # None leaves out the columns that spoil a tree
+    accepted: tuple[str, ...] = ()  # columns to keep as they are, in spite of a remark on them
     test_source: Source | None = None
     validation_source: Source | None = None
     plan: Mapping[str, Any] = field(default_factory=dict)  # the fields of `Plan` that are not at their defaults
@@ -98,6 +99,8 @@ class Choices:
         if kind == self.kind:
             return self
         choices = self if _suits(kind, "method", self.settings.method) else self.by_hand(method=Settings.method)
+        if choices.plan.get("test") == "balanced":  # by class
+            choices = choices.without_plan("test")
         return replace(
             choices,
             kind=kind,

@@ -30,6 +30,10 @@ class Unmet(DataError):
     """Training waits for something that the visitor has yet to give."""
 
 
+class TargetWanted(DataError):
+    """Training waits to be told what to predict."""
+
+
 class MeasuredTarget(DataError):
     """The target holds dates, which must be cut into ranges or declared as codes."""
 
@@ -41,7 +45,13 @@ def dataset_of(visit: Visit) -> Dataset:
 
 def target_of(visit: Visit) -> str:
     dataset, target = dataset_of(visit), visit.choices.target
-    return target if target is not None and target in dataset.kinds else dataset.guessed_target
+    return target if target is not None and target in dataset.kinds else dataset.target_guess.name
+
+
+def is_target_open(visit: Visit) -> bool:
+    """Whether the visitor has yet to say what to predict, and the table does not show it."""
+    dataset = dataset_of(visit)
+    return visit.choices.target not in dataset.kinds and not dataset.target_guess.is_sure
 
 
 def plan_of(visit: Visit) -> Plan:
@@ -137,6 +147,8 @@ def is_quick(visit: Visit) -> bool:
 
 def parts_of(visit: Visit) -> Parts:
     """The rows to train, prune and test on."""
+    if is_target_open(visit):
+        raise TargetWanted("Which column should the tree predict?")
     plan = _rows_plan(visit)
     key = (visit.choices.sources, visit.settings.needs_validation, plan.rows_key)
     return visit.remember("parts", key, lambda: _divided(visit, plan))

@@ -31,6 +31,7 @@ def choices_from(record: dict[str, Any], file: File | None = None) -> Choices:
         parts |= {layer: _checked_settings(record[layer]) for layer in ("given", "own")}
         parts["own_by_method"] = {method: _checked_settings(own) for method, own in record["own_by_method"].items()}
         parts["left_out"] = None if record["left_out"] is None else tuple(record["left_out"])
+        parts["accepted"] = tuple(record["accepted"])
         return Choices(source, **parts).with_plan(**record["plan"])
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DataError("The choices that this tab kept could not be read.") from error

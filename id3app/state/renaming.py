@@ -28,13 +28,14 @@ class Renaming:
         return {old: new for old, new in zip(self.old.kinds, self.new.kinds, strict=True) if old != new}
 
     def applied_to(self, choices: Choices) -> Choices:
-        target = choices.target or self.old.guessed_target
+        target = choices.target or self.old.target_guess.name
         plan = {name: self.names(value) if name in NAMING_COLUMNS else value for name, value in choices.plan.items()}
         return replace(
             choices,
             source=self.new.source,
             target=self.names(choices.target),
             left_out=self.names(choices.left_out),
+            accepted=self.names(choices.accepted),
             plan=plan,
             given=self._settings(choices.given, target),
             own=self._settings(choices.own, target),

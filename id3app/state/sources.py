@@ -18,7 +18,7 @@ from id3core.data.cells import kind_of
 from id3core.data.frames import schema_of
 from id3core.data.read import Reading, read
 from id3core.data.schema import Schema
-from id3core.data.target_guess import guess_target
+from id3core.data.target_guess import TargetGuess, target_guess
 from id3core.run.plan import FileRecord
 
 _SCHEMA_MARK = b"columns of a saved model\n"
@@ -140,8 +140,8 @@ class Dataset:
         return dict(schema_of(self.table).left_out)
 
     @cached_property
-    def guessed_target(self) -> str:
-        return guess_target(self.table)
+    def target_guess(self) -> TargetGuess:
+        return target_guess(self.table)
 
 
 @contextmanager

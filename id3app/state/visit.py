@@ -113,8 +113,8 @@ class Visit:
 
     def edit_cells(self, source: Source) -> None:
         """The open table with other cells. Its target is not guessed again."""
-        if self.work.dataset:
-            self.choose(target=self.choices.target or self.work.dataset.guessed_target)
+        if self.work.dataset and self.work.dataset.target_guess.is_sure:
+            self.choose(target=self.choices.target or self.work.dataset.target_guess.name)
         self.arrival = Arrival(replace(source, file=replace(source.file, typed=True)), Purpose.REREAD)
 
     def close_file(self) -> None:
@@ -189,6 +189,9 @@ class Visit:
 
     def leave_out(self, names: Iterable[str]) -> None:
         self.choose(left_out=tuple(names))
+
+    def accept(self, column: str) -> None:
+        self.choose(accepted=(*self.choices.accepted, column))
 
     def use(self, changes: dict[str, Any]) -> None:
         """Grow the tree on screen with these changes. It has no edits by hand, and Undo brings those back."""

@@ -15,6 +15,7 @@ from id3core.export.summary_workbook import summary_workbook
 
 DIALECTS = {"SQLite, DuckDB and PostgreSQL": None, "MySQL": "mysql", "Spark": "spark"}
 MOST_PREVIEWED_NODES = 300
+TOP_ROWS = {"class": "likeliest", "amount": "highest"}
 
 
 @fragment
@@ -62,7 +63,7 @@ def _show_handover(visit: Visit, shown: Shown) -> None:
 def _show_list(shown: Shown) -> None:
     if shown.run:
         # Only when open, since it puts the whole table in order.
-        opened = st.expander("The likeliest rows of this table", key="likeliest rows", on_change="rerun")
+        opened = st.expander(f"The {TOP_ROWS[shown.model.fitted.target_kind]} rows of this table", key="likeliest rows", on_change="rerun")
         if opened.open:
             with opened:
                 top_rows.show_for_run(shown.run, None)

@@ -1,5 +1,7 @@
 """What the visitor should know or settle before they trust the figures, each with the button that deals with it."""
 
+from typing import Any
+
 import streamlit as st
 
 from id3app.host.admission import NoRoom
@@ -45,6 +47,9 @@ def _train_button(visit: Visit, label: str) -> None:
 
 
 def _show_obstacle(visit: Visit, error: Exception) -> None:
+    if isinstance(error, planning.TargetWanted):
+        _ask_for_target(visit, str(error))
+        return
     if isinstance(error, planning.Unmet):
         st.info(literal(error), icon=":material/upload_file:")
         return
@@ -52,8 +57,8 @@ def _show_obstacle(visit: Visit, error: Exception) -> None:
     with st.container(horizontal=True):
         if isinstance(error, planning.MeasuredTarget):
             target = planning.target_of(visit)
-            st.button("Bin it into classes", on_click=visit.predict, args=(target, 3), type="primary")
-            st.button("Its numbers are class codes", on_click=visit.set_kind, args=(target, "category"))
+            st.button("Cut it into ranges", on_click=visit.predict, args=(target, 3), type="primary")
+            st.button("Each value is a class", on_click=visit.set_kind, args=(target, "category"))
         elif isinstance(error, NoRoom):
             if rows := error.sample_rows:
                 label = f"Use a random sample of {rows:,} rows"
@@ -61,6 +66,16 @@ def _show_obstacle(visit: Visit, error: Exception) -> None:
             _train_button(visit, "Try again")
         elif cuts := visit.settings.cuts:
             st.button(f"Clear your own cuts for {count(len(cuts), 'column')}", on_click=lambda: visit.change(cuts=()))
+
+
+def _ask_for_target(visit: Visit, question: str) -> None:
+    with st.container(border=True, key="target-question"):
+        st.subheader(question, anchor=False)
+        with st.container(horizontal=True, gap="xsmall"):
+            for place, name in enumerate(planning.dataset_of(visit).target_guess.likeliest):
+                look: Any = "secondary" if place else "primary"
+                st.button(literal(name), f"predict {place}", on_click=visit.predict, args=(name,), type=look)
+        st.caption("These are the likeliest. **Column to predict**, in the sidebar, has all the others.")
 
 
 def _show_edits_set_aside(visit: Visit, why: str) -> None:
@@ -77,8 +92,7 @@ def _show_remarks(visit: Visit) -> None:
     shown = None if visit.stale else visit.shown
     asked = {column.name for column in shown.model.fitted.used_columns} if shown else None
     doubted = [doubt.column for doubt in shown.run.verdict.doubts] if shown and shown.run else []
-    settled = visit.work.kept.setdefault("remarks seen", set())
-    spoken_of = {*left_out, *settled, *doubted, *planning.plan_of(visit).known}
+    spoken_of = {*left_out, *visit.choices.accepted, *doubted, *planning.plan_of(visit).known}
     remarks = [
         (name, remark)
         for name, remark in planning.remarks(visit).items()
@@ -91,4 +105,4 @@ def _show_remarks(visit: Visit) -> None:
                 st.button("Treat as categories", f"codes {name}", on_click=visit.set_kind, args=(name, "category"))
             else:
                 st.button("Leave it out", f"leave out {name}", on_click=visit.leave_out, args=([*left_out, name],))
-            st.button("Keep it so", f"keep {name}", on_click=settled.add, args=(name,))
+            st.button("Keep it so", f"keep {name}", on_click=visit.accept, args=(name,))

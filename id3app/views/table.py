@@ -22,7 +22,8 @@ def show(visit: Visit, dataset: Dataset) -> None:
     table, reading = dataset.table, dataset.reading
     st.caption(literal(reading.summary))
     notes = list(reading.notes[:MOST_NOTES])
-    if unlabelled := int(table[planning.target_of(visit)].isna().sum()):
+    unlabelled = int(table[planning.target_of(visit)].isna().sum())
+    if unlabelled and not planning.is_target_open(visit):
         notes.append(f"Left out for having no {visit.choices.kind}: {count(unlabelled, 'row')}.")
     if notes:
         st.info("  \n".join(map(literal, notes)), icon=":material/info:")
@@ -64,7 +65,7 @@ def _listing(visit: Visit, dataset: Dataset) -> pd.DataFrame:
     plan, names, left_out = planning.plan_of(visit), list(dataset.kinds), set(planning.left_out(visit))
     shown = None if visit.stale else visit.shown
     learned = {column.name: column for column in shown.model.fitted.columns} if shown else {}
-    remarks = planning.remarks(visit) | {plan.target: "The target"}
+    remarks = planning.remarks(visit) | ({} if planning.is_target_open(visit) else {plan.target: "The target"})
     return pd.DataFrame(
         {
             "Column": names,

@@ -16,7 +16,7 @@ def model_of(app):
 
 
 def with_homes():
-    return checked(upload(opened(), "homes.csv", HOMES).selectbox(key="target").select("price").run())
+    return upload(opened(), "homes.csv", HOMES)
 
 
 def test_a_measurement_gives_a_regression_tree_with_its_error_first():
@@ -73,6 +73,16 @@ def test_a_link_a_reload_the_history_and_a_saved_model_bring_the_tree_back():
     checked(app.selectbox(key="target").select("type").run())
     visit.restore(number)
     assert model_of(view(app, "Improve", comparison="History")).to_text() == text
+
+
+def test_the_page_asks_for_a_target_that_nothing_marks_out():
+    table = HOMES[["bedrooms", "price", "type", "district", "area_m2", "built"]].rename(columns={"price": "paid"})
+    app = upload(opened(), "t.csv", table)
+    assert (app.session_state.visit.shown, app.selectbox(key="target").value, len(app.error)) == (None, None, 0)
+    assert "Which column" in app.subheader[0].value
+    button = app.button(key="predict 1")
+    assert model_of(checked(button.click().run())).target == button.label
+    assert model_of(upload(reloaded(app), "t.csv", table)).target == button.label
 
 
 def test_the_form_answers_in_the_targets_unit():

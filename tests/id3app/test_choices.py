@@ -79,11 +79,10 @@ def test_another_method_gets_its_own_first_tree_until_those_are_declined(method)
 
 def test_a_column_that_validates_badly_is_left_out_with_its_reason_and_can_come_back():
     random = np.random.default_rng(0)
-    table = pd.DataFrame(
-        {name: random.choice(list("ab"), 500) for name in "uvw"} | {"model": random.integers(0, 45, 500)}
-    )
-    is_yes = (table["u"] == table["v"]) & (table["w"] == "a") ^ (random.random(500) < 0.1)
-    app = upload(opened(), "t.csv", table.assign(model="m" + table["model"].astype(str), label=is_yes))
+    model, size = random.integers(0, 70, 800), random.normal(size=800).round(3)
+    is_yes = np.where(size > 0, model % 2 == 0, size < -0.5) ^ (random.random(800) < 0.15)
+    table = pd.DataFrame({"model": [f"m{code}" for code in model], "size": size, "even": model % 2, "label": is_yes})
+    app = upload(opened(), "t.csv", table)
     assert (app.multiselect(key="left_out").value, "validates better" in captions(app)) == (["model"], True)
     checked(app.multiselect(key="left_out").unselect("model").run())
     assert "model" in [column.name for column in model_of(app).fitted.columns]
