@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,19 @@ def _answer_with_saved_model(visit: Visit) -> None:
         work.shown = Shown(visit.source.file.name, Model(fitted), choices=visit.choices)
 
 
-def train(visit: Visit, progress: Progress) -> None:
+def train_with_edit(visit: Visit, progress: Progress, node: int, column: str, **how: Any) -> None:
+    """As `Visit.edit`, but at once. An edit that cannot hold raises its error, and changes nothing."""
+    work = visit.work
+    choices, earlier_edits = work.choices, list(work.earlier_edits)
+    visit.edit(node, column, **how)
+    try:
+        train(visit, progress, edits_must_hold=True)
+    except DataError:
+        work.choices, work.earlier_edits, visit.train_now = choices, earlier_edits, False
+        raise
+
+
+def train(visit: Visit, progress: Progress, edits_must_hold: bool = False) -> None:
     work, plan, parts = visit.work, planning.plan_of(visit), planning.parts_of(visit)
     if imported := work.imported:
         _show_imported(visit, imported, plan, parts)
@@ -70,7 +83,7 @@ def train(visit: Visit, progress: Progress) -> None:
     files = {role: source.record for role, source in sources if source}
     grow = partial(run_on, files=files, progress=progress, chosen_by=first_tree.choosing_plan(visit))
     with admitted(needs.training(parts.train, planning.n_classes(visit), plan.settings)):
-        run, why_unedited = _edited_if_possible(visit, plan, parts, grow)
+        run, why_unedited = _edited_if_possible(visit, plan, parts, grow, edits_must_hold)
     _update_history(visit, run)  # first, since scoring can refuse the test rows
     if work.shown:  # the notice and the selection were about the tree before
         visit.notice, work.selected = "", 0
@@ -91,7 +104,9 @@ def _show_imported(visit: Visit, model: Model, plan: Plan, parts: Parts) -> None
     visit.work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan)
 
 
-def _edited_if_possible(visit: Visit, plan: Plan, parts: Parts, grow: Callable[[Plan, Parts], Run]) -> tuple[Run, str]:
+def _edited_if_possible(
+    visit: Visit, plan: Plan, parts: Parts, grow: Callable[[Plan, Parts], Run], must_hold: bool
+) -> tuple[Run, str]:
     """An edit names its node by branch numbers, which lead elsewhere once the splits above it have changed."""
     if not plan.settings.edits:
         return grow(plan, parts), ""
@@ -104,6 +119,8 @@ def _edited_if_possible(visit: Visit, plan: Plan, parts: Parts, grow: Callable[[
             return run, ""
         why = "With these settings the tree has other splits above the edited nodes."
     except DataError as error:
+        if must_hold:
+            raise
         why = str(error)
     return grow(plan.but(settings=plan.settings.but(edits=())), parts), why
 

@@ -1,17 +1,21 @@
 """Building by hand: split the selected node as the visitor says, or make it a leaf."""
 
+import re
 from typing import Any
 
 import streamlit as st
 
+from id3app.state import training
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views.working import working_at
+from id3app.widgets.controls import progress_bar
 from id3app.widgets.text import errors_shown
 from id3app.widgets.typed_cuts import read_cuts
 from id3core import DataError
 from id3core.data.columns import Column
 from id3core.data.schema import Value
+from id3core.explain.comparing import ONE_VALUE
 from id3core.explain.working import Candidate, Working
 from id3core.tree.branches import below, codes_in, joined
 from id3core.tree.fitted import FittedTree
@@ -40,7 +44,7 @@ def _columns_to_split_on(fitted: FittedTree, working: Working) -> dict[str, Colu
     columns = {column.name: column for column in fitted.columns}
     names = [candidate.column for candidate in working.candidates]
     # A cut of the visitor's own may divide rows that share a bin, and is held to no least size.
-    names += [name for name, why in working.ruled_out.items() if why != "one value" or columns[name].kind != "category"]
+    names += [name for name, why in working.ruled_out.items() if why != ONE_VALUE or columns[name].kind != "category"]
     return {name: columns[name] for name in names}
 
 
@@ -59,8 +63,17 @@ def _show_split(visit: Visit, node: int, column: Column, candidate: Candidate | 
         how = {"groups": groups} if groups else _as_cut(typed_cut, column)
         if not (how or candidate):
             raise DataError(f"The tree has no split of its own on {column.name} here. Give a cut or a group.")
-        visit.edit(node, column.name, once=once, **how)
+        _split_or_refuse(visit, node, column.name, once=once, **how)
         st.rerun()
+
+
+def _split_or_refuse(visit: Visit, node: int, column: str, **how: Any) -> None:
+    try:
+        with progress_bar("Growing the tree") as progress:
+            training.train_with_edit(visit, progress, node, column, **how)
+    except DataError as error:
+        why = re.sub(r" \w+ that edit\.$", "", str(error))  # there is no such edit to undo
+        raise DataError(f"{why} The tree is unchanged.") from error
 
 
 def _as_cut(typed: str, column: Column) -> dict[str, Any]:

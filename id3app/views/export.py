@@ -63,7 +63,11 @@ def _show_handover(visit: Visit, shown: Shown) -> None:
 def _show_list(shown: Shown) -> None:
     if shown.run:
         # Only when open, since it puts the whole table in order.
-        opened = st.expander(f"The {TOP_ROWS[shown.model.fitted.target_kind]} rows of this table", key="likeliest rows", on_change="rerun")
+        opened = st.expander(
+            f"The {TOP_ROWS[shown.model.fitted.target_kind]} rows of this table",
+            key="likeliest rows",
+            on_change="rerun",
+        )
         if opened.open:
             with opened:
                 top_rows.show_for_run(shown.run, None)

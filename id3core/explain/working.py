@@ -13,6 +13,7 @@ from id3core.explain.candidates import BranchWorking, Candidate
 from id3core.explain.comparing import compare_columns
 from id3core.explain.conditions import Wording, child_labelled
 from id3core.explain.empty_branches import empty_branch_labelled, empty_branch_numbered
+from id3core.explain.given import GivenSplit, GivenTree
 from id3core.explain.pruning_sums import Losses, PruningSums
 from id3core.explain.reasons import EMPTY_BRANCH, leaf_reason
 from id3core.explain.replay import Replay
@@ -38,6 +39,7 @@ class Working:
     children: list[RowGroup] = field(default_factory=list)  # that split's branches, without any extra rows
     test: SignificanceTest | None = None  # of those
     empty_under: int | None = None  # for an empty branch, the node above, whose answer it takes
+    given: GivenSplit | None = None  # in place of `chosen`, in a tree that another program made
     pruning: PruningSums | None = field(default=None, repr=False)
 
     @property
@@ -87,14 +89,20 @@ class Working:
 class Workings:
     """The working at every node. A model holds no rows, so `table` must be the rows that it was trained on.
 
-    Give `validation` too if the tree was pruned on such a table.
+    Give `validation` too if the tree was pruned on such a table. A tree from another program takes any table.
     """
 
     def __init__(self, model: FittedTree | HoldsTree, table: Any, validation: Any = None) -> None:
         self.model = fitted_of(model)
-        self._replay = Replay(self.model, table)
-        self._pruning = PruningSums(self.model, self._replay.prepared, validation)
         self._wording = Wording(self.model, exact=True)
+        self._source = GivenTree(self.model, table) if self.model.origin else Replay(self.model, table)
+        self._pruning = None if self.model.origin else PruningSums(self.model, self._replay.prepared, validation)
+
+    @property
+    def _replay(self) -> Replay:
+        if isinstance(self._source, GivenTree):
+            raise DataError(f"This tree was made by {self.model.origin}, so its growth cannot be redone here.")
+        return self._source
 
     @property
     def examples(self) -> Examples:
@@ -104,14 +112,15 @@ class Workings:
     @property
     def validation_totals(self) -> Losses | None:
         """How the whole tree does on the validation rows, before post-pruning and after it."""
-        return self._pruning.validation_totals
+        return self._pruning.validation_totals if self._pruning else None
 
     @cached_property
     def is_held_back(self) -> np.ndarray | None:
         """A mask of the table's rows that reduced-error pruning kept from growth, or None if it kept none."""
-        examples, held = self.examples, self._replay.prepared.held_back
+        held = None if self.model.origin else self._replay.prepared.held_back
         if held is None:
             return None
+        examples = self.examples
         mask = np.zeros(len(examples) + examples.unlabelled + examples.weightless, bool)
         mask[held.rows if examples.positions is None else examples.positions[held.rows]] = True
         return mask
@@ -125,7 +134,9 @@ class Workings:
         n_numbered = n_stored + int(self.model.n_empty_branches.sum())
         if not 0 <= node < n_numbered:
             raise DataError(f"There is no node {node}. The tree's nodes run from 0 to {n_numbered - 1}.")
-        return self._grown_at(node) if node < n_stored else self._empty_branch_at(node)
+        if node >= n_stored:
+            return self._empty_branch_at(node)
+        return self._given_at(self._source, node) if isinstance(self._source, GivenTree) else self._grown_at(node)
 
     def node_at(self, *labels: str) -> int:
         """The node reached from the root by the branches with these labels, such as `node_at("Sunny", "High")`."""
@@ -163,6 +174,10 @@ class Workings:
             test=one_split_test(children) if children else None,
             pruning=self._pruning,
         )
+
+    def _given_at(self, tree: GivenTree, node: int) -> Working:
+        rule = str(self._wording.rule(node))
+        return Working(node, rule, tree.rows_at(node), leaf_reason(self.model, node), given=tree.split_at(node))
 
     def _empty_branch_at(self, node: int) -> Working:
         parent, branch = empty_branch_numbered(self.model, node)

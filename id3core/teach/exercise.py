@@ -16,8 +16,9 @@ from id3core.explain.working import Workings
 from id3core.model import Model, train
 from id3core.settings import Settings
 from id3core.teach.methods import TaughtMethod, method_named
+from id3core.teach.textbooks import EXERCISE_ROWS
 
-MOST_ROWS, MOST_COLUMNS = 200, 20
+MOST_COLUMNS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +100,9 @@ class Exercise:
 
 def check_size(n_rows: int, n_columns: int) -> None:
     """`n_columns` includes the target."""
-    if n_rows > MOST_ROWS or n_columns - 1 > MOST_COLUMNS:
+    if n_rows > EXERCISE_ROWS or n_columns - 1 > MOST_COLUMNS:
         raise DataError(
-            f"Practice is for a table of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns to split on. "
+            f"Practice is for a table of up to {EXERCISE_ROWS} rows and {MOST_COLUMNS} columns to split on. "
             f"This one has {n_rows:,} and {n_columns - 1:,}. Draw a small exercise from it instead."
         )
 

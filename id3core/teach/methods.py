@@ -1,4 +1,4 @@
-"""The methods as textbooks teach them: their settings, and their rules in a student's words."""
+"""The methods that can be practised: their settings, and their rules in a student's words."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,17 +6,9 @@ from typing import Any
 
 from id3core.data.labels import TargetKind
 from id3core.errors import DataError
+from id3core.teach.textbooks import BOOKS_ID3
 from id3core.wording import listed
 
-# Books teach ID3 with two-way cuts and shared gaps, and leave pruning for later.
-BOOKS_ID3: dict[str, Any] = {
-    "binning": "exact",
-    "cut_at": "midpoint",
-    "missing": "share",
-    "empty_branches": True,
-    "pre_prune": False,
-    "post_prune": False,
-}
 # Without a rule for stopping, a regression tree would end with a leaf for each row.
 SMALL_REGRESSION: dict[str, Any] = {"target_kind": "amount", "max_depth": 2, "min_split": 5}
 

@@ -5,28 +5,12 @@ import numpy as np
 from id3core.explain.working import Candidate
 from id3core.export.worked.markup import MOST_TERMS, figure, fraction, remark, sums, table, terms
 from id3core.export.worked.notation import entropy_formula
-from id3core.export.worked.sheet import Sheet, unlisted_branches
+from id3core.export.worked.sheet import Sheet, Split, unlisted_branches
 from id3core.wording import amount, sentences
 
 
 def gain_html(sheet: Sheet, candidate: Candidate) -> str:
-    notation = sheet.notation
-    head = ["Branch", *notation.headings, "Share", notation.impurity_name]
-    rows = [
-        [
-            label,
-            *notation.cells(branch.known),
-            fraction(branch.known.size, candidate.known.size),
-            notation.figure(branch.impurity),
-        ]
-        for label, branch in zip(sheet.labels(candidate), candidate.branches, strict=False)
-    ]
-    parts = [
-        remark(known_rows_note(sheet, candidate)),
-        table(head, rows),
-        unlisted_branches(candidate),
-        sums(*gain_lines(sheet, candidate)),
-    ]
+    parts = [branches_html(sheet, candidate)]
     if sheet.by_ratio:
         parts += [sums(*ratio_lines(sheet, candidate)), remark(_ratio_note(sheet, candidate))]
     if sheet.by_squared_error:
@@ -34,38 +18,50 @@ def gain_html(sheet: Sheet, candidate: Candidate) -> str:
     return "".join(parts)
 
 
-def has_shared_gaps(candidate: Candidate) -> bool:
-    return candidate.known_share < 1 - 1e-9
+def branches_html(sheet: Sheet, split: Split) -> str:
+    """A table of the branches, and the sums from there to the gain."""
+    notation = sheet.notation
+    head = ["Branch", *notation.headings, "Share", notation.impurity_name]
+    rows = []
+    for label, branch in zip(sheet.labels(split), split.branches, strict=False):
+        share = fraction(branch.known.size, split.known.size)
+        rows.append([label, *notation.cells(branch.known), share, notation.figure(branch.impurity)])
+    listing = table(head, rows) + unlisted_branches(split)
+    return remark(known_rows_note(sheet, split)) + listing + sums(*gain_lines(sheet, split))
 
 
-def known_rows_note(sheet: Sheet, candidate: Candidate) -> str:
-    if not has_shared_gaps(candidate):
+def has_shared_gaps(split: Split) -> bool:
+    return split.known_share < 1 - 1e-9
+
+
+def known_rows_note(sheet: Sheet, split: Split) -> str:
+    if not has_shared_gaps(split):
         return ""
-    known, n_rows = sheet.notation.described(candidate.known), amount(sheet.working.rows.n_rows)
+    known, n_rows = sheet.notation.described(split.known), amount(sheet.working.rows.n_rows)
     return (
-        f"{candidate.column} is known in {known}, of the node's {n_rows}. Only they are scored. "
+        f"{split.column} is known in {known}, of the node's {n_rows}. Only they are scored. "
         "A row with a gap goes down every branch, by its share."
     )
 
 
-def gain_lines(sheet: Sheet, candidate: Candidate) -> list[str]:
+def gain_lines(sheet: Sheet, split: Split) -> list[str]:
     """From the branches' impurities to the gain."""
-    notation, known = sheet.notation, candidate.known
-    lines = notation.node_lines(known, " of the known rows") if has_shared_gaps(candidate) else []
-    for label, branch in zip(sheet.labels(candidate)[:MOST_TERMS], candidate.branches, strict=False):
+    notation, known = sheet.notation, split.known
+    lines = notation.node_lines(known, " of the known rows") if has_shared_gaps(split) else []
+    for label, branch in zip(sheet.labels(split)[:MOST_TERMS], split.branches, strict=False):
         lines += notation.branch_lines(branch.known, label)
 
-    after = notation.figure(candidate.impurity_after)
+    after = notation.figure(split.impurity_after)
     products = [
         f"({fraction(branch.known.size, known.size)}) × {notation.figure(branch.impurity)}"
-        for branch in candidate.branches[: MOST_TERMS + 1]
+        for branch in split.branches[: MOST_TERMS + 1]
     ]
     lines.append(f"{notation.impurity_name} after the split = {terms(products, ' + ')} = {after}")
 
     fall = f"{notation.figure(known.impurity)} − {after}"
-    if has_shared_gaps(candidate):
+    if has_shared_gaps(split):
         fall = f"({fraction(known.size, sheet.working.rows.size)}) × ({fall})"
-    return [*lines, f"{notation.gain_name} = {fall} = {notation.figure(candidate.gain)}"]
+    return [*lines, f"{notation.gain_name} = {fall} = {notation.figure(split.gain)}"]
 
 
 def ratio_lines(sheet: Sheet, candidate: Candidate) -> list[str]:

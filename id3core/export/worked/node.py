@@ -3,6 +3,7 @@
 from id3core.explain.row_groups import ClassRows
 from id3core.explain.working import Working
 from id3core.export.worked.comparison import comparison_on_screen
+from id3core.export.worked.gains import branches_html
 from id3core.export.worked.markup import heading, paragraph, remark, sums
 from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html
 from id3core.export.worked.sheet import Sheet
@@ -20,7 +21,7 @@ def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
     parts = [f'<div class="in-line">{rows_html(sheet)}</div>']
     if working.candidates:
         parts.append(comparison_on_screen(sheet, tried))
-    parts.append(pre_pruning_html(sheet))
+    parts += [given_html(sheet), pre_pruning_html(sheet)]
     if post_pruning := post_pruning_html(sheet):
         parts += [post_pruning_rule(model), post_pruning]
     if working.leaf_reason:
@@ -36,6 +37,8 @@ def rows_html(sheet: Sheet) -> str:
 
 def rows_text(sheet: Sheet) -> str:
     working, rows = sheet.working, sheet.working.rows
+    if not rows.n_rows:
+        return "No row of this table reaches it."
     notes = [f"{sheet.notation.described(rows)}."]
     n_extra = rows.n_rows - sheet.model.tree.stats.totals[working.node]
     if sheet.settings.extra_rows and n_extra > 1e-6:
@@ -45,6 +48,18 @@ def rows_text(sheet: Sheet) -> str:
     if working.pruning and (n_held := working.pruning.validation_rows(working.node)):
         notes.append(f"Kept apart for pruning: {count(n_held, 'row')} more.")
     return sentences(notes)
+
+
+def given_html(sheet: Sheet) -> str:
+    """Empty, but at a split of a tree that another program made."""
+    model, working = sheet.model, sheet.working
+    if not (model.origin and model.tree.is_split[working.node]):
+        return ""
+    made = f"The split on {model.column_at(working.node).name} was made by {model.origin}, and not here."
+    if working.given is None:
+        return paragraph(made, "verdict")
+    figures = remark("No columns were compared. This is what the split does to this table's rows.")
+    return paragraph(made, "verdict") + figures + branches_html(sheet, working.given)
 
 
 def leaf_html(sheet: Sheet) -> str:

@@ -12,7 +12,7 @@ from id3core.export.worked.comparison import MOST_COLUMNS, comparison_on_paper
 from id3core.export.worked.data_table import data_table_html
 from id3core.export.worked.drawing import top_of_tree_html
 from id3core.export.worked.markup import MOST_TERMS, page, paragraph, remark, table
-from id3core.export.worked.node import leaf_html, rows_html
+from id3core.export.worked.node import given_html, leaf_html, rows_html
 from id3core.export.worked.notation import root_notation
 from id3core.export.worked.pruning import post_pruning_html, post_pruning_rule, pre_pruning_html, validation_totals
 from id3core.export.worked.sheet import Sheet
@@ -65,6 +65,8 @@ def whole_tree_text(workings: Workings) -> str:
 
 
 def _table(workings: Workings) -> str:
+    if workings.model.origin:
+        return ""
     examples = workings.examples
     if len(examples) > MOST_ROWS or len(examples.features) > MOST_PRINTED_COLUMNS:
         size = f"{count(len(examples), 'row')} and {count(len(examples.features), 'column')} to split on"
@@ -91,13 +93,16 @@ def _outcome(model: FittedTree, node: int) -> str:
 
 
 def _growth(sheet: Sheet, tried: bool, every_column: bool) -> str:
-    working, model = sheet.working, sheet.model
-    reason, parts = model.tree.reason[working.node], [rows_html(sheet)]
+    working = sheet.working
+    reason = sheet.model.tree.reason[working.node]
+    parts = [rows_html(sheet), given_html(sheet)]
     if working.chosen or (working.candidates and reason == Reason.MIN_GAIN):
         parts += [comparison_on_paper(sheet, tried, every_column), pre_pruning_html(sheet)]
-    if working.chosen and reason in (Reason.SPLIT, *CUT_LATER):
-        return "".join(parts) + remark("" if reason == Reason.SPLIT else "Pruning cuts this split later.")
-    return "".join(parts) + leaf_html(sheet)
+    if working.chosen and reason in CUT_LATER:
+        parts.append(remark("Pruning cuts this split later."))
+    elif reason != Reason.SPLIT:
+        parts.append(leaf_html(sheet))
+    return "".join(parts)
 
 
 def _method(model: FittedTree) -> str:

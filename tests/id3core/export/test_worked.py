@@ -6,6 +6,7 @@ import math
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -169,3 +170,75 @@ def test_the_solution_fits_the_paper(browser, tmp_path, method):
     if shutil.which("pdftotext"):
         printed = subprocess.run(["pdftotext", tmp_path / "solution.pdf", "-"], capture_output=True, text=True).stdout
         assert "The columns compared" in printed and "The finished tree" in printed
+
+
+def test_the_solution_has_the_table_a_drawing_and_c45s_formula(tennis):
+    page = worked_solution(id3core.Workings(id3core.train(tennis, "PlayTennis", method="c4.5"), tennis))
+    text = words(page)
+    assert "Row Outlook Temperature Humidity Wind PlayTennis 1 Sunny Hot High Weak No 2 Sunny" in text
+    assert page.count('class="box leaf"') == 5 and page.count('class="box split"') == 3
+    assert "1 − 0.25^(1/n)" in text and "f = (e + 0.5) / n, and z = 0.6745" in text
+    assert "Upper limit as one leaf = (0.3929 + 0.6745² / (2 × 14) + " in text and "/ 14) = 0.483" in text
+
+
+def test_a_large_table_stays_out_of_the_solution_and_a_large_tree_is_drawn_in_part():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"x": random.normal(size=201), "y": random.choice(["a", "b"], 201)})
+    page = worked_solution(id3core.Workings(id3core.train(table, "y", method="cart", max_depth=7), table))
+    assert 'class="data"' not in page and "201 rows and 1 column to split on" in page
+    assert 'class="box hidden"' in page
+
+
+PRICES = pd.DataFrame({"shop": list("pppqqq"), "age": [1, 4, 2, 6, 3, 5], "y": [1.0, 2, 3, 7, 8, 12]})
+
+
+def test_an_amount_by_squared_error():
+    text = words(root_html(PRICES, method="cart", target_kind="amount"))
+    assert "Mean = (1 + 2 + 3 + 7 + 8 + 12) / 6 = 5.50000" in text and "Variance = 89.5000 / 6 = 14.9167" in text
+    assert "shop ✓ p | q 2.6667 12.2500 73.5000 0.82123" in text
+    assert "5 cuts were tried" in text and "4.5 4 rows, mean 3.50 2 rows, mean 9.50 6.9167 8.0000" in text
+
+
+def test_an_amount_by_standard_deviation_with_both_prunings():
+    settings = {"criterion": "standard-deviation", "pre_prune": True, "leaf_price": 0.1, "features": ["shop"]}
+    text = words(root_html(PRICES, target_kind="amount", **settings))
+    assert "Reduction = 3.86221 − 1.48837 = 2.37384" in text
+    assert "F = (73.5000 / 1) / (16.0000 / 4) = 18.375 The chance of so large an F is p = 0.0128" in text
+    assert "a price of 0.1 × the root's squared error, which is 8.9500" in text
+    assert "As a leaf: 98.4500. With the split: 10.9500 + 22.9500 = 33.9000." in text
+
+
+def test_an_amount_pruned_on_validation_rows():
+    validation = pd.DataFrame({"shop": list("pq"), "y": [6.5, 4.5]})
+    settings = {"target_kind": "amount", "features": ["shop"], "prune_rule": "reduced-error"}
+    workings = id3core.Workings(id3core.train(PRICES, "y", validation=validation, **settings), PRICES, validation)
+    text = words(worked_solution(workings))
+    assert "2.0000 as a leaf, and 40.5000 with the split" in text
+    assert "a squared error of 40.5000 before post-pruning, and 2.0000 after it" in text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_sum_about_an_amount_is_right(seed):
+    table = random_table(seed, 30)
+    table["y"] = (np.random.default_rng(seed).normal(size=len(table)).round(2) + 2 * (table["y"] > "c0")) * 10 ** (
+        seed % 4
+    )
+    settings = [
+        {"method": "cart", "post_prune": True},
+        {"method": "chaid", "significance": 0.5},
+        {"criterion": "standard-deviation", "missing": "share", "pre_prune": True, "significance": 0.5},
+    ][seed % 3]
+    model = id3core.train(table, "y", target_kind="amount", max_depth=2, **settings)
+    page = worked_solution(id3core.Workings(model, table), tried=True)
+    found = list(written_sums(page))
+    assert found and not re.search(r"\b(nan|inf|None|np\.\w+)\b", words(page))
+    assert all(left == pytest.approx(right, rel=1e-3, abs=1e-3 * 10 ** (seed % 4)) for left, right in found)
+
+
+def test_a_tree_from_elsewhere_claims_no_choice(tennis):
+    fitted = replace(id3core.train(tennis, "PlayTennis", method="cart").fitted, origin="another program")
+    workings = id3core.Workings(fitted, tennis.head(4))
+    text = words(node_html(fitted, workings.at(0)))
+    assert "was made by another program, and not here" in text and "Gain = 0.50000 − 0.33333 = 0.16667" in text
+    solution = words(worked_solution(workings))
+    assert "No row of this table reaches it" in solution and "highest" not in solution + text
