@@ -49,12 +49,13 @@ def _implied_format(output: str | None) -> str:
 
 def _content(model: Model, test: pd.DataFrame | None, form: str, options: Namespace) -> bytes:
     view = {"max_depth": options.max_depth, "node_size": options.node_size}
+    questions = dict(options.question or ())
     if form == "rules":
         return rules_csv(model.fitted, model.rules(test, options.merge))
     if form == "excel":
         from id3core.export.summary_workbook import summary_workbook
 
-        return summary_workbook(model.fitted, title=options.title, test=test)
+        return summary_workbook(model.fitted, title=options.title, test=test, questions=questions)
     if form in ("png", "pdf", "svg"):
         from id3core.draw.picture import render
 
@@ -63,7 +64,7 @@ def _content(model: Model, test: pd.DataFrame | None, form: str, options: Namesp
         "text": lambda: model.to_text(options.max_depth) + "\n",
         "sql": lambda: model.to_sql(options.table, options.dialect, options.details),
         "python": model.to_python,
-        "html": lambda: model.to_html(title=options.title, test=test, merge=options.merge),
+        "html": lambda: model.to_html(title=options.title, test=test, merge=options.merge, questions=questions),
         "dot": lambda: model.to_dot(**view),
     }
     return writers[form]().encode(errors="backslashreplace")

@@ -89,7 +89,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     results.add_argument("--save", "--output", "-o", metavar="MODEL", help="save the model as JSON")
     results.add_argument("--report", metavar="FILE", help="write an HTML report, with the findings on the test rows")
     results.add_argument("--workbook", metavar="FILE", help="write the findings, segments and rules as .xlsx")
-    _add_title(results)
+    _add_own_words(results)
     results.add_argument("--draw", metavar="PICTURE", help="draw the tree as .png, .svg, .pdf or .dot")
     _add_node_size(results)
     results.add_argument("--show-depth", type=_count, metavar="N", help="levels to print (default: up to 500 lines)")
@@ -163,7 +163,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--merge", action="store_true", help="join the rules of sibling leaves that give one class")
     _add_answers(parser)
     report = parser.add_argument_group("reports, workbooks and rules")
-    _add_title(report)
+    _add_own_words(report)
     report.add_argument("--test-file", metavar="FILE", help="rows that the tree did not train on, to show how it held")
     flags.add_reading(parser, "test_")
     sql = parser.add_argument_group("SQL")
@@ -181,8 +181,22 @@ def _add_costs(parser: Flags) -> None:
     parser.add_argument("--costs", type=flags.costs, metavar="MISS,ALARM", help=hint)
 
 
-def _add_title(parser: Flags) -> None:
+def _add_own_words(parser: Flags) -> None:
     parser.add_argument("--title", metavar="TEXT", help="the heading of a report or a workbook")
+    parser.add_argument(
+        "--question",
+        action="append",
+        type=_question,
+        metavar="COLUMN=TEXT",
+        help="the words in which a report or a workbook asks for a column; can be repeated",
+    )
+
+
+def _question(text: str) -> tuple[str, str]:
+    column, equals, words = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f'{text!r} names no column; write it as "age=How old are they?"')
+    return column, words
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

@@ -62,8 +62,9 @@ def _check(options: Namespace) -> None:
         raise DataError(f"A workbook is an .xlsx file. End the name {options.workbook} in .xlsx.")
     if options.draw and suffix_of(options.draw) not in PICTURES:
         raise DataError(f"End the name {options.draw} in the type of a picture: .png, .svg, .pdf or .dot.")
-    if options.title and not (options.report or options.workbook):
-        raise DataError("--title heads a report or a workbook. Add --report or --workbook.")
+    if (options.title or options.question) and not (options.report or options.workbook):
+        flag = "--title heads" if options.title else "--question is for"
+        raise DataError(f"{flag} a report or a workbook. Add --report or --workbook.")
     if options.random_split and (options.group or options.order):
         raise DataError("--random-split ignores groups and dates. Use it without --group and --order.")
     if options.tune and options.folds is not None:
@@ -143,10 +144,11 @@ def _write_files(done: Run, options: Namespace) -> None:
         model.save(options.save)
         note(f"Saved the model as {options.save}.")
     if options.report:
-        write_whole(options.report, model.to_html(title=options.title, test=test).encode(errors="backslashreplace"))
+        report = model.to_html(title=options.title, test=test, questions=dict(options.question or ()))
+        write_whole(options.report, report.encode(errors="backslashreplace"))
         note(f"Wrote the report as {options.report}.")
     if options.workbook:
-        model.to_excel(options.workbook, title=options.title, test=test)
+        model.to_excel(options.workbook, title=options.title, test=test, questions=dict(options.question or ()))
         note(f"Wrote the workbook as {options.workbook}.")
     if options.draw:
         model.draw(options.draw, node_size=options.node_size)

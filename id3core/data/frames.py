@@ -1,7 +1,6 @@
 """Tables as callers hand them over, and the Schema of each."""
 
 import json
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +16,7 @@ from id3core.data.float32 import is_float32
 from id3core.data.matching import match_labels
 from id3core.data.percentages import POINTS, scale_of_plain_numbers
 from id3core.data.schema import Field, Schema
-from id3core.errors import DataError, DataWarning
+from id3core.errors import DataError
 
 ZONED_FORM = "1111-11-11 11:11:11+11:11"
 
@@ -100,18 +99,19 @@ def check_units(table: pd.DataFrame, trained: Sequence[Field]) -> None:
         own = read.by_name.get(str(label))
         if own is None or own.unit == known.unit or kind_of(table[label]) != "number":
             continue
-        if own.unit and known.unit and written.number(f"1 {own.unit}", unit=known.unit) != 1:
+        if _is_other_unit(to_numbers(table[label], own), own, known):
             raise DataError(
-                f"The numbers in {known.name!r} are in {own.unit}, but the training table's are in {known.unit}. "
-                "Convert them."
+                f"The numbers in {known.name!r} are in {own.unit or 'no unit'}, but the training table's are in "
+                f"{known.unit or 'no unit'}. Read the file with read_table(path, like=model), which converts "
+                "percentages. If you have converted the numbers yourself, call table.attrs.clear()."
             )
-        if "%" in (own.unit, known.unit) and scale_of_plain_numbers(to_numbers(table[label], own), known) != POINTS:
-            warnings.warn(
-                f"{known.name!r} has percentages, perhaps on another scale than in training: 12% is 12 in a text file, "
-                "and 0.12 in a workbook. Read the file with read_table(path, like=model), which converts them.",
-                DataWarning,
-                stacklevel=4,
-            )
+
+
+def _is_other_unit(numbers: np.ndarray, own: Field, known: Field) -> bool:
+    """Plain numbers go with any unit, unless they hold percentages on another scale."""
+    if own.unit and known.unit:
+        return written.number(f"1 {own.unit}", unit=known.unit) != 1
+    return "%" in (own.unit, known.unit) and scale_of_plain_numbers(numbers, known) != POINTS
 
 
 def schema_of(table: pd.DataFrame) -> Schema:

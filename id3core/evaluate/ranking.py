@@ -1,6 +1,6 @@
 """Who is likeliest to be of one class: the tree's segments, best first, and what follows from that order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from numbers import Real
 from typing import Any, TypeVar
@@ -140,6 +140,8 @@ def answering(fitted: Fitted, positive: Value | None, cutoff: float | None, cost
         fitted.require_classes("Costing misses and false alarms", "Leave the costs out.")
         positive = class_of_interest(fitted, positive)
         cutoff = cutoff_from_costs(fitted, *checked_costs(costs), positive)
+    if costs is not None and fitted.record:  # so that a report prices the errors by these costs
+        fitted = replace(fitted, record=fitted.record | {"costs": checked_costs(costs)})
     return fitted.with_answers(positive=positive, cutoff=cutoff)
 
 

@@ -176,11 +176,11 @@ def test_percentages_as_text_and_as_a_workbook_stores_them():
         assert agreed_answers(model, table) == in_python(model, as_texts(as_text.decode()).to_dict("records")) == labels
 
 
-def test_percentages_on_the_other_scale_are_named_when_a_file_is_read_without_the_model():
+def test_percentages_on_the_other_scale_are_refused_when_a_file_is_read_without_the_model():
     texts = [text_of(rate=rates * 5, y=list("ab") * 5) for rates in (["5%", "20%"], [0.05, 0.2])]
     tables = [id3core.read_table(file(text)) for text in texts]
     for training, other in (tables, tables[::-1]):
-        with pytest.warns(id3core.DataWarning, match="'rate' has percentages.*like=model"):
+        with pytest.raises(id3core.DataError, match=r"numbers in 'rate' are in.*like=model"):
             id3core.train(training, "y").predict(other)
 
 

@@ -5,6 +5,7 @@ answer to the reason takes the steps along, and a pasted table of any width cove
 their headings, so they may come in any order.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ from id3core.explain.conditions import VALUES_ON_SCREEN
 from id3core.export.scoring import reasons
 from id3core.export.sheets.formulas import NO_COLUMN, UNREADABLE, Lists, code_formula, content_formula
 from id3core.export.sheets.lookups import TreeLookup
-from id3core.export.sheets.page import ASIDE, CELL, NAVY, TITLE, Page, amount_pattern, shortened
+from id3core.export.sheets.page import ASIDE, CELL, NAVY, TITLE, Page, amount_pattern, row_height, shortened
 from id3core.export.workbook import HEADING, MAX_TEXT, write_cell
 from id3core.summary import summary_of
 from id3core.tree.branches import rule_numbers
@@ -28,6 +29,7 @@ NAME = "Predict"
 NO_ANSWER = "Cannot read"
 MOST_NODES, MOST_LEVELS, MOST_COLUMNS, MOST_CATEGORIES = 20_000, 100, 200, 10_000
 _READY_ROWS, _READY_FORMULAS = 100, 6_000  # the rows that come filled in, unless they would take more formulas
+_REASON_WIDTH, _TALLEST_ROW = 50, 66  # in characters, and in points
 _LAST_ROW_WITH_LISTS = 10_000
 _WIDEST_TABLE = 500  # columns that are searched for a heading
 _LOOK_AHEAD = 5  # An empty row has only gaps if the table goes on within this many rows, and else it is unused.
@@ -41,7 +43,6 @@ _HOW_TO = (
 )
 _WANTED = {"number": "a number", "date": "a date", "time": "a time, as 1:05:20", "category": "a choice from its list"}
 _INPUT = CELL | {"bg_color": "#fffbea", "right": 1, "right_color": "#dfe2e8", "align": "left"}
-_INPUT_PATTERNS = {"number": "General", "date": "yyyy-mm-dd", "time": "[h]:mm:ss", "category": "@"}
 
 
 def add_predict_sheet(book: Workbook, fitted: FittedTree, questions: Mapping[str, str]) -> None:
@@ -106,12 +107,17 @@ class _PredictSheet:
 
         self.in_use = _cell(self.in_use_at)
         self.codes = f"{_cell(self.codes_at)}:{_cell(self.nodes_at - 1)}"
+        self.reasons = reasons(fitted, np.arange(len(fitted.tree)), VALUES_ON_SCREEN)
         self.stop = _cell(self.reason_at - 1)  # the node at which the row stops, or 0 for no answer
 
     def write(self) -> None:
         formulas = [*self._answers(), self._in_use(), *self._reading(), *self._walk(), self._reason()]
         n_rows = min(_READY_ROWS, max(_READY_FORMULAS // len(formulas), 5))
         self._write_top()
+        # Spreadsheets do not fit a row to a formula's new text.
+        height = min(row_height(max(self.reasons, key=len), _REASON_WIDTH, 9), _TALLEST_ROW)
+        for row in range(_FIRST_ROW, _FIRST_ROW + n_rows):
+            self.sheet.set_row(row, height)
         for at, formula in enumerate(formulas):
             self._write_formula(at, formula, n_rows)
         self.sheet.set_column(self.margin_at, self.margin_at, 1)
@@ -183,15 +189,14 @@ class _PredictSheet:
         return formulas
 
     def _reason(self) -> _Formula:
-        texts = reasons(self.fitted, np.arange(len(self.fitted.tree)), VALUES_ON_SCREEN)
         unreadable = self.lists.add("Unreadable", (f"{one.name} must be {_wanted(one)}." for one in self.columns))
         lacking = self.lists.add("Lacking", (f"Exactly one heading must be {one.name}." for one in self.columns))
         worst = f"MIN({self.codes})"
         culprit = f"MATCH({worst},{self.codes},0)"
         problem = f"IF({worst}={NO_COLUMN},INDEX({lacking},{culprit}),INDEX({unreadable},{culprit}))"
-        reason = f"INDEX({self.lists.add('Reason', map(shortened, texts))},{self.stop})"
+        reason = f"INDEX({self.lists.add('Reason', map(shortened, self.reasons))},{self.stop})"
         text = f'IF({self.stop}>0,{reason},IF({self.in_use}>0,{problem},""))'
-        return _Formula("Reason", text, ASIDE | {"font_size": 9, "text_wrap": True}, width=46)
+        return _Formula("Reason", text, ASIDE | {"font_size": 9, "text_wrap": True}, width=_REASON_WIDTH)
 
     def _write_top(self) -> None:
         last = self.inputs_at + min(len(self.columns), 3) - 1
@@ -215,7 +220,7 @@ class _PredictSheet:
             self.sheet.write_formula(row, at, text, cell_format, "")
 
     def _write_input(self, at: int, column: Column, n_rows: int) -> None:
-        pattern = {"num_format": _INPUT_PATTERNS[column.kind]}
+        pattern = {"num_format": _input_pattern(column)}
         longest = max(len(str(text)) for text in (column.name, *column.values))
         self.sheet.set_column(at, at, min(max(longest + 3, 14), 30), self.book.add_format(pattern))
         hint = self.questions.get(column.name) or _wanted(column)
@@ -234,6 +239,13 @@ class _PredictSheet:
 
 def _cell(column: int) -> str:
     return f"${xl_col_to_name(column)}{_ROW}"
+
+
+def _input_pattern(column: Column) -> str:
+    """Text only for categories such as 007 or 1-2, since that format also turns pasted numbers into text."""
+    if any(re.search(r"\d|^[-+=]", str(value)) for value in column.values):
+        return "@"
+    return {"date": "yyyy-mm-dd", "time": "[h]:mm:ss"}.get(column.kind, "General")
 
 
 def _wanted(column: Column) -> str:

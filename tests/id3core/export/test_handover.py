@@ -80,6 +80,7 @@ def test_the_segments_hold_every_test_row_and_the_costs():
     # The fallback's 25% reaches the cut-off of a sixth.
     assert "finds 43 cases, misses 10, raises 60 false alarms" in listing.notes[-2]
     assert listing.notes[-1].endswith("the total cost is 110.")
+    assert handover_of(run.model.with_answers(costs=(6, 1)).fitted, test=test).outcomes()[-1].endswith("is 120.")
 
 
 def test_the_runs_own_verdict_stands_in_both(no_picture):

@@ -9,6 +9,7 @@ from explorer_cases import HOSTILE_TEXTS, risk_model, risk_table
 from playwright.sync_api import expect
 
 import id3core
+from id3core.cli import main
 from id3core.export import report
 from id3core.summary import summary_of
 
@@ -134,3 +135,10 @@ def test_past_the_nodes_in_the_file_there_is_no_answer(asking, monkeypatch):
 def test_a_question_for_no_column_is_refused():
     with pytest.raises(id3core.DataError, match=re.escape("'plam', which is no column. The tree asks about plan.")):
         risk_model().to_html(questions={"plam": "Which?"})
+
+
+def test_the_command_takes_questions(tmp_path):
+    model, page = str(tmp_path / "model.json"), tmp_path / "report.html"
+    risk_model().save(model)
+    main(["export", model, "--output", str(page), "--question", "plan=Is plan = monthly?"])
+    assert '"question":"Is plan = monthly?"' in page.read_text(encoding="utf-8")

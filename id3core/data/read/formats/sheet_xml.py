@@ -99,3 +99,28 @@ def percent_columns(data: bytes, sheet: int) -> set[int]:
 
 def _column_number(letters: bytes) -> int:
     return reduce(lambda number, letter: number * 26 + letter - 64, letters, 0)
+
+
+def ods_merged_cells(data: bytes, sheet: int) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    """The first and the last (row, column) of each merged range in an ods sheet, which calamine does not give."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if "content.xml" not in archive.namelist():
+        return []
+    xml = archive.read("content.xml").split(b"<table:table ")[sheet + 1]
+    if b"-spanned=" not in xml:
+        return []
+    merged, row = [], 0
+    for row_xml in re.split(rb"<table:table-row(?=[ />])", xml)[1:]:
+        column = 0
+        for cell in re.findall(rb"<table:(?:covered-)?table-cell[^>]*", row_xml):
+            height, width = _number_of(b"rows-spanned", cell), _number_of(b"columns-spanned", cell)
+            if height * width > 1:
+                merged.append(((row, column), (row + height - 1, column + width - 1)))
+            column += _number_of(b"columns-repeated", cell)
+        row += _number_of(b"rows-repeated", row_xml.partition(b">")[0])
+    return merged
+
+
+def _number_of(what: bytes, tag: bytes) -> int:
+    found = re.search(rb'number-%s="(\d+)' % what, tag)
+    return int(found[1]) if found else 1

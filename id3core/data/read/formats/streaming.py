@@ -31,13 +31,14 @@ def sample_delimited(file: IO[bytes], options: ReadOptions, expected: Schema | N
         if len(grid.rows):
             drop_other_rows(grid, is_whole=False)
         notes += grid.notes
+        losses += grid.losses
         grid.columns = list(map(as_text, grid.columns))
         sample.offer(grid.as_table(), grid.rows)
     table, rows = sample.drawn()
     grid = replace(grid, columns=table.columns, rows=rows, notes=parser.notes() + notes[:_MOST_NOTES])
     if options.delimiter is None:
         grid = replace(unwrapped(grid, options, expected), rows=rows)
-    return replace(grid, n_file_rows=sample.n_seen, questions=text.questions, losses=losses[:1])
+    return replace(grid, n_file_rows=sample.n_seen, questions=text.questions, losses=losses[:_MOST_NOTES])
 
 
 def _telling_bytes(file: IO[bytes]) -> bytes:

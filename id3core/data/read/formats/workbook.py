@@ -12,7 +12,7 @@ import python_calamine as calamine
 
 from id3core import limits
 from id3core.data.matching import name_key
-from id3core.data.read.formats.sheet_xml import percent_columns, survey
+from id3core.data.read.formats.sheet_xml import ods_merged_cells, percent_columns, survey
 from id3core.data.read.formats.typed import column_of, text_of
 from id3core.data.read.grid import Grid, name_rows, quoted, shown
 from id3core.data.read.layout.top import find_layout, sample_size
@@ -30,7 +30,7 @@ def read_workbook(data: bytes, options: ReadOptions, expected: Schema | None) ->
         surveyed = survey(data) if data.startswith(b"PK") else []
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
-        name, (top, left), cells = _choose_sheet(book, tabs, options.sheet)
+        name, (top, left), cells = _choose_sheet(data, book, tabs, options.sheet)
         wants_signs = surveyed and expected and any(field.unit == "%" for field in expected.fields)
         percentages = percent_columns(data, book.sheet_names.index(name)) if wants_signs else set()
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError) as error:
@@ -73,7 +73,7 @@ def _clear_errors(cells: Cells, skipped: int) -> list[str]:
     return [f"Cells with the error {listed(errors, most=5)} are missing ({rows})."] if faulty else []
 
 
-def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> Sheet:
+def _choose_sheet(data: bytes, book: Any, tabs: list[Any], wanted: str | int | None) -> Sheet:
     """The default is the one with most filled cells."""
     names = [tab.name for tab in tabs]
     if wanted is None:
@@ -84,16 +84,17 @@ def _choose_sheet(book: Any, tabs: list[Any], wanted: str | int | None) -> Sheet
         choices = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
     if not choices:
         raise DataError(f"There is no sheet {shown(wanted)}. Choose from {quoted(names, most=20)}.")
-    loaded = (_load(book, name) for name in choices)
+    loaded = (_load(data, book, name) for name in choices)
     return max(loaded, key=lambda sheet: sum(len(row) - row.count("") for row in sheet[2]))
 
 
-def _load(book: Any, name: str) -> Sheet:
+def _load(data: bytes, book: Any, name: str) -> Sheet:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges or []
     except calamine.MergedCellsNotSupported:  # ods
-        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        merged = ods_merged_cells(data, book.sheet_names.index(name))
     limits.check_shape(sheet.height, min(sheet.width, limits.MAX_COLUMNS))
     cells = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)

@@ -11,6 +11,7 @@ from id3core.data.read.values.kinds import is_quantity
 
 _FEWEST_ROWS = 5  # of a table, with its header
 _MOST_GAPS = 3  # a file with more empty rows than this between its rows of data uses them as spacing
+_MOST_WORKINGS = 50  # rows. More than this may be data, so skipping them deserves a warning
 _ROWS_COMPARED, _COLUMNS_COMPARED = 50, 50
 _SUMMARY = re.compile(
     r"(?i)(total|sum|average|mean|median|min(imum)?|max(imum)?|count|sd|st(d|andard)?[. ]*(dev\w*)?|variance)\.?:?"
@@ -47,7 +48,10 @@ def drop_workings(grid: Grid) -> None:
         above = _cells(grid, max(start - _ROWS_COMPARED, 0), start)
         below = _cells(grid, start, start + _ROWS_COMPARED)
         if _are_workings(below, columns_of(above), grid.header or []):
-            grid.drop_rows(np.arange(start, len(grid.rows)), "what stands below the table")
+            dropped = np.arange(start, len(grid.rows))
+            grid.drop_rows(dropped, "what stands below the table")
+            if len(dropped) > _MOST_WORKINGS:
+                grid.losses.append(f"{grid.notes.pop()} If those rows are data, remove the empty row above them.")
             return
 
 
@@ -60,12 +64,14 @@ def _are_workings(rows: list[Row], table: list[tuple[str, ...]], header: Row) ->
     """Whether they start with another header, or most of them do not fit the table's columns."""
     named = [bool(name) for name in header] or [False] * len(table)
     kinds = [_kind(column, is_named) for column, is_named in zip(table, named, strict=False)]
-    own_names = {name.casefold() for name in header}
+    own_names = {name.casefold() for name in header} - {""}
     for row in rows[:2]:
+        if own_names == {cell.casefold() for cell in row} - {""}:  # files that were joined
+            return False
         names = [
             cell.casefold() for cell, kind in zip(row, kinds, strict=True) if cell and kind in ("quantity", "empty")
         ]
-        if len(set(names)) == len(names) > 1 and all(map(is_word, names)) and not own_names.issuperset(names):
+        if len(set(names)) == len(names) > 1 and all(map(is_word, names)):
             return True
     misfits = [_is_misfit(row, kinds, table[0]) for row in rows]
     return misfits[0] and sum(misfits) > len(rows) / 2

@@ -23,8 +23,6 @@ _ROW_NUMBER_NAME = re.compile(r"(?i)|#|unnamed: 0|rownames|__index_level_0__")
 
 def drop_other_rows(grid: Grid, is_whole: bool = True) -> None:
     """Drop empty rows, comments, repeats of the header, and totals, workings or remarks at the end."""
-    if grid.header and len(grid.header) > 1:
-        grid.drop_rows(rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
     thin = rows_equal_to(grid.columns[1:], [""] * (len(grid.columns) - 1), len(grid.rows))
     firsts = dict(zip(thin.tolist(), texts(grid.columns[0].take(thin)) if len(thin) else [], strict=True))
     empty = [at for at, text in firsts.items() if not text]
@@ -32,6 +30,8 @@ def drop_other_rows(grid: Grid, is_whole: bool = True) -> None:
     what = " and ".join(name for name, found in (("empty rows", empty), ("remarks", remarks)) if found)
     grid.drop_rows(sorted(empty + remarks), what)
     drop_workings(grid)
+    if grid.header and len(grid.header) > 1:
+        grid.drop_rows(rows_equal_to(grid.columns, grid.header, len(grid.rows)), "repeats of the header")
     while len(grid.rows) > 2 and _ends_in_total(grid, is_whole):
         grid.drop_rows([len(grid.rows) - 1], "a row of totals")
 

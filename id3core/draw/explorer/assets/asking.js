@@ -178,7 +178,8 @@ class Asker {
     const trained = counted(rows, "training row");
     if (!counts) return `The ${trained} like this had a standard deviation of ${spread}.`;
     const [, right] = counts.find(([index]) => index === best) ?? [best, 0];
-    return `Of the ${trained} like this, ${number(right)} (${percent(right, rows)}) had ${this.tree.names[best]}.`;
+    const share = `${number(right)} (${percent(right, rows)}) ${right === 1 ? "was" : "were"}`;
+    return `Of the ${trained} like this, ${share} ${this.tree.names[best]}.`;
   }
 
   tested({ test: [rows, wrong] = [0], miss }) {

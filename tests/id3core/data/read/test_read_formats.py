@@ -201,7 +201,7 @@ def test_a_column_that_a_names_file_sets_aside_is_not_trained_on(word):
     rows = "".join(f"{'pq'[n % 2]},{'ab'[n // 2 % 2]},{['yes', 'no'][n % 2]}\n" for n in range(20))
     table = reading(rows, names=file(f"yes, no.\nleak: {word}.\nkind: a, b.\n")).table
     with pytest.warns(DataWarning, match=f"leak.*{word}"):
-        assert [column.name for column in train(table, "class").columns] == ["kind"]
+        assert [column.name for column in train(table, "class").fitted.columns] == ["kind"]
 
 
 def test_a_names_file_that_computes_a_column_is_refused():

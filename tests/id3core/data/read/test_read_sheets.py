@@ -118,3 +118,10 @@ def test_a_giant_cell_is_refused_in_any_format(monkeypatch):
     for source in (stored, records, saved(workbook(("S", zip(notes)))), saved(workbook(("S", zip(notes[-5:]))))):
         with pytest.raises(DataError, match="cell is longer"):
             read(source)
+
+
+def test_a_merged_cell_fills_its_rows_in_an_ods_file_too():
+    merged = ods_row("a", "1", gap=2).replace("cell office", 'cell table:number-rows-spanned="2" office', 1)
+    empty = ods_row(how=' table:number-rows-repeated="3"')
+    data = ods(empty, ods_row("group", "n", gap=2), merged, ods_row("2", gap=3), ods_row("b", "3", gap=2))
+    assert read(io.BytesIO(data)).table.group.tolist() == ["a", "a", "b"]

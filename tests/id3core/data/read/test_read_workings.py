@@ -43,3 +43,15 @@ def test_more_of_the_table_after_an_empty_row_is_kept(odd_row):
 def test_a_small_table_above_a_long_one_only_describes_it():
     above = [["sensor", "gain", "offset"], *([f"s{at}", 2, 0.5] for at in range(5)), []]
     assert values(as_text([*above, *table_of(100)])) == values(as_text(table_of(100)))
+
+
+def test_joined_files_with_units_are_one_table():
+    header, *rows = table_of(30)
+    part = [header, [None, "kg", "km"], *rows]
+    assert reading(as_text([*part, [], *part])).table["size"].count() == 60
+
+
+def test_skipping_many_rows_gives_a_warning():
+    below = [["shop", "width", "height"], *table_of(80)[1:]]
+    result = reading(as_text([*table_of(60), [], *below]))
+    assert len(result.table) == 60 and "rows 63, 64" in result.losses[0]
