@@ -51,7 +51,7 @@ def random_settings(seed):
 def any_settings(seed):
     """Any mixture of every method's parts."""
     others = {"min_cases": (0, 0, 2), "min_split": (1, 1, 6, None), "min_gain": (0, 0, 0.05), "lookahead": (1, 3)}
-    choices = {name: choices_for("class", name) for name in CHOICES if name != "target_kind"}
+    choices = {name: choices_for("class", name) for name in CHOICES if name not in ("target_kind", "weight_kind")}
     return random_settings(seed) | _drawn(seed + 2_000_000, choices | others)
 
 

@@ -18,6 +18,7 @@ from id3core.data.splitting.structure import Structure, structure_of
 from id3core.data.splitting.ties import NO_TIES, Ties, ties_of
 from id3core.data.spoilers import left_out
 from id3core.data.target import check_is_a_name, check_target
+from id3core.data.weights import WeightKind, as_rows, weight_kind_of
 from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.threads import map_in_threads
@@ -58,6 +59,7 @@ class Examples:
     unlabelled: int = 0  # the DataFrame's rows that were left out for having no class or amount
     weightless: int = 0  # and for having a weight of zero
     ties: Ties = NO_TIES  # which rows must stay on one side when they are divided
+    weight_kind: WeightKind | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -73,6 +75,10 @@ class Examples:
         weights = None if self.weights is None else self.weights[rows]
         labels, ties = self.labels[rows], self.ties.take(rows)
         return replace(self, features=features, labels=labels, positions=positions, weights=weights, ties=ties)
+
+    def with_weights_as_rows(self) -> "Examples":
+        """Relative weights then add up to the number of rows, whichever rows were taken."""
+        return replace(self, weights=as_rows(self.weights, self.weight_kind))
 
 
 def examples_from(table: Any, target: Any, settings: Settings, check: bool = True) -> Examples:
@@ -116,7 +122,10 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     weightless = 0 if weights is None else len(weights) - int(np.count_nonzero(weights))
     examples = Examples(schema, tuple(features), classes, labels, None, weights, dropped - weightless, weightless)
     examples = replace(examples, ties=ties_of(table, structure))
-    return examples.take(np.flatnonzero(labelled)) if dropped else examples
+    if dropped:
+        examples = examples.take(np.flatnonzero(labelled))
+    weight_kind = weight_kind_of(examples.weights, settings.weight_kind)
+    return replace(examples, weight_kind=weight_kind).with_weights_as_rows()
 
 
 def target_kind_of(table: Any, target: Any, settings: Settings) -> TargetKind:

@@ -157,6 +157,13 @@ def _least_rows(rows: int | None, share: str, where: str) -> str:
     return f"at least {count(rows, 'row')} {where}" if rows > 1 else ""
 
 
+def _row_weights(settings: Settings) -> str:
+    if settings.weights is None:
+        return ""
+    meaning = {"auto": "", "counts": ", as counts of cases", "relative": ", as relative weights with a mean of 1"}
+    return f"rows weighted by {settings.weights}{meaning[settings.weight_kind]}"
+
+
 def _class_weights(settings: Settings) -> str:
     if isinstance(settings.class_weight, tuple):
         weights = [f"{label} × {amount(weight)}" for label, weight in settings.class_weight]
@@ -212,7 +219,7 @@ _TOPICS: dict[str, dict[Callable[[Settings], str], str]] = {
         lambda settings: _least_rows(settings.min_cases, "", "in two branches"): "branches of any size",
         _phrase("min_gain", "a gain of at least {:g}", 0): "any gain",
     },
-    "Weights": {_phrase("weights", "rows weighted by {}"): "no row weights", _class_weights: "no class weights"},
+    "Weights": {_row_weights: "no row weights", _class_weights: "no class weights"},
     "Answers": {
         _interest: "no class of interest",
         _phrase("tie_class", "ties won by {}"): "ties won by the first class",

@@ -18,7 +18,7 @@ class Coded:
     codes: np.ndarray  # (rows,)
     # For exact thresholds, each code is one of these distinct numbers. The column gets its cuts after growth.
     numbers: np.ndarray | None = None
-    is_by_hand: bool = False  # whether its one cut is the user's own
+    is_by_hand: bool = False  # whether its cuts are those of an edit
 
     @cached_property
     def gap_code(self) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from id3core.data.examples import Examples
+from id3core.data.weights import as_rows
 from id3core.errors import DataError
 from id3core.learn.encode import encode_feature
 from id3core.learn.grow.best_first import best_first
@@ -37,6 +38,8 @@ class Grown:
 
     def finished(self, settings: Settings) -> FittedTree:
         settings = settings_for(self.fitted.target_kind, settings)
+        if settings.weight_kind != self.fitted.settings.weight_kind:
+            settings = settings.but(weight_kind=self.fitted.settings.weight_kind)
         tree = self.fitted.tree.answering(settings, self.fitted.classes)
         tree = post_prune(tree, settings, self.judged) if settings.post_prune else tree
         return replace(self.fitted, settings=settings, tree=tree)
@@ -98,6 +101,8 @@ def grow_parts(
     np.empty(2**25 - 2**16, np.uint8)
     examples = prepared.examples
     settings = settings_for(examples.target_kind, settings)
+    if examples.weight_kind == "relative":  # so that the model says how its weights were taken
+        settings = settings.but(weight_kind="relative")
     heartbeat = Heartbeat(progress)
     expander = prepared.expander(settings, heartbeat)
     edits = Edits(expander, examples.features)
@@ -138,7 +143,8 @@ def validation_counts(fitted: FittedTree, prepared: TrainingRows, validation: An
         return fitted.tree.tallied(route_examples(fitted, held), held.labels, prepared.held_back.weights)
     try:
         table = as_table(validation)
-        return fitted.tree.tallied(fitted.route(table), fitted.labels_in(table), fitted.row_weights(table))
+        weights = as_rows(fitted.row_weights(table), prepared.examples.weight_kind)
+        return fitted.tree.tallied(fitted.route(table), fitted.labels_in(table), weights)
     except DataError as error:
         raise DataError(f"In the validation table: {error}") from error
 

@@ -90,6 +90,7 @@ def prepare(
     examples: Examples, settings: Settings, progress: Progress | None = None, has_validation: bool = False
 ) -> TrainingRows:
     settings = settings_for(examples.target_kind, settings)
+    examples = examples.with_weights_as_rows()
     data = encode(examples, settings)
     growing, held_back = Part(np.arange(len(examples), dtype=np.int32), examples.weights), None
     if settings.needs_validation and not has_validation:

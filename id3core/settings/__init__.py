@@ -60,7 +60,12 @@ class Settings:
     exclude: tuple[str, ...] = _other("Columns to leave out.", (), checks.names)
     categorical: tuple[str, ...] = _other("Numeric columns to treat as codes.", (), checks.names)
     weights: str | None = _other(
-        "The column of row weights. A weight of 3 counts as three copies of the row.", None, checks.weights_column
+        "The column of row weights. A whole weight of 3 counts as three copies of the row.", None, checks.weights_column
+    )
+    weight_kind: str = _choice(
+        "Whether the weights are counts of cases, or relative, so that their scale changes nothing. With 'auto', they "
+        "are relative if any has a fraction.",
+        *("auto", "counts", "relative"),
     )
     class_weight: str | tuple[tuple[Label, float], ...] | None = _other(
         "'balanced' gives every class the same total weight. A dict such as {'Yes': 5} gives your own weights.",

@@ -14,7 +14,7 @@ Edit = tuple[Any, ...]
 class Wish:
     path: tuple[int, ...]  # the branch numbers that lead from the root to the node
     column: str | None  # None makes the node a leaf
-    cut: float | str | None = None
+    cut: float | str | tuple[float | str, ...] | None = None  # several give a branch for each range
     groups: tuple[tuple[checks.Label, ...], ...] | None = None  # values that are in no group make one more
     once: bool = False  # the node's children stay leaves, unless they have edits of their own
 
@@ -28,7 +28,7 @@ class Wish:
         return cls(
             tuple(map(int, path)),
             None if column is None else str(column),
-            None if cut is None else checks.cut(cut),
+            None if cut is None else _cuts(cut),
             None if groups is None else tuple(map(_group, groups)),
             bool(once),
         )
@@ -50,6 +50,14 @@ class Wish:
     @property
     def written(self) -> Edit:
         return (self.path, self.column, self.details) if self.details else (self.path, self.column)
+
+
+def _cuts(given: Any) -> float | str | tuple[float | str, ...]:
+    if not isinstance(given, list | tuple):
+        return checks.cut(given)
+    if not given:
+        raise ValueError(given)
+    return tuple(map(checks.cut, given)) if len(given) > 1 else checks.cut(given[0])
 
 
 def _group(values: Any) -> tuple[checks.Label, ...]:

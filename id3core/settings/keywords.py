@@ -20,7 +20,10 @@ class Keywords(TypedDict, total=False):
     categorical: Iterable[Any]
     """Numeric columns to treat as codes. Default: ()."""
     weights: str | None
-    """The column of row weights. A weight of 3 counts as three copies of the row. Default: None."""
+    """The column of row weights. A whole weight of 3 counts as three copies of the row. Default: None."""
+    weight_kind: Literal["auto", "counts", "relative"]
+    """Whether the weights are counts of cases, or relative, so that their scale changes nothing. With 'auto', they are
+    relative if any has a fraction. One of 'auto', 'counts', 'relative'. Default: 'auto'."""
     class_weight: Literal["balanced"] | Mapping[Any, float] | None
     """'balanced' gives every class the same total weight. A dict such as {'Yes': 5} gives your own weights. Default:
     None."""

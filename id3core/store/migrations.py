@@ -59,6 +59,8 @@ def from_version_2(content: Content) -> Content:
     tree = content["tree"] | {"given_answers": None}
     is_ranking = bool(content["settings"].get("shrinkage"))  # the verdict took shrinkage as the sign of a ranking
     settings = content["settings"] | {"grown_for": "ranking" if is_ranking else "accuracy"}
+    if settings.get("weights") is not None:  # even those with fractions counted as that many rows
+        settings["weight_kind"] = "counts"
     fields = [_without(field, "largest") for field in content["schema"]["fields"]]
     schema = content["schema"] | {"fields": fields}
     return content | {"origin": "", "schema": schema, "tree": tree, "settings": settings}

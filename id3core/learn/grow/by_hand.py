@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from id3core.data.columns import Column
+from id3core.data.columns import Column, SplitStyle
 from id3core.data.examples import Feature
 from id3core.data.matching import match_values
 from id3core.errors import DataError
@@ -26,21 +26,27 @@ def hand_column(wish: Wish, index: int, source: Coded, feature: Feature) -> Hand
         holds = "categories. Give groups" if wish.cut is not None else "no categories. Give a cut"
         raise DataError(f"An edit does not suit {wish.column!r}, which holds {holds} for it.")
     if wish.cut is not None:
-        return HandColumn(_cut(source, feature, float(typed_cuts(feature, (wish.cut,))[0])), index, source.column)
+        cuts = typed_cuts(feature, wish.cut if isinstance(wish.cut, tuple) else (wish.cut,))
+        return HandColumn(_cut(source, feature, cuts), index, source.column)
     group_of = _group_of(wish, source)
     column = replace(source.column, values=tuple(range(group_of[-1])))
     return HandColumn(Coded(column, "each", group_of.take(source.codes)), index, source.column, group_of)
 
 
-def _cut(source: Coded, feature: Feature, cut: float) -> Coded:
-    column = replace(source.column, style="threshold", cuts=(cut,))
-    # Rows that are not in the table have no number, so they go by their code.
-    tops = np.append(source.column.cuts, np.inf) if source.numbers is None else source.numbers
-    highest_below = tops.searchsorted(cut) if source.numbers is None else tops.searchsorted(cut, "right") - 1
-    others = source.codes[len(feature.cells) :]
-    sides = np.where(others == source.gap_code, column.missing_code, others > highest_below).astype(np.uint8)
-    codes = np.concatenate([column.encode_numbers(feature.cells), sides])
-    return Coded(column, "threshold", codes, is_by_hand=True)
+def _cut(source: Coded, feature: Feature, cuts: np.ndarray) -> Coded:
+    """With one cut, gaps take the side that suits them. With more they get a branch, as they do among bins."""
+    style: SplitStyle = "threshold" if len(cuts) == 1 else "each"
+    column = replace(source.column, style=style, cuts=tuple(cuts.tolist()))
+    # Extra rows have no number, so they go by their code.
+    if source.numbers is None:
+        highest_codes = np.searchsorted(source.column.cuts, cuts)
+    else:
+        highest_codes = source.numbers.searchsorted(cuts, "right") - 1
+    extra_codes = source.codes[len(feature.cells) :]
+    extra_ranges = highest_codes.searchsorted(extra_codes)
+    extra_ranges[extra_codes == source.gap_code] = column.missing_code
+    codes = np.concatenate([column.encode_numbers(feature.cells), extra_ranges.astype(np.uint8)])
+    return Coded(column, style, codes, is_by_hand=True)
 
 
 def _group_of(wish: Wish, source: Coded) -> np.ndarray:

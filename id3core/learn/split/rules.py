@@ -56,6 +56,8 @@ class SplitRules:
         `smallest` is a further limit on the rows of each side.
         """
         second = whole - first
+        if second.dtype.kind == "f":  # rounding can outweigh a very light side
+            np.maximum(second, 0, out=second)
         impurity = self.total_impurity(tally, first)
         impurity += self.total_impurity(tally, second)
         if self.limits_apply(tally):

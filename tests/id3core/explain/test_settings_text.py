@@ -10,6 +10,7 @@ CHANGES = {name: (options[1], {}) for name, options in CHOICES.items()} | {
     "exclude": (["a"], {}),
     "categorical": (["a"], {}),
     "weights": ("n", {}),
+    "weight_kind": ("relative", {"weights": "n"}),
     "class_weight": ({"Yes": 5}, {}),
     "bins": (3, {}),
     "cuts": ({"a": [1.5]}, {}),

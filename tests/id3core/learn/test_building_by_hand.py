@@ -4,6 +4,7 @@ import pytest
 from random_tables import any_settings, features_of, random_table
 
 from id3core import DataError, Workings, load, train
+from id3core.explain.displaced import displaced_note
 
 TABLE = pd.DataFrame({"age": [20, 25, 30, 35, 40, 45, 50, 55], "job": list("abcdabcd"), "y": list("nnynyyny")})
 
@@ -24,7 +25,7 @@ def test_one_split_into_the_users_groups_and_another_below_it():
     assert model.fitted.route(TABLE).tolist() == [1, 2] * 4
     assert [branch.label for branch in Workings(model, TABLE).at(0).chosen.branches] == ["a, c", "b, d"]
     deeper = train(TABLE, "y", edits=[*edits, ((1,), "age", {"cut": 40})])
-    assert deeper.tree.counts[:].tolist() == [[4, 4], [2, 2], [2, 2], [2, 0], [0, 2]]
+    assert deeper.fitted.tree.counts[:].tolist() == [[4, 4], [2, 2], [2, 2], [2, 0], [0, 2]]
 
 
 def test_it_grows_on_with_the_columns_own_bins():
@@ -79,3 +80,31 @@ def test_a_split_by_hand_routes_as_it_counted_and_survives_saving(seed, tmp_path
     loaded = load(tmp_path / "model.json")
     assert loaded.predict(table).tolist() == model.predict(table).tolist()
     assert Workings(loaded, table).at(len(loaded.fitted.tree) - 1).counts.sum() > 0
+
+
+@pytest.mark.parametrize("method", ["cart", "chaid"])
+def test_the_users_cut_stands_where_setting_the_gaps_apart_would_gain_more(method):
+    table = pd.DataFrame({"age": [20, 30, 50, 60, None, None], "y": list("nnnnyy")})
+    model = train(table, "y", method=method, edits=[((), "age", {"cut": 40, "once": True})])
+    assert model.fitted.route(pd.DataFrame({"age": [40, 41]})).tolist() == [1, 2]
+    assert Workings(model, table).at(0).chosen.branches[0].label == "≤ 40"
+
+
+@pytest.mark.parametrize("method", ["id3", "c4.5", "cart", "chaid"])
+def test_several_cuts_give_a_branch_for_each_range(method, tmp_path):
+    model = train(TABLE, "y", method=method, edits=[((), "age", {"cut": [42, 22], "once": True})])
+    model.save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert loaded.settings == model.settings
+    assert loaded.fitted.route(TABLE).tolist() == [1, 2, 2, 2, 2, 3, 3, 3]
+    assert len(Workings(loaded, TABLE).at(0).chosen.branches) == 3
+
+
+def test_an_edit_that_takes_another_splits_place_is_told():
+    table = pd.DataFrame({"a": list("llllrrrr"), "b": list("uuvvuuvv"), "c": list("stststst"), "y": list("ppqqrrrs")})
+    settings = {"method": "cart", "max_leaves": 3}
+    before = train(table, "y", **settings).fitted
+    after = train(table, "y", **settings, edits=[((1,), "c")]).fitted
+    assert "within 3 leaves, this edit removed the split below “a = l”" in displaced_note(before, after)
+    roomy = train(table, "y", method="cart", max_leaves=4, edits=[((1,), "c", {"once": True})]).fitted
+    assert displaced_note(before, roomy) == ""
