@@ -137,7 +137,8 @@ class ColumnSplit:
     def merge_steps(self) -> list[MergeStep]:
         if self.coded.style != "merged":
             return []
-        merging = Merging(self.tally, ONLY, self.splitter.rules)
+        rules = self.splitter.rules
+        merging = Merging(self.tally, ONLY, rules, rules.has_gap(self.tally))
         found = []
         for step in merging.steps():
             first = self.tally.codes[merging.group[0] == step.first[0]]

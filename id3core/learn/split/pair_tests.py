@@ -27,10 +27,14 @@ class ChiSquaredPairs:
         """The counts are (classes, tables, 1) and (classes, tables, groups)."""
         n_one, n_others = np.add.reduce(one), np.add.reduce(others)
         both = one + others
-        # Pearson's statistic, in its short form for two rows.
-        terms = np.square(one * n_others - others * n_one) / np.maximum(both, 1e-300)
-        self.statistic = np.add.reduce(terms) / (n_one * n_others)
         self.freedom = np.add.reduce(both > 0, dtype=np.int16) - 1
+        # Pearson's statistic, in its short form for two rows.
+        terms = one * n_others
+        terms -= others * n_one
+        terms *= terms
+        both += 1e-300
+        terms /= both
+        self.statistic = np.add.reduce(terms) / (n_one * n_others)
 
     def log_p(self, statistic: np.ndarray, freedom: np.ndarray) -> np.ndarray:
         return log_p(statistic, freedom)
