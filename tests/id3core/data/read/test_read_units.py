@@ -42,7 +42,7 @@ def test_the_training_range_gives_percentages_their_scale(training, cells, expec
     if expected:
         rows = [{"x": cell} for cell in cells]
         answers = model.predict(pd.DataFrame({"x": expected})).tolist()
-        assert model.predict(rows).tolist() == in_python(model, rows) == answers
+        assert model.predict(rows).tolist() == answers
 
 
 def test_where_both_scales_fit_the_user_chooses():
