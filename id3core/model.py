@@ -34,6 +34,7 @@ from id3core.settings import Settings
 from id3core.settings.documenting import takes_settings
 from id3core.settings.keywords import Keywords
 from id3core.settings.switches import warn_of_idle
+from id3core.settings.targets import settings_for
 from id3core.settings.vocabulary import refuse_foreign_words
 from id3core.store import model_file
 from id3core.summary import Summary, summary_of
@@ -143,7 +144,7 @@ class Model:
         refuse_foreign_words(settings)
         if others := set(settings) - {"prune_rule", "confidence", "leaf_price"}:
             raise DataError(f"{', '.join(sorted(others))} cannot be changed by pruning. Train again instead.")
-        chosen = self.settings.but(post_prune=True, **settings)
+        chosen = settings_for(self.fitted.target_kind, self.settings.but(post_prune=True, **settings))
         warn_of_idle(settings, chosen)
         if chosen == self.settings:
             return self
@@ -259,7 +260,7 @@ def train(
     examples = examples_from(table, target, chosen)
     model = Model(fit(examples, chosen, progress, validation))
     warn_of_left_out(examples)
-    warn_of_idle(settings, chosen)
+    warn_of_idle(settings, model.settings)
     return model
 
 

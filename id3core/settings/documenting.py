@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from math import inf
 from typing import Any, TypeVar
@@ -27,11 +27,12 @@ def takes_settings(function: Function) -> Function:
     return function
 
 
-def with_settings(docstring: str | None) -> str:
+def with_settings(docstring: str | None, without: Collection[str] = ()) -> str:
     entries = [
         f"{name} : default {getattr(Settings, name)!r}\n"
         + textwrap.fill(explanation(name), WIDTH, initial_indent="    ", subsequent_indent="    ")
         for name in HELP
+        if name not in without
     ]
     return "\n".join([inspect.cleandoc(docstring or ""), "", "Other Parameters", "----------------", *entries])
 

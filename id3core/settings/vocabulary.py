@@ -1,5 +1,6 @@
 """What a scikit-learn user types, and what it is called here."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -43,10 +44,11 @@ def refuse_foreign_words(keywords: Iterable[str]) -> None:
 
 def names_our_words(function: Function) -> Function:
     """For a public function that takes no settings, where Python would only say that a keyword is unexpected."""
+    own = inspect.signature(function).parameters
 
     @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
-        refuse_foreign_words(keywords)
+        refuse_foreign_words(keyword for keyword in keywords if keyword not in own)
         return function(*arguments, **keywords)
 
     return cast(Function, checked)

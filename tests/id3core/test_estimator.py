@@ -10,23 +10,68 @@ from id3core.settings import METHODS
 
 pytest.importorskip("sklearn")
 from sklearn.base import clone
+from sklearn.datasets import make_classification
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
-from id3core.sklearn import ID3Classifier
+from id3core.sklearn import ID3Classifier, ID3Regressor
 
 
-def test_scikit_learns_own_checks():
-    check_estimator(ID3Classifier(), on_skip=None)
-    check_dataframe_column_names_consistency("ID3Classifier", ID3Classifier())
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        *(ID3Classifier(method=method) for method in METHODS),
+        *(ID3Regressor(method=method) for method in ("id3", "cart", "chaid")),
+    ],
+    ids=repr,
+)
+def test_scikit_learns_own_checks(estimator):
+    check_estimator(estimator, on_skip=None)
+    check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
+
+
+def test_boosting_our_stump_does_as_well_as_boosting_scikit_learns():
+    X, y = make_classification(1200, n_features=8, n_informative=5, random_state=0)
+    stumps = ID3Classifier(method="cart", max_depth=1), DecisionTreeClassifier(max_depth=1)
+    boosted = [AdaBoostClassifier(stump, n_estimators=20, random_state=0).fit(X[:400], y[:400]) for stump in stumps]
+    ours, theirs = (one.score(X[400:], y[400:]) for one in boosted)
+    assert ours == pytest.approx(theirs, abs=0.01)
+    assert ours > stumps[0].fit(X[:400], y[:400]).score(X[400:], y[400:])
+
+
+@pytest.mark.parametrize("share", [0, 0.05])
+def test_the_regressor_gives_scikit_learns_tree_also_for_whole_amounts(share):
+    chance = np.random.default_rng(0)
+    X = chance.normal(size=(300, 3)).astype(np.float32)
+    y = (3 * X[:, 0] + X[:, 1] ** 2).round().clip(-4, 4).astype(int)
+    limits = {"max_depth": 3, "min_weight_fraction_leaf": share}
+    ours, theirs = ID3Regressor(method="cart", **limits).fit(X, y), DecisionTreeRegressor(**limits).fit(X, y)
+    assert ours.predict(X) == pytest.approx(theirs.predict(X))
+    assert (ours.get_depth(), ours.get_n_leaves()) == (theirs.get_depth(), theirs.get_n_leaves())
+
+
+@pytest.mark.parametrize("estimator", [ID3Classifier, ID3Regressor])
+def test_scikit_learns_words_are_answered_with_ours(estimator):
+    with pytest.raises(id3core.DataError, match="Use seed"):
+        estimator(random_state=0)
+    with pytest.raises(id3core.DataError, match="Use leaf_price"):
+        estimator().set_params(ccp_alpha=0.1)
+
+
+def test_a_parameter_without_effect_names_its_switch():
+    with pytest.warns(id3core.DataWarning, match="leaf_price has no effect without post_prune=True"):
+        ID3Classifier(method="cart", leaf_price=1).fit([[0], [1]], [0, 1])
 
 
 def test_is_the_library_with_its_defaults(tennis):
-    assert id3core.Settings(**ID3Classifier().get_params()) == id3core.Settings()
     features = tennis.drop(columns="PlayTennis")
     estimator = pickle.loads(pickle.dumps(ID3Classifier().fit(features, tennis["PlayTennis"])))
     assert estimator.model_.to_text() == id3core.train(tennis, "PlayTennis").to_text()
+    assert estimator.model_.settings == id3core.Settings()
     assert estimator.score(features, tennis["PlayTennis"]) == 1
     assert (estimator.feature_importances_ > 0).tolist() == [False, True, False, True, True]
     assert "PlayTennis" not in features
@@ -56,7 +101,7 @@ def test_weights_by_class_are_part_of_the_model():
     rows, labels = np.zeros((4, 1)), ["common"] * 3 + ["rare"]
     light, heavy = (ID3Classifier(class_weight={"rare": weight}).fit(rows, labels).model_ for weight in (2, 6))
     assert heavy.settings.changed() == {"class_weight": {"rare": 6}}
-    assert light.fingerprint != heavy.fingerprint
+    assert light.fitted.fingerprint != heavy.fitted.fingerprint
 
 
 @pytest.mark.parametrize("method", METHODS)
