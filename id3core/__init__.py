@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from id3core.export.spreadsheet import to_csv as to_csv
     from id3core.export.workbook import to_xlsx as to_xlsx
     from id3core.export.worked import worked_solution as worked_solution
+    from id3core.imported import from_sklearn as from_sklearn
     from id3core.model import Model as Model
     from id3core.model import load as load
     from id3core.model import train as train
@@ -58,6 +59,7 @@ _NAMES_IN = {
     "export.spreadsheet": ["to_csv"],
     "export.workbook": ["to_xlsx"],
     "export.worked": ["worked_solution"],
+    "imported": ["from_sklearn"],
     "model": ["Model", "load", "train"],
     "run.running": ["Run", "run_plan"],
     "sklearn": ["ID3Classifier"],

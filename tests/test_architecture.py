@@ -24,6 +24,7 @@ LAYERS = [
     "draw",
     "export",
     "model",
+    "imported",
     "teach",
     "tuning",
     "run",

@@ -1,6 +1,7 @@
 """Scoring a file: every row with its answer, and what differs from training."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,17 +12,18 @@ from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import questions, top_rows
 from id3app.widgets.controls import preview
-from id3app.widgets.files import naming, second_file
+from id3app.widgets.files import naming, second_file, sheets_read
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import literal
 from id3core import DataError, Model
 from id3core.data.read import Reading
 from id3core.evaluate.metrics import score
-from id3core.evaluate.notes import percent
+from id3core.explain.drift import unchecked_note
 from id3core.export.scored_file import answers_first, scored_file
-from id3core.wording import amount, count
+from id3core.wording import count, sentences
 
-ORDERS = ("In the file's order", "Likeliest first")
+IN_FILE_ORDER = "In the file's order"
+BEST_FIRST = {"class": "Likeliest first", "amount": "Highest first"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Scored:
     rows: pd.DataFrame  # the file's own cells, and then the answers
     n_own_columns: int
     differences: pd.DataFrame
-    accuracy: str
+    result: str  # how well the answers match the file's own, if it has them
 
 
 def show(visit: Visit, shown: Shown) -> None:
@@ -38,7 +40,10 @@ def show(visit: Visit, shown: Shown) -> None:
         return
     key = (source, model.fitted.fingerprint)
     with naming(source), st.spinner("Scoring the file"):
+        sheets_offered = sheets_read(visit, "to_score")
         reading = visit.remember("to_score", key, lambda: source.read(model))
+        if len(reading.sheets) > 1 and list(reading.sheets) != list(sheets_offered):
+            st.rerun()  # the control for the sheet was drawn before the file was read
         notes = [note for note in reading.notes if note not in reading.losses]
         st.caption("  \n".join(map(literal, [reading.summary, *notes])))
         questions.ask(visit, "to_score", reading)
@@ -46,42 +51,55 @@ def show(visit: Visit, shown: Shown) -> None:
             return
         scored = visit.remember("scored", key, lambda: _scored(model, reading))
     st.subheader("Predictions", anchor=False)
-    st.markdown(_summary(scored))
-    how = {"key": "scored order", "label_visibility": "collapsed", "persist_state": "session"}
-    if st.segmented_control("Order", ORDERS, default=ORDERS[0], required=True, **how) == ORDERS[0]:  # type: ignore[call-overload]
+    st.markdown(_summary(model, scored))
+    if _chosen_order(model) == IN_FILE_ORDER:
         _show_rows(scored, reading)
     else:
-        top_rows.show(model, class_of_interest(visit, shown), reading.table, "scored file")
+        positive = class_of_interest(visit, shown) if model.classes else None
+        top_rows.show(model, positive, reading.table, "scored file", cells=scored.rows.iloc[:, : scored.n_own_columns])
     if len(scored.differences):
         st.subheader("What differs from training", anchor=False)
         st.dataframe(scored.differences.rename(columns=str.capitalize), hide_index=True)
+
+
+def _chosen_order(model: Model) -> str:
+    kind = model.fitted.target_kind
+    how: dict[str, Any] = {
+        "key": f"scored order of {kind}",
+        "label_visibility": "collapsed",
+        "persist_state": "session",
+    }
+    return st.segmented_control("Order", [IN_FILE_ORDER, BEST_FIRST[kind]], default=IN_FILE_ORDER, required=True, **how)
 
 
 def _scored(model: Model, reading: Reading) -> Scored:
     table = reading.table
     with admitted(needs.scoring(table)):
         cells = reading.cells()
-        return Scored(model.score_rows(table, cells), cells.shape[1], model.differences(table), _accuracy(model, table))
+        return Scored(model.score_rows(table, cells), cells.shape[1], model.differences(table), _result(model, table))
 
 
-def _accuracy(model: Model, table: pd.DataFrame) -> str:
+def _result(model: Model, table: pd.DataFrame) -> str:
     target = model.fitted.find_columns(table).get(model.target)
     if target is None or table[target].isna().all():
         return ""
     try:
         result = score(model, table)
     except DataError as error:
-        return literal(f"There is no accuracy to show. {error}")
-    right = f"{amount(result.right)} of {count(result.n, 'row')}"
-    return f"Accuracy on this file: **{percent(result.accuracy)}**, or {right}."
+        return literal(f"The answers cannot be checked. {error}")
+    figure = literal(result.text(result.headline))
+    return f"{result.measure.capitalize()} on this file: **{figure}** ({literal(result.detail)})."
 
 
-def _summary(scored: Scored) -> str:
+def _summary(model: Model, scored: Scored) -> str:
+    unchecked = literal(unchecked_note(model.fitted))
     if n_columns := scored.differences["column"].nunique():
         drift = f"**The file differs from training in {count(n_columns, 'column')}**, listed below the rows."
+    elif unchecked:
+        drift = "In the columns that the tree asks about, the categories and the ranges of the numbers are known."
     else:
         drift = "Nothing differs from training: the columns, the categories and the ranges of the numbers are known."
-    return f"Scored {count(len(scored.rows), 'row')}. {scored.accuracy} {drift}"
+    return sentences([f"Scored {count(len(scored.rows), 'row')}.", scored.result, drift, unchecked])
 
 
 def _show_rows(scored: Scored, reading: Reading) -> None:

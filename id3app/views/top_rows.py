@@ -16,7 +16,7 @@ from id3app.widgets.text import literal
 from id3core import Model
 from id3core.data.cells import Value
 from id3core.evaluate import ranking
-from id3core.export.scored_file import answers_first, table_file
+from id3core.export.scored_file import answers_first, table_file, with_numbers
 from id3core.run.parts import Parts
 from id3core.run.running import Run
 from id3core.tree.fitted import FittedTree
@@ -59,7 +59,10 @@ def show(
             front = {"row": rows.index + 1} | ({"used for": uses(rows.index)} if uses else {})
             return with_front_columns(answers_first(scored, shape[1]), front)
 
-        download_both("Download the list", "likeliest", lambda suffix: table_file(listing(), suffix), shape)
+        def file(suffix: str) -> bytes:
+            return table_file(with_numbers(listing(), table.take(top)) if suffix == "xlsx" else listing(), suffix)
+
+        download_both("Download the list", "likeliest", file, shape)
     which = "have the highest answers" if positive is None else f"are likeliest to be {positive}"
     caption = [
         literal(f"The {len(top):,} of {count(len(table), 'row')} that {which}."),

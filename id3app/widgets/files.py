@@ -75,7 +75,7 @@ def second_file(visit: Visit, role: str, label: str, help: str) -> Source | None
         st.markdown(f":material/description: {literal(source.file.name)}", width="content")
         st.button("Remove", f"remove {role}", on_click=store, args=(None,), type="tertiary", icon=":material/close:")
     with st.expander("How to read it", key=f"how to read {role}"):
-        reading_options(visit, role, fetch, store, _sheets_read(visit, role))
+        reading_options(visit, role, fetch, store, sheets_read(visit, role))
     return source
 
 
@@ -120,7 +120,7 @@ def reading_options(
         st.button(label, f"{role} no names", on_click=set_names, args=(None,), type="tertiary", icon=":material/close:")
 
 
-def _sheets_read(visit: Visit, role: str) -> Sequence[str]:
+def sheets_read(visit: Visit, role: str) -> Sequence[str]:
     """The reading of a second file is remembered under its role. One that failed keeps the sheets seen before."""
     if held := visit.recall(role):
         visit.work.kept[f"sheets of {role}"] = held[1].sheets

@@ -144,7 +144,7 @@ def to_codes(series: pd.Series) -> tuple[np.ndarray, list[Value]]:
 def to_sorted_codes(series: pd.Series, keep_order: bool = False) -> tuple[np.ndarray, tuple[Value, ...]]:
     """As `to_codes`, with the values distinct, of one type, and sorted unless they are to `keep_order`."""
     codes, values = to_codes(series)
-    values = _of_one_type(values)
+    values = of_one_type(values)
     ordered = tuple(dict.fromkeys(values) if keep_order else sorted(set(values)))
     if ordered == tuple(values):
         return codes.astype(np.min_scalar_type(-len(ordered) - 1), copy=False), ordered
@@ -153,7 +153,7 @@ def to_sorted_codes(series: pd.Series, keep_order: bool = False) -> tuple[np.nda
     return new_codes.take(codes), ordered
 
 
-def _of_one_type(values: list[Value]) -> list[Value]:
+def of_one_type(values: list[Value]) -> list[Value]:
     types = set(map(type, values))
     if len(types) > 1 and types != {int, float}:
         return [value if isinstance(value, str) else as_whole(str(value)) for value in values]

@@ -17,6 +17,11 @@ SplitStyle = Literal["each", "threshold", "groups"]
 NO_RULE = Field("")
 
 
+def _short(number: np.float32) -> float:
+    """The shortest decimal that it stands for."""
+    return float(str(number))
+
+
 @dataclass(frozen=True)
 class Column:
     """Codes count the bins or the values from 0. After them come `missing_code` and then `unseen_code`."""
@@ -74,7 +79,20 @@ class Column:
             return str(value)
         if self.field.minutes_first:
             return time_text(float(value), always_seconds=True)
+        if self.field.cuts_in_32_bits and self._is_cut(float(value)):
+            value = _short(np.float32(value))
         return value_text(float(value), self.kind)
+
+    def _is_cut(self, number: float) -> bool:
+        at = bisect_left(self.cuts, number)
+        return self.cuts[at : at + 1] == (number,)
+
+    def start_above(self, cut: float) -> float | None:
+        """Where the next bin starts, if that is shorter to write: "below 2.45" and not "up to 2.4499998"."""
+        if not self.field.cuts_in_32_bits:
+            return None
+        start = _short(np.nextafter(np.float32(cut), np.float32(np.inf)))
+        return start if len(self.text(start)) < len(self.text(cut)) - 1 else None
 
     @property
     def fill_text(self) -> str:

@@ -12,7 +12,6 @@ import pyarrow as pa
 
 from id3core.data import written
 from id3core.data.cells import NUMPY_TYPES, kind_of, to_numbers, to_sorted_codes
-from id3core.data.float32 import is_float32
 from id3core.data.matching import match_labels
 from id3core.data.percentages import POINTS, scale_of_plain_numbers
 from id3core.data.schema import Field, Schema
@@ -126,7 +125,7 @@ def _field(name: str, cells: pd.Series, read: Schema | None) -> Field:
     field = _rule(name, cells, read)
     if field.kind == "date" and getattr(getattr(cells.dtype, "pyarrow_dtype", cells.dtype), "tz", None):
         return replace(field, forms=(*field.forms, ZONED_FORM))
-    return replace(field, is_float32=True) if is_float32(cells.dtype) else field
+    return field
 
 
 def _rule(name: str, cells: pd.Series, read: Schema | None) -> Field:

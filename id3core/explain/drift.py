@@ -9,6 +9,7 @@ from id3core.data.columns import Column
 from id3core.data.frames import without_attrs
 from id3core.errors import DataError
 from id3core.tree.fitted import NEW_LABEL, FittedTree, Rows, as_table
+from id3core.wording import listed
 
 HEADINGS = ["column", "what differs", "examples", "rows affected"]
 N_EXAMPLES = 5
@@ -34,9 +35,21 @@ def differences(fitted: FittedTree, rows: Rows) -> pd.DataFrame:
             found += [(column.name, what + remark, examples, count) for what, examples, count in findings]
         elif column.name not in used:
             found.append((column.name, "lacking" + UNUSED, "", 0))
-    if fitted.target in labels:
+    if fitted.classes and fitted.target in labels:
         found += [(fitted.target, *finding) for finding in _new_classes(fitted, table, table[labels[fitted.target]])]
     return pd.DataFrame(found, columns=HEADINGS).astype({"rows affected": np.int64})
+
+
+def unchecked_note(fitted: FittedTree) -> str:
+    """A saved model keeps no values of a column that its tree never asks about, so nothing there can look new."""
+    used = {column.name for column in fitted.used_columns}
+    names = [one.name for one in fitted.columns if not (one.values or one.span or one.name in used)]
+    if not names:
+        return ""
+    return (
+        f"The values in {listed(names, most=N_EXAMPLES)} were not compared with training. The tree does not ask about "
+        f"{'it' if len(names) == 1 else 'them'}, so the saved model does not know what training had there."
+    )
 
 
 def _spare(table: pd.DataFrame, matched: Iterable[object]) -> str:

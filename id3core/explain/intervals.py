@@ -15,6 +15,7 @@ from id3core.tree.fitted import FittedTree
 
 _YEARS = (1000, 2999)  # A column within these is taken for years, which nobody writes with a mark.
 _LARGEST_WHOLE = 2**53
+_MIRRORED = {">": "<", "≥": "≤"}
 
 
 class Style(Enum):
@@ -85,8 +86,8 @@ class Interval(NamedTuple):
         """Under the column's name: `> 2.5, ≤ 7` or `3 to 7`."""
         if spoken := self._whole_numbers(style):
             return spoken
-        low, high = self._ends(style)
-        return ", ".join(filter(None, [low and f"> {low}", high and f"≤ {high}"])) or "any value"
+        (low, over), (high, under) = self._ends(style)
+        return ", ".join(filter(None, [low and f"{over} {low}", high and f"{under} {high}"])) or "any value"
 
     def condition(self, style: Style) -> str:
         """With the column's name: `2.5 < age ≤ 7` or `age is 3 to 7`."""
@@ -94,15 +95,24 @@ class Interval(NamedTuple):
         if spoken := self._whole_numbers(style):
             is_one_value = " or " not in spoken and " to " not in spoken
             return f"{name} = {spoken}" if is_one_value else f"{name} is {spoken}"
-        low, high = self._ends(style)
+        (low, over), (high, under) = self._ends(style)
         if low and high:
-            return f"{low} < {name} ≤ {high}"
+            return f"{low} {_MIRRORED[over]} {name} {under} {high}"
         if low or high:
-            return f"{name} > {low}" if low else f"{name} ≤ {high}"
+            return f"{name} {over} {low}" if low else f"{name} {under} {high}"
         return f"{name} is known"
 
-    def _ends(self, style: Style) -> list[str]:
-        return ["" if end is None else cut_text(self.column, end, style) for end in (self.low, self.high)]
+    def _ends(self, style: Style) -> tuple[tuple[str, str], tuple[str, str]]:
+        """The lower and the upper one, each with the sign that says how a value compares to it."""
+        return self._end(self.low, ">", "≥", style), self._end(self.high, "≤", "<", style)
+
+    def _end(self, cut: float | None, sign: str, sign_at_start: str, style: Style) -> tuple[str, str]:
+        if cut is None:
+            return "", sign
+        start = self.column.start_above(cut)
+        if start is None:
+            return cut_text(self.column, cut, style), sign
+        return value_text(self.column, start, style), sign_at_start
 
     def _whole_numbers(self, style: Style) -> str:
         """Empty unless the column is spoken of in whole numbers, and the interval has an end and holds one."""

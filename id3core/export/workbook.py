@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ MAX_ROWS = 1_048_575  # Excel's limit, less the heading
 MAX_CELLS = 3_000_000  # The whole sheet is held in memory, at about 200 bytes a cell.
 MAX_TEXT = 32_767  # Excel's limit on one cell
 EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number.
+LONGEST_CODE = 10**20
 # Every system has Arial or its twin. A font that is swapped for another changes the widths, and stretches pictures.
 FONT: dict[str, Any] = {"font_name": "Arial", "font_size": 10}
 HEADING = {"bold": True, "font_color": "#ffffff", "bg_color": "#24415f", "valign": "vcenter"}
@@ -50,6 +52,8 @@ def write_cell(sheet: Worksheet, row: int, column: int, value: Any, style: Forma
     """Write a value as what it is. One that a spreadsheet would change, such as a 19-digit number, becomes text."""
     if isinstance(value, np.number | np.bool_):
         value = value.item()
+    if isinstance(value, float) and EXACT_BELOW <= abs(value) < LONGEST_CODE and value.is_integer():
+        value = int(value)  # a long code, which one gap in its column has made a float
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value, style)
     elif _is_exact_number(value):
@@ -84,20 +88,26 @@ def _time_pattern(value: Any) -> str | None:
     return "yyyy-mm-dd hh:mm:ss" if isinstance(value, datetime) and value.time() != time() else "yyyy-mm-dd"
 
 
+def _decimal_pattern(value: Any) -> str | None:
+    """A Decimal shows the places that it has: 1.10, and not 1.1."""
+    if not isinstance(value, Decimal):
+        return None
+    places = len(f"{value:f}".partition(".")[2])
+    return "0." + "0" * places if places else None
+
+
 def _add_table(book: Workbook, name: str, frame: pd.DataFrame) -> None:
     sheet, heading = book.add_worksheet(name), book.add_format(HEADING)
-    time_styles: dict[str, Format] = {}
+    style_of = cache(lambda pattern: book.add_format({"num_format": pattern}) if pattern else None)
     for column, (label, series) in enumerate(frame.items()):
         # By way of text, a float32 0.3 stays 0.3 and does not become 0.30000001.
         values = (series.astype(str).astype(float) if series.dtype == np.float32 else series).tolist()
         write_cell(sheet, 0, column, str(label), heading)
         for row, value in enumerate(values, 1):
             if pattern := _time_pattern(value):
-                if pattern not in time_styles:
-                    time_styles[pattern] = book.add_format({"num_format": pattern})
-                sheet.write_datetime(row, column, value, time_styles[pattern])
+                sheet.write_datetime(row, column, value, style_of(pattern))
             else:
-                write_cell(sheet, row, column, value)
+                write_cell(sheet, row, column, value, style_of(_decimal_pattern(value)))
         longest = max((len(str(value)) for value in values[:_CELLS_THAT_SET_A_WIDTH]), default=0)
         sheet.set_column(column, column, min(max(longest + 2, len(str(label)) + 4), 60))
     sheet.freeze_panes(1, 0)

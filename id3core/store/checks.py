@@ -76,7 +76,7 @@ def _is_rule(field: Field) -> bool:
     return (
         field.kind in (None, "category", *PARSERS)
         and _all_of((str,), (*field.markers, *field.forms, field.left_out, field.unit or "", field.date_format or ""))
-        and _all_of((bool,), (field.ordered, field.is_float32, field.is_whole, field.minutes_first))
+        and _all_of((bool,), (field.ordered, field.cuts_in_32_bits, field.is_whole, field.minutes_first))
         and _all_of((bool,), (field.day_first or False, field.has_remarks))
         and field.span is None
         and field.decimal in (".", ",")

@@ -3,10 +3,12 @@ import csv
 import io
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 import id3core
+from id3core.export.scored_file import scored_file
 from id3core.export.spreadsheet import to_csv
 
 
@@ -78,3 +80,30 @@ def test_excel_is_told_the_encoding_when_it_matters():
     assert to_csv(pd.DataFrame({"a": ["é"]})).startswith(codecs.BOM_UTF8)
     assert to_csv(pd.DataFrame({"ID": [1]})).startswith(codecs.BOM_UTF8)
     assert to_csv(pd.DataFrame({"a": [], "b": []})) == b"a,b\r\n"
+
+
+def test_a_scored_workbook_shows_the_cells_as_they_were():
+    text = "x,card,version,price\n1,4111111111111111,1.10,1.10\n2,,1.1,2.25\n3,5500005555555559,2.0,30.00\n"
+    model = id3core.train(pd.DataFrame({"x": [1, 3], "y": ["a", "b"]}), "y")
+    reading = id3core.read(io.BytesIO(text.encode()), like=model)
+    content = scored_file(model.score_rows(reading.table, reading.cells()), reading, "xlsx")
+    x, card, version, price, *_ = openpyxl.load_workbook(io.BytesIO(content)).active.iter_cols(min_row=2)
+    assert [cell.value for cell in x] == [1, 2, 3]
+    assert [cell.value or None for cell in card] == ["4111111111111111", None, "5500005555555559"]
+    assert [cell.value for cell in version] == ["1.10", 1.1, 2]
+    assert [(cell.value, cell.number_format) for cell in price] == [(1.1, "0.00"), (2.25, "General"), (30, "0.00")]
+
+
+def test_long_codes_that_a_gap_made_floats_are_written_as_text():
+    content = id3core.to_xlsx(pd.DataFrame({"card": [4111111111111111, None]}))
+    assert openpyxl.load_workbook(io.BytesIO(content)).active["A2"].value == "4111111111111111"
+
+
+def test_an_amount_is_scored_with_its_spread():
+    table = pd.DataFrame({"x": list("aabb"), "price": [10.0, 12.0, 30.0, 30.0]})
+    model = id3core.train(table, "price", target_kind="amount", post_prune=False)
+    scored = model.score_rows(pd.DataFrame({"x": ["a", "new"]}))
+    assert scored.columns.tolist() == ["x", "prediction", "spread", "rule", "fallback", "reason"]
+    assert scored[["prediction", "fallback"]].to_numpy().tolist() == [[11, False], [20.5, True]]
+    assert scored["spread"][0] == 1
+    assert model.differences(table).empty

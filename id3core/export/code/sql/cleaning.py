@@ -1,6 +1,6 @@
 """The steps that clean a row's cells before the tree asks about them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from id3core.data.columns import Column
@@ -37,13 +37,13 @@ class Steps:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self._defined: dict[str, list[str]] = {step: [] for step in STEPS}
-        self._taken = {"padding"}
+        self._taken: set[str] = set()
 
     def raw(self, column: Column) -> str:
         return f"{ROW}.{self.dialect.identifier(column.name)}"
 
     def unpadded(self, text: str) -> str:
-        return self.dialect.trimmed(text, "padding")
+        return self.dialect.trimmed(text, "blanks.padding")
 
     def text_of(self, column: Column) -> str:
         text = self.unpadded(self.dialect.as_text(self.raw(column)))
@@ -53,11 +53,12 @@ class Steps:
         """Gives the name by which later steps know the expression."""
         identifier = self.dialect.identifier(self._free_name(name))
         self._defined[step].append(named(expression, identifier))
-        return identifier
+        return f"{step}.{identifier}" if self.dialect.has_lateral_joins else identifier
 
     def keep(self, identifier: str) -> None:
         """Let the tree see something that an earlier step defined."""
-        self._defined["cells"].append(identifier)
+        if not self.dialect.has_lateral_joins:
+            self._defined["cells"].append(identifier)
 
     def _free_name(self, wanted: str) -> str:
         base = wanted.encode(errors="replace")[: LONGEST_NAME - 5].decode(errors="ignore").strip() or "column"
@@ -68,18 +69,27 @@ class Steps:
         self._taken.add(name.casefold())
         return name
 
-    def written(self) -> str:
-        """The WITH clause. Its last step is `cells`."""
-        padding = self.dialect.literal(self.dialect.padding)
-        source = f"(SELECT {padding} AS padding) AS blanks  -- which include a tab and a no-break space"
+    def as_with_clause(self) -> str:
+        """Its last step is `cells`. Unless each is materialized, a cell is cleaned again wherever it is asked about."""
+        source = self._blanks()
         clauses: list[str] = []
-        for step, defined in self._defined.items():
-            if defined:
-                keeps_all = bool(clauses) and step != "cells"
-                clauses.append(self._clause(step, ["*", *defined] if keeps_all else defined, source))
-                source = step
+        for step, defined in self._used_steps():
+            keeps_all = bool(clauses) and step != "cells"
+            select = lines("SELECT", one_to_a_line(["*", *defined] if keeps_all else defined), f"FROM {source}")
+            clauses.append(lines(f"{step} AS MATERIALIZED (  -- {STEPS[step]}", indented(select), ")"))
+            source = step
         return "WITH " + f",{BREAK}".join(clauses)
 
-    def _clause(self, step: str, selected: Sequence[str], source: str) -> str:
-        select = lines("SELECT", one_to_a_line(selected), f"FROM {source}")
-        return lines(f"{step} {self.dialect.keep_step} (  -- {STEPS[step]}", indented(select), ")")
+    def as_lateral_joins(self) -> list[str]:
+        joins = [self._blanks()]
+        for step, defined in self._used_steps():
+            ending = f"{self.dialect.step_ending}) AS {step}".lstrip()
+            joins.append(lines(f"LATERAL (SELECT  -- {STEPS[step]}", one_to_a_line(defined), ending))
+        return joins
+
+    def _used_steps(self) -> list[tuple[str, list[str]]]:
+        return [(step, defined) for step, defined in self._defined.items() if defined]
+
+    def _blanks(self) -> str:
+        padding = self.dialect.literal(self.dialect.padding)
+        return f"(SELECT {padding} /* with a tab and a no-break space */ AS padding) AS blanks"

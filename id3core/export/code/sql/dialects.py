@@ -19,7 +19,7 @@ class Dialect:
     text_type, float_type, whole_type = "TEXT", "FLOAT8", "INT"
     length_function = "LENGTH"
     has_lateral_joins = False
-    keep_step = "AS MATERIALIZED"  # or the planner would clean a cell again wherever the tree asks about it
+    step_ending = ""  # keeps the planner from merging a lateral step into the next, and so cleaning a cell many times
     padding = " \t\xa0"
 
     def identifier(self, name: str) -> str:
@@ -101,6 +101,7 @@ class Dialect:
 
 class Postgres(Dialect):
     has_lateral_joins = True
+    step_ending = " OFFSET 0"
 
     def loses_digits(self, cell: str, text: str) -> str | None:
         return None
@@ -115,7 +116,6 @@ class WithBackslashes(Dialect):
     name_mark = "`"
     float_type = "DOUBLE"
     has_lateral_joins = True
-    keep_step = "AS"
     padding = " \t\xa0\r\n"
     _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\t": "\\t", "\r": "\\r", "\n": "\\n"})
 

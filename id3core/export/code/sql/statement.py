@@ -1,6 +1,6 @@
-"""The SELECT statement: the cleaning and the tree, in a subquery that each row of the table goes through.
+"""The SELECT statement: the cleaning and the tree, in subqueries that each row of the table goes through.
 
-A subquery keeps the cleaned cells out of the result, which standard SQL has no other way to do.
+Subqueries keep the cleaned cells out of the result, which standard SQL has no other way to do.
 """
 
 import re
@@ -45,9 +45,9 @@ def to_sql(fitted: FittedTree, table_name: str, dialect: str | None = None, deta
     if not questions:
         statement = _select([named(answer, name) for name, answer in selected.items()], f"{table} AS {ROW}")
     elif flavour.has_lateral_joins:
-        statement = _joined_to_each_row(table, steps.written(), selected)
+        statement = _joined_to_each_row(table, steps.as_lateral_joins(), selected)
     else:
-        statement = _asked_for_each_row(table, steps.written(), selected)
+        statement = _asked_for_each_row(table, steps.as_with_clause(), selected)
     return finished(lines(*_heading(fitted, questions), statement))
 
 
@@ -82,10 +82,10 @@ def _select(added: list[str], source: str) -> str:
     return lines("SELECT", one_to_a_line([f"{ROW}.*", *added]), f"FROM {source}")
 
 
-def _joined_to_each_row(table: str, cleaning: str, selected: dict[str, str]) -> str:
+def _joined_to_each_row(table: str, cleaning: list[str], selected: dict[str, str]) -> str:
     trees = one_to_a_line(f"{tree} AS {name}" for name, tree in selected.items())
-    subquery = lines(cleaning, "SELECT", trees, "FROM cells")
-    return _select(["tree.*"], lines(f"{table} AS {ROW}, LATERAL (", indented(subquery), ") AS tree"))
+    tree = lines("LATERAL (SELECT  -- the tree", trees, ") AS tree")
+    return _select(["tree.*"], f",{BREAK}".join([f"{table} AS {ROW}", *cleaning, tree]))
 
 
 def _asked_for_each_row(table: str, cleaning: str, selected: dict[str, str]) -> str:
