@@ -16,7 +16,8 @@ def show(visit: Visit) -> None:
         "Rows that are held out are chosen to be like the new rows. A balanced split takes equally many rows of each "
         "class, and trains on three quarters of them. The training rows flatter the tree."
     )
-    choice("Test on", "test_method", WAYS_TO_TEST, way, lambda way: visit.set_plan(test=way), hint)
+    ways = {name: title for name, title in WAYS_TO_TEST.items() if name != "balanced" or visit.choices.kind == "class"}
+    choice("Test on", "test_method", ways, way, lambda way: visit.set_plan(test=way), hint)
     if way == "holdout":
         bound(
             st.slider,

@@ -1,11 +1,26 @@
 """What to type next, after `id3 train`."""
 
+import re
 import shlex
 
 from id3core.data.advice import likely_codes, remarks
 from id3core.data.splitting.structure import ROW_ORDER
+from id3core.evaluate.notes import notes_on_idle
 from id3core.run.plan import FIRST
 from id3core.run.running import Run
+from id3core.settings import HELP
+
+SETTING = re.compile(rf"\b(?P<name>{'|'.join(HELP)})\b(=True|(?P<takes_value>=))?")
+
+
+def idle_flags(run: Run) -> list[str]:
+    """The library's notes on settings that have no effect, with each setting written as its flag."""
+    notes = notes_on_idle(run.plan.settings.changed(), run.model.settings, run.model.fitted.target_kind)
+    return [SETTING.sub(_as_flag, note).replace("'", "") for note in notes]
+
+
+def _as_flag(setting: re.Match[str]) -> str:
+    return "--" + setting["name"].replace("_", "-") + (" " if setting["takes_value"] else "")
 
 
 def column_advice(run: Run) -> list[str]:

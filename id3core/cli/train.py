@@ -1,23 +1,25 @@
 """`id3 train`: grow a tree, test it and print it."""
 
 import os
+import warnings
 from argparse import Namespace
 
 import pandas as pd
 
 from id3core.cli import summary
-from id3core.cli.advice import column_advice
+from id3core.cli.advice import column_advice, idle_flags
 from id3core.cli.console import check_outputs, check_suffix, note, progress, show, show_json, suffix_of
 from id3core.cli.flags import column_names, given_reading, given_settings
 from id3core.cli.parser import PICTURES
 from id3core.cli.tables import read_aloud, read_second
 from id3core.data.splitting.structure import Asked
 from id3core.data.target_guess import target_guess
-from id3core.errors import DataError
+from id3core.errors import DataError, DataWarning
 from id3core.evaluate.cross_validation import CrossValidation
 from id3core.evaluate.notes import left_out_notes
+from id3core.run.parts import divide
 from id3core.run.plan import FEWEST_TO_HOLD_OUT, FIRST, FileRecord, Files, Plan
-from id3core.run.running import Run, run_plan
+from id3core.run.running import Run, run_on
 from id3core.settings import AUTO, Settings
 from id3core.wording import count, listed
 from id3core.writing import write_whole
@@ -37,7 +39,8 @@ def run(options: Namespace) -> None:
     table.attrs["target"] = plan.target
     test, validation = (read_second(options, role, table) for role in ("test", "validation"))
     with progress("Tuning" if options.tune else "Training") as report:
-        done = run_plan(plan, table, test, validation, files=_files(options), progress=report)
+        done = run_on(plan, divide(plan, table, test, validation), files=_files(options), progress=report)
+    note(*idle_flags(done))
     if done.parts.test is not None and test is None:
         note(f"Held out {_held_out(done)} for testing. To train on every row, use --test training.")
     note(*left_out_notes(list(summary.left_out(done).items()), 0, "--features"), *column_advice(done), *done.notes)
@@ -83,7 +86,7 @@ def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
     if options.tune:
         return plan.but(tune=options.tune, within_method="method" in given, keep=given)
     if given.keys() <= NOT_ABOUT_GROWTH and len(table) >= FEWEST_TO_HOLD_OUT:
-        return plan.but(tune=FIRST, keep=given.keys() & {"features"})
+        return plan.but(tune=FIRST, keep=given.keys() & {"features", "exclude"})
     return plan
 
 
@@ -132,7 +135,7 @@ def _files(options: Namespace) -> Files:
 def _cross_validation(done: Run, n_folds: int | None) -> CrossValidation | None:
     if n_folds is None:
         return None
-    with progress("Cross-validating") as report:
+    with progress("Cross-validating") as report, warnings.catch_warnings(action="ignore", category=DataWarning):
         folds = done.cross_validate(n_folds, report)
     note(*folds.notes)
     return folds

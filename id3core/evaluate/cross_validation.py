@@ -14,17 +14,16 @@ from id3core.data.splitting.folds import Fold, folds_of, table_positions
 from id3core.data.splitting.structure import Asked, structure_of
 from id3core.data.spoilers import depends_on_classes
 from id3core.data.target import check_is_a_name
-from id3core.errors import DataError
+from id3core.errors import DataError, warn
 from id3core.evaluate.given_folds import given_folds, takes_groups
 from id3core.evaluate.metrics import AmountScore, ClassScore
-from id3core.evaluate.notes import class_list, left_out_notes
+from id3core.evaluate.notes import class_list, left_out_notes, notes_on_idle
 from id3core.evaluate.trials import Trials, run_trials
 from id3core.learn.fit import check_validation
 from id3core.progress import Progress, parts_of
 from id3core.settings import AUTO, Settings
 from id3core.settings.documenting import takes_settings
 from id3core.settings.keywords import Keywords
-from id3core.settings.switches import warn_of_idle
 
 
 @dataclass(frozen=True)
@@ -91,9 +90,9 @@ def cross_validate(
     """
     asked = Settings(seed=seed, **settings)
     check_validation(asked, validation)
-    warn_of_idle(settings, asked)
     table = _marked(table, target, asked, folds, group, order)
     examples = examples_from(table, target, asked)
+    warn(notes_on_idle(settings, asked, examples.target_kind))
     asked = asked.but(target_kind=examples.target_kind)
     given = None if isinstance(folds, Integral) else given_folds(table, examples, folds)
 

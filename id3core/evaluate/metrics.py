@@ -1,5 +1,8 @@
 """Scoring a model on rows whose targets are known."""
 
+from id3core.data.labels import is_labelled
+from id3core.data.weights import as_rows
+from id3core.errors import DataError
 from id3core.evaluate.scores.amount import AmountScore
 from id3core.evaluate.scores.base import Score
 from id3core.evaluate.scores.classes import ClassScore, Roc, training_accuracy
@@ -18,4 +21,10 @@ def score(model: FittedTree | HoldsTree, rows: Rows) -> Score:
     """
     fitted, table = fitted_of(model), as_table(rows)
     actual = fitted.labels_in(table)
-    return SCORES[fitted.target_kind](fitted, table, fitted.route(table), actual, fitted.row_weights(table))
+    weights = fitted.row_weights(table)
+    if weights is not None:
+        weights = weights * is_labelled(actual)
+        if not weights.any():
+            raise DataError(f"No row has both a weight and a {fitted.target!r}, so there is nothing to check against.")
+        weights = as_rows(weights, fitted.settings.weight_kind)
+    return SCORES[fitted.target_kind](fitted, table, fitted.route(table), actual, weights)

@@ -1,10 +1,13 @@
 """Phrases that several evaluations share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from id3core.data.cells import Value
+from id3core.settings import Settings
+from id3core.settings.switches import idle_notes
+from id3core.settings.targets import settings_for
 from id3core.wording import count, listed
 
 MOST_NAMED = 5
@@ -32,6 +35,12 @@ def left_out_notes(
 def unlabelled_note(n_rows: int, target_kind: str = "class") -> str:
     lacking = "an amount" if target_kind == "amount" else "a class"
     return f"{count(n_rows, 'row')} without {lacking} {'is' if n_rows == 1 else 'are'} left out."
+
+
+def notes_on_idle(given: Iterable[str], settings: Settings, target_kind: str) -> list[str]:
+    """About the given settings that have no effect. One that is usual for this kind of target is spared."""
+    acting, usual = (settings_for(target_kind, one) for one in (settings, Settings(method=settings.method)))
+    return idle_notes([name for name in given if getattr(acting, name) != getattr(usual, name)], acting)
 
 
 def percent(share: float) -> str:

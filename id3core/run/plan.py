@@ -98,7 +98,9 @@ class Plan:
         """As much of the settings as decides how the rows are divided."""
         settings = self.settings
         kind = "class" if settings.target_kind == AUTO and self.target in settings.categorical else settings.target_kind
-        return Settings(seed=settings.seed, weights=settings.weights, target_kind=kind)
+        return Settings(
+            seed=settings.seed, weights=settings.weights, weight_kind=settings.weight_kind, target_kind=kind
+        )
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ import pandas as pd
 from id3core.data.cells import Value
 from id3core.data.examples import examples_from
 from id3core.data.target_bins import class_names, names_in_use
-from id3core.errors import DataError
+from id3core.errors import DataError, warn
 from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import AmountScore, Score, score
+from id3core.evaluate.notes import notes_on_idle
 from id3core.evaluate.ranking import answering
 from id3core.evaluate.record import RunFacts
 from id3core.evaluate.verdict import Verdict, finding_of, verdict
@@ -25,7 +26,6 @@ from id3core.run.facts import facts_of, finding_sentence
 from id3core.run.parts import Parts, divide
 from id3core.run.plan import FEWEST_TO_HOLD_OUT, FIRST, Files, Plan, from_record, to_record
 from id3core.settings import Settings
-from id3core.settings.switches import warn_of_idle
 from id3core.tree.fitted import FittedTree
 from id3core.tuning.first_tree import first_settings
 from id3core.tuning.tune import best_settings
@@ -73,9 +73,23 @@ class Run:
         return self.on_training.extremes_note if isinstance(self.on_training, AmountScore) else ""
 
     @property
+    def _weights_note(self) -> str:
+        settings = self.model.settings
+        if settings.weights is None:
+            return ""
+        if settings.weight_kind == "relative":
+            return f"The weights in {settings.weights!r} are taken as relative, so their scale changes nothing."
+        return f"The weights in {settings.weights!r} are taken as counts, so a weight of 3 stands for three rows."
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What to know about the rows and the score on them."""
-        notes = [*self.parts.notes, *(self.on_test.notes if self.on_test else ()), self.extremes_note]
+        notes = [
+            *self.parts.notes,
+            *(self.on_test.notes if self.on_test else ()),
+            self.extremes_note,
+            self._weights_note,
+        ]
         if self.parts.validation is not None and not self.model.settings.needs_validation:
             notes.append("The validation table is not used, since reduced-error pruning is off.")
         return tuple(dict.fromkeys(filter(None, notes)))
@@ -126,8 +140,9 @@ def run_plan(
     `test` is a second table to test on, and `validation` one to prune on. `files` says where the tables came from,
     for the model's record of its run. `progress` is called with the share that is done.
     """
-    warn_of_idle(plan.settings.changed(), plan.settings)
-    return run_on(plan, divide(plan, table, test, validation), files=files, progress=progress)
+    run = run_on(plan, divide(plan, table, test, validation), files=files, progress=progress)
+    warn(notes_on_idle(plan.settings.changed(), run.model.settings, run.model.fitted.target_kind))
+    return run
 
 
 def run_on(

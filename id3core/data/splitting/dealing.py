@@ -45,6 +45,11 @@ class Units:
         return by_unit if self.of_row is None else by_unit[self.of_row]
 
 
+def has_counts(examples: Examples) -> bool:
+    """Whether each row's cases are dealt one by one."""
+    return examples.ties.counts and examples.weight_kind == "counts"
+
+
 def strata_of(examples: Examples) -> np.ndarray:
     if examples.classes:
         return examples.labels

@@ -30,7 +30,7 @@ def with_structure(
     group, order = checked_group(group), checked_order(order)
     if group == AUTO and order == AUTO and mark_of(table) is not None:
         return table
-    return marked(table, _structure(table, target, settings.weights, group, order))
+    return marked(table, _structure(table, target, settings, group, order))
 
 
 def likeliest_group(table: pd.DataFrame, target: str) -> tuple[str, ...]:
@@ -75,15 +75,15 @@ def checked_order(order: Any) -> str | None:
 
 
 def _structure(
-    table: pd.DataFrame, target: Any, weights: str | None, group: str | tuple[str, ...] | None, order: str | None
+    table: pd.DataFrame, target: Any, settings: Settings, group: str | tuple[str, ...] | None, order: str | None
 ) -> Structure:
     columns = {str(label): cells for label, cells in without_attrs(table).items()}
     given = _given(tuple(columns), str(target), group, order)
     if given or str(target) not in columns:  # `examples_from` explains a missing target
         return given
-    features = {name: cells for name, cells in columns.items() if name not in (str(target), weights)}
+    features = {name: cells for name, cells in columns.items() if name not in (str(target), settings.weights)}
     outcomes = columns[str(target)]
-    if _has_counts(features, outcomes, columns.get(str(weights))):
+    if settings.weight_kind != "relative" and _has_counts(features, outcomes, columns.get(str(settings.weights))):
         return Structure(counts=True, is_given=given.is_given)
     if given.is_given or len(table) < FEWEST_ROWS:
         return given

@@ -7,7 +7,7 @@ import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.data.splitting import dealing
-from id3core.data.splitting.dealing import TRAINING_ONLY, Units
+from id3core.data.splitting.dealing import TRAINING_ONLY, Units, has_counts
 from id3core.errors import DataError
 
 # The positions, in some `Examples`, of the rows to train on and of those to test on.
@@ -25,7 +25,7 @@ def folds_of(examples: Examples, n_folds: int, seed: int) -> tuple[Examples, lis
 
     Those are the examples given, except that each row of a table of counts is cut into a piece for each fold.
     """
-    if _has_counts(examples):
+    if has_counts(examples):
         assert examples.weights is not None
         examples, fold_of_row = _in_pieces(examples, dealing.cases_in_folds(examples.weights, n_folds, seed))
     else:
@@ -49,7 +49,7 @@ def inner_folds(examples: Examples, seed: int, most: int = 10) -> tuple[Examples
 def one_fold(examples: Examples, seed: int) -> tuple[Examples, list[Fold]]:
     """For a very large table: nearly all the rows to train on, and a tenth or `ENOUGH_TESTED` to test on."""
     share = float(np.clip(ENOUGH_TESTED / len(examples), 0.1, 0.25))
-    if _has_counts(examples):
+    if has_counts(examples):
         examples, folds = folds_of(examples, round(1 / share), seed)
         return examples, folds[:1]
     is_tested = dealing.held_out(examples, share, seed)
@@ -76,7 +76,7 @@ def sample_of(examples: Examples, most_rows: int, seed: int) -> Examples:
 def resample(examples: Examples, random: np.random.Generator) -> Examples:
     """A bootstrap of whole groups, stretches of time, cases or rows. A row that is drawn twice has twice the weight."""
     weights = np.ones(len(examples)) if examples.weights is None else examples.weights
-    if _has_counts(examples):
+    if has_counts(examples):
         weights = random.multinomial(int(weights.sum()), weights / weights.sum()).astype(float)
     else:
         clusters = examples.ties.clusters(n_stretches=isqrt(len(examples)))
@@ -93,16 +93,12 @@ def independent_rows(examples: Examples, rows: np.ndarray, worth: np.ndarray | N
     `worth` is what each of the examples counts for. A group is taken to say no more than one row.
     """
     own = np.ones(len(rows)) if worth is None else worth[rows]
-    if _has_counts(examples):
+    if has_counts(examples):
         assert examples.weights is not None
         return float(own.sum() ** 2 / (own**2 / examples.weights[rows]).sum())
     if examples.ties.groups is not None:
         own = np.bincount(examples.ties.groups[rows], own)
     return float(own.sum() ** 2 / np.square(own).sum())
-
-
-def _has_counts(examples: Examples) -> bool:
-    return examples.ties.counts and examples.weights is not None
 
 
 def _in_pieces(examples: Examples, cases: np.ndarray) -> tuple[Examples, np.ndarray]:

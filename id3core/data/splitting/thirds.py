@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from id3core.data.examples import Examples
-from id3core.data.splitting.dealing import held_out, strata_of
+from id3core.data.splitting.dealing import has_counts, held_out, strata_of
 
 Rows = tuple[np.ndarray, np.ndarray | None]  # positions, and their weights
 
@@ -30,7 +30,7 @@ def _every_third(examples: Examples, hashes: np.ndarray) -> tuple[Rows, Rows]:
     """Every third row of each stratum is held back, or every third case where the rows count cases."""
     order = np.lexsort((examples.labels, hashes, strata_of(examples))).astype(np.int32)
     weights = None if examples.weights is None else examples.weights.take(order)
-    cases = weights if weights is not None and examples.ties.counts else np.ones(len(order))
+    cases = weights if weights is not None and has_counts(examples) else np.ones(len(order))
     held = np.diff(cases.cumsum() // 3, prepend=0)
 
     def part(own: np.ndarray) -> Rows:

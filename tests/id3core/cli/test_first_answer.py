@@ -79,3 +79,8 @@ def test_a_flag_says_that_few_numbers_are_an_amount(trained):
 def test_an_unsure_guess_names_the_other_columns(trained):
     table = ordinary()[["y", "age", "spend"]].rename(columns={"y": "rust"})
     assert "'rust', by a guess. It could as well be 'spend' or 'age'" in trained(table, "--bins", "4")
+
+
+def test_a_flag_without_effect_names_the_flags_that_it_needs(trained):
+    said = trained(ordinary(), "--confidence", "0.1", "--folds", "2")
+    assert said.count("--confidence has no effect without --post-prune and --prune-rule error-based or c4.5.") == 1

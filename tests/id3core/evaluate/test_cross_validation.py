@@ -102,5 +102,5 @@ def test_a_folds_test_rows_have_no_say_in_which_columns_are_left_out():
     table = pd.DataFrame({"town": [f"T{code}" for code in town], "x": random.choice([*"pq"], 900)})
     table["y"] = np.where(is_tested, town % 2, (table["x"] == "p") ^ (random.random(900) < 0.3))
     fold = [(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))]
-    assert "town" in [column.name for column in train(table, "y").columns]
+    assert "town" in [column.name for column in train(table, "y").fitted.columns]
     assert cross_validate(table, "y", fold, post_prune=False).leaves == 2

@@ -208,3 +208,21 @@ def test_a_measurement_is_not_called_codes():
     table = pd.DataFrame({"y": yes_or_no(weights % 100 == 0)})
     assert "look like codes" in remarks(table.assign(depot=weights), "y")["depot"]
     assert "look like codes" not in remarks(table.assign(weight_kg=weights), "y").get("weight_kg", "")
+
+
+def test_the_run_says_how_it_takes_weights_and_their_scale_changes_no_figure():
+    table, plan = ordinary().assign(w=np.arange(600) % 4 + 1), Plan("y", Settings(weights="w"))
+    assert "taken as counts" in run_plan(plan, table).notes[-1]
+    tiny, large = (run_plan(plan, table.assign(w=table["w"] * scale)) for scale in (1e-12, 1000.5))
+    assert "taken as relative" in tiny.notes[-1]
+    assert (tiny.score.n, tiny.verdict) == (pytest.approx(150), large.verdict)
+    relative = Plan("y", Settings(weights="count", weight_kind="relative"))
+    assert not run_plan(relative, cross_table()).parts.structure.counts
+
+
+def test_a_column_of_many_values_does_not_spoil_the_first_tree():
+    table = ordinary(n_rows=400)[["age", "y"]]
+    table["model"] = [f"m{age // 3}{row % 5}" for row, age in enumerate(table["age"])]
+    run, without = (run_plan(Plan("y", tune="first"), rows) for rows in (table, table[["age", "y"]]))
+    assert run.model.settings.exclude == ("model",)
+    assert run.score.accuracy == without.score.accuracy
