@@ -1,10 +1,12 @@
 """Taking the tree away, arranged by what it is wanted for."""
 
+from typing import Any
+
 import streamlit as st
 
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
-from id3app.views import pictures, run_code, top_rows
+from id3app.views import pictures, rewording, run_code, top_rows
 from id3app.widgets.controls import download, fragment, view_switch
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import errors_shown, literal
@@ -49,14 +51,13 @@ def _show_handover(visit: Visit, shown: Shown) -> None:
             persist_state="session",
         )
         class_of_interest(visit, shown)
+    contents: dict[str, Any] = {"title": title, "test": test, "questions": rewording.show(visit, model)}
     with st.container(horizontal=True):
-        download(
-            "Download the report", "report.html", lambda: to_html(model.fitted, title=title, test=test), type="primary"
-        )
-        download("Download the workbook", "tree.xlsx", lambda: summary_workbook(model.fitted, title=title, test=test))
+        download("Download the report", "report.html", lambda: to_html(model.fitted, **contents), type="primary")
+        download("Download the workbook", "tree.xlsx", lambda: summary_workbook(model.fitted, **contents))
     st.caption(
         "Both have the findings in plain sentences, the segments, the tree and its rules, and none of your rows. "
-        "The report opens offline and prints to PDF."
+        "Whoever gets one can ask the tree about a case. The report opens offline and prints to PDF."
     )
 
 

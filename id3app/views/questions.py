@@ -1,6 +1,7 @@
 """What a file leaves open, which only the visitor can settle, and what could not be read."""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
@@ -39,6 +40,9 @@ def ask(visit: Visit, role: str, reading: Reading) -> None:
                         key, args = f"answer {role} {number} {place}", (visit, role, question, choice)
                         st.button(literal(choice.label), key, on_click=_answer, args=args)
                         st.text(choice.sample)
+    if _source(visit, role).option("by_column"):
+        label = literal(f"{about}Take back my answers about single columns")
+        st.button(label, f"take back {role}", on_click=_take_back, args=(visit, role), type="tertiary")
     if losses := [literal(about + loss) for loss in reading.losses[:MOST_LOSSES]]:
         rest = [f"And {len(reading.losses) - MOST_LOSSES:,} more like these."] * (len(reading.losses) > MOST_LOSSES)
         st.warning("  \n".join(losses + rest), icon=":material/rule:")
@@ -50,7 +54,15 @@ def _source(visit: Visit, role: str) -> Source:
 
 def _answer(visit: Visit, role: str, question: Question, choice: Choice) -> None:
     source = _source(visit, role)
-    source = source.with_options(question.answered(choice, dict(source.options)))
+    _read_with(visit, role, question.answered(choice, dict(source.options)))
+
+
+def _take_back(visit: Visit, role: str) -> None:
+    _read_with(visit, role, {"by_column": None})
+
+
+def _read_with(visit: Visit, role: str, options: dict[str, Any]) -> None:
+    source = _source(visit, role).with_options(options)
     if role == "source":
         visit.read_as(source)
     elif role == "to_score":
