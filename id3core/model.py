@@ -22,7 +22,8 @@ from id3core.explain.importance import importances
 from id3core.explain.prediction import Prediction, explain
 from id3core.export.code.python import to_python
 from id3core.export.code.sql import to_sql
-from id3core.export.report import notebook_html, to_html
+from id3core.export.notebook import notebook_html
+from id3core.export.report import to_html
 from id3core.export.rules import rules
 from id3core.export.scoring import score_rows
 from id3core.export.summary_workbook import summary_workbook

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from id3core.draw.explorer import asset, script, style
-from id3core.draw.explorer.data import NODE_BUDGET, explorer_json
+from id3core.draw.explorer.data import explorer_json
 from id3core.evaluate.notes import percent
-from id3core.export.handover import Handover, default_title, handover_of
+from id3core.export.handover import Handover, handover_of
 from id3core.export.handover.findings import findings
 from id3core.export.handover.parts import Column, Kind, Listing
 from id3core.export.report_charts import importance_chart, scatter_chart
@@ -21,9 +21,8 @@ REPORT_NODES = 20_000
 REPORT_SEGMENTS = 30
 REPORT_RULES = 2_000
 PRINTED_RULES = 100
-NOTEBOOK_HEIGHT = 500
 
-_PAGE = """<!doctype html>
+PAGE = """<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -40,7 +39,7 @@ _PAGE = """<!doctype html>
 </body>
 </html>
 """
-_TREE = '<div id="tree"><noscript>The tree needs JavaScript.</noscript></div>'
+TREE = '<div id="tree"><noscript>The tree needs JavaScript.</noscript></div>'
 _WRITERS: dict[Kind, Callable[[Any], str]] = {
     "text": str,
     "number": str,
@@ -82,23 +81,12 @@ def to_html(
         _rules_section(handover, handover.rules(REPORT_RULES, merge)),
         _section("How the tree was grown", f"<table>{''.join(settings)}</table>", "settings"),
     ]
-    return _PAGE.format(
+    return PAGE.format(
         title=escape(handover.title),
         style=asset("page.css") + asset("asking.css") + style(),
         body="<main>\n" + "\n".join(parts) + "\n</main>",
         data=data,
         script=script("asking", "page"),
-    )
-
-
-def notebook_html(fitted: FittedTree) -> str:
-    """The explorer alone, in a frame that keeps its styles and scripts apart from the notebook's."""
-    title = escape(default_title(fitted))
-    data = explorer_json(fitted, budget=NODE_BUDGET, with_rules=True)
-    page = _PAGE.format(title=title, style=asset("page.css") + style(), body=_TREE, data=data, script=script("page"))
-    return (
-        f'<iframe title="{title}" srcdoc="{escape(page)}" '
-        f'sandbox="allow-scripts" allow="fullscreen" style="width:100%;height:{NOTEBOOK_HEIGHT}px;border:0"></iframe>'
     )
 
 
@@ -139,7 +127,7 @@ def _tree_section(fitted: FittedTree) -> str:
     sentences = ["Click a node for its rule and counts."]
     if fitted.n_nodes > REPORT_NODES:
         sentences.append(f"This file holds the top {REPORT_NODES:,} or so of the {fitted.n_nodes:,} nodes.")
-    return _section("The tree", _notes(sentences, "on-screen") + _TREE + '<div id="printed-tree"></div>', "drawing")
+    return _section("The tree", _notes(sentences, "on-screen") + TREE + '<div id="printed-tree"></div>', "drawing")
 
 
 def _rules_section(handover: Handover, rules: Listing) -> str:
