@@ -57,7 +57,7 @@ def show(visit: Visit, shown: Shown) -> None:
     largest = f" These are the {len(table):,} that cover most rows." if len(table) < n_rules else ""
     terms = f" Rate and lift are for {model.settings.positive}." if "rate" in names else ""
     if "spread" in names:
-        terms = " Spread is the standard deviation." + " Test error is the mean miss." * ("test error" in names)
+        terms = " Spread is the standard deviation." + " Test error is the typical error." * ("test error" in names)
     clicking = ", or a rule to see its rows" if shown.run else ""
     st.caption(literal(f"{count(n_rules, 'rule')}.{largest}{terms} Click a heading to sort{clicking}."))
     place, page = st.container(), 1

@@ -97,13 +97,11 @@ class AmountSummary(Summary):
     def test_figures(
         self, labels: np.ndarray, weights: np.ndarray | None, groups: np.ndarray, answering: np.ndarray
     ) -> dict[str, np.ndarray]:
-        """The test error is the mean distance from the answer."""
+        """The test error is the typical error: the root of the mean squared distance from the answer."""
         tested = NodeMoments.summed(len(answering), groups, labels, weights)
-        misses = np.abs(labels - self.tree.answers[answering][groups])
-        summed_misses = np.bincount(groups, misses if weights is None else misses * weights, len(answering))
         return {
             "test mean": np.where(tested.totals > 0, tested.means, np.nan),
-            "test error": ratio(summed_misses, tested.totals),
+            "test error": np.sqrt(ratio(tested.losses(self.tree.answers[answering]), tested.totals)),
         }
 
     def row_errors(self, stops: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -112,6 +112,11 @@ class Tree:
         # Rounded, so that classes of equal weight tie exactly.
         return weighted if self.class_weights is None else replace(weighted, amounts=weighted.amounts.round(9))
 
+    @property
+    def weighted_stats(self) -> NodeStats:
+        """`stats` as growth and pruning count them, which is with any class weights."""
+        return self.stats if self.class_weights is None else self.weighted_counts
+
     @cached_property
     def majorities(self) -> np.ndarray:
         """(nodes,) The class with the most weight. Pruning goes by this, whatever the cut-off or the shrinkage."""

@@ -209,6 +209,16 @@ def test_a_root_with_more_branches_than_fit_shows_its_largest(show):
     expect(page.locator(".label").first).to_have_text("v0")
 
 
+def test_on_a_phone_a_wide_tree_is_a_list_that_fits(show):
+    table = noise().rename(columns=lambda name: name.replace("x", "a column with a long name "))
+    page = show(id3core.train(table, "y", max_depth=2, post_prune=False).to_html(), 400)
+    assert page.locator("#tree").evaluate(SMALLEST_TEXT) >= 12
+    assert page.locator(".world").evaluate(OVERLAPS) == 0
+    stage = page.locator(".stage").bounding_box()
+    for card in (one.bounding_box() for one in page.locator(".card").all()):
+        assert stage["x"] <= card["x"] <= stage["x"] + stage["width"] - card["width"]
+
+
 def test_a_name_that_is_a_question_gets_no_second_mark(show, tennis):
     model = id3core.train(tennis.rename(columns={"Outlook": "Sky?"}), "PlayTennis")
     page = show(model.to_html())

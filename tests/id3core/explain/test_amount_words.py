@@ -61,11 +61,11 @@ def test_each_rule_has_the_figures_of_its_own_rows():
     model = id3core.train(table, "y", method="cart", max_leaves=6)
     rules = model.rules(test).set_index("rule")
     trained, tested = (model.score_rows(rows) for rows in (table, test))
-    misses = (tested["y"] - tested["prediction"]).abs()
+    squares = (tested["y"] - tested["prediction"]) ** 2
     assert rules["then"].tolist() == pytest.approx(trained.groupby("rule")["y"].mean().tolist())
     assert rules["spread"].tolist() == pytest.approx(trained.groupby("rule")["y"].std(ddof=0).tolist())
     assert rules["test mean"].tolist() == pytest.approx(tested.groupby("rule")["y"].mean().tolist())
-    assert rules["test error"].tolist() == pytest.approx(misses.groupby(tested["rule"]).mean().tolist())
+    assert rules["test error"].tolist() == pytest.approx(np.sqrt(squares.groupby(tested["rule"]).mean()).tolist())
 
 
 @pytest.mark.parametrize("scale", [1, 1e-12])

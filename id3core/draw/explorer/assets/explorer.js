@@ -40,6 +40,11 @@ class Explorer {
     return this.choices.topDown ?? this.view.topDown;
   }
 
+  // On a phone there is no room to grow from left to right, so the tree is a list instead.
+  get direction() {
+    return this.topDown ? "down" : this.camera.width < NARROW ? "list" : "across";
+  }
+
   get outline() {
     return new Outline(this.tree, this.view, this.choices);
   }
@@ -104,6 +109,7 @@ class Explorer {
       box.face = faceOf(box, outline);
       box.size = sizeOf(box.face, this.measure);
     }
+    if (this.direction === "list") return layOutAsList(boxes);
     const scale = (roomy) => this.camera.scaleToFit(frameOf(layOut(boxes, this.topDown, roomy)));
     const ample = this.element.matches(":fullscreen") ? 1.5 : 1; // Below this scale, size matters more than even spacing.
     return layOut(boxes, this.topDown, boxes.length <= SMALL_TREE && scale(true) >= Math.min(ample, scale(false)));
@@ -114,7 +120,7 @@ class Explorer {
     this.view.positions = new Map(
       this.boxes.filter((box) => !box.more).map(({ node, x, y }) => [node.place, { x, y }]),
     );
-    this.element.dataset.direction = this.topDown ? "down" : "across";
+    this.element.dataset.direction = this.direction;
     this.tooltip.hide();
     this.scene.draw(this.boxes);
     this.mark();

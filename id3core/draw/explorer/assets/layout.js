@@ -2,6 +2,7 @@
 // A branch's label is part of its child's box, so labels cannot overlap.
 
 const LABEL_GAP = 7;
+const INDENT = 30;
 const MAX_BRANCH_WIDTH = 30;
 
 // Each outline lists, level by level, the [low, high] extent of a subtree. Gives offsets that pack them tightly.
@@ -109,6 +110,24 @@ function layOut(boxes, topDown, roomy) {
     );
     box.frame = { left, top, right, bottom };
     routeBranches(box, boxes[0].node.rows, point);
+  }
+  return boxes;
+}
+
+// For a narrow stage: one box under another like the lines of an outline, each with its label above it.
+function layOutAsList(boxes) {
+  let bottom = 0;
+  for (const box of boxes) {
+    const { width, height, labelWidth, labelHeight, toggleWidth } = box.size;
+    const top = box.parent ? bottom + 8 : 0;
+    box.x = INDENT * box.depth;
+    box.y = top + (labelHeight && labelHeight + 2);
+    bottom = box.y + height;
+    box.frame = { left: box.x, top, right: box.x + Math.max(width + toggleWidth, labelWidth), bottom };
+    box.branchWidth = Math.max(1.5, (8 * (box.rows ?? box.node.rows)) / boxes[0].node.rows);
+    if (!box.parent) continue;
+    const [stem, turn] = [box.parent.x + INDENT / 2, top + labelHeight / 2];
+    box.branch = `M${stem} ${box.parent.frame.bottom - 2}V${turn - 10}q0 10 10 10H${box.x + 2}`;
   }
   return boxes;
 }
