@@ -127,19 +127,12 @@ class Tree:
         """(nodes,) What a node's own rows say, which is what pruning goes by: their majority, or their mean."""
         return self.stats.means if isinstance(self.stats, NodeMoments) else self.majorities
 
-    def leaf_losses(self, judged: NodeStats | None = None) -> np.ndarray:
-        """(nodes,) What each node costs as a leaf on the `judged` rows, or on its own: errors, or squared error."""
-        rows = self.stats if judged is None else judged
-        if isinstance(rows, NodeCounts):
-            rows = self.weighted_counts if judged is None else rows.times(self.class_weights)
-        return rows.losses(self.own_answers)
-
     def answer_losses(self, rows: NodeStats) -> np.ndarray:
         """(nodes,) The errors, or the squared error, of each node's own prediction on its share of some rows."""
         return rows.losses(self.answers)
 
     def subtree_losses(self, rows: NodeStats) -> np.ndarray:
-        """(nodes,) The same, of the predictions that those rows get in the end."""
+        """(nodes,) The errors or squared error of the predictions that the rows through each node get in the end."""
         # At a split, only the rows that find no branch are answered there.
         passed_on = rows.losses(self.answers[self.parent]) * self.live
         answered_here = self.answer_losses(rows) * self.live - np.bincount(self.parent[1:], passed_on[1:], len(self))

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from id3core.data.bin_lookup import bin_numbers
 from id3core.data.cells import SECOND
 from id3core.data.columns import Column
 from id3core.data.schema import Field
@@ -55,7 +56,8 @@ class StackedClasses(Marks):
     def record(self, axis: Axis, cells: np.ndarray) -> Record:
         stack_of_class, legend = self._stacks()
         edges, places = axis.bar_edges(), axis.places(cells)
-        bars = edges.searchsorted(places, "right") - 1  # A row that is not shown gets the bar after the last.
+        bars = bin_numbers(places, edges[1:-1]).astype(np.intp)
+        bars[np.isnan(places)] = len(edges) - 1  # after the last, and not drawn
         keys = bars * len(legend) + stack_of_class[self.rows.labels]
         heights = np.bincount(keys, self.rows.weights, len(edges) * len(legend)).reshape(len(edges), -1)[:-1]
         top = float(heights.sum(axis=1).max())

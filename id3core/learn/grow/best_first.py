@@ -7,7 +7,6 @@ from math import inf
 import numpy as np
 
 from id3core.learn.split.criteria import rounded_gains, total_impurities
-from id3core.tree.counts import NodeCounts
 from id3core.tree.tree import Tree
 
 
@@ -37,7 +36,7 @@ def best_first(
 
 def split_gains(tree: Tree, criterion: str) -> np.ndarray:
     """(nodes,) Rows times gain for each node with children."""
-    stats = tree.weighted_counts if isinstance(tree.stats, NodeCounts) else tree.stats
+    stats = tree.weighted_stats
     before = total_impurities(stats, criterion)
     after = np.bincount(tree.parent[1:], before[1:], len(tree))
     return rounded_gains(before - after, stats)

@@ -107,5 +107,5 @@ def errors_without_a_branch(tree: Tree, judged: NodeStats) -> np.ndarray:
 def _weighted(tree: Tree, judged: NodeStats | None) -> NodeStats:
     """The judged rows, or else the tree's own, with any class weights."""
     if judged is None:
-        return tree.weighted_counts if isinstance(tree.stats, NodeCounts) else tree.stats
+        return tree.weighted_stats
     return judged.times(tree.class_weights) if isinstance(judged, NodeCounts) else judged

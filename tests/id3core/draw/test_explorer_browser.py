@@ -228,7 +228,9 @@ def test_a_name_that_is_a_question_gets_no_second_mark(show, tennis):
 
 def test_fractions_of_rows_and_edits_show(show):
     table = pd.DataFrame({"x": ["a", "b"], "y": ["p", "q"], "w": [15.2727, 0.5]})
-    page = show(id3core.train(table, "y", features=["x"], weights="w", edits=[((), "x")]).to_html())
+    page = show(
+        id3core.train(table, "y", features=["x"], weights="w", weight_kind="counts", edits=[((), "x")]).to_html()
+    )
     expect(node(page, 0)).to_contain_text("set by hand")
     expect(node(page, 1)).to_contain_text("15.27 rows")
     bar = node(page, 2).locator(".bar")

@@ -86,6 +86,7 @@ def test_top_levels_and_subtrees_say_what_they_are(model):
     assert "Wind?" not in sunny
 
 
+@pytest.mark.slow
 def test_a_large_tree_is_drawn_to_a_stated_depth():
     model = id3core.train(noise(n_classes=30), "y", post_prune=False)
     drawn = texts(model)
@@ -124,7 +125,7 @@ def test_a_class_that_is_a_number_is_not_taken_for_a_figure():
 
 def test_fractions_of_rows_and_edits_are_drawn():
     table = pd.DataFrame({"x": ["a", "b"], "y": ["p", "q"], "w": [15.2727, 0.5]})
-    drawn = texts(id3core.train(table, "y", features=["x"], weights="w", edits=[((), "x")]))
+    drawn = texts(id3core.train(table, "y", features=["x"], weights="w", weight_kind="counts", edits=[((), "x")]))
     assert {"15.27 rows · 100%", "✎ x?", "✎ marks a node that was set by hand."} <= set(drawn)
 
 

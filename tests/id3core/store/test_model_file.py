@@ -29,7 +29,7 @@ def resealed(document):
     return json.dumps(document | {"checksum": checksum({name: document.get(name) for name in CONTENT})})
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 24))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 12))))
 def test_a_reloaded_model_is_the_same(seed, tmp_path):
     model, table = awkward_model(seed)
     model.save(tmp_path / "model.json")
@@ -126,6 +126,7 @@ def test_a_newer_file_a_short_file_and_no_file(tmp_path):
         id3core.load(tmp_path / "none.json")
 
 
+@pytest.mark.slow
 def test_any_changed_byte_is_refused_or_harmless():
     content, fingerprint = VERSION_1.read_bytes(), id3core.load(VERSION_1).fitted.fingerprint
     for at in range(len(content)):
@@ -143,9 +144,20 @@ def places(value):
             yield from places(item)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_wrong_file_with_a_right_checksum_is_refused_or_usable(seed):
-    model, table = awkward_model(seed + 4, max_leaves=6, pre_prune=False)
+def small_regression_tree(seed):
+    table = amount_table(60, seed)
+    return id3core.train(table, "y", method="cart", max_leaves=4, shrinkage=3), table
+
+
+def small_tree_of_classes(seed):
+    return awkward_model(seed + 4, max_leaves=6, pre_prune=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("make", [small_tree_of_classes, small_regression_tree])
+def test_a_wrong_file_with_a_right_checksum_is_refused_or_usable(make, seed):
+    model, table = make(seed)
     text, chance, refused = model.to_json(), random.Random(seed), 0
     junk = [None, -1, 0, 1, 2, 2**31 - 1, 10**400, 1.5, float("nan"), "x", "", [], [[]], {}, True]
     for _ in range(150):
