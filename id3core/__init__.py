@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from id3core.run.running import Run as Run
     from id3core.run.running import run_plan as run_plan
     from id3core.sklearn import ID3Classifier as ID3Classifier
+    from id3core.sklearn import ID3Regressor as ID3Regressor
     from id3core.teach.class_set import class_set as class_set
     from id3core.teach.exercise import Exercise as Exercise
     from id3core.teach.making import make_exercises as make_exercises
@@ -62,7 +63,7 @@ _NAMES_IN = {
     "imported": ["from_sklearn"],
     "model": ["Model", "load", "train"],
     "run.running": ["Run", "run_plan"],
-    "sklearn": ["ID3Classifier"],
+    "sklearn": ["ID3Classifier", "ID3Regressor"],
     "teach.class_set": ["class_set"],
     "teach.exercise": ["Exercise"],
     "teach.making": ["make_exercises"],
