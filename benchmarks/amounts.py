@@ -85,7 +85,7 @@ def unseen() -> Iterator[Table]:
 
 
 def _scikit_learn(estimator: Any, training: pd.DataFrame, test: pd.DataFrame) -> Answers:
-    known, asked = one_hot(training, test, target="amount")
+    known, asked = one_hot(training, test, fill=True, target="amount")
     estimator.fit(known, training["amount"])
     tree = getattr(estimator, "best_estimator_", estimator)
     return Answers(tree.predict(asked), tree.get_n_leaves())
