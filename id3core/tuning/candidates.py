@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from id3core.data.examples import Examples
 from id3core.settings import SET_BY_METHOD, Settings
+from id3core.settings.switches import without_idle
 from id3core.settings.targets import settings_for
 from id3core.tuning.ways import Changes, free_ways, method_ways, rounded
 
@@ -35,10 +37,15 @@ class SearchSpace:
     keep: Collection[str] = ()
     within_method: bool = False
     ranking: bool = False
+    most_leaves: float = inf  # that the winner may have in the folds. Unlike `max_leaves`, it does not shape growth
 
     def candidates(self) -> list[Candidate]:
         steps = self._sizes() if self.ranking else self._prunings()
         return self.crossed(self.ways(), [step | shrinkage for shrinkage in self._shrinkages() for step in steps])
+
+    def settings_of(self, candidate: Candidate) -> Settings:
+        """As they are trained with."""
+        return without_idle(candidate.settings.but(cutoff=self.settings.cutoff))
 
     def ways(self) -> list[Changes]:
         if self.within_method:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from id3core.settings import Settings
 from id3core.settings.switches import without_idle
 from id3core.settings.targets import settings_for
 from id3core.tuning.candidates import Candidate, SearchSpace
-from id3core.tuning.ways import SLIDE_LEAVES, Changes
+from id3core.tuning.ways import PAGE_LEAVES, SLIDE_LEAVES, Changes
 
 MOST_ROWS = 25_000  # a larger table is searched on a sample
 # The error that a tree must save to be worth twice the leaves.
@@ -75,15 +75,16 @@ def is_candidate(settings: Settings, table: pd.DataFrame, target: Any, start: Se
     if settings.method != "id3" or settings.prune_rule != "cost-complexity":  # which spares reading a large table
         return False
     space = space_of(table, target, start, (), None, within_method=False)
-    return without_idle(settings.but(cutoff=None)) in [without_idle(one.settings) for one in space.candidates()]
+    return without_idle(settings) in map(space.settings_of, space.candidates())
 
 
 def search(space: SearchSpace, candidates: list[Candidate], validation: Any, progress: Progress | None) -> Search:
     seed = space.settings.seed
     sample = sample_of(space.examples, MOST_ROWS, seed)
-    # A leaf's best price depends on the number of rows, so a sample's winners are judged again on all of them.
+    # More rows bear a larger tree, so where size is open a sample's winners are judged again on all of them.
     is_priced = len({candidate.settings.leaf_price for candidate in candidates}) > 1
-    again = len(sample) < len(space.examples) and is_priced and candidates[0].settings.lookahead == 1
+    is_small = min(space.most_leaves, space.settings.max_leaves or inf) <= PAGE_LEAVES
+    again = len(sample) < len(space.examples) and is_priced and not is_small
     steps = parts_of(progress, [1, again])
 
     sample, folds = inner_folds(sample, seed, _most_folds(sample, candidates))
@@ -127,13 +128,14 @@ def _judged(
     n_tested = independent_rows(examples, np.concatenate([test for _, test in folds]), worth)
     # Roughly, both for a share of wrong answers and for a share of the squared error.
     standard_error = max(sqrt(errors.min() / n_tested), 1 / n_tested)
+    errors[leaves > max(space.most_leaves, leaves.min())] = inf
     most_accurate = _best_for_size(errors, leaves, _charge(space, standard_error))
 
     # Beyond noise, the small tree may neither lose half the lead over guessing nor double the error.
     lead = trials.guessing_error - errors.min()
     slack = max(standard_error, min(MOST_GIVEN_UP, lead / 2, errors.min()))
     is_as_good = errors <= max(errors.min() + slack, errors[most_accurate])
-    smallest = _best_for_size(np.where(is_as_good, errors, np.inf), leaves, SMALL_DOUBLING)
+    smallest = _best_for_size(np.where(is_as_good, errors, inf), leaves, SMALL_DOUBLING)
     return Search(candidates, trials, examples, most_accurate, smallest)
 
 

@@ -16,7 +16,7 @@ from id3core.progress import Progress, parts_of
 from id3core.settings import AUTO, Settings
 from id3core.settings.documenting import takes_settings
 from id3core.settings.keywords import Keywords
-from id3core.settings.switches import idle_notes, without_idle
+from id3core.settings.switches import idle_notes
 from id3core.tuning.candidates import PREFERENCES
 from id3core.tuning.search import search, space_of, structured
 from id3core.tuning.ways import why_left_out
@@ -98,4 +98,4 @@ def best_settings(
     space = space_of(table, target, settings, keep, validation, within_method=within_method, ranking=ranking)
     found = search(space, space.candidates(), validation, progress)
     winner = found.candidates[found.smallest if prefer == "size" else found.most_accurate]
-    return without_idle(settings.but(**winner.changes))
+    return space.settings_of(winner)

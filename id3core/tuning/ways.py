@@ -36,7 +36,10 @@ def method_ways(examples: Examples, settings: Settings, keep: Collection[str]) -
     ways: list[Changes] = [{}] if is_idle else [{control: value} for value in values]
     if settings.category_splits != "each" or {"features", "exclude"}.intersection(keep):
         return ways
-    return ways + [way | {"exclude": (*settings.exclude, *names)} for names in _to_leave_out(examples) for way in ways]
+    many_valued = _many_valued(examples)
+    without_all = [way | {"exclude": (*settings.exclude, *many_valued)} for way in ways]
+    without_widest = ways[0] | {"exclude": (*settings.exclude, *many_valued[:1])}
+    return [*ways, without_widest, *without_all] if many_valued else ways
 
 
 def free_ways(examples: Examples, settings: Settings, ranking: bool) -> list[Changes]:
@@ -65,13 +68,11 @@ def why_left_out(table: pd.DataFrame, names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def _to_leave_out(examples: Examples) -> list[list[str]]:
-    """The category with the most values alone, and then all that have many."""
+def _many_valued(examples: Examples) -> list[str]:
+    """The categories with few rows for each value, those with the most values first. One column is always spared."""
     most_values = max(MANY_VALUES, len(examples) / ENOUGH_ROWS_A_VALUE)
     widest_first = sorted(examples.features, key=lambda feature: -len(feature.values))
-    names = [feature.name for feature in widest_first if len(feature.values) > most_values]
-    counts = sorted({1, len(names)})
-    return [names[:count] for count in counts if names and count < len(examples.features)]
+    return [feature.name for feature in widest_first[:-1] if len(feature.values) > most_values]
 
 
 def _with_a_branch_each(examples: Examples) -> Changes:

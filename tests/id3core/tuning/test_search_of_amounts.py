@@ -91,3 +91,13 @@ def test_how_sure_sets_the_forests_typical_error_beside_the_trees():
     found = stability(model, table, test, resamples=30)
     assert 0 < found.nodes["share"][0] < 1 and found.nodes["rivals"][0]
     assert 0.3 < found.forest.forest < 0.38 < found.forest.tree == score(model, test).rmse
+
+
+def test_a_first_tree_fits_a_page_where_the_best_tree_does_not():
+    table = sloping(2000, 0).assign(y=lambda rows: rows[[*"abcd"]].sum(axis=1))
+    first = train(table, "y", **first_settings(table, "y", Settings()).changed())
+    assert 10 < first.n_leaves < 60 < tune(table, "y", method="id3").n_leaves
+
+
+def test_a_leaf_price_that_is_given_is_kept():
+    assert tune(stepped(), "y", method="id3", leaf_price=0.001).settings.leaf_price == 0.001
