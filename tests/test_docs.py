@@ -1,4 +1,4 @@
-"""The examples in the README and the docs run, and their links lead somewhere. Those of version 0.1 still run."""
+"""The examples in the README and the docs run, and their links lead somewhere. Those of each release still run."""
 
 import re
 import shlex
@@ -38,15 +38,19 @@ def test_the_commands_run():
     assert set(statuses.values()) == {0}, statuses
 
 
-@pytest.mark.parametrize("program", sorted(RELEASED.glob("*.py.txt")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "program", sorted(RELEASED.glob("*/*.py.txt")), ids=lambda path: f"{path.parent.name}-{path.name}"
+)
 def test_the_released_examples_run_unchanged(program):
     exec(program.read_text(encoding="utf-8"), {})
-    if program.name.startswith("library"):
+    if program == RELEASED / "0.1.0" / "library.py.txt":
         assert all(map(Path.exists, map(Path, ["scored.csv", "model.json", "tree.sql", "report.html", "tree.png"])))
 
 
-def test_the_released_commands_run_unchanged():
-    statuses = exit_statuses((RELEASED / "commands.txt").read_text(encoding="utf-8"))
+@pytest.mark.slow
+@pytest.mark.parametrize("release", sorted(RELEASED.iterdir()), ids=lambda folder: folder.name)
+def test_the_released_commands_run_unchanged(release):
+    statuses = exit_statuses((release / "commands.txt").read_text(encoding="utf-8"))
     assert set(statuses.values()) == {0}, statuses
     assert Path("rules.csv").read_text(encoding="utf-8-sig").startswith("rule,if,then")
     assert Path("scored.csv").read_text(encoding="utf-8-sig").split("\n")[0].endswith(",rule,fallback,reason")
