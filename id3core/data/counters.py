@@ -83,8 +83,10 @@ def why_numbering(
     if not is_dense or (_names_an_amount(name) and not is_named):
         return None
     for steps in _steps(numbers, index):
-        by_one, n_restarts = (steps == 1).mean() >= 0.5, np.count_nonzero(~(steps > 0))
-        if from_one and not n_restarts and (n_rows >= MANY_ROWS or (by_one and first and others >= 2)):
+        by_one = (steps == 1).mean() >= 0.5
+        n_restarts = np.count_nonzero(~(steps > 0))
+        stands_as_a_counter = by_one and first and others >= 2
+        if from_one and not n_restarts and (n_rows >= MANY_ROWS or stands_as_a_counter):
             return "It only numbers the rows."
         long_runs = not n_restarts or len(steps) >= SHORTEST_RUN * (n_restarts + 1) - 1
         if first and by_one and long_runs and (is_named or skill_in_bins(numbers, labels()) <= 0):

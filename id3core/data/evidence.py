@@ -24,11 +24,15 @@ def skill(codes: np.ndarray, labels: np.ndarray, copies: np.ndarray | None = Non
     pair_of_row, pairs = pd.factorize(codes * len(classes) + labels)
     counts = np.bincount(pair_of_row, copies).astype(float)
     code, label = np.divmod(pairs, len(classes))
-    size, squares, expected = (np.bincount(code, counts * factor) for factor in (1, counts, shares[label]))
-    size, squares, expected, purity = size[size > 0], squares[size > 0], expected[size > 0], shares @ shares
+    is_used = np.bincount(code) > 0
+    size = np.bincount(code, counts)[is_used]
+    squares = np.bincount(code, counts**2)[is_used]
+    expected = np.bincount(code, counts * shares[label])[is_used]
+    purity = shares @ shares
     # The squared errors of all the rows with one code, in closed form.
     errors = ((size + 1) ** 2 + purity) / size - ((size + 2) * squares + 2 * expected) / size**2
-    return round(float(1 - errors.sum() / (classes.sum() * (1 - purity))), 9)
+    errors_of_guessing = classes.sum() * (1 - purity)
+    return round(float(1 - errors.sum() / errors_of_guessing), 9)
 
 
 def skill_in_bins(numbers: np.ndarray, labels: np.ndarray) -> float:

@@ -1,7 +1,7 @@
-"""Columns that spoil a tree.
+"""Screening the columns: identifiers, counters and the like are left out before a tree is grown.
 
 A column with very many values has the highest information gain of all, even when it predicts nothing, so ID3 must not
-be offered one. The classes count as evidence here, so these functions take training rows only.
+be offered one. The target counts as evidence here, so these functions take training rows only.
 """
 
 from collections.abc import Callable, Hashable
@@ -22,6 +22,7 @@ from id3core.data.target import outcome_codes
 FEW_VALUES = 20  # a category with no more is never judged by the classes: it may matter only beside another column
 FEWEST_ROWS = 4
 SAMPLE_ROWS = 300
+WORDS_IN_FREE_TEXT = 6
 
 
 def left_out(table: pd.DataFrame, target: Hashable | None, weights: np.ndarray | None = None) -> dict[Hashable, str]:
@@ -87,12 +88,15 @@ def _why_too_many(
     """`leads` says that it stands before several other features, where a name for each row would."""
     codes = factorize(column)[0]
     sizes = np.bincount(codes + np.intp(1))[1:]
-    n_known, n_values, n_alone = int(sizes.sum()), np.count_nonzero(sizes), np.count_nonzero(sizes == 1)
+    n_known = int(sizes.sum())
+    n_values = np.count_nonzero(sizes)
+    n_alone = np.count_nonzero(sizes == 1)
     figures = f"{n_values:,} different values in {n_known:,} rows"
     # Among few rows a real category can have nearly as many values as rows.
     fewest_rows = FEWEST_ROWS if leads else 6
     if n_alone == n_known >= fewest_rows or (n_known >= FEW_VALUES and n_alone > n_known / 2):
-        if np.mean([len(str(cell).split()) for cell in column.iloc[np.flatnonzero(codes >= 0)[:200]]]) >= 6:
+        some_cells = column.iloc[np.flatnonzero(codes >= 0)[:200]]
+        if np.mean([len(str(cell).split()) for cell in some_cells]) >= WORDS_IN_FREE_TEXT:
             return f"It is free text, with {figures}."
         if n_alone == n_known:
             return "It is an identifier: every row has a different value."

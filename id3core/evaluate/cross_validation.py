@@ -1,6 +1,7 @@
 """A figure measured on every row, each by a tree that never saw it."""
 
 from dataclasses import dataclass, field
+from math import sqrt
 from numbers import Integral
 from typing import Any, Unpack
 
@@ -16,7 +17,7 @@ from id3core.data.spoilers import depends_on_classes
 from id3core.data.target import check_is_a_name
 from id3core.errors import DataError, warn
 from id3core.evaluate.given_folds import given_folds, takes_groups
-from id3core.evaluate.metrics import AmountScore, ClassScore
+from id3core.evaluate.metrics import SCORES
 from id3core.evaluate.notes import class_list, left_out_notes, notes_on_idle
 from id3core.evaluate.trials import Trials, run_trials
 from id3core.learn.fit import check_validation
@@ -38,13 +39,12 @@ class CrossValidation:
     leaves: float  # this and `nodes` are means over the folds' trees
     nodes: float
     notes: tuple[str, ...]
-    own_figures: dict[str, Any] = field(repr=False)  # under the names that suit the kind of target
+    own_figures: dict[str, Any] = field(repr=False, compare=False)  # under the names that suit the kind of target
 
     def figures(self) -> dict[str, Any]:
         """As plain values."""
-        return self.own_figures | {
-            name: getattr(self, name) for name in ("spread", "baseline", "leaves", "nodes", "notes")
-        }
+        shared = ("spread", "baseline", "leaves", "nodes", "notes")
+        return self.own_figures | {name: getattr(self, name) for name in shared}
 
     def __getattr__(self, name: str) -> Any:
         own = vars(self).get("own_figures", {})
@@ -125,23 +125,31 @@ def _marked(table: Any, target: Any, settings: Settings, folds: Any, group: Aske
 
 
 def _result(examples: Examples, folds: list[Fold], trials: Trials, notes: tuple[str, ...]) -> CrossValidation:
-    guessing = sum(_guessing_loss(examples, train, test) for train, test in folds)
-    losses = np.append(trials.losses[:, 0], [trials.losses[:, 0].sum(), guessing])
-    tested = np.append(trials.tested, [trials.tested.sum()] * 2)
     is_amount = examples.target_kind == "amount"
-    *by_fold, headline, baseline = (np.sqrt(losses / tested) if is_amount else (tested - losses) / tested).tolist()
+
+    def figure(loss: float, tested: float) -> float:
+        return float(sqrt(loss / tested) if is_amount else (tested - loss) / tested)
+
+    losses = trials.losses[:, 0]
+    by_fold = tuple(map(figure, losses, trials.tested))
+    headline = figure(losses.sum(), trials.tested.sum())
+    guessing = sum(_guessing_loss(examples, train, test) for train, test in folds)
+    own_figures: dict[str, Any] = {"accuracy": headline, "fold_accuracies": by_fold}
     if is_amount:
-        rows = np.concatenate([test for _, test in folds])
-        unexplained = losses[-2] / (_guessing_loss(examples, rows, rows) or 1)
-        measure, own = (
-            AmountScore.measure,
-            {"rmse": headline, "r2": float(1 - unexplained), "fold_rmses": tuple(by_fold)},
-        )
-    else:
-        measure, own = ClassScore.measure, {"accuracy": headline, "fold_accuracies": tuple(by_fold)}
-    spread = float(np.std(by_fold, ddof=min(len(by_fold) - 1, 1)))
-    leaves, nodes = float(trials.leaves.mean()), float(trials.nodes.mean())
-    return CrossValidation(measure, headline, spread, tuple(by_fold), baseline, leaves, nodes, notes, own)
+        tested = np.concatenate([test for _, test in folds])
+        unexplained = losses.sum() / (_guessing_loss(examples, tested, tested) or 1)
+        own_figures = {"rmse": headline, "r2": float(1 - unexplained), "fold_rmses": by_fold}
+    return CrossValidation(
+        measure=SCORES[examples.target_kind].measure,
+        headline=headline,
+        spread=float(np.std(by_fold, ddof=min(len(by_fold) - 1, 1))),
+        fold_figures=by_fold,
+        baseline=figure(guessing, trials.tested.sum()),
+        leaves=float(trials.leaves.mean()),
+        nodes=float(trials.nodes.mean()),
+        notes=notes,
+        own_figures=own_figures,
+    )
 
 
 def _made_folds(examples: Examples, n_folds: int, seed: int) -> tuple[Examples, list[Fold]]:

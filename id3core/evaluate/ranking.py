@@ -43,7 +43,9 @@ def gains(fitted: FittedTree, positive: Value | None = None) -> pd.DataFrame:
 
 def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarray) -> pd.DataFrame:
     """A row for each node at which some rows stop. `rows` and `cases` have an amount for every node."""
-    tree, nodes, probability = fitted.tree, np.flatnonzero(rows), fitted.tree.share_of(number)
+    tree = fitted.tree
+    probability = tree.share_of(number)
+    nodes = np.flatnonzero(rows)
     nodes = nodes[best_first(tree, probability, nodes)]
     table = pd.DataFrame(
         {
@@ -54,10 +56,13 @@ def segments(fitted: FittedTree, number: int, rows: np.ndarray, cases: np.ndarra
             "cases": cases[nodes],
         }
     )
-    rate, running = table["cases"] / table["rows"], table[["rows", "cases"]].cumsum()
+    running = table[["rows", "cases"]].cumsum()
     whole = running.iloc[-1].replace(0, np.nan)
-    shares = {"share of rows": running["rows"] / whole["rows"], "share found": running["cases"] / whole["cases"]}
-    return table.assign(rate=rate, lift=rate / (whole["cases"] / whole["rows"]), **shares)
+    table["rate"] = table["cases"] / table["rows"]
+    table["lift"] = table["rate"] / (whole["cases"] / whole["rows"])
+    table["share of rows"] = running["rows"] / whole["rows"]
+    table["share found"] = running["cases"] / whole["cases"]
+    return table
 
 
 def standings(fitted: FittedTree) -> np.ndarray:
@@ -67,8 +72,9 @@ def standings(fitted: FittedTree) -> np.ndarray:
 
 def best_first(tree: Tree, probability: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     """The order of some nodes, from the model alone: by each node's `probability`, and then by its training rows."""
-    rank = np.lexsort((-tree.stats.totals, -probability)).argsort().astype(np.min_scalar_type(len(tree)))
-    return rank[nodes].argsort(kind="stable")  # small integers sort several times as fast
+    in_order = np.lexsort((-tree.stats.totals, -probability))
+    ranks = in_order.argsort().astype(np.min_scalar_type(len(tree)))  # small integers sort several times as fast
+    return ranks[nodes].argsort(kind="stable")
 
 
 def found_in_top(segments: pd.DataFrame, share: float) -> float:
@@ -79,7 +85,8 @@ def found_in_top(segments: pd.DataFrame, share: float) -> float:
 def roc_points(segments: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shares of the other rows and of the cases that are picked at each threshold, and the thresholds."""
     steps = segments.groupby("probability", sort=False)[["rows", "cases"]].sum()
-    false, true = (np.append(0, picked.cumsum()) for picked in (steps["rows"] - steps["cases"], steps["cases"]))
+    false = np.append(0, (steps["rows"] - steps["cases"]).cumsum())
+    true = np.append(0, steps["cases"].cumsum())
     return false / false[-1], true / true[-1], np.append(np.inf, steps.index)
 
 
@@ -119,7 +126,12 @@ class Outcomes:
 def outcomes(segments: pd.DataFrame, picked: np.ndarray) -> Outcomes:
     cases = segments["cases"].to_numpy()
     others = segments["rows"].to_numpy() - cases
-    return Outcomes(*(part.sum().item() for part in (cases[picked], cases[~picked], others[picked], others[~picked])))
+    return Outcomes(
+        found=cases[picked].sum().item(),
+        missed=cases[~picked].sum().item(),
+        false_alarms=others[picked].sum().item(),
+        rightly_passed=others[~picked].sum().item(),
+    )
 
 
 def cutoff_from_costs(fitted: FittedTree, miss: float, false_alarm: float, positive: Value | None = None) -> float:

@@ -37,7 +37,13 @@ class RunFacts:
             return cls()
         try:
             structure = Structure.from_record(facts["structure"])
-            doubts = tuple(Doubt(**doubt) for doubt in facts["doubts"])
+            doubts = tuple(_doubt(**doubt) for doubt in facts["doubts"])
             return cls(structure, str(facts["finding"]), doubts, str(facts["tested"]), tuple(facts["trained_on"]))
         except (TypeError, KeyError, AttributeError) as error:
             raise DataError("The model's record of its run is damaged. Train again, and save the model.") from error
+
+
+def _doubt(reason: Any, column: Any, voids_test: Any) -> Doubt:
+    if not (reason and isinstance(reason, str) and isinstance(column, str | None)):
+        raise TypeError("A doubt has words, and may name a column.")
+    return Doubt(reason, column, bool(voids_test))

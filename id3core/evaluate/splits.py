@@ -14,6 +14,7 @@ from id3core.data.splitting import dealing
 from id3core.data.splitting.finding import with_structure
 from id3core.data.splitting.folds import table_positions
 from id3core.data.splitting.structure import Asked, Structure, structure_of
+from id3core.data.target import check_target
 from id3core.errors import DataError
 from id3core.evaluate.notes import class_list, unlabelled_note
 from id3core.settings import AUTO, Settings
@@ -66,7 +67,8 @@ def holdout(
         "class" or "amount", where the target could be either.
     """
     settings = Settings(seed=seed, weights=weights, target_kind=target_kind)
-    return _as_asked(holdout_of, table, target, settings, group, order, test_share)
+    table = _marked_if_need_be(table, target, settings, group, order)
+    return _with_finding(holdout_of(table, target, settings, test_share))
 
 
 @names_our_words
@@ -77,15 +79,19 @@ def balanced_split(
 
     `group` and `order` are as for `holdout`. Rows that are tied are first held out, and then each side is balanced.
     """
-    return _as_asked(balanced_split_of, table, target, Settings(seed=seed), group, order)
+    settings = Settings(seed=seed)
+    table = _marked_if_need_be(table, target, settings, group, order)
+    return _with_finding(balanced_split_of(table, target, settings))
 
 
-def _as_asked(make: Any, table: Any, target: Any, settings: Settings, group: Asked, order: Asked, *more: Any) -> Split:
-    """The parts of an ordinary table get no mark. Those of any other say what was found."""
+def _marked_if_need_be(table: Any, target: Any, settings: Settings, group: Asked, order: Asked) -> pd.DataFrame:
+    """An ordinary table's parts keep their attrs as they are."""
     marked = with_structure(table, target, settings, group, order)
-    structure = structure_of(marked)
-    split = make(marked if structure != Structure() else as_frame(table), target, settings, *more)
-    return replace(split, notes=(structure.sentence, *split.notes)) if structure else split
+    return as_frame(table) if structure_of(marked) == Structure() else marked
+
+
+def _with_finding(split: Split) -> Split:
+    return replace(split, notes=(split.structure.sentence, *split.notes)) if split.structure else split
 
 
 def holdout_of(table: pd.DataFrame, target: Any, settings: Settings, test_share: float) -> Split:
@@ -98,6 +104,8 @@ def holdout_of(table: pd.DataFrame, target: Any, settings: Settings, test_share:
         return _split_cases(table, examples, str(settings.weights), examples.weights - tested, tested)
     is_tested = dealing.held_out(examples, test_share, settings.seed)
     if not is_tested.any():
+        if examples.classes:  # a date or an identifier as the target has a better explanation
+            check_target(table.iloc[:, examples.schema.layout.index(str(target))])
         raise DataError(
             f"{_why_none_is_spare(examples)}, so none can be held out for testing. "
             "Add rows, choose another target, or test on the training rows."

@@ -11,7 +11,7 @@ from id3core.data.frames import as_frame, without_attrs
 from id3core.data.matching import find_columns
 from id3core.data.splitting.copies import are_counts, find_copies
 from id3core.data.splitting.glance import Glance, glance_at
-from id3core.data.splitting.groups import find_group
+from id3core.data.splitting.groups import find_fingerprint, find_group
 from id3core.data.splitting.order import find_order, wanders_by_row
 from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
 from id3core.data.target import check_is_a_name
@@ -36,7 +36,7 @@ def with_structure(
 def likeliest_group(table: pd.DataFrame, target: str) -> tuple[str, ...]:
     """For a user who says that there are groups: those that are found, or else the likeliest codes that repeat."""
     glance = _glance(table, target)
-    if found := find_group(glance):
+    if found := find_group(glance) or find_fingerprint(glance):
         return found
     repeating = [column for column in glance.columns if column.could_be_codes and column.share_repeated]
     if not repeating:
@@ -94,6 +94,8 @@ def _structure(
         return Structure(order=name)
     if copies := find_copies(glance, features):
         return Structure(copies=copies)
+    if group == AUTO and (names := find_fingerprint(glance)):
+        return Structure(group=names, is_measured=True)
     return Structure(is_undated_series=order == AUTO and wanders_by_row(glance))
 
 

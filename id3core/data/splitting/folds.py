@@ -40,6 +40,7 @@ def inner_folds(examples: Examples, seed: int, most: int = 10) -> tuple[Examples
     """Folds for comparing settings. A large table needs fewer for a steady figure."""
     if len(examples) < 2:
         raise DataError("Comparing settings needs at least two rows with a target. Add rows.")
+    examples = replace(examples, ties=examples.ties.divisible())
     examples, folds = folds_of(examples, min(most, 10 if len(examples) <= 500 else 5), seed)
     if examples.ties.times is not None:
         folds.reverse()  # the latest are most like what is to come
@@ -52,6 +53,7 @@ def one_fold(examples: Examples, seed: int) -> tuple[Examples, list[Fold]]:
     if has_counts(examples):
         examples, folds = folds_of(examples, round(1 / share), seed)
         return examples, folds[:1]
+    examples = replace(examples, ties=examples.ties.divisible())
     is_tested = dealing.held_out(examples, share, seed)
     return examples, [(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))]
 

@@ -13,10 +13,11 @@ from id3core.data.splitting.order import names_a_time
 
 FEWEST_GROUPS, FEWEST_IN_A_PANEL, FEWEST_SUBJECTS = 15, 10, 5
 LEAST_REPEATED, MOST_REPEATED = 0.1, 0.75  # of the rows, that share their group: with a telling name, and without
+NEARLY_ALL_REPEATED = 0.9  # in a measurement
 MOST_IN_ONE = 0.3  # of the rows. A value with more is a category, or stands for "none"
 MOST_PAIRS = 1000
 CONSTANT, ALIKE = 0.95, 0.6  # of a column within groups, where 0 is chance and 1 is always
-CLEAR_SHARE = 0.05  # of the target's variation
+CLEAR_SHARE, FINGERPRINT_SHARE = 0.05, 0.6  # of the target's variation
 
 SUBJECTS = {"subject", "subj", "patient", "person", "participant", "respondent", "individual", "customer", "client"}
 SUBJECTS |= {"user", "student", "pupil", "child", "employee", "speaker", "pid", "sid", "uid"}
@@ -56,6 +57,14 @@ class Candidate:
             return False
         are_copies = self.n_constant == len(self.others)
         return not are_copies and (self.shares_target or (self.lie_together and self.n_constant >= 2))
+
+    @property
+    def is_fingerprint(self) -> bool:
+        """Whether a measurement tells people apart, as an exact age does once their names have been removed."""
+        if self.explained < FINGERPRINT_SHARE:
+            return False
+        in_bins = explained_share(bands(self.column.numbers, 8), self.glance.outcomes)
+        return self.explained > 2 * in_bins and (self.n_alike > 0 or self.lie_together)
 
     @property
     def rank(self) -> tuple[float, ...]:
@@ -147,6 +156,14 @@ def find_group(glance: Glance) -> tuple[str, ...]:
     candidates = [_candidate(glance, column) for column in glance.columns if _repeats_codes(glance, column)]
     groups = [candidate for candidate in candidates if candidate.is_group]
     return max(groups, key=lambda candidate: candidate.rank).names if groups else ()
+
+
+def find_fingerprint(glance: Glance) -> tuple[str, ...]:
+    """A measurement that is the same in all of a person's rows, in a table that does not name its people."""
+    numbers = [column for column in glance.columns if column.kind == "number" and column.n_values >= 2 * FEWEST_GROUPS]
+    repeating = [Candidate(glance, column) for column in numbers if column.share_repeated >= NEARLY_ALL_REPEATED]
+    found = [candidate for candidate in repeating if candidate.is_fingerprint]
+    return max(found, key=lambda candidate: candidate.explained).names if found else ()
 
 
 def names_a_subject(name: str) -> bool:

@@ -24,6 +24,7 @@ class Structure:
     order: str | None = None  # the column that says when
     copies: tuple[str, ...] = ()  # the columns in which copies of a row agree
     counts: bool = False  # whether each row is a cell of a cross-table, and its weight the number of cases
+    is_measured: bool = False  # whether the group is only known by a measurement, which stays a feature
     is_undated_series: bool = False  # whether the rows seem to run in time, though no column says so
     is_given: bool = False  # whether the user said what the new rows will be
 
@@ -33,7 +34,7 @@ class Structure:
     @property
     def left_out(self) -> tuple[str, ...]:
         """The column that names a group. A new group's name means nothing to a tree."""
-        return self.group[-1:]
+        return () if self.is_measured else self.group[-1:]
 
     @property
     def reasons(self) -> dict[str, str]:
@@ -77,7 +78,10 @@ class Structure:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
-        return cls(**{name: frozen(value) for name, value in record.items()})
+        structure = cls(**{name: frozen(value) for name, value in record.items()})
+        if not all(isinstance(name, str) for name in structure.columns):
+            raise TypeError("Columns are named by text.")
+        return structure
 
 
 def marked(table: pd.DataFrame, structure: Structure) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The third of the training rows that reduced-error pruning holds back from growth."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ def thirds(examples: Examples, seed: int, row_hashes: Callable[[np.random.Genera
 
     `row_hashes` shuffles rows that are not tied by what they hold, so that their order in the table does not matter.
     """
+    examples = replace(examples, ties=examples.ties.divisible())
     if examples.ties.groups is None and examples.ties.times is None:
         return _every_third(examples, row_hashes(np.random.default_rng(seed)))
     is_held = held_out(examples, 1 / 3, seed)

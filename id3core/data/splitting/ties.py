@@ -1,6 +1,7 @@
 """A table's structure, row by row."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -26,6 +27,11 @@ class Ties:
     def take(self, rows: np.ndarray) -> Self:
         groups = None if self.groups is None else self.groups[rows]
         times = None if self.times is None else self.times[rows]
+        return type(self)(groups, times, self.counts)
+
+    def divisible(self) -> Self:
+        """Without a tie that binds all the rows, as when those left for training are all of one year."""
+        groups, times = (None if tie is None or (tie == tie[0]).all() else tie for tie in (self.groups, self.times))
         return type(self)(groups, times, self.counts)
 
     def clusters(self, n_stretches: int) -> np.ndarray | None:
@@ -70,8 +76,9 @@ def row_hashes(columns: Sequence[pd.Series]) -> np.ndarray:
     hashes = np.zeros(len(columns[0]), np.uint64)
     for cells in columns:
         is_plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iufb"
-        keys = cells.to_numpy() + 0 if is_plain else to_codes(cells)[0]  # adding 0 turns -0.0 into 0.0
-        hashes = hashes * ODD + pd.util.hash_array(keys)
+        with suppress(DataError):  # nested values, which no tree can ask about
+            keys = cells.to_numpy() + 0 if is_plain else to_codes(cells)[0]  # adding 0 turns -0.0 into 0.0
+            hashes = hashes * ODD + pd.util.hash_array(keys)
     return hashes
 
 

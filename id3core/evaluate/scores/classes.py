@@ -146,10 +146,8 @@ class ClassScore(Score):
         names = [*classes, *(new_classes[code] for code in used)]
         actual = self.actual.astype(np.intp)
         actual[actual == NEW_LABEL] = len(classes) + new_codes
-        cells, weights = (
-            actual * len(classes) + self.predicted,
-            None if self.weights is None else self.weights[labelled],
-        )
+        cells = actual * len(classes) + self.predicted
+        weights = None if self.weights is None else self.weights[labelled]
         counts = np.bincount(cells[labelled], weights, len(names) * len(classes))
         index, columns = pd.Index(names, name="actual"), pd.Index(classes, name="predicted")
         return pd.DataFrame(counts.reshape(len(names), -1), index=index, columns=columns)
@@ -223,7 +221,8 @@ class ClassScore(Score):
     def _own_notes(self) -> list[str]:
         table, notes = self.per_class, []
         names, is_new = table.index.tolist(), np.arange(len(table)) >= len(self.fitted.classes)
-        if (missed := ((table["predicted"] == 0) & (table["rows"] > 0)).to_numpy() & ~is_new).any():
+        missed = ((table["predicted"] == 0) & (table["rows"] > 0)).to_numpy() & ~is_new
+        if missed.any():
             notes.append(f"The tree never predicts {class_list(names, missed)} for these rows.")
         if is_new.any():
             notes.append(

@@ -43,6 +43,13 @@ def test_the_same_people_in_two_sessions_are_one_group():
     assert found_in(table).group == ("id",)
 
 
+def test_people_are_told_by_a_measurement_once_their_numbers_are_removed():
+    for table in (visits(), shuffled(visits(seed=1))):
+        train_rows, test_rows = holdout(table.drop(columns="patient"), "y")
+        assert set(table["patient"][train_rows.index]).isdisjoint(table["patient"][test_rows.index])
+        assert "height" in train(train_rows, "y").fitted.schema.features
+
+
 def test_ties_are_found_in_a_sample_of_a_large_table():
     assert found_in(shuffled(visits(n_people=20_000, n_visits=3))).group == ("patient",)
     assert found_in(copied(n_rows=30_000, times=2)).copies

@@ -226,3 +226,10 @@ def test_a_column_of_many_values_does_not_spoil_the_first_tree():
     run, without = (run_plan(Plan("y", tune="first"), rows) for rows in (table, table[["age", "y"]]))
     assert run.model.settings.exclude == ("model",)
     assert run.score.accuracy == without.score.accuracy
+
+
+@pytest.mark.parametrize("tie", ["group", "order"])
+def test_one_year_or_one_shop_is_enough_to_train_on(tie):
+    table = ordinary(n_rows=200).assign(half=np.arange(200) // 100)
+    for plan in (Plan("y", tune="first"), Plan("y", Settings(prune_rule="reduced-error"))):
+        assert run_plan(plan.but(**{tie: "half"}), table).parts.train["half"].nunique() == 1

@@ -71,3 +71,10 @@ def test_a_small_tree_does_not_overfit_however_much_worse_its_test_rows_are():
     )
     assert small.on_training.accuracy - small.on_test.accuracy > 0.08
     assert (small.verdict.kind, large.verdict.kind) == ("sound", "overfits")
+
+
+def test_a_tree_from_a_search_for_ranking_is_not_offered_that_search():
+    table = table_with((0.1, 0.1), 600)
+    searched = run_plan(Plan("y", Settings(extra_rows=0), tune="ranking", keep=["extra_rows"]), table)
+    again = run_plan(searched.settled, table).verdict
+    assert again.kind != "sound" and again.better is None
