@@ -45,12 +45,14 @@ def show() -> None:
     with bar:
         with st.container(key="title"):
             headline.show_title(visit)
-        classroom.show_way_in()
+        with st.container(key="way-to-classroom", width="content"):
+            classroom.show_way_in()
         top_bar.show(visit)
         browser_tab.connect(visit)
     if visit.shown:
         with figures:
             headline.show(visit, visit.shown)
+            headline.show_finding(visit, visit.shown)
     with st.sidebar:
         sidebar.show(visit)
     tabs.show(visit)

@@ -25,14 +25,14 @@ SAMPLES = {
     "churn": Sample(
         "Churn (synthetic)",
         "churn",
-        "Generated, noisy customers. The full tree overfits: switch on pruning and compare.",
+        "The full tree overfits: switch on pruning and compare.",
         {"post_prune": False},
     ),
     "homes": Sample(
-        "Home prices (synthetic)",
+        "Homes (synthetic)",
         "price",
-        "Generated homes. The target is an amount, so this is a regression tree.",
-        {"method": "cart", "post_prune": True},
+        "The target is an amount, so this is a regression tree.",
+        {"method": "cart", "post_prune": True, "cut_at": "round"},
     ),
 }
 FIRST_SAMPLE = "penguins"

@@ -34,7 +34,7 @@ def show(visit: Visit) -> None:
             format_func=lambda sample: SAMPLES[sample].title,
             placeholder="Samples",
             label_visibility="collapsed",
-            width=150,
+            width=165,
         )
 
 

@@ -17,6 +17,14 @@ PATIENCE = 1000 * int(os.environ.get("ID3_TEST_PATIENCE", 90))  # seconds for an
 expect.set_options(timeout=PATIENCE)
 
 _WATCH_TRAFFIC = (Path(__file__).parent / "traffic.js").read_text()
+_SMALLEST_TEXT = """node => {
+    const holdsText = (element) => [...element.childNodes].some((child) => child.nodeType === Node.TEXT_NODE);
+    const world = node.closest(".world");
+    const scale = new DOMMatrix(getComputedStyle(world).transform).a;
+    const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize) * (world.contains(element) ? scale : 1);
+    const texts = [...node.getRootNode().querySelectorAll("*")].filter((one) => one.offsetHeight && holdsText(one));
+    return Math.round(100 * Math.min(...texts.map(sizeOf))) / 100;
+}"""
 
 
 @contextmanager
@@ -79,6 +87,16 @@ class Dashboard:
 
     def node(self, number):
         return self.page.locator(f'[data-node="{number}"]')
+
+    def share_of_tree(self):
+        """How much of the window the explorer covers."""
+        box, window = self.page.locator(".st-key-tree").bounding_box(), self.page.viewport_size
+        in_sight = min(box["y"] + box["height"], window["height"]) - box["y"]
+        return box["width"] * in_sight / (window["width"] * window["height"])
+
+    def smallest_text(self):
+        """In the explorer, in pixels as it is drawn."""
+        return self.node(0).evaluate(_SMALLEST_TEXT)
 
     def click_node(self, number):
         self.node(number).click()

@@ -8,10 +8,10 @@ from id3app.sidebar import growth
 from id3app.sidebar.titles import TITLES
 from id3app.state import planning
 from id3app.state.visit import Visit
-from id3app.widgets.controls import bound, setting, setting_choice, setting_number
+from id3app.widgets.controls import bound, choice, setting, setting_choice, setting_number
 from id3app.widgets.text import literal
 from id3core.explain.settings_text import NAMES
-from id3core.settings import Settings
+from id3core.settings import AUTO, HELP, Settings
 from id3core.settings.targets import settings_for, suits
 
 SPLITTING = {
@@ -74,10 +74,16 @@ def _show_limits(visit: Visit) -> None:
 
 
 def _show_weights(visit: Visit) -> None:
+    def weigh_by(column: str | None) -> None:
+        visit.change(weights=column, weight_kind=AUTO)
+
     st.markdown("**Weights**")
     kinds, target = planning.dataset_of(visit).kinds, planning.target_of(visit)
     numbers = {name: name for name, kind in kinds.items() if kind == "number" and name != target}
-    setting_choice(visit, "Row weights", "weights", {None: "Every row counts once"} | numbers)
+    titles = {None: "Every row counts once"} | numbers
+    choice("Row weights", "weights", titles, visit.settings.weights, weigh_by, HELP["weights"])
+    if visit.settings.weights:
+        setting_choice(visit, "The weights are", "weight_kind", TITLES["weight_kind"])
     if suits(visit.choices.kind, "class_weight"):
         _show_class_weights(visit)
 

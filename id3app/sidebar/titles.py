@@ -51,6 +51,11 @@ TITLES: dict[str, dict[Any, str]] = {
         "cost-complexity": "At a price a leaf (cost-complexity)",
         "c4.5": "As C4.5 does",
     },
+    "weight_kind": {
+        "auto": "Counts, unless they have fractions",
+        "counts": "Counts of cases",
+        "relative": "Relative, whatever their scale",
+    },
     "leaf_choice": {"gain": "That gain most", "accuracy": "That make the fewest errors"},
     "extra_labels": {"vote": "The forest's vote", "chance": "The forest's probabilities"},
 }

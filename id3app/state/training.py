@@ -15,6 +15,7 @@ from id3app.state.visit import Visit
 from id3core import DataError, Model
 from id3core.evaluate.ranking import answering
 from id3core.explain.conditions import rule_text
+from id3core.explain.displaced import displaced_note
 from id3core.progress import Progress
 from id3core.run.parts import Parts
 from id3core.run.plan import Plan
@@ -86,10 +87,18 @@ def train(visit: Visit, progress: Progress, edits_must_hold: bool = False) -> No
         run, why_unedited = _edited_if_possible(visit, plan, parts, grow, edits_must_hold)
     _update_history(visit, run)  # first, since scoring can refuse the test rows
     if work.shown:  # the notice and the selection were about the tree before
-        visit.notice, work.selected = "", 0
+        visit.notice, work.selected = _note_on_edit(work.shown, run), 0
     work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan, why_unedited)
     if saved := work.saved:
         visit.notice, work.saved = _comparison(run.model, saved), None
+
+
+def _note_on_edit(before: Shown, run: Run) -> str:
+    """Empty unless an edit by hand is all that has changed, and it has cost another split its place."""
+    if before.run is None or not run.plan.settings.edits:
+        return ""
+    edited = before.run.plan.but(settings=before.run.plan.settings.but(edits=run.plan.settings.edits))
+    return displaced_note(before.model.fitted, run.model.fitted) if edited == run.plan else ""
 
 
 def _show_imported(visit: Visit, model: Model, plan: Plan, parts: Parts) -> None:

@@ -48,9 +48,13 @@ def show(visit: Visit, shown: Shown) -> None:
         if shown.run:
             with errors_shown():
                 _show_verdict(visit, shown)
-                new_rows.show(visit, shown)
         if note := extra_rows_note(shown.model.settings):
             st.caption(note)
+
+
+def show_finding(visit: Visit, shown: Shown) -> None:
+    with st.container(key="finding", horizontal=True, vertical_alignment="center"), errors_shown():
+        new_rows.show(visit, shown)
 
 
 def _show_verdict(visit: Visit, shown: Shown) -> None:

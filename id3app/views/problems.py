@@ -7,7 +7,7 @@ import streamlit as st
 from id3app.host.admission import NoRoom
 from id3app.state import first_tree, planning
 from id3app.state.visit import Visit
-from id3app.views import questions
+from id3app.views import questions, weights
 from id3app.widgets.text import literal, show_error
 from id3core.wording import count
 
@@ -33,6 +33,7 @@ def show(visit: Visit, obstacle: Exception | None) -> None:
     elif visit.shown and visit.shown.why_unedited:
         _show_edits_set_aside(visit, visit.shown.why_unedited)
     if visit.work.dataset and not obstacle:
+        weights.ask(visit)
         _show_remarks(visit)
     if visit.shown and visit.shown.run and not visit.stale and visit.shown.run.extremes_note:
         st.warning(literal(visit.shown.run.extremes_note))

@@ -1,5 +1,7 @@
 """The explorer. A selected node's card and working stand beside it, and the wider views of a node below it."""
 
+from functools import partial
+
 import streamlit as st
 
 from id3app.host import needs
@@ -7,7 +9,7 @@ from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import building, how_sure, pictures, split, tree_map, working
 from id3app.views.node_card import card_html
-from id3app.widgets.controls import download_table, fragment, preview, view_switch
+from id3app.widgets.controls import bound, download_table, fragment, preview
 from id3app.widgets.explorer import clear_selection, tree_explorer
 from id3app.widgets.text import errors_shown, literal
 from id3core.explain.filled import shared_rows_note
@@ -15,6 +17,7 @@ from id3core.explain.reasons import leaf_reason
 from id3core.wording import count
 
 KEY = "tree"
+BELOW = "below the tree"
 
 
 @fragment
@@ -70,9 +73,14 @@ def _show_below(visit: Visit, shown: Shown, node: int | None) -> None:
     views = {"The working": _show_root, "The rows": _show_rows, "The map": _show_map, how_sure.TITLE: _show_how_sure}
     if node is not None:
         del views["The working"]  # which is in the panel
+    if not shown.is_grown_here:
+        del views[how_sure.TITLE]
+    kept = visit.work.kept
+    name = kept[BELOW] if kept.get(BELOW) in views else next(iter(views))
     with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
-        name = view_switch("About this node", list(views), "root details" if node is None else "node details")
-        if name != how_sure.TITLE:
+        how = {"options": list(views), "required": True, "label_visibility": "collapsed"}
+        bound(st.segmented_control, "About this node", BELOW, name, partial(kept.__setitem__, BELOW), **how)
+        if views[name] in (_show_root, _show_rows):
             st.caption("At the root. Click any node for its own." if node is None else "At the selected node.")
     views[name](visit, shown, node or 0)
 

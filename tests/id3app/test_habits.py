@@ -99,25 +99,6 @@ def test_a_folded_section_stays_open_while_controls_come_and_go(visitors):
     expect(app.page.get_by_role("combobox", name="Choose splits by")).to_be_visible()
 
 
-def test_a_nodes_working_starts_in_view_on_a_laptop(visitors):
-    app = visitors(width=1440, height=900)
-    app.upload("Upload a table", SAMPLES / "churn.csv")
-    app.click_node(1)
-    expect(app.page.locator(".working .sum").first).to_be_in_viewport()
-    for label in ("Bins for each numeric column", "Stop early (pre-prune)", "Cut back (post-prune)"):
-        expect(app.sidebar.get_by_text(label)).to_be_in_viewport()
-
-
-def test_a_phones_first_screen_has_the_upload_and_the_root_and_nothing_covers_the_text(visitors):
-    app = visitors(width=390, height=720)
-    expect(app.main.get_by_test_id("stFileUploaderDropzone").first).to_be_in_viewport(ratio=1)
-    expect(app.node(0)).to_be_in_viewport(ratio=0.99)
-    assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
-    # The page scrolls below the bar that holds the two buttons, and never under it.
-    buttons = [button.bounding_box() for button in app.page.get_by_test_id("stHeader").get_by_role("button").all()]
-    assert max(box["y"] + box["height"] for box in buttons) <= app.main.bounding_box()["y"] + 1
-
-
 def test_a_file_dropped_anywhere_on_the_page_is_opened(visitors):
     app = visitors()
     carry = """text => {

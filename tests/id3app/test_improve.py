@@ -154,7 +154,8 @@ def test_how_sure_gives_each_upper_nodes_share_and_the_forests_score():
     app = upload(opened(), "customers.csv", customers())
     visit = app.session_state["visit"]
     assert how_sure.remarks(visit, visit.shown) is None
-    view(app, "Tree", **{"root details": how_sure.TITLE})
+    app.button_group(key="below the tree").set_value(how_sure.TITLE)
+    view(app, "Tree")
     assert app.main.dataframe[-1].value.iloc[0].tolist() == ["All rows", "a", 100, "Nothing"]
     assert any("a forest of 48 trees has an accuracy of" in text.value for text in app.markdown)
     assert how_sure.remarks(visit, visit.shown)[0].brief == "chosen in 100%"

@@ -60,6 +60,7 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
         "edits",
         "target_kind",
         "grown_for",
+        "weight_kind",
     }  # set where they are about
     keys = {widget.key for widget in app.sidebar if hasattr(widget, "key")}
     keys |= {widget.key for widget in opened(prune_rule="cost-complexity").sidebar.number_input}
@@ -69,7 +70,8 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [(name, value) for name, titles in TITLES.items() for value in list(titles)[1:]]
+    ("name", "value"),
+    [(name, value) for name, titles in TITLES.items() for value in list(titles)[1:] if name != "weight_kind"],
 )
 def test_every_way_to_grow_shows_its_working(name, value):
     switches = {"pre_prune_rule": {"pre_prune": "true"}, "leaf_choice": {"max_leaves": "9"}}
@@ -139,6 +141,23 @@ def test_row_weights_and_class_weights_reach_the_tree():
     assert app.session_state.visit.shown.model.fitted.class_at(0) == "no"
 
 
+def test_large_whole_weights_are_asked_about():
+    table = pd.DataFrame({"sky": ["sun", "sun", "rain"], "people": [1500, 2500, 2000], "play": ["no", "yes", "no"]})
+    app = checked(upload(opened(), "survey.csv", table).selectbox(key="weights").select("people").run())
+    assert app.session_state.visit.shown.model.fitted.tree.stats.totals[0] == 6000
+    checked(labelled(app.button, "They are relative").click().run())
+    assert app.session_state.visit.shown.model.fitted.tree.stats.totals[0] == pytest.approx(3)
+    assert (len(app.warning), app.selectbox(key="weight_kind").value) == (0, TITLES["weight_kind"]["relative"])
+
+
+def test_a_split_by_hand_says_which_other_the_leaf_limit_has_removed():
+    app = opened(method="cart", max_leaves="4")
+    visit = app.session_state.visit
+    tree = visit.shown.model.fitted.tree
+    visit.edit(max(tree.is_leaf.nonzero()[0], key=tree.stats.totals.item), "body_mass_g")
+    assert "4 leaves" in checked(app.run()).info[0].value
+
+
 def test_a_test_file_is_read_like_the_training_table(tennis):
     app = upload(opened(), "train.csv", tennis)
     app.selectbox(key="test_method").select("A separate test file").run()
@@ -159,7 +178,7 @@ def test_a_validation_table_prunes_and_is_not_the_test(tennis):
 
 
 def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
-    app = view(opened(prune_rule="reduced-error"), "Tree", **{"root details": "The rows"})
+    app = checked(opened(prune_rule="reduced-error").button_group(key="below the tree").set_value("The rows").run())
     shown = app.session_state.visit.shown
     for node in (0, 1):
         uses = shown.rows_at(node)["used for"].value_counts()

@@ -12,15 +12,15 @@ from dashboard import SAMPLES
 import id3core
 from id3app.sidebar.titles import TITLES
 from id3app.tabs import TABS
-from id3core.settings import HELP, METHODS
+from id3core.settings import HELP
 
 SHEETS = {
     "birds": pd.read_csv(SAMPLES / "penguins.csv").iloc[::3],
     "customers": pd.read_csv(SAMPLES / "churn.csv").head(90).drop(columns="customer_id"),
 }
-TARGETS = {"birds": ["species", "island", "sex"], "customers": ["churn", "plan"]}
+TARGETS = {"birds": ["species", "sex", "body_mass_g"], "customers": ["churn", "plan", "monthly_charge"]}
 NUMBERS = {"max_depth": [None, 2, 4], "max_leaves": [None, 5], "min_leaf": [1, 4], "seed": [0, 1, 2]}
-NUMBERS |= {"significance": [0.05, 0.3], "leaf_price": [0.02, 1.5], "confidence": [0.1, 0.25]}
+NUMBERS |= {"significance": [0.05, 0.3], "leaf_price": [0.02, 0.5], "confidence": [0.1, 0.25]}
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,8 @@ class Visitor:
     # The steps
 
     def choose_a_method(self):
-        self.set(self.app.button_group(key="method"), METHODS)
+        methods = self.app.button_group(key="method")
+        self.set(methods, map(str.lower, methods.options))
 
     def flip_a_switch(self):
         switch = self.any_of(self.app.toggle, ("pre_prune", "post_prune"))
@@ -123,7 +124,10 @@ class Visitor:
         run = id3core.run_plan(self.plan_on_screen(), self.tables[self.sheet])
         model, on_screen = run.model, list(figures(self.app).values())
         assert self.tree == model.to_text()
-        assert (on_screen[0], figures(self.app)["Leaves"]) == (f"{run.score.accuracy:.1%}", str(model.n_leaves))
+        assert (on_screen[0].strip("` "), figures(self.app)["Leaves"]) == (
+            run.score.text(run.score.headline),
+            str(model.n_leaves),
+        )
         self.last_seen[self.sheet] = self.tree
         self.check_downloads(model)
 
