@@ -11,7 +11,7 @@ from id3app.host.admission import admitted
 from id3app.state.sources import Dataset, Source, naming
 from id3app.state.visit import Visit
 from id3core import DataError, Settings
-from id3core.data import advice, spoilers
+from id3core.data import advice, screening
 from id3core.data.examples import target_kind_of
 from id3core.data.labels import TargetKind
 from id3core.data.read import Reading
@@ -83,7 +83,7 @@ def kinds_in_use(visit: Visit) -> set[str]:
 
 def spoiling(visit: Visit) -> dict[Any, str]:
     """The columns that training leaves out unless it is told otherwise, each with its reason."""
-    reasons = dataset_of(visit).ignored | _about_columns(visit, spoilers.left_out)
+    reasons = dataset_of(visit).ignored | _about_columns(visit, screening.left_out)
     with suppress(DataError):
         reasons |= parts_of(visit).structure.reasons
     return {name: reasons[name] for name in features(visit) if name in reasons}

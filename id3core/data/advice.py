@@ -9,7 +9,7 @@ from id3core.data.counters import AMOUNT_WORDS, are_stamps, are_whole, name_word
 from id3core.data.evidence import N_BINS, skill, skill_in_bins
 from id3core.data.frames import without_attrs
 from id3core.data.leaks import judged_rows, leaks
-from id3core.data.spoilers import labels_of, left_out
+from id3core.data.screening import labels_of, left_out
 
 MOST_ROWS = 20_000  # a larger table is judged on a sample
 MOST_CODES = 100

@@ -13,10 +13,10 @@ from id3core.data.frames import as_frame, attached, schema_of, typed, without_at
 from id3core.data.labels import TargetKind, classes_in, is_labelled
 from id3core.data.matching import find_columns, match_labels
 from id3core.data.schema import Field, Kind, Schema, Value
+from id3core.data.screening import left_out
 from id3core.data.splitting.finding import with_structure
 from id3core.data.splitting.structure import Structure, structure_of
 from id3core.data.splitting.ties import NO_TIES, Ties, ties_of
-from id3core.data.spoilers import left_out
 from id3core.data.target import check_is_a_name, check_target
 from id3core.data.weights import WeightKind, as_rows, weight_kind_of
 from id3core.errors import DataError

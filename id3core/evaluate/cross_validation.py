@@ -10,10 +10,10 @@ import pandas as pd
 
 from id3core.data.examples import Examples, examples_from
 from id3core.data.frames import as_frame
+from id3core.data.screening import depends_on_target
 from id3core.data.splitting.finding import checked_group, checked_order, with_structure
 from id3core.data.splitting.folds import Fold, folds_of, table_positions
 from id3core.data.splitting.structure import Asked, structure_of
-from id3core.data.spoilers import depends_on_classes
 from id3core.data.target import check_is_a_name
 from id3core.errors import DataError, warn
 from id3core.evaluate.given_folds import given_folds, takes_groups
@@ -166,7 +166,7 @@ def _by_features(
 ) -> dict[tuple[str, ...], list[int]]:
     """The folds that use each set of features. A fold's test rows must have no say in which are left out."""
     target = table.columns[examples.schema.layout.index(str(examples.schema.target))]
-    if settings.features is not None or not depends_on_classes(table, target):
+    if settings.features is not None or not depends_on_target(table, target):
         return {examples.schema.features: list(range(len(folds)))}
     groups: dict[tuple[str, ...], list[int]] = {}
     for at, (train, _) in enumerate(folds):

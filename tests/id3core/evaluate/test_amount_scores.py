@@ -19,7 +19,7 @@ from id3core import (
     train,
 )
 from id3core.data.advice import remarks
-from id3core.data.spoilers import left_out
+from id3core.data.screening import left_out
 
 CART = Settings(method="cart")
 

@@ -7,7 +7,7 @@ import pytest
 from saved_files import contents
 
 from id3core.data.read import read, read_table
-from id3core.data.spoilers import left_out
+from id3core.data.screening import left_out
 from id3core.data.target_guess import guess_target
 
 SAMPLES = Path(__file__).parents[4] / "sample_data"

@@ -5,7 +5,7 @@ import pytest
 from id3core import train
 from id3core.data.advice import likely_codes, remarks
 from id3core.data.evidence import skill
-from id3core.data.spoilers import left_out
+from id3core.data.screening import left_out
 
 
 def table_with(name, values):

@@ -33,8 +33,8 @@ def left_out(table: pd.DataFrame, target: Hashable | None, weights: np.ndarray |
     return reasons | {label: group[str(label)] for label in table.columns if str(label) in group}
 
 
-def depends_on_classes(table: pd.DataFrame, target: Hashable) -> bool:
-    """Whether the classes decide about any column, so that a part of the rows could decide otherwise."""
+def depends_on_target(table: pd.DataFrame, target: Hashable) -> bool:
+    """Whether the target decides about any column, so that a part of the rows could decide otherwise."""
     labels = cache(lambda: labels_of(table, target))
     _reasons(table, target, labels, None)
     return labels.cache_info().misses > 0
