@@ -110,6 +110,11 @@ def keep_little() -> None:
         _GLIBC.mallopt(_MAP_FROM, 8 * MB)
 
 
+def collect_seldom() -> None:
+    """A wide table makes many small objects at each step, and Python would search all of memory again and again."""
+    gc.set_threshold(50_000, 10, 10)
+
+
 def give_back() -> None:
     """Python and the C library each keep freed memory for themselves until they are asked for it."""
     gc.collect()

@@ -16,7 +16,7 @@ from streamlit.runtime.state import SessionState
 
 from id3app.host.admission import ways_to_make_room
 from id3app.host.isolation import keep_one_worker
-from id3app.host.memory import give_back, keep_little
+from id3app.host.memory import collect_seldom, give_back, keep_little
 from id3app.host.uploads import receive_in_memory
 from id3core.errors import DataWarning
 
@@ -51,6 +51,7 @@ def _start() -> Any:
     manager = server._session_mgr
     warnings.simplefilter("ignore", DataWarning)  # which may quote a visitor's table, and would go to the log
     keep_little()
+    collect_seldom()
     ways_to_make_room.append(partial(_free_departed, manager, at_once=True))
     threading.Thread(target=_sweep, args=(manager,), name="free departed visitors", daemon=True).start()
     return manager

@@ -10,6 +10,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from id3app.host.memory import collect_seldom
 from id3core.data.read import read
 from id3core.errors import DataError
 
@@ -24,6 +25,7 @@ def serve() -> None:
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # out of memory, Linux ends this process first
     read(BytesIO(b"size,kind\n1.5,\xc3\xa9\n2,b\n"))  # to load the libraries before anyone waits
+    collect_seldom()
     while calls.peek(1):  # empty once the server has gone
         pickle.dump(_outcome(pickle.load(calls)), outcomes, protocol=5)
         outcomes.flush()

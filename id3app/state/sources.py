@@ -132,7 +132,9 @@ class Dataset:
 
     @cached_property
     def kinds(self) -> dict[str, str]:
-        return {name: kind_of(pd.Series(dtype=dtype)) for name, dtype in self.table.dtypes.items()}
+        dtypes = {dtype.name: dtype for dtype in self.table.dtypes}
+        kinds = {name: kind_of(pd.Series(dtype=dtype)) for name, dtype in dtypes.items()}
+        return {column: kinds[dtype.name] for column, dtype in self.table.dtypes.items()}
 
     @cached_property
     def ignored(self) -> dict[str, str]:

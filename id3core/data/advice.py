@@ -27,7 +27,7 @@ def remarks(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]
         if name in leaking:
             remedy = "Leave it out if it is not known before the answer is."
             reasons[name] = f"It gives the answer away: it {leaking[name]}. {remedy}"
-        elif column.iloc[:50].nunique() < 2 and column.nunique(dropna=False) == 1:
+        elif len(column.array[:50].unique()) < 2 and column.nunique(dropna=False) == 1:
             reasons[name] = f"It {'is empty' if column.hasnans else 'has one value in every row'}, so it cannot help."
         elif kind_of(column) == "date" and are_stamps(to_numbers(column, "date"), table.index):
             reasons[name] = "It seems to record when each row was written. Leave it out unless that time matters."

@@ -45,7 +45,8 @@ def target_guess(table: pd.DataFrame) -> TargetGuess:
     sample = without_attrs(table).iloc[:: len(table) // _SAMPLE_ROWS + 1]
     # A column of occasional remarks at the end does not move the target from its place.
     filled = sample.count().to_numpy() >= 0.7 * len(sample)
-    sample = sample.loc[:, filled] if filled.any() else sample
+    if filled.any() and not filled.all():
+        sample = sample.loc[:, filled]
     marked = _marked_out(sample, is_unnamed(list(table.columns)))
     if marked is not None:
         return TargetGuess((marked,), is_sure=True)

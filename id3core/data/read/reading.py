@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from id3core import limits
-from id3core.data.frames import attach, schema_like
+from id3core.data.frames import attach, attached, schema_like
 from id3core.data.read.encoding import decode
 from id3core.data.read.formats.choice import parse
 from id3core.data.read.formats.delimited import unwrapped
@@ -29,6 +29,7 @@ from id3core.data.schema import Schema
 from id3core.errors import DataError, DataWarning
 from id3core.wording import count
 
+_MANY_COLUMNS, _MOST_CELLS_COPIED = 200, 10_000_000
 _CARRIED = ("encoding", "delimiter", "decimal", "day_first", "missing")  # what a second file starts from
 
 
@@ -47,6 +48,11 @@ class Reading:
     rows: np.ndarray = field(repr=False)  # each row's number in the file, from 1
     _cells: Callable[[], pd.DataFrame] = field(repr=False)
     n_file_rows: int | None = None  # how many rows a sample was drawn from
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A table from another process parses its schema now, so that every copy of it shares the result."""
+        vars(self).update(state)
+        attached(self.table)
 
     def cells(self) -> pd.DataFrame:
         """The same rows as the file's own unchanged text, under its own names and with any row-number column."""
@@ -97,7 +103,9 @@ def read(source: Source, names: Source | None = None, like: Any = None, **option
         grid.notes.append(f"The options for {quoted(lacking)} were not used, as the file has no such column.")
     converter = Converter(grid, training or Schema(()))
     columns = converter.convert(with_kinds(fields, dict(asked.kinds or ()), may_lack=training is not None))
-    table = pd.DataFrame({rule.name: values for rule, values in columns}, copy=False)
+    # Copying joins the numbers into one block. pandas takes time for each block at every step.
+    is_wide_and_short = len(columns) > _MANY_COLUMNS and len(columns) * len(grid.rows) < _MOST_CELLS_COPIED
+    table = pd.DataFrame({rule.name: values for rule, values in columns}, copy=is_wide_and_short)
 
     # Only the values that this file declares are declared, not those that the training table knows.
     rules = [rule for rule, _ in columns]

@@ -203,6 +203,7 @@ def test_users_text_stays_text():
     assert charts.count(b"<c:f>") == charts.count(b"<c:f>'Chart data'!") > 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("libreoffice"), reason="needs LibreOffice")
 def test_libreoffice_runs_none_of_it(tmp_path):
     (tmp_path / "tree.xlsx").write_bytes(hostile_workbook())

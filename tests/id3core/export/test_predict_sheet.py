@@ -12,6 +12,9 @@ import pytest
 from explorer_cases import HOSTILE_TEXTS, risk_model
 from openpyxl.formula.translate import Translator
 from saved_files import reading
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 
 import id3core
 from id3core.export.sheets import predict
@@ -99,6 +102,13 @@ SETTINGS = [
 ]
 
 
+def imported(table):
+    """Its branches take new categories too."""
+    rows = table[["town", "plan"]].dropna()
+    pipeline = make_pipeline(OneHotEncoder(handle_unknown="ignore"), DecisionTreeClassifier(random_state=0))
+    return id3core.from_sklearn(pipeline.fit(rows, table["y"][rows.index]), rows, table["y"][rows.index])
+
+
 @pytest.mark.slow
 @needs_libreoffice
 def test_the_formulas_agree_with_the_model(tmp_path):
@@ -107,6 +117,7 @@ def test_the_formulas_agree_with_the_model(tmp_path):
         id3core.train(seeded_table(seed, 900), target, features=features, **settings)
         for seed, (target, settings) in enumerate(SETTINGS)
     ]
+    models.append(imported(seeded_table(9, 900)))
     tables = [rows_to_score(model, seed).iloc[:, ::-1] for seed, model in enumerate(models)]
     results = [found[:N_ROWS] for found in recalculated(list(map(pasted, models, tables)), tmp_path)]
     assert {column.name for model in models for column in model.fitted.used_columns} == set(features)

@@ -187,7 +187,8 @@ class Asker {
     if (!rows) return "No test row was like this, so this answer is unchecked.";
     const tested = counted(rows, "test row");
     if (miss) return `On the ${tested} like this, the typical error was ${miss}.`;
-    return `On the ${tested} like this, the answer was right for ${number(rows - wrong)} (${percent(rows - wrong, rows)}).`;
+    const right = rows - wrong;
+    return `On the ${tested} like this, the answer was right for ${number(right)} (${percent(right, rows)}).`;
   }
 
   trail() {
