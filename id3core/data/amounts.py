@@ -12,7 +12,7 @@ from id3core.errors import DataError
 
 LARGEST_AMOUNT = 1e100  # so that sums of squares stay finite
 _SAMPLE_ROWS = 2000
-_MOSTLY = 0.9
+_MOST_STRAY_TEXTS = 3
 
 
 def amount_field(field: Field) -> Field:
@@ -47,11 +47,18 @@ def amounts_in(series: pd.Series, field: Field) -> np.ndarray:
 
 
 def holds_amounts(series: pd.Series) -> bool:
-    """Whether a column is a measurement, or would be one but for a few cells of text."""
+    """Whether a column is a measurement, or would be one but for a remark or two."""
     kind = kind_of(series)
     if kind != "category":
         return kind != "date" and is_measurement(series)
     sample = series.iloc[:: len(series) // _SAMPLE_ROWS + 1].dropna()
-    numbers = pd.to_numeric(sample.astype(object), errors="coerce").dropna()
-    has_stray_text = _MOSTLY * len(sample) <= len(numbers) < len(sample)
-    return has_stray_text and is_measurement(numbers)
+    numbers = _as_numbers(sample).dropna()
+    if 2 * len(numbers) <= len(sample) or not is_measurement(numbers):
+        return False
+    # Codes such as 250.01 and V57 have many different texts. Digits alone were made text on purpose.
+    n_texts = _as_numbers(pd.Series(series.dropna().unique())).isna().sum()
+    return bool(0 < n_texts <= _MOST_STRAY_TEXTS)
+
+
+def _as_numbers(cells: pd.Series) -> pd.Series:
+    return pd.to_numeric(cells.astype(object), errors="coerce")

@@ -69,3 +69,11 @@ def test_durations_are_seconds_and_dates_are_refused():
 )
 def test_an_amount_is_written_in_its_unit(unit, number, spread, text):
     assert amount_text(Field("y", "number", unit=unit), number, spread) == text
+
+
+def test_one_remark_is_found_in_a_long_column_and_codes_stay_classes():
+    numbers = [str(number) for number in np.random.default_rng(0).normal(250, 5, 9000).round(1)]
+    table = pd.DataFrame({"y": numbers, "remark": numbers, "codes": numbers})
+    table.loc[4001, "remark"] = "ask Ann"
+    table.loc[::100, "codes"] = [f"V{at % 9}" for at in range(90)]
+    assert [target_kind_of(table, name, Settings()) for name in table] == ["class", "amount", "class"]
