@@ -266,7 +266,7 @@ def train(
 
 
 def warn_of_left_out(examples: Examples) -> None:
-    warn(left_out_notes(examples.schema.left_out, examples.unlabelled, "features"))
+    warn(left_out_notes(examples.schema.left_out, examples.unlabelled, "features", examples.target_kind))
 
 
 def load(source: FilePath | IO[bytes]) -> Model:

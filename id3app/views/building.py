@@ -63,11 +63,11 @@ def _show_split(visit: Visit, node: int, column: Column, candidate: Candidate | 
         how = {"groups": groups} if groups else _as_cut(typed_cut, column)
         if not (how or candidate):
             raise DataError(f"The tree has no split of its own on {column.name} here. Give a cut or a group.")
-        _split_or_refuse(visit, node, column.name, once=once, **how)
+        split_or_refuse(visit, node, column.name, once=once, **how)
         st.rerun()
 
 
-def _split_or_refuse(visit: Visit, node: int, column: str, **how: Any) -> None:
+def split_or_refuse(visit: Visit, node: int, column: str, **how: Any) -> None:
     try:
         with progress_bar("Growing the tree") as progress:
             training.train_with_edit(visit, progress, node, column, **how)

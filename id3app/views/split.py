@@ -6,7 +6,9 @@ import streamlit as st
 
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
+from id3app.views.building import split_or_refuse
 from id3app.widgets.plots import Drawing, show_plot
+from id3app.widgets.text import errors_shown
 from id3core.data.columns import Column
 from id3core.draw.faces import Record
 from id3core.draw.plots.split import split_plot
@@ -74,5 +76,6 @@ def _column_of(fitted: FittedTree, node: int) -> Column:
 
 def _use_cuts(visit: Visit, node: int, column: Column, cuts: list[float]) -> None:
     written = [cut if column.kind == "number" else column.text(cut) for cut in cuts]
-    visit.edit(node, column.name, cut=written[0] if len(written) == 1 else written)
-    st.rerun()
+    with errors_shown():
+        split_or_refuse(visit, node, column.name, cut=written[0] if len(written) == 1 else written)
+        st.rerun()

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from amount_trees import amount_table
 
-from id3core import DataError
+from id3core import DataError, DataWarning, train
 from id3core.data.examples import examples_from, target_kind_of
 from id3core.data.schema import Field
 from id3core.data.spoken import amount_text
@@ -33,6 +33,8 @@ def test_rows_without_an_amount_are_counted_and_left_out():
     examples = examples_from(table, "y", Settings(weights="w"))
     assert (len(examples), examples.unlabelled, examples.weightless) == (57, 2, 1)
     assert examples.labels.tolist() == table["y"].drop([0, 3, 9]).tolist()
+    with pytest.warns(DataWarning, match="2 rows without an amount are left out"):
+        train(table, "y", weights="w")
 
 
 @pytest.mark.parametrize(
