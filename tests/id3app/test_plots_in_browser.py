@@ -27,7 +27,7 @@ def test_a_dragged_cut_shows_its_gain_without_the_server_and_becomes_an_edit(vis
 
 
 def test_one_of_several_cuts_is_moved_by_keyboard_on_a_phone(visitors):
-    app = visitors("?sample=homes&binning=equal-count&bins=4", width=400, dark=True)
+    app = visitors("?sample=homes&method=id3", width=400, dark=True)
     app.node(0).focus()
     app.page.keyboard.press("Enter")
     app.settle()
