@@ -8,15 +8,16 @@ import numpy as np
 from id3core.learn.count.block import Block
 from id3core.learn.count.contributions import Contributions, Layer
 from id3core.learn.count.tally import Tally
+from id3core.learn.split.moves import ClassTermMoves, Moves, SquaredErrorMoves
 from id3core.learn.split.pair_tests import ChiSquaredPairs, FPairs, PairTests
 from id3core.learn.split.significance import SignificanceTest, chi_squared, f_test
-from id3core.learn.split.sweep import AmountMoves, ClassMoves, Moves
 from id3core.tree.counts import NodeCounts
 from id3core.tree.moments import NodeMoments, weighted_means
 from id3core.tree.tree import NodeStats
 
 # Values are grouped by sorting them in one order for each class, for at most this many of a node's commonest classes.
 MOST_ORDERS = 32
+FEW_CLASSES = 4  # up to which a pass for each class is quicker than sorting the rows by class
 # An amount is tallied in whole numbers, whose sums are exact. Those of a node stay under 2 to this power.
 SUM_BITS = 61
 
@@ -154,7 +155,11 @@ class ClassTarget:
         return ChiSquaredPairs(one, others)
 
     def moves(self, contributions: Contributions, criterion: str) -> Moves | None:
-        return ClassMoves(contributions, criterion == "gini") if criterion in ("gain", "gain-ratio", "gini") else None
+        if criterion == "gini" and 2 <= contributions.n_classes <= FEW_CLASSES:
+            return SquaredErrorMoves.of_classes(contributions)
+        if criterion in ("gain", "gain-ratio", "gini"):
+            return ClassTermMoves(contributions, is_gini=criterion == "gini")
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,9 +225,7 @@ class AmountTarget:
     def sort_keys(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
         """Each value's mean. For squared error, the best of all groupings is a cut in that order."""
         means = tally.sums[1] / tally.sizes
-        # Means that differ by no more than rounding must stay equal.
-        reach = np.maximum(np.maximum.reduceat(np.abs(means), tally.starts), 1e-4)
-        keys = means * tally.spread(0.5 / reach) + 0.5
+        keys = 0.5 + means / (2 + 2 * np.abs(means))  # in the same order, and finest near the node's own mean
         return keys[None], np.ones(len(tally), np.intp)
 
     def test(self, sums: np.ndarray, starts: np.ndarray, row_size: int) -> SignificanceTest:
@@ -234,7 +237,7 @@ class AmountTarget:
         return FPairs(one, others)
 
     def moves(self, contributions: Contributions, criterion: str) -> Moves | None:
-        return AmountMoves(contributions) if criterion == "squared-error" else None
+        return SquaredErrorMoves.of_amounts(contributions) if criterion == "squared-error" else None
 
 
 def _whole(numbers: np.ndarray | float) -> np.ndarray:

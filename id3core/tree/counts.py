@@ -11,12 +11,13 @@ from id3core.lazy import lazy
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The ranges with these starts and lengths, joined end to end."""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
 
 
 def first_of_each(ordered: np.ndarray) -> np.ndarray:
     """A mask of the first of each run of equal values."""
-    is_first = np.ones(len(ordered), bool)
+    is_first = np.empty(len(ordered), bool)
+    is_first[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
     return is_first
 
@@ -53,7 +54,7 @@ class NodeCounts:
         if shape[0] * shape[1] > 8 * len(keys):  # too empty for a dense table
             distinct, keys = np.unique(keys, return_inverse=True)
         sums = np.bincount(keys, amounts)
-        filled = np.flatnonzero(sums)
+        filled = (sums != 0).nonzero()[0]
         nodes, classes = np.divmod(filled if distinct is None else distinct[filled], shape[1])
         kind = np.int64 if amounts is None or amounts.dtype.kind in "iub" else np.float64
         return cls(shape, nodes.astype(np.int32), classes.astype(np.int16), sums[filled].astype(kind))

@@ -22,12 +22,19 @@ class Block:
     @classmethod
     def sorted_by_node(cls, rows: np.ndarray, weights: np.ndarray | None, nodes: np.ndarray, n_nodes: int) -> Self:
         """From rows in any order, each with its node."""
-        # NumPy sorts numbers of up to 16 bits in linear time.
-        nodes = nodes.astype(np.min_scalar_type(n_nodes), copy=False)
-        order = nodes.argsort(kind="stable")
-        bounds = nodes.searchsorted(np.arange(n_nodes + 1, dtype=nodes.dtype), sorter=order)
-        sorted_weights = None if weights is None else weights.take(order)
-        return cls(rows.take(order), sorted_weights, bounds[1:] - bounds[:-1])
+        # One sort of packed keys is quicker than an argsort. A key is the node, and then the row or its place.
+        tags = rows if weights is None else np.arange(len(rows))
+        tag_bits = int(tags.max(initial=0)).bit_length()
+        key_type = key_type_for(n_nodes + 1 << tag_bits)
+        keys = np.left_shift(nodes, tag_bits, dtype=key_type, casting="unsafe")
+        np.bitwise_or(keys, tags, out=keys, dtype=key_type, casting="unsafe")
+        keys.sort()
+        bounds = keys.searchsorted(np.arange(n_nodes + 1, dtype=key_type) << tag_bits)
+        lengths = bounds[1:] - bounds[:-1]
+        keys &= (1 << tag_bits) - 1
+        if weights is None:
+            return cls(keys.astype(np.intp, copy=False), None, lengths)
+        return cls(rows.take(keys), weights.take(keys), lengths)
 
     @classmethod
     def joined(cls, blocks: list[Self]) -> Self:

@@ -1,6 +1,7 @@
 """The two ways to add up rows by node, column and value: into a dense table, or by sorting."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from id3core.learn.count.block import key_type_for
 from id3core.learn.count.contributions import Contributions, Layer
 from id3core.tree.counts import first_of_each
 
-KEYS_AT_ONCE = 2**16  # so that they stay in cache
+CELLS_AT_ONCE = 2**19
+CELLS_WORTH_SCIPY = 2**21  # importing it takes longer than growing a tree from fewer
 ROWS_AT_ONCE = 2**14
 
 
@@ -23,6 +25,8 @@ class Cells:
         self.width = sum(widths)
         self.code_bits = (max(widths) - 1).bit_length()
         self.offsets = np.cumsum([0, *widths[:-1]])
+        self._tiled_offsets = self.offsets.astype(np.min_scalar_type(self.width))
+        self._rows_at_once = max(CELLS_AT_ONCE // len(codes), 1)
         self.matrix = np.empty((len(codes[0]), len(codes)), np.min_scalar_type(max(widths) - 1))
         for start in range(0, len(self.matrix), ROWS_AT_ONCE):
             piece = slice(start, start + ROWS_AT_ONCE)
@@ -32,23 +36,18 @@ class Cells:
         """(columns, rows)"""
         return self.matrix.take(rows, axis=0).T.astype(key_type, order="C")
 
-    def of(self, rows: np.ndarray, key_type: type) -> np.ndarray:
-        """(columns, rows) Their cells."""
-        cells = self.codes_of(rows, key_type)
-        cells += self.offsets[:, None].astype(key_type)
-        return cells
-
     def add_up_densely(self, rows: np.ndarray, tables: np.ndarray, n_tables: int, layers: list[Layer]) -> np.ndarray:
         """(layers, tables * width) Each row is added to the table named for it."""
-        sums = np.zeros((len(layers), n_tables * self.width), np.result_type(*layers))
-        step = KEYS_AT_ONCE // self.n_columns + 1
-        for start in range(0, len(rows), step):
-            piece = slice(start, start + step)
-            keys = self.of(rows[piece], np.intp)
-            keys += tables[piece] * self.width
+        n_slots = n_tables * self.width
+        is_large = self.matrix.size >= CELLS_WORTH_SCIPY
+        add_up, key_type = (_add_up_in_scipy, np.int32) if is_large else (np.add.at, np.intp)
+        sums = np.zeros((len(layers), n_slots), np.result_type(*layers))
+        for start in range(0, len(rows), self._rows_at_once):
+            piece = slice(start, start + self._rows_at_once)
+            keys = self._for_each_cell((tables[piece] * self.width).astype(key_type, copy=False))
+            keys += self._cells_of(rows[piece])
             for layer, layer_sums in zip(layers, sums, strict=True):
-                values = layer if isinstance(layer, int) else self._for_each_column(layer[piece])
-                np.add.at(layer_sums, keys.ravel(), values)
+                add_up(layer_sums, keys, layer if isinstance(layer, int) else self._for_each_cell(layer[piece]))
         return sums
 
     def add_up_by_sorting(self, contributions: Contributions) -> tuple[np.ndarray, np.ndarray]:
@@ -82,10 +81,8 @@ class Cells:
         tag_bits = (n_tags - 1).bit_length()
         key_type = key_type_for(len(block) * self.width << tag_bits)
         row_keys = block.node_of_row * (self.width << tag_bits) + row_tags
-        keys = self.of(block.rows, key_type)
-        keys <<= tag_bits
-        keys += row_keys.astype(key_type)
-        keys = keys.ravel()
+        keys = np.left_shift(self._cells_of(block.rows), tag_bits, dtype=key_type)
+        keys += self._for_each_cell(row_keys.astype(key_type))
         keys.sort()
 
         tags = np.bitwise_and(keys, (1 << tag_bits) - 1, dtype=np.intp)
@@ -95,5 +92,30 @@ class Cells:
         is_first[0] = False  # so that entries count from 0
         return slots, is_first.cumsum(), tags
 
-    def _for_each_column(self, per_row: np.ndarray) -> np.ndarray:
-        return per_row[None].repeat(self.n_columns, axis=0).ravel()
+    def _cells_of(self, rows: np.ndarray) -> np.ndarray:
+        """(rows * columns,) One row's after another's."""
+        codes = self.matrix.take(rows, axis=0).ravel()
+        offsets = self._tiled_offsets
+        if len(offsets) < len(codes):
+            offsets = self._tiled_offsets = np.tile(offsets[: self.n_columns], len(rows))
+        return codes + offsets[: len(codes)]
+
+    def _for_each_cell(self, per_row: np.ndarray) -> np.ndarray:
+        return per_row.repeat(self.n_columns)
+
+
+def _add_up_in_scipy(sums: np.ndarray, keys: np.ndarray, values: Layer) -> None:
+    """`np.add.at`, as one row of a sparse matrix whose repeats are added up. It lets other threads run meanwhile."""
+    from scipy.sparse import csr_array
+
+    bounds = np.array([0, len(keys)], np.int32)
+    if isinstance(values, int):
+        counts = csr_array((_ones(CELLS_AT_ONCE)[: len(keys)], keys, bounds), (1, len(sums))).toarray()[0]
+        sums += counts if values == 1 else counts * np.int64(values)
+    else:
+        sums += csr_array((values, keys, bounds), (1, len(sums))).toarray()[0]
+
+
+@cache
+def _ones(length: int) -> np.ndarray:
+    return np.ones(length, np.int32)

@@ -61,19 +61,23 @@ class ColumnGroup:
             dense = self._dense_sums(contributions)
         if dense is not None and contributions.own_weights is not None:
             dense = np.concatenate([dense, self._own_sums(contributions.block, contributions.own_weights)])
-        if dense is None:
-            slots, sums = self.cells.add_up_by_sorting(contributions)
-        elif self.style == "each":  # entries without rows add nothing to its sums
-            slots, sums = np.arange(n_slots), dense
-        else:
-            slots = np.logical_or.reduce(dense[: contributions.n_classes]).nonzero()[0]
-            sums = dense.take(slots, axis=1)
 
         first_slots = (np.arange(0, n_slots, self.width)[:, None] + self.cells.offsets).ravel()
+        if dense is None:
+            slots, sums = self.cells.add_up_by_sorting(contributions)
+            starts = slots.searchsorted(first_slots)
+        elif self.style == "each":  # entries without rows add nothing to its sums
+            slots, sums, starts = np.arange(n_slots), dense, first_slots
+        else:
+            has_rows = np.logical_or.reduce(dense[: contributions.n_classes])
+            slots = has_rows.nonzero()[0]
+            sums = dense.take(slots, axis=1)
+            starts = has_rows.cumsum().take(first_slots) - has_rows.take(first_slots)
+
         plain_totals = contributions.plain_totals
         return Tally(
             sums=sums,
-            starts=first_slots if len(slots) == n_slots else slots.searchsorted(first_slots),
+            starts=starts,
             totals=contributions.totals.repeat(len(self), axis=1),
             columns=self.indexes[None].repeat(n_nodes, axis=0).ravel(),
             slots=slots,

@@ -9,6 +9,8 @@ from id3core.lazy import lazy
 from id3core.learn.count.block import run_lengths
 from id3core.tree.counts import ranges
 
+MANY_SEGMENTS, SHORT_SEGMENT = 200, 6
+
 
 @dataclass(frozen=True, eq=False)
 class Tally:
@@ -75,15 +77,40 @@ class Tally:
         """(segments,) Whether the last entry has the code given for its column."""
         return self.slots.take(self.lasts) - self.first_slots == codes.take(self.columns)
 
+    # NumPy's `repeat` and `reduceat` pay for every segment, so short ones go by each entry's segment instead.
+
+    @lazy
+    def _has_short_segments(self) -> bool:
+        return len(self.starts) >= MANY_SEGMENTS and len(self.slots) < SHORT_SEGMENT * len(self.starts)
+
+    @lazy
+    def segment_of_entry(self) -> np.ndarray:
+        """(entries,)"""
+        is_next = np.zeros(len(self.slots), np.intp)
+        is_next[self.starts[1:]] = 1
+        return is_next.cumsum(out=is_next)
+
+    def spread(self, per_segment: np.ndarray) -> np.ndarray:
+        """For each entry, its segment's. Like the methods below, it works along the last axis."""
+        if self._has_short_segments:
+            return per_segment.take(self.segment_of_entry, axis=-1)
+        return per_segment.repeat(self.lengths, axis=-1)
+
+    def lowest(self, per_entry: np.ndarray) -> np.ndarray:
+        if not self._has_short_segments or per_entry.ndim > 1:
+            return np.minimum.reduceat(per_entry, self.starts, axis=-1)
+        lowest = per_entry.take(self.starts)
+        np.minimum.at(lowest, self.segment_of_entry, per_entry)
+        return lowest
+
     def summed(self, per_entry: np.ndarray) -> np.ndarray:
         return np.add.reduceat(per_entry, self.starts, axis=-1)
 
     def how_many(self, is_counted: np.ndarray) -> np.ndarray:
         """(segments,) From a mask of entries."""
-        return np.add.reduceat(is_counted, self.starts, dtype=np.int32)
-
-    def spread(self, per_segment: np.ndarray) -> np.ndarray:
-        return per_segment.repeat(self.lengths, axis=-1)
+        so_far = is_counted.cumsum().take(self.lasts)
+        so_far[1:] -= so_far[:-1].copy()
+        return so_far
 
     def running(self, per_entry: np.ndarray, totals: np.ndarray) -> np.ndarray:
         """A cumulative sum that starts again in each segment. `totals` is what each segment adds up to."""

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from id3core.lazy import lazy
-from id3core.learn.count.block import Block, run_lengths
-from id3core.learn.split.best_splits import Branches
+from id3core.learn.count.block import Block
+from id3core.learn.split.best_splits import THRESHOLD_ENTRIES, Branches
 from id3core.learn.split.splitter import Scores, Splitter
 from id3core.learn.target import Target
 from id3core.tree.counts import first_of_each
@@ -66,43 +66,53 @@ class Children:
 def partition(splitter: Splitter, block: Block, scores: Scores, places: np.ndarray, columns: np.ndarray) -> Children:
     """Split the nodes at these places on these columns. Splits on one group of columns must be neighbours."""
     parents = block.take(places)
-    branches, codes = _branches_and_codes(splitter, parents, scores, places, columns)
+    group_numbers = splitter.group_of.take(columns)
+    places_in_group = splitter.place_in_group.take(columns)
     gap_codes = splitter.rules.gap_codes.take(columns)
+
+    branches_by_group, codes = [], []
+    child_of_row = np.empty(len(parents.rows), np.intp)
+    for start, stop in pairwise([*first_of_each(group_numbers).nonzero()[0].tolist(), len(columns)]):
+        number = group_numbers.item(start)
+        group, in_group = splitter.groups[number], places_in_group[start:stop]
+        branches = scores.splits[number].branches(places[start:stop] * len(group) + in_group)
+        rows, lengths = slice(parents.starts[start], parents.ends[stop - 1]), parents.lengths[start:stop]
+        codes.append(group.codes_at(parents.rows[rows], lengths, in_group))
+        if group.style == "threshold":
+            child_of_row[rows] = _side_of_row(branches, codes[-1], lengths)
+        else:
+            child_of_row[rows] = _branch_of_row(branches, codes[-1], lengths, gap_codes[start:stop] + 1)
+        branches_by_group.append(branches)
+
+    branches = Branches.joined(branches_by_group)
+    child_of_row += parents.per_row(branches.first_children)
     split = np.arange(len(places)).repeat(branches.n_branches)
-    child_of_row = _child_of_row(parents, codes, branches, gap_codes + 1)
-    if splitter.sets_gaps_aside and (is_gap := codes == parents.per_row(gap_codes)).any():
+    if splitter.sets_gaps_aside and (is_gap := np.concatenate(codes) == parents.per_row(gap_codes)).any():
         return Children(branches, split, _shared(parents, child_of_row, is_gap, split))
     return Children(branches, split, Block.sorted_by_node(parents.rows, parents.weights, child_of_row, len(split)))
 
 
-def _branches_and_codes(
-    splitter: Splitter, parents: Block, scores: Scores, places: np.ndarray, columns: np.ndarray
-) -> tuple[Branches, np.ndarray]:
-    """The branches of each split, and each row's code in the column that its node is split on."""
-    group_numbers = splitter.group_of.take(columns)
-    places_in_group = splitter.place_in_group.take(columns)
-    branches, codes = [], []
-    for start, stop in pairwise([*first_of_each(group_numbers).nonzero()[0].tolist(), len(columns)]):
-        number = group_numbers.item(start)
-        group, in_group = splitter.groups[number], places_in_group[start:stop]
-        branches.append(scores.splits[number].branches(places[start:stop] * len(group) + in_group))
-        rows = parents.rows[parents.starts[start] : parents.ends[stop - 1]]
-        codes.append(group.codes_at(rows, parents.lengths[start:stop], in_group))
-    return Branches.joined(branches), np.concatenate(codes)
+def _side_of_row(thresholds: Branches, codes: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Whether each row is on the upper side. `lengths` says how many of the rows each threshold has."""
+    below, _, last = thresholds.codes.reshape(-1, THRESHOLD_ENTRIES).T.astype(codes.dtype)
+    is_upper = codes > below.repeat(lengths)
+    gap_is_upper = thresholds.branch[THRESHOLD_ENTRIES - 1 :: THRESHOLD_ENTRIES].astype(bool)
+    if np.count_nonzero(gap_is_upper) < len(lengths):
+        is_upper &= (codes != last.repeat(lengths)) | gap_is_upper.repeat(lengths)
+    return is_upper
 
 
-def _child_of_row(parents: Block, codes: np.ndarray, branches: Branches, n_codes: np.ndarray) -> np.ndarray:
-    """Each split has a slot for each code of its column. A code that it lists leads the slots up to the next one."""
+def _branch_of_row(branches: Branches, codes: np.ndarray, lengths: np.ndarray, n_codes: np.ndarray) -> np.ndarray:
+    """Each split has a slot for each code of its column."""
     first_slots = n_codes.cumsum() - n_codes
-    n_slots = int(first_slots[-1] + n_codes[-1])
+    n_slots = first_slots[-1] + n_codes[-1]
     listed_slots = first_slots.repeat(branches.lengths) + branches.codes
-    listed_slots[branches.starts] = first_slots
-    children = branches.children.astype(np.min_scalar_type(len(branches.codes) * 2))
-    row_slots = parents.per_row(first_slots)
-    row_slots += codes
-    if n_slots > SLOTS_WORTH_A_TABLE * len(row_slots):
-        return children.take(listed_slots.searchsorted(row_slots, "right") - 1)
-    return children.repeat(run_lengths(listed_slots, n_slots)).take(row_slots)
+    row_slots = first_slots.repeat(lengths) + codes
+    if n_slots > SLOTS_WORTH_A_TABLE * len(codes):
+        return branches.branch.take(listed_slots.searchsorted(row_slots), mode="clip")
+    table = np.zeros(n_slots, np.int32)
+    table[listed_slots] = branches.branch
+    return table.take(row_slots)
 
 
 def _shared(parents: Block, child_of_row: np.ndarray, is_gap: np.ndarray, split: np.ndarray) -> SharedRows:

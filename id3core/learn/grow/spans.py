@@ -28,9 +28,11 @@ def spans_of(
 
     split = np.arange(len(columns)).repeat(branches.lengths)
     spans = np.array([branches.children, branches.codes, branches.codes], np.int32)
-    _cover_absent_bins(spans, branches, merges_neighbours.take(split), gap_codes.take(split))
-    is_span = _cover_both_sides(spans, branches.starts[is_threshold], gap_codes[is_threshold], is_exact[is_threshold])
-    spans, split = spans.compress(is_span, axis=1), split.compress(is_span)
+    if merges_neighbours.any():
+        _cover_absent_bins(spans, branches, merges_neighbours.take(split), gap_codes.take(split))
+    if len(thresholds := is_threshold.nonzero()[0]):
+        is_span = _cover_both_sides(spans, branches.starts[thresholds], gap_codes[thresholds], is_exact[thresholds])
+        spans, split = spans.compress(is_span, axis=1), split.compress(is_span)
 
     # Where no gap had a side to teach, a later one goes to the heaviest child.
     has_gap = branches.codes.take(branches.starts + branches.lengths - 1) == gap_codes
@@ -44,8 +46,6 @@ def spans_of(
 
 def _cover_absent_bins(spans: np.ndarray, branches: Branches, is_merged: np.ndarray, gap_codes: np.ndarray) -> None:
     """Among merged neighbours, an absent bin goes with the one before it. The arrays are by span."""
-    if not is_merged.any():
-        return
     _, first, last = spans
     is_value = is_merged & (branches.codes < gap_codes)
     following = np.append(branches.codes[1:], 0)

@@ -69,7 +69,7 @@ def _sorted_entries(tally: Tally, keys: np.ndarray) -> np.ndarray:
     key_bits = min(31, 62 - place_bits - len(tally).bit_length())
     packed = np.rint(keys * 2**key_bits).astype(np.int64)
     packed <<= place_bits
-    packed += tally.spread(np.arange(len(tally)) << key_bits + 1 + place_bits) + tally.places
+    packed += (tally.segment_of_entry << key_bits + 1 + place_bits) + tally.places
     packed.sort(axis=1)
     packed &= (1 << place_bits) - 1
     packed += tally.spread(tally.starts)
@@ -88,13 +88,13 @@ def _best_cuts(tally: Tally, rules: SplitRules) -> Groupings:
         orders, tried = orders.take(in_best_order), tried.take(in_best_order)
     order, tried = orders.ravel(), tried.ravel()
 
-    impurity = np.minimum.reduceat(tried, tally.starts)
-    near_best = (tried <= tally.spread(impurity + slack)).nonzero()[0]
-    cuts = near_best.take(near_best.searchsorted(tally.starts))
+    impurity = tally.lowest(tried)
+    is_near_best = tried <= tally.spread(impurity + slack)
+    n_near_before = is_near_best.cumsum() - is_near_best
     is_after_cut = np.empty(len(entries), bool)
-    is_after_cut[order] = entries > tally.spread(cuts)
-    is_with_first_value = is_after_cut == tally.spread(is_after_cut.take(tally.starts))
-    return Groupings(impurity, (~is_with_first_value).view(np.int8))
+    is_after_cut[order] = n_near_before > tally.spread(n_near_before.take(tally.starts))
+    is_apart_from_first = is_after_cut != tally.spread(is_after_cut.take(tally.starts))
+    return Groupings(impurity, is_apart_from_first.view(np.int8))
 
 
 def second_group(subsets: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -42,10 +42,9 @@ def _twin_sets(tally: Tally, rules: SplitRules) -> np.ndarray:
 
     Among thousands of values, those are most of the merges. Sets are numbered in the order of their first values.
     """
-    segment = tally.spread(np.arange(len(tally)))
     shares = tally.scored(tally.sums) / tally.sizes
     _, first_entries, set_of_entry = np.unique(
-        np.vstack([segment, shares]), axis=1, return_index=True, return_inverse=True
+        np.vstack([tally.segment_of_entry, shares]), axis=1, return_index=True, return_inverse=True
     )
     rank = first_entries.argsort().argsort().take(set_of_entry.ravel())
     twin_sets = rank - tally.spread(rank.take(tally.starts))

@@ -13,8 +13,9 @@ from id3core.learn.count.subtraction import DenseSums
 from id3core.learn.split.best_splits import BestSplits
 from id3core.learn.split.criteria import LOOSE_TIE, n_log_n
 from id3core.learn.split.merits import Figures, gain_ratios, tested
+from id3core.learn.split.moves import Moves
 from id3core.learn.split.rules import SplitRules
-from id3core.learn.split.sweep import Moves, Sweep
+from id3core.learn.split.sweep import Sweep
 from id3core.learn.split.thresholds import Thresholds
 from id3core.learn.split.values import BranchPerValue, GroupedValues
 from id3core.learn.target import TallyNeeds
