@@ -1,7 +1,10 @@
 """Seeded models with every kind of column and awkward names, and rows that probe their edges."""
 
+import os
+
 import numpy as np
 import pandas as pd
+import pytest
 from random_tables import random_settings, random_table
 
 import id3core
@@ -73,6 +76,17 @@ def awkward_model(seed, **changes):
     return id3core.train(table, "y", features=names, categorical=codes, **settings), table
 
 
+def awkward_amount_model(seed):
+    table, random = awkward_table(seed), np.random.default_rng(seed)
+    unit, offset = 10.0 ** random.integers(-9, 10), random.choice([0, 1e6])
+    table["y"] = (table["y"].factorize()[0] + random.normal(size=len(table)).round(1) + offset) * unit
+    names = [name for name in table.columns if name != "y"]
+    settings = {"method": ["id3", "cart", "chaid"][seed % 3], "missing": ["fill", "branch"][seed % 2]}
+    settings |= {"post_prune": False, "min_leaf": 1, "min_split": 2, "shrinkage": seed % 4 * 5}
+    codes = [name for name in names if name == "codes"]
+    return id3core.train(table, "y", target_kind="amount", features=names, categorical=codes, **settings), table
+
+
 def probes(model, table, seed=0, n=150):
     """Training rows with some cells swapped for gaps, new values, cuts and the cuts' nearest neighbours."""
     random = np.random.default_rng(seed)
@@ -106,6 +120,22 @@ def answers(model, rows):
     scored = model.score_rows(rows)
     numbers = [None if pd.isna(number) else number for number in scored["rule"]]
     return tidy(zip(model.predict(rows).tolist(), scored["probability"], numbers, scored["fallback"], strict=True))
+
+
+def check_amounts(found, model, rows):
+    """`found` is (prediction, spread, rule, fallback) for each row."""
+    predictions, spreads, rules, fallbacks = zip(*found, strict=True)
+    scored = model.score_rows(rows)
+    assert list(map(float, predictions)) == pytest.approx(model.predict(rows).tolist(), rel=1e-15, abs=0)
+    assert list(map(float, spreads)) == pytest.approx(scored["spread"].tolist(), rel=1e-3, abs=0)
+    assert [rule or 0 for rule in rules] == scored["rule"].fillna(0).tolist()
+    assert list(map(bool, fallbacks)) == scored["fallback"].tolist()
+
+
+def seeds(n_quick, n_all):
+    """Those after the first few are for the slow tier. ID3_SEEDS sets how many there are."""
+    numbers = range(int(os.environ.get("ID3_SEEDS", n_all)))
+    return [seed if seed < n_quick else pytest.param(seed, marks=pytest.mark.slow) for seed in numbers]
 
 
 def tidy(found):

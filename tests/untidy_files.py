@@ -79,6 +79,9 @@ def untidy_model(seed):
         "post_prune": [False, True],
     }
     settings |= {name: options[random.integers(len(options))] for name, options in choices.items()}
+    if seed % 4 == 3:  # an amount, with any method but C4.5
+        table["y"] = table["y"].factorize()[0] * 1250.5 + np.arange(N_ROWS)
+        settings |= {"method": ["id3", "cart", "chaid"][seed % 3], "positive": None, "target_kind": "amount"}
     if settings["positive"]:
         settings["cutoff"] = [None, 0.3][random.integers(2)]
     return id3core.train(table, "y", **settings), table, text

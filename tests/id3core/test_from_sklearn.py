@@ -1,8 +1,7 @@
-import os
-
 import numpy as np
 import pandas as pd
 import pytest
+from awkward_tables import seeds
 from databases import engine  # noqa: F401
 from routes import module_of, reloaded
 from scipy import sparse
@@ -19,7 +18,6 @@ from sklearn_trees import edge_rows, fitted_case
 import id3core
 
 pytestmark = pytest.mark.filterwarnings("ignore:Found unknown categories")
-SEEDS = range(int(os.environ.get("ID3_SEEDS", 12)))
 CITIES = pd.DataFrame({"city": ["Paris", "Paris", "Rome", "Oslo", "Lima"]})
 IS_PARIS = pd.Series(["yes", "yes", "no", "no", "no"], name="buys")
 
@@ -35,7 +33,7 @@ def imported(steps, X, y):
     return id3core.from_sklearn(estimator, X, y)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", seeds(4, 30))
 def test_the_model_the_saved_model_and_the_python_give_its_answers(seed):
     estimator, X, y, answers = fitted_case(seed)
     model = id3core.from_sklearn(estimator, X, y)
@@ -51,7 +49,7 @@ def test_the_model_the_saved_model_and_the_python_give_its_answers(seed):
             assert [answer.probability for answer in in_python] == pytest.approx(shares.max(axis=1), abs=1e-8)
 
 
-@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+@pytest.mark.parametrize("seed", seeds(2, 8))
 def test_the_sql_gives_its_answers(engine, seed):  # noqa: F811
     estimator, X, y, answers = fitted_case(seed)
     model = id3core.from_sklearn(estimator, X, y)
@@ -121,6 +119,7 @@ def test_trees_of_boosting_and_a_single_leaf(iris):
         assert reloaded(id3core.from_sklearn(tree, X, y)).predict(X).tolist() == tree.predict(X.to_numpy()).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_it_draws_explains_and_exports_like_any_other(seed, tmp_path):
     estimator, X, y, _ = fitted_case(seed)

@@ -3,7 +3,6 @@
 import csv
 import datetime
 import io
-import os
 from decimal import Decimal
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 import polars
 import pyarrow as pa
 import pytest
+from awkward_tables import seeds
 from databases import engine  # noqa: F401
 from routes import TABLE, agreed_answers, as_texts, in_duckdb, in_python, in_sqlite, module_of, reloaded
 from saved_files import file, saved, workbook
@@ -20,7 +20,7 @@ import id3core
 from id3core.export.code.sql import sql_limits
 from id3core.export.spreadsheet import to_csv
 
-SEEDS = range(int(os.environ.get("ID3_SEEDS", len(WRITERS))))
+SEEDS = seeds(4, len(WRITERS))
 LOW_HIGH = ["low"] * 30 + ["high"] * 30
 
 
@@ -60,7 +60,7 @@ def test_an_untidy_file_in_a_database(engine, seed):  # noqa: F811
         found = [row[table.shape[1] : -2] for row in engine(model, rows, details=True)]
         for (prediction, *figures), (right, *right_figures) in zip(found, expected, strict=True):
             if prediction is not None or not limited:
-                assert prediction == right
+                assert prediction == right or float(prediction) == pytest.approx(right, rel=1e-15)
                 assert list(map(float, figures)) == pytest.approx(right_figures, abs=1e-6)
 
 

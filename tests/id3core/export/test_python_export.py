@@ -1,12 +1,11 @@
 import ast
 import csv
 import io
-import os
 import sys
 
 import pandas as pd
 import pytest
-from awkward_tables import answers, awkward_model, chain_model, probes, tidy
+from awkward_tables import answers, awkward_amount_model, awkward_model, chain_model, check_amounts, probes, seeds, tidy
 from routes import module_of
 
 import id3core
@@ -14,7 +13,7 @@ from id3core.limits import MAX_DEPTH
 
 
 @pytest.mark.parametrize("nesting", [0, 6])
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 24))))
+@pytest.mark.parametrize("seed", seeds(4, 24))
 def test_matches_predict(seed, nesting, monkeypatch):
     monkeypatch.setattr("id3core.export.code.branching.NESTING", nesting)
     model, table = awkward_model(seed)
@@ -23,7 +22,14 @@ def test_matches_predict(seed, nesting, monkeypatch):
     assert type(module["predict"](rows.iloc[0].to_dict())) is type(model.classes[0])
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(3, 9))
+def test_matches_predict_for_an_amount(seed):
+    model, table = awkward_amount_model(seed)
+    rows = probes(model, table, seed)
+    check_amounts(map(module_of(model)["answer"], rows.to_dict("records")), model, rows)
+
+
+@pytest.mark.parametrize("seed", seeds(3, 12))
 def test_takes_rows_of_text_as_the_model_does(seed):
     model, table = awkward_model(seed)
     rows = probes(model, table, seed)
@@ -33,6 +39,7 @@ def test_takes_rows_of_text_as_the_model_does(seed):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["number", "category"])
 def test_the_deepest_tree(kind):
     model, table = chain_model(MAX_DEPTH, kind)
@@ -62,6 +69,22 @@ def test_text_that_is_no_number_names_its_column():
     model = id3core.train(pd.DataFrame({"x": [1.5, 2.5], "y": ["a", "b"]}), "y")
     with pytest.raises(ValueError, match="In 'x', 'many' is not a number"):
         module_of(model)["predict"]({"x": "many"})
+
+
+@pytest.mark.parametrize(
+    ("cells", "carried"),
+    [
+        (["12.5", "40"], {"plain_number"}),
+        (["red", "blue"], {"Categories"}),
+        (["$5", "$1,200"], {"Quantities", "number"}),
+        (["9:30", "17:05"], {"Quantities", "number", "time"}),
+    ],
+)
+def test_it_carries_only_the_readers_that_its_columns_need(cells, carried):
+    text = pd.DataFrame({"x": cells * 2, "y": ["a", "b"] * 2}).to_csv(index=False)
+    module = module_of(id3core.train(id3core.read_table(io.BytesIO(text.encode())), "y", features=["x"]))
+    assert {"plain_number", "Categories", "Quantities", "number", "date", "time"}.intersection(module) == carried
+    assert [module["predict"]({"x": cell}) for cell in cells] == ["a", "b"]
 
 
 def test_the_embedded_modules_define_no_name_twice():

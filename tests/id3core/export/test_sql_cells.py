@@ -6,7 +6,7 @@ import pytest
 from databases import engine  # noqa: F401
 from routes import TABLE, as_texts, module_of
 from saved_files import file
-from untidy_files import LIMITED_IN_SQL, WRITERS
+from untidy_files import CATEGORIES, LIMITED_IN_SQL, WRITERS
 
 import id3core
 
@@ -39,6 +39,7 @@ def answer_or_none(predict, cell):
         return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_style_is_read_from_text_and_after_the_engines_own_import(engine, name):
     text = file_of(name)
@@ -48,7 +49,7 @@ def test_each_style_is_read_from_text_and_after_the_engines_own_import(engine, n
             assert found == right or (found is None and name in LIMITED_IN_SQL)
 
 
-@pytest.mark.parametrize("name", sorted(set(WRITERS) - {"flag", "yes or no", "words", "codes"}))
+@pytest.mark.parametrize("name", sorted(set(WRITERS) - CATEGORIES))
 def test_a_cell_in_another_style_is_right_or_null(engine, name):
     model, _ = fine_model(file_of(name))
     cells = [*STRAYS, *(write(level) for write in WRITERS.values() for level in (7, 62))]

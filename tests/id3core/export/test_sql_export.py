@@ -1,12 +1,11 @@
 import io
-import os
 import sqlite3
 
 import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
-from awkward_tables import answers, awkward_model, chain_model, probes, tidy
+from awkward_tables import answers, awkward_amount_model, awkward_model, chain_model, check_amounts, probes, seeds, tidy
 from databases import engine  # noqa: F401
 from routes import TABLE, as_texts, in_sqlite
 
@@ -22,19 +21,27 @@ def check(engine, model, rows, types=None):
     assert tidy((*row[:2], *row[-2:]) for row in found) == answers(model, rows)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ID3_SEEDS", 24))))
+@pytest.mark.parametrize("seed", seeds(4, 24))
 def test_matches_predict(engine, seed):
     model, table = awkward_model(seed)
     check(engine, model, probes(model, table, seed))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(2, 9))
+def test_matches_predict_for_an_amount(engine, seed):
+    model, table = awkward_amount_model(seed)
+    rows = probes(model, table, seed)
+    check_amounts([row[rows.shape[1] :] for row in engine(model, rows, details=True)], model, rows)
+
+
+@pytest.mark.parametrize("seed", seeds(1, 8))
 def test_matches_predict_when_nothing_may_nest(engine, seed, monkeypatch):
     monkeypatch.setattr("id3core.export.code.branching.NESTING", 0)
     model, table = awkward_model(seed, post_prune=False, pre_prune=False)
     check(engine, model, probes(model, table, seed))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["number", "category"])
 def test_the_deepest_tree(engine, kind):
     model, table = chain_model(MAX_DEPTH, kind)
@@ -81,6 +88,7 @@ def test_gaps_and_padding_in_a_file_imported_as_text(engine):
     check(engine, model, as_texts("x,job\n 7 , Clerk\n , chef.\nNA,?\n?,CHEF \n-1,\nNULL,Cook\nmissing,Clerk\n"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cells", [["2024-01-01 10:00+02:00", "2024-03-01 10:00-01:00"], ["<1.500,5 €", "(2,5 €)"]])
 def test_the_longest_expressions_at_the_deepest_nesting(engine, cells):
     depth = NESTING + 2
@@ -93,6 +101,7 @@ def test_the_longest_expressions_at_the_deepest_nesting(engine, cells):
         assert engine.predict(model, texts) == model.predict(table).tolist()
 
 
+@pytest.mark.slow
 def test_a_split_with_thousands_of_branches(engine):
     table = pd.DataFrame({"town": [f"t{at}" for at in range(3000)], "y": ["a", "b"] * 1500})
     check(engine, id3core.train(table, "y", features=["town"], post_prune=False), table.iloc[::501])
@@ -109,7 +118,7 @@ def test_a_column_called_prediction_keeps_its_name(tennis):
 
 
 @pytest.mark.parametrize("dialect", ["mysql", "spark"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(1, 4))
 def test_other_dialects_parse_where_their_engines_are_absent(dialect, seed):
     model, _ = awkward_model(seed, post_prune=False, pre_prune=False)
     statement = sqlglot.parse_one(model.to_sql(TABLE, dialect), read=dialect)

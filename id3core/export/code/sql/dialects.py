@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
-import numpy as np
-
 from id3core.data.cells import number_text
 from id3core.data.schema import Value
 from id3core.errors import DataError
@@ -34,7 +32,7 @@ class Dialect:
             raise DataError("The tree holds an infinite value, which SQL cannot. Empty those cells, and train again.")
         # With an exponent, a long number is read as a double, and not as a decimal that is then rounded again.
         text = number_text(value)
-        return text if len(text) <= 15 else np.format_float_scientific(value, trim="-")
+        return text if len(text) <= 15 or "e" in text else f"{text}e0"
 
     def text_literal(self, text: str) -> str:
         return _quoted(text, "'")

@@ -106,10 +106,14 @@ def _answers(fitted: FittedTree, dialect: Dialect, details: bool) -> Iterator[tu
     yield "prediction", [literal(answer) + " -- fallback" * fallback for answer, fallback in predictions]
     if details:
         for output in summary.outputs():
-            yield output.role, [f"{value:.6f}" for value in output.values.tolist()]
+            yield output.role, list(map(_figure, output.values.tolist()))
         numbers = zip(rule_numbers(tree).tolist(), is_split, strict=True)
         yield "rule", ["NULL" if fallback else str(number) for number, fallback in numbers]
         yield "fallback", list(map(dialect.literal, is_split))
+
+
+def _figure(value: float) -> str:
+    return f"{value:.6g}" if 0 < value < 0.001 or value > 1e15 else f"{value:.6f}"
 
 
 def _tree(plan: Block | int, questions: dict[int, Questions], answers: list[str]) -> str:
