@@ -15,7 +15,7 @@ from id3core.export.handover import default_title
 from id3core.export.report import to_html
 from id3core.export.summary_workbook import summary_workbook
 
-DIALECTS = {"SQLite, DuckDB and PostgreSQL": None, "MySQL": "mysql", "Spark": "spark"}
+DIALECTS = {"SQLite, DuckDB and PostgreSQL": None, "PostgreSQL only": "postgres", "MySQL": "mysql", "Spark": "spark"}
 MOST_PREVIEWED_NODES = 300
 TOP_ROWS = {"class": "likeliest", "amount": "highest"}
 

@@ -168,7 +168,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     flags.add_reading(parser, "test_")
     sql = parser.add_argument_group("SQL")
     sql.add_argument("--table", default="data", metavar="NAME", help="the table to score (default: data)")
-    sql.add_argument("--dialect", metavar="NAME", help="mysql or spark (default: for SQLite, DuckDB and PostgreSQL)")
+    sql.add_argument("--dialect", metavar="NAME", help="postgres, mysql or spark (default: for SQLite and DuckDB)")
     sql.add_argument("--details", action="store_true", help="also select probability, rule and fallback")
 
 

@@ -9,6 +9,7 @@ from id3core.cli.console import check_outputs, check_suffix, note, show, show_js
 from id3core.cli.tables import model_of, read_aloud, score_text
 from id3core.errors import DataError
 from id3core.evaluate.metrics import score
+from id3core.explain.drift import unchecked_note
 from id3core.export.scored_file import scored_file
 from id3core.export.scoring import added_columns
 from id3core.model import Model
@@ -27,6 +28,8 @@ def run(options: Namespace) -> None:
     differences, fallbacks = model.differences(reading.table), int(answers["fallback"].sum())
     for column, what, examples, rows in differences.itertuples(index=False):
         note(f"{column}: {what}" + f"; rows: {rows:,}" * bool(rows) + f" ({examples})" * bool(examples))
+    if unchecked := unchecked_note(model.fitted):
+        note(unchecked)
     if fallbacks:
         note(f"Rows that met no rule, and are marked as fallbacks: {fallbacks:,} of {len(scored):,}.")
     figures = _check_answers(model, reading.table)

@@ -36,7 +36,6 @@ class Field:
     span: tuple[float, float] | None = None  # roughly the training numbers' range, which tells 12 from 0.12 for 12%
     forms: tuple[str, ...] = ()  # how training wrote them, with 1 for each digit, as in $1,111. The SQL reads these
     has_remarks: bool = False  # whether words stood in place of some values. They are gaps, and are never kept
-    is_float32: bool = False
     cuts_in_32_bits: bool = False  # whether each cut is the last number that rounds to some 32-bit one
     is_whole: bool = False  # whether training had only whole numbers, or whole days
     day_first: bool | None = None

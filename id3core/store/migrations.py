@@ -61,13 +61,13 @@ def from_version_2(content: Content) -> Content:
     settings = content["settings"] | {"grown_for": "ranking" if is_ranking else "accuracy"}
     if settings.get("weights") is not None:  # even those with fractions counted as that many rows
         settings["weight_kind"] = "counts"
-    fields = [_without(field, "largest") for field in content["schema"]["fields"]]
+    fields = [_without(field, "largest", "is_float32") for field in content["schema"]["fields"]]
     schema = content["schema"] | {"fields": fields}
     return content | {"origin": "", "schema": schema, "tree": tree, "settings": settings}
 
 
-def _without(part: Content, name: str) -> Content:
-    return {key: value for key, value in part.items() if key != name}
+def _without(part: Content, *names: str) -> Content:
+    return {key: value for key, value in part.items() if key not in names}
 
 
 MIGRATIONS: dict[int, Callable[[Content], Content]] = {1: from_version_1, 2: from_version_2}

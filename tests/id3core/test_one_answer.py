@@ -70,7 +70,7 @@ def test_every_style_is_read_as_its_kind_and_sql_names_only_what_it_cannot_read(
     table = id3core.read_table(file(text_of(x=map(WRITERS[name], levels), y=[level > 50 for level in levels])))
     model = id3core.train(table, "y", features=["x"])
     assert (model.fitted.columns[0].kind == "category") == (name in CATEGORIES)
-    assert bool(sql_limits(model)) == (name in LIMITED_IN_SQL)
+    assert bool(sql_limits(model.fitted)) == (name in LIMITED_IN_SQL)
 
 
 @pytest.mark.parametrize("trained", [("False", "True"), ("FALSE", "TRUE"), (False, True)])
@@ -233,7 +233,7 @@ def test_a_number_that_marks_a_gap_is_one_until_the_user_puts_it_back():
     table = id3core.read_table(file(text_of(x=[-999, 50, 60, 70] * 3, y=list("abbb") * 3)), missing=["-999"])
     model = id3core.train(table, "y", missing="branch", bins=2)
     assert agreed_answers(model, pd.DataFrame({"x": [-999, None, -998]})) == list("aab")
-    assert id3core.train(table.fillna({"x": -999}), "y").columns[0].gaps == 0
+    assert id3core.train(table.fillna({"x": -999}), "y").fitted.columns[0].gaps == 0
 
 
 def test_attrs_never_change_a_prediction():
@@ -245,11 +245,11 @@ def test_attrs_never_change_a_prediction():
 
 
 def test_a_weight_of_zero_drops_its_row_and_a_bad_weight_is_named():
-    table = pd.DataFrame({"x": list("aabb"), "w": [2, 0.5, 1, 0], "y": list("ppqr")})
+    table = pd.DataFrame({"x": list("aabb"), "w": [2, 3, 1, 0], "y": list("ppqr")})
     model = id3core.train(table, "y", weights="w")
     assert (model.classes, model.fitted.tree.counts[0].tolist(), model.fitted.schema.features) == (
         ("p", "q"),
-        [2.5, 1],
+        [5, 1],
         ("x",),
     )
     for bad, cause in ((-1, "row 4 has -1"), (None, "row 4 has an empty cell"), ("many", "must hold numbers")):
@@ -264,4 +264,4 @@ def test_classes_given_apart_from_the_table_get_the_remedy(tennis):
 
 def test_class_weights_are_part_of_the_fingerprint():
     table = pd.DataFrame({"x": list("aab"), "y": list("pqq")})
-    assert len({id3core.train(table, "y", class_weight={"p": weight}).fingerprint for weight in (2, 3)}) == 2
+    assert len({id3core.train(table, "y", class_weight={"p": weight}).fitted.fingerprint for weight in (2, 3)}) == 2
