@@ -16,7 +16,6 @@ from id3core.data.read.options import ReadOptions
 PIECE_BYTES = 4 << 20
 _LINES_IN_PIECE = 10_000
 _PEAK_PER_BYTE = 4  # the rows that are held, their copy while they are thinned, and the table made of them
-_PIECES_AT_PEAK = 8  # one piece in all its forms, and what the allocator keeps of earlier ones
 
 
 class Sample:
@@ -41,7 +40,7 @@ class Sample:
         self._numbers.append(numbers[kept])
         n_held = sum(map(len, self._keys))
         if self._bar == 1 and n_held:
-            self._expect_memory(n_held, piece.nbytes)
+            self._expect_memory(n_held)
         if n_held > 1.25 * self._size:
             self._thin()
 
@@ -50,12 +49,11 @@ class Sample:
         self._thin()
         return self._tables[0], self._numbers[0]
 
-    def _expect_memory(self, n_held: int, piece_bytes: int) -> None:
+    def _expect_memory(self, n_held: int) -> None:
         row_bytes = sum(table.nbytes for table in self._tables) / n_held + 16
         n_rows = min(n_held, self._size)
-        parsing = _PIECES_AT_PEAK * min(piece_bytes, 2 * PIECE_BYTES)
         limits.check_shape(n_rows, self._tables[0].num_columns)
-        limits.expect_memory(int(_PEAK_PER_BYTE * row_bytes * n_rows) + parsing, n_rows)
+        limits.expect_memory(int(_PEAK_PER_BYTE * row_bytes * n_rows), n_rows)
 
     def _thin(self) -> None:
         keys = np.concatenate(self._keys)

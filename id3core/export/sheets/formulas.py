@@ -45,9 +45,16 @@ class Lists:
 def content_formula(lookup: Lookup, cell: str) -> str:
     """A cell's content, with "" for an empty one. A category is text, written alike in every language."""
     if isinstance(lookup, QuantityLookup):
-        return f'IF(ISBLANK({cell}),"",{cell})'
+        value = _in_points(cell) if lookup.column.field.unit == "%" else cell
+        return f'IF(ISBLANK({cell}),"",{value})'
     number = f'SUBSTITUTE({cell}&"",",",".")'
     return f'IF(ISLOGICAL({cell}),IF({cell},"true","false"),IF(ISNUMBER({cell}),{number},{cell}&""))'
+
+
+def _in_points(cell: str) -> str:
+    """A cell that shows 12% holds 0.12. Google Sheets cannot tell a cell's format, so there `_doubt` must do."""
+    shows_percent = f'IFERROR(LEFT(CELL("format",{cell}),1)="P",FALSE)'
+    return f"IF(AND(ISNUMBER({cell}),{shows_percent}),ROUND({cell}*100,8),{cell})"
 
 
 def code_formula(lookup: Lookup, content: str, lists: Lists) -> str:
@@ -79,9 +86,10 @@ def _doubt(lookup: QuantityLookup, content: str) -> str:
     field = lookup.column.field
     if field.kind == "date":
         return f"AND({content}>=1000,{content}<=3000)"
-    if field.unit == "%" and field.span and field.span[0] > 0:
+    if field.unit == "%" and field.span and (field.is_whole or field.span[0] > 0):
         low, high = field.span
-        return f"AND({content}>0,{content}<{min(low, 1, high / 50):G})"
+        below = 1 if field.is_whole else min(low, 1, high / 50)
+        return f"AND({content}>0,{content}<{below:G})"
     return ""
 
 

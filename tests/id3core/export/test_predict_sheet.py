@@ -137,9 +137,12 @@ def test_what_cannot_be_read_gives_no_answer(tmp_path):
     lines = (f"{at % 20 + 5}%,2024-01-{at % 27 + 1:02},{(at % 20 > 9) + (at % 27 > 13)}x\n" for at in range(200))
     model = id3core.train(reading("rate,day,y\n" + "".join(lines)).table, "y", method="cart")
     day = datetime.date(2024, 1, 20)
-    rows = pd.DataFrame({"rate": [20, "high", 0.2, 20, 20], "day": [day, day, day, "soon", 2024]})
-    found, misnamed = recalculated([pasted(model, rows), pasted(model, rows.rename(columns={"day": "when"}))], tmp_path)
-    assert found["Answer"].tolist()[:6] == ["2x", *[NO_ANSWER] * 4, None]
+    rows = pd.DataFrame({"rate": [20, "high", 0.2, 20, 20, 0.2], "day": [day, day, day, "soon", 2024, day]})
+    book = pasted(model, rows)
+    (rate,) = (cell for cell in book["Predict"][HEADING_ROW + 6] if cell.value == 0.2)
+    rate.number_format = "0%"
+    found, misnamed = recalculated([book, pasted(model, rows.rename(columns={"day": "when"}))], tmp_path)
+    assert found["Answer"].tolist()[:7] == ["2x", *[NO_ANSWER] * 4, "2x", None]
     assert found["Reason"].tolist()[2:4] == ["rate must be a number, as 12 for 12%.", "day must be a date."]
     assert found["Probability"].tolist()[:2] == [1, None]
     assert misnamed.loc[0, ["Answer", "Reason"]].tolist() == [NO_ANSWER, "Exactly one heading must be day."]
