@@ -7,12 +7,13 @@ import pandas as pd
 
 from id3app.host.admission import Work
 from id3app.host.memory import MB
+from id3core.data.frames import without_attrs
 from id3core.settings import Settings
 
 
 def dividing(table: pd.DataFrame) -> Work:
     """Copying the rows into training and test rows."""
-    return Work("Setting test rows aside", int(table.memory_usage().sum()) + 60 * len(table), len(table))
+    return Work("Setting test rows aside", int(without_attrs(table).memory_usage().sum()) + 60 * len(table), len(table))
 
 
 def training(table: pd.DataFrame, n_classes: int, settings: Settings) -> Work:

@@ -24,6 +24,9 @@ from id3core.settings.switches import without_idle
 # A table up to this many cells retrains as settings change. Two-way splits and many classes count for more.
 QUICK_CELLS = 5_000_000
 SUMS_FOR_AN_AMOUNT = 3
+MOST_REMARKED_COLUMNS = 500
+
+Judge = Callable[[pd.DataFrame, str | None], dict[Any, str]]
 
 
 class Unmet(DataError):
@@ -91,21 +94,35 @@ def spoiling(visit: Visit) -> dict[Any, str]:
 
 def remarks(visit: Visit) -> dict[Any, str]:
     """Why each column that is constant, gives the answer away or would spoil the tree deserves a look."""
-    return _about_columns(visit, advice.remarks) | spoiling(visit)
+    return _about_columns(visit, advice.remarks, _columns_to_remark_on(visit)) | spoiling(visit)
 
 
 def likely_codes(visit: Visit) -> dict[Any, str]:
-    return _about_columns(visit, advice.likely_codes)
+    return _about_columns(visit, advice.likely_codes, _columns_to_remark_on(visit))
 
 
-def _about_columns(visit: Visit, judge: Callable[[pd.DataFrame, str | None], dict[Any, str]]) -> dict[Any, str]:
-    """The classes are evidence, so only training rows are looked at. Until there are any, it goes without them."""
+def _columns_to_remark_on(visit: Visit) -> tuple[str, ...] | None:
+    """None stands for all. Of a very wide table, only those that the tree asks about are worth the time."""
+    kinds = dataset_of(visit).kinds
+    if len(kinds) <= MOST_REMARKED_COLUMNS:
+        return None
+    asked = visit.shown.model.fitted.used_columns if visit.shown else ()
+    return tuple(column.name for column in asked if column.name in kinds)
+
+
+def _about_columns(visit: Visit, judge: Judge, names: tuple[str, ...] | None = None) -> dict[Any, str]:
+    """The target is evidence, so only training rows are looked at. Until there are any, it goes without the target."""
     plan = _rows_plan(visit)
     try:
         rows, target = parts_of(visit).train, plan.target
     except DataError:
-        rows, target = dataset_of(visit).table.drop(columns=plan.target), None
-    return visit.remember(judge.__name__, (visit.source, plan.rows_key, target), lambda: judge(rows, target))
+        rows, target = dataset_of(visit).table, None
+
+    def judged() -> dict[Any, str]:
+        table = rows if names is None else rows[list(dict.fromkeys([*names, plan.target]))]
+        return judge(table if target is not None else table.drop(columns=plan.target), target)
+
+    return visit.remember(judge.__name__, (visit.source, plan.rows_key, target, names), judged)
 
 
 def follow_target(visit: Visit) -> None:

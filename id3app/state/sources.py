@@ -15,7 +15,7 @@ from id3app.host.uploads import is_model, read_upload
 from id3app.samples import FOLDER, SAMPLES
 from id3core import DataError, Model
 from id3core.data.cells import kind_of
-from id3core.data.frames import schema_of
+from id3core.data.frames import attached
 from id3core.data.read import Reading, read
 from id3core.data.schema import Schema
 from id3core.data.target_guess import TargetGuess, target_guess
@@ -139,7 +139,8 @@ class Dataset:
     @cached_property
     def ignored(self) -> dict[str, str]:
         """The columns that a names file says to leave out, each with that reason."""
-        return dict(schema_of(self.table).left_out)
+        schema = attached(self.table)
+        return dict(schema.left_out) if schema else {}
 
     @cached_property
     def target_guess(self) -> TargetGuess:

@@ -27,7 +27,7 @@ def test_a_measurement_gives_a_regression_tree_with_its_error_first():
     assert (shown["Typical error"], shown["R²"]) == (score.text(score.rmse), f"{score.r2:.3f}")
 
 
-@pytest.mark.parametrize("method", ["id3", "cart", "chaid"])
+@pytest.mark.parametrize("method", ["id3", *(pytest.param(name, marks=pytest.mark.slow) for name in ("cart", "chaid"))])
 def test_every_view_opens_and_nothing_about_classes_is_offered(method):
     app = with_homes()
     checked(app.button_group(key="method").set_value(method).run())
@@ -47,6 +47,7 @@ def test_settings_for_classes_wait_while_the_target_is_an_amount():
     assert (app.button_group(key="method").value, len(app.error)) == ("id3", 0)
 
 
+@pytest.mark.slow
 def test_a_count_can_be_classes_an_amount_or_ranges():
     app = opened(sample="homes", target="bedrooms")
     for option, n_classes in [("An amount", 0), ("2 ranges", 2), ("6 classes, one for each value", 6)]:
@@ -55,6 +56,7 @@ def test_a_count_can_be_classes_an_amount_or_ranges():
         assert model_of(opened(**app.query_params)).fitted.fingerprint == model_of(app).fitted.fingerprint
 
 
+@pytest.mark.slow
 def test_a_link_a_reload_the_history_and_a_saved_model_bring_the_tree_back():
     sample = opened(sample="homes", leaf_price="0.03")
     assert link.parameters(sample.session_state.visit) == {"sample": "homes", "leaf_price": "0.03"}

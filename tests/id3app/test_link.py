@@ -26,7 +26,7 @@ OTHERS = {
 
 
 @pytest.mark.parametrize("name", HELP)
-@pytest.mark.parametrize("method", ["id3", "chaid"])
+@pytest.mark.parametrize("method", ["id3", pytest.param("chaid", marks=pytest.mark.slow)])
 def test_every_setting_goes_through_a_link(name, method):
     visit = link.visit_from({"sample": "churn", "method": method})
     values = [OTHERS[name]] if name in OTHERS else CHOICES.get(name) or [RANGES[name][1] + 1]

@@ -28,6 +28,7 @@ def test_there_are_at_most_seven_tabs_and_no_hidden_view_is_computed(monkeypatch
 
 
 @pytest.mark.parametrize("sample", samples.SAMPLES)
+@pytest.mark.slow
 def test_every_view_of_every_sample_opens(sample):
     app = opened(sample=sample)
     assert visit_every_view(app) == []
@@ -37,6 +38,7 @@ def test_every_view_of_every_sample_opens(sample):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_a_method_sets_the_controls_and_every_view_opens(method):
     app = opened()
     app.slider(key="bins").set_value(7).run()
@@ -73,6 +75,7 @@ def test_every_setting_has_a_control_and_every_choice_a_title():
     ("name", "value"),
     [(name, value) for name, titles in TITLES.items() for value in list(titles)[1:] if name != "weight_kind"],
 )
+@pytest.mark.slow
 def test_every_way_to_grow_shows_its_working(name, value):
     switches = {"pre_prune_rule": {"pre_prune": "true"}, "leaf_choice": {"max_leaves": "9"}}
     switches["extra_labels"] = {"extra_rows": "100"}
@@ -92,6 +95,7 @@ def test_every_way_to_grow_shows_its_working(name, value):
         "x,y\n1,0\n2,0\ninf,1\n4,1\n5,\n",
     ],
 )
+@pytest.mark.slow
 def test_the_smallest_tables_open_in_every_view(text):
     app = upload(opened(), "small.csv", text.encode())
     assert app.session_state.visit.shown.name == "small.csv"
@@ -208,6 +212,7 @@ def test_an_upload_is_freed_when_it_is_replaced(tennis):
     assert [reference() for reference in held] == [None, None]
 
 
+@pytest.mark.slow
 def test_earlier_trees_are_freed():
     app, held = opened(), []
     for bins in (2, 3, 5):
