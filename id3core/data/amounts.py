@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from id3core.data.cells import SECOND, kind_of, to_numbers
+from id3core.data.cells import SECOND, kind_of, to_codes, to_numbers
 from id3core.data.schema import Field
 from id3core.data.target import is_measurement
 from id3core.errors import DataError
@@ -51,7 +51,10 @@ def holds_amounts(series: pd.Series) -> bool:
     kind = kind_of(series)
     if kind != "category":
         return kind != "date" and is_measurement(series)
-    sample = series.iloc[:: len(series) // _SAMPLE_ROWS + 1].dropna()
+    sample = series if len(series) <= _SAMPLE_ROWS else series.iloc[:: len(series) // _SAMPLE_ROWS + 1]
+    if np.isnan(pd.to_numeric(np.array(to_codes(sample)[1], object), errors="coerce")).all():
+        return False
+    sample = sample.dropna()
     numbers = _as_numbers(sample).dropna()
     if 2 * len(numbers) <= len(sample) or not is_measurement(numbers):
         return False

@@ -22,8 +22,18 @@ def factorize(series: pd.Series) -> tuple[np.ndarray, Any]:
         return array.codes, array.categories
     if series.dtype == object:
         return _by_address(np.asarray(array))
-    is_arrow_text = isinstance(series.dtype, pd.StringDtype) and series.dtype.storage == "pyarrow"
-    return (is_arrow_text and len(array) >= WORTH_TRYING and _short_texts(array)) or array.factorize()
+    if not (isinstance(array.dtype, pd.StringDtype) and array.dtype.storage == "pyarrow"):
+        return array.factorize()
+    chunks = array.__arrow_array__()  # type: ignore[attr-defined]
+    texts = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+    return (len(texts) >= WORTH_TRYING and _short_texts(texts)) or _by_arrow(texts)
+
+
+def _by_arrow(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """What pandas does, without the wrapping that takes most of the time on a short column."""
+    encoded = texts.dictionary_encode()
+    codes = encoded.indices.fill_null(-1) if texts.null_count else encoded.indices
+    return codes.to_numpy().astype(np.intp), encoded.dictionary.to_numpy(zero_copy_only=False)
 
 
 def _by_address(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -37,13 +47,11 @@ def _by_address(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return codes.take(by_address), values
 
 
-def _short_texts(array: Any) -> tuple[np.ndarray, np.ndarray] | None:
+def _short_texts(texts: pa.Array) -> tuple[np.ndarray, np.ndarray] | None:
     """For a few short values, which are compared as one or two 8-byte words. None if there are many, or long ones.
 
     A sample's values are put in a small hash table. The rows that are not found there go the usual way.
     """
-    texts = array.__arrow_array__()
-    texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
     sample = texts.take(np.arange(0, len(texts), len(texts) // SAMPLE)).unique().drop_null()
     values = sorted(sample.to_pylist())
     encoded = [value.encode() for value in values]

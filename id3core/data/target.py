@@ -36,8 +36,8 @@ def is_measurement(series: pd.Series) -> bool:
         return False
     if len(pd.unique(values[: 4 * limits.MAX_CLASSES])) > limits.MAX_CLASSES + 1:
         return True
-    tally = pd.Series(values).value_counts(sort=False).sort_index()
-    return _are_amounts(tally.index.to_numpy(float), tally.to_numpy())
+    distinct, counts = np.unique(values[values == values], return_counts=True)
+    return _are_amounts(distinct.astype(float), counts)
 
 
 def _are_amounts(values: np.ndarray, counts: np.ndarray) -> bool:
