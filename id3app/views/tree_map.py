@@ -41,7 +41,7 @@ def _ask_for_columns(visit: Visit, shown: Shown) -> tuple[Column, Column]:
     """At first, the two that do most in the tree."""
     fitted = shown.model.fitted
     columns = {column.name: column for column in fitted.columns}
-    ranked = importances(fitted).index.tolist()
+    ranked = visit.remember("map columns", fitted.fingerprint, lambda: importances(fitted).index.tolist())
     with st.container(horizontal=True):
         across = st.selectbox("Across", ranked, key=visit.key("map across"), persist_state="session", width=260)
         others = [name for name in ranked if name != across]

@@ -85,7 +85,7 @@ class Interval(NamedTuple):
     def label(self, style: Style) -> str:
         """Under the column's name: `> 2.5, ≤ 7` or `3 to 7`."""
         if spoken := self._whole_numbers(style):
-            return spoken
+            return " ".join(spoken)
         (low, over), (high, under) = self._ends(style)
         return ", ".join(filter(None, [low and f"{over} {low}", high and f"{under} {high}"])) or "any value"
 
@@ -93,8 +93,7 @@ class Interval(NamedTuple):
         """With the column's name: `2.5 < age ≤ 7` or `age is 3 to 7`."""
         name = self.column.name
         if spoken := self._whole_numbers(style):
-            is_one_value = " or " not in spoken and " to " not in spoken
-            return f"{name} = {spoken}" if is_one_value else f"{name} is {spoken}"
+            return f"{name} {'=' if len(spoken) == 1 else 'is'} {' '.join(spoken)}"
         (low, over), (high, under) = self._ends(style)
         if low and high:
             return f"{low} {_MIRRORED[over]} {name} {under} {high}"
@@ -114,14 +113,14 @@ class Interval(NamedTuple):
             return cut_text(self.column, cut, style), sign
         return value_text(self.column, start, style), sign_at_start
 
-    def _whole_numbers(self, style: Style) -> str:
-        """Empty unless the column is spoken of in whole numbers, and the interval has an end and holds one."""
+    def _whole_numbers(self, style: Style) -> list[str]:
+        """In words. Empty unless the column is spoken of in whole numbers, and this has an end and holds one."""
         column, low, high = self
         if style is not Style.SPOKEN or column.kind != "number" or not column.field.is_whole or column.span is None:
-            return ""
+            return []
         least, most = column.span
         if (low is None and high is None) or max(-least, most) > _LARGEST_WHOLE:
-            return ""
+            return []
 
         def text(number: float) -> str:
             return value_text(column, float(number), style)
@@ -129,11 +128,11 @@ class Interval(NamedTuple):
         first = least if low is None else math.floor(low) + 1
         if high is None:
             is_other_of_two = first == most == least + 1
-            return text(first) if is_other_of_two else f"{text(first)} or more"
+            return [text(first)] if is_other_of_two else [text(first), "or more"]
         last = math.floor(high)
         # Only a count or a rank is sure to have nothing below its lowest training value.
         if low is None and not (least in (0, 1) and 0 <= last - first <= 1):
-            return f"{text(last)} or less"
+            return [text(last), "or less"]
         if last <= first:
-            return text(first) if first == last else ""
-        return f"{text(first)} {'or' if last == first + 1 else 'to'} {text(last)}"
+            return [text(first)] if first == last else []
+        return [text(first), "or" if last == first + 1 else "to", text(last)]

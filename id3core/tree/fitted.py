@@ -107,9 +107,6 @@ class FittedTree:
     def column_at(self, node: int) -> Column:
         return self.columns[self.tree.column[node]]
 
-    def class_at(self, node: int) -> Value:
-        return self.classes[self.tree.answers[node]]
-
     def uncut(self) -> Self:
         """With every ghost live again, so that rows can be routed to them."""
         return replace(self, tree=self.tree.cut(self.tree.column >= 0, Reason.SPLIT))

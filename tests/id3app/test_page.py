@@ -16,6 +16,7 @@ from id3app.widgets.text import literal
 from id3core import Settings
 from id3core.settings import CHOICES, HELP, METHODS, SET_BY_METHOD
 from id3core.settings.targets import choices_for
+from id3core.summary import summary_of
 
 
 def test_there_are_at_most_seven_tabs_and_no_hidden_view_is_computed(monkeypatch):
@@ -142,7 +143,7 @@ def test_row_weights_and_class_weights_reach_the_tree():
     assert app.session_state.visit.shown.model.fitted.tree.counts[0].tolist() == [3, 5]
     checked(app.selectbox(key="class_weight").select("By my own weights").run())
     checked(labelled(app.number_input, "Weight of no").set_value(9).run())
-    assert app.session_state.visit.shown.model.fitted.class_at(0) == "no"
+    assert summary_of(app.session_state.visit.shown.model.fitted).answer(0) == "no"
 
 
 def test_large_whole_weights_are_asked_about():

@@ -71,9 +71,10 @@ def _levels(marks: Marks, axis: Axis, branches: list[Branch]) -> list[tuple[floa
     """Each branch's mean, across its stretch of the axis."""
     children = np.array([branch.child for branch in branches], int)
     heights = marks.levels(marks.rows.fitted.tree.stats.take(children)) or []
-    return [
-        (*span, height) for branch, height in zip(branches, heights, strict=False) for span in axis.spans(branch.runs)
-    ]
+    levels = []
+    for branch, height in zip(branches, heights, strict=False):
+        levels += [(start, stop, height) for start, stop in axis.spans(branch.runs)]
+    return levels
 
 
 def _movable(rows: NodeRows, axis: NumberAxis, numbers: np.ndarray, cuts: list[float], marks: Marks) -> Record | None:

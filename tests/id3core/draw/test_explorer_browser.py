@@ -219,6 +219,14 @@ def test_on_a_phone_a_wide_tree_is_a_list_that_fits(show):
         assert stage["x"] <= card["x"] <= stage["x"] + stage["width"] - card["width"]
 
 
+def test_long_class_names_leave_the_counts_in_sight(show, tennis):
+    names = {"Yes": "$208,500 to $275,500", "No": "A class with a name that is far too long for one line"}
+    page = show(id3core.train(tennis.replace({"PlayTennis": names}), "PlayTennis").to_html())
+    expect(node(page, 0)).to_contain_text("14 rows64% $208,500 to $275,500")
+    assert page.locator(".figures span, .title span").evaluate_all(CLIPPED) == []
+    assert node(page, 0).locator("span").evaluate_all(CLIPPED) == []
+
+
 def test_a_name_that_is_a_question_gets_no_second_mark(show, tennis):
     model = id3core.train(tennis.rename(columns={"Outlook": "Sky?"}), "PlayTennis")
     page = show(model.to_html())

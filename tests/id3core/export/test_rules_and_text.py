@@ -11,6 +11,7 @@ from id3core.explain.rule_set import RuleSet
 from id3core.export.rules import notes, rules_csv
 from id3core.export.rules import rules as rule_table
 from id3core.limits import MAX_DEPTH
+from id3core.summary import summary_of
 
 TENNIS = """\
 PlayTennis (14 rows)
@@ -72,7 +73,7 @@ def test_merging_changes_no_answer(seed):
     if model.settings.missing != "share" and not model.settings.needs_validation:
         assert merged["rows"].tolist() == merged["test rows"].tolist()
     for nodes, label in zip(merged["nodes"], merged["then"], strict=True):
-        assert {model.fitted.class_at(node) for node in nodes} <= {label}
+        assert {summary_of(model.fitted).answer(node) for node in nodes} <= {label}
 
 
 def test_merged_wording_and_shares():

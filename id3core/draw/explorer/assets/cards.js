@@ -4,6 +4,7 @@ const TITLE_FONT = "600 15px";
 const SMALL_FONT = "400 12px";
 const LABEL_FONT = "500 13px";
 const MAX_CARD_WIDTH = 230;
+const MAX_FIGURE_WIDTH = 115;
 const MAX_TITLE_WIDTH = 200;
 const MAX_LABEL_WIDTH = 180;
 const ERROR_COLOURS = ["#56b4e9", "#f0c838", "#d5321e"]; // none, a quarter, and half or more wrong
@@ -139,14 +140,20 @@ function faceOf(box, outline) {
   };
 }
 
+// A figure that names a long class gets a line of its own, so that it neither hides the rows nor is cut short.
+function withRoomForFigures(face, measure) {
+  if (measure(face.right, SMALL_FONT) <= MAX_FIGURE_WIDTH) return face;
+  return { ...face, right: "", notes: [face.right, ...face.notes], stacked: true };
+}
+
 function sizeOf(face, measure) {
   const cutLines = face.cut ?? [];
   const title = measure(face.title, TITLE_FONT) + (face.kind === "more" ? 0 : 16);
-  const titleLines = title > MAX_TITLE_WIDTH ? Math.min(3, Math.ceil(title / (0.85 * MAX_TITLE_WIDTH))) : 1;
+  const titleLines = title > MAX_TITLE_WIDTH ? Math.min(4, Math.ceil(title / (0.85 * MAX_TITLE_WIDTH))) : 1;
   const widths = [
     Math.min(title, MAX_TITLE_WIDTH),
-    measure(face.left, SMALL_FONT) + Math.min(measure(face.right, SMALL_FONT), 110) + 8,
-    ...face.notes.map((line) => measure(line, SMALL_FONT)),
+    measure(face.left, SMALL_FONT) + measure(face.right, SMALL_FONT) + 8,
+    ...face.notes.map((line) => Math.min(measure(line, SMALL_FONT), MAX_TITLE_WIDTH)),
     ...cutLines.map((line, i) => measure(line, SMALL_FONT) + (i ? 0 : 18)),
   ];
   const label = face.label === undefined ? 0 : measure(face.label, LABEL_FONT) + 18;
@@ -199,7 +206,7 @@ function cardContents(face, size) {
     "div",
     { class: "card" },
     html("div", titleAttributes, html("span", {}, face.title)),
-    html("div", { class: "figures" }, html("span", {}, face.left), html("span", {}, face.right)),
+    html("div", { class: face.stacked ? "figures stacked" : "figures" }, html("span", {}, face.left), html("span", {}, face.right)),
     ...face.notes.map((line) => html("div", { class: "remark" }, html("span", {}, line))),
     face.kind === "more" ? html("div", { class: "link" }, "Choose…") : barOf(face),
     face.cut && cutNote(face.cut),

@@ -106,7 +106,7 @@ class Explorer {
     const { outline } = this;
     const boxes = outline.boxes();
     for (const box of boxes) {
-      box.face = faceOf(box, outline);
+      box.face = withRoomForFigures(faceOf(box, outline), this.measure);
       box.size = sizeOf(box.face, this.measure);
     }
     if (this.direction === "list") return layOutAsList(boxes);

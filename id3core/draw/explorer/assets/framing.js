@@ -25,7 +25,7 @@ class Framing {
     if (!isSmall || !(this.fits(true) || this.fits(false))) {
       const [down, across] = [this.openFitting(true), this.openFitting(false)];
       // Trees are usually read from the top down, so the other way has to show clearly more.
-      const turns = down.fits === across.fits ? across.worth > 1.5 * down.worth : across.fits;
+      const turns = down.rank === across.rank ? across.shown > 1.5 * down.shown : across.rank > down.rank;
       Object.assign(view, (turns ? across : down).view);
     }
     explorer.redraw();
@@ -49,8 +49,8 @@ class Framing {
     outline.openWhile(() => this.fits(topDown));
     const boxes = outline.boxes();
     const hidesBranches = boxes[0].children.some((box) => box.more);
-    const worth = boxes.length * (hidesBranches ? 0.5 : 1);
-    return { view: { topDown, open: view.open, rootFan: view.rootFan }, fits, worth };
+    const rank = fits ? (hidesBranches ? 1 : 2) : 0;
+    return { view: { topDown, open: view.open, rootFan: view.rootFan }, rank, shown: boxes.length };
   }
 
   // Takes up a view again, after a change of tab or size, or when more of the tree has arrived.
