@@ -10,6 +10,7 @@ import pandas as pd
 from id3core.data.columns import Column
 from id3core.data.frames import without_attrs
 from id3core.data.labels import is_learnable
+from id3core.data.weights import as_rows
 from id3core.tree.branches import Branches
 from id3core.tree.fitted import FittedTree
 
@@ -33,13 +34,10 @@ class NodeRows:
         used = is_learnable(labels)
         if weights is not None:
             used &= weights > 0
+            weights = as_rows(weights * used, fitted.settings.weight_kind)
         if held_back is not None:
             used &= ~held_back
-        rows = cls(fitted, table, np.arange(len(table)), stops, labels, weights).take(used)
-        if rows.weights is None:
-            return rows
-        # Relative weights were scaled in training.
-        return replace(rows, weights=rows.weights * (fitted.tree.stats.totals[0] / rows.weights.sum()))
+        return cls(fitted, table, np.arange(len(table)), stops, labels, weights).take(used)
 
     def __len__(self) -> int:
         return len(self.positions)

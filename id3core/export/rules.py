@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.labels import is_labelled
+from id3core.data.weights import as_rows
 from id3core.explain.conditions import VALUES_ON_SCREEN, fill_text
 from id3core.explain.rule_set import NO_RULE, RuleSet
 from id3core.export.spreadsheet import to_csv
@@ -78,6 +79,8 @@ def _test_figures(
 ) -> dict[str, np.ndarray]:
     """`places` gives each rule its row in the table of rules."""
     labels, weights = fitted.labels_in(table), fitted.row_weights(table)
+    if weights is not None:
+        weights = as_rows(weights * is_labelled(labels), fitted.settings.weight_kind)
     groups = places[rule_set.of_rows(table, fitted.route(table))]
     counted = is_labelled(labels) & (groups != NO_RULE)
     labels, groups = labels[counted], groups[counted]

@@ -35,6 +35,7 @@ CASES = [
     (class_table, {"method": "cart"}),
     (class_table, {"method": "cart", "class_weight": {"low": 3}, "weights": "count"}),
     (class_table, {"binning": "exact", "missing": "share"}),
+    (class_table, {"weights": "count", "weight_kind": "relative"}),
     (amount_table, {}),
     (amount_table, {"method": "cart"}),
     (amount_table, {"criterion": "standard-deviation", "binning": "exact", "missing": "share"}),
