@@ -7,6 +7,7 @@ import streamlit as st
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views.building import split_or_refuse
+from id3app.widgets.controls import fragment
 from id3app.widgets.plots import Drawing, show_plot
 from id3app.widgets.text import errors_shown
 from id3core.data.columns import Column
@@ -31,7 +32,8 @@ class _Asked:
         self.places = message.get("places")
 
 
-def show(visit: Visit, shown: Shown, node: int, height: int = HEIGHT) -> None:
+@fragment
+def show(visit: Visit, shown: Shown, node: int) -> None:
     fitted = shown.model.fitted
     columns = {column.name: column for column in fitted.columns}
     if not columns:
@@ -53,7 +55,7 @@ def show(visit: Visit, shown: Shown, node: int, height: int = HEIGHT) -> None:
         columns=list(columns),
         rule=rule,
         editable=editable,
-        height=height,
+        height=HEIGHT,
     )
     places, asked.places = asked.places, None
     if places and editable:
