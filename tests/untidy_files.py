@@ -32,6 +32,7 @@ WRITERS = {
     "zoned": lambda level: (
         (START + pd.Timedelta(hours=level * 19)).tz_localize(["+02:00", "-09:30"][level % 2]).isoformat()
     ),
+    "in utc": lambda level: f"{START + pd.Timedelta(minutes=level * 97):%Y-%m-%dT%H:%M:%SZ}",
     "local day": lambda level: f"{START + pd.Timedelta(days=level):%d/%m/%Y}",
     "american day": lambda level: "{0.month}/{0.day}/{0.year}".format(START + pd.Timedelta(days=level)),
     "named month": lambda level: f"{START + pd.Timedelta(days=level):%d %b %Y}",
@@ -42,6 +43,7 @@ WRITERS = {
     "clock": lambda level: f"{level // 5}:{level % 5 * 13:02}",
     "am and pm": lambda level: f"{START + pd.Timedelta(minutes=level * 14):%I:%M %p}",
     "duration": lambda level: f"{level // 3}:{level % 3 * 20:02}:{level % 60:02}",
+    "race": lambda level: f"{level // 60}:{level % 60:02}:30".removeprefix("0:"),
     "flag": lambda level: ["FALSE", "TRUE"][level > 50],
     "words": lambda level: [" Basic", "basic", "Plus", "PLUS ", "Élite", "O'Neil, Jr.", "-ve"][level * 7 // 100],
     "codes": lambda level: ["007", "012", "120", "300"][level // 25],

@@ -14,15 +14,14 @@ from id3core.data.labels import label_codes
 from id3core.data.schema import Field, Schema
 from id3core.errors import DataError
 from id3core.imported.outcomes import classes_of, with_amounts, with_classes
-from id3core.imported.source import Source
+from id3core.imported.probing import Inputs, probed
+from id3core.imported.source import NO_CHILD, Source
 from id3core.imported.splits import Splits, splits_on
 from id3core.settings import Settings
 from id3core.settings.targets import settings_for
 from id3core.tree.fitted import FittedTree
 from id3core.tree.moments import NodeMoments
 from id3core.tree.tree import Reason, Tree
-
-NO_CHILD = -1
 
 
 def converted(estimator: Any, X: Any, y: Any) -> FittedTree:
@@ -82,12 +81,13 @@ def _settings_for(estimator: Any) -> Settings:
 
 def _splits_by_place(source: Source, schema: Schema) -> dict[int, Splits]:
     """For each column of the table that reaches the tree."""
-    theirs = source.tree.tree_
-    nodes = np.flatnonzero(theirs.children_left != NO_CHILD)
+    nodes = source.split_nodes
     place_of_feature = np.array([feature.column for feature in source.features])
-    asked = place_of_feature[theirs.feature[nodes]]
-    places = np.unique(place_of_feature).tolist()
-    return {place: splits_on(source, place, nodes[asked == place], schema.fields[place]) for place in places}
+    asked = place_of_feature[source.tree.tree_.feature[nodes]]
+    return {
+        place: splits_on(source, place, nodes[asked == place], schema.fields[place])
+        for place in sorted(source.features_of)
+    }
 
 
 def _breadth_first(theirs: Any) -> np.ndarray:
@@ -105,17 +105,14 @@ def _structure(source: Source, splits: dict[int, Splits], order: np.ndarray) -> 
     theirs, n_nodes = source.tree.tree_, len(order)
     is_split = theirs.children_left[order] != NO_CHILD
     parents = np.flatnonzero(is_split)
-    index_of_place = {place: index for index, place in enumerate(splits)}
-    column, spans = np.full(n_nodes, -1, np.int32), []
-    for at, (node, feature) in enumerate(zip(order[parents].tolist(), theirs.feature[order[parents]], strict=True)):
-        place = source.features[feature].column
-        column[parents[at]] = index_of_place[place]
-        left, right = splits[place].branches(node)
-        if not (left and right):
-            name = splits[place].column.name
-            raise DataError(f"A split on {name!r} tells apart cells that are the same here, such as None and NaN.")
-        own = [(2 * at + 1, *run) for run in left] + [(2 * at + 2, *run) for run in right]
-        spans += sorted(own, key=lambda span: span[1])
+    nodes = order[parents].tolist()
+    places = [source.features[feature].column for feature in theirs.feature[nodes].tolist()]
+    inputs = probed(source, {place: splits[place].probes for place in set(places)})
+    spans = []
+    for rank, (node, place) in enumerate(zip(nodes, places, strict=True)):
+        spans += _spans(splits[place], node, inputs, first_child=2 * rank + 1)
+    column = np.full(n_nodes, -1, np.int32)
+    column[parents] = np.searchsorted(list(splits), places)
     return Tree(
         parent=np.append(-1, parents.repeat(2)).astype(np.int32),
         column=column,
@@ -123,6 +120,16 @@ def _structure(source: Source, splits: dict[int, Splits], order: np.ndarray) -> 
         reason=np.where(is_split, Reason.SPLIT, Reason.NO_CANDIDATE).astype(np.uint8),
         spans=np.array(spans, np.int32).reshape(-1, 3).T.copy(),
     )
+
+
+def _spans(splits: Splits, node: int, inputs: Inputs, first_child: int) -> list[tuple[int, int, int]]:
+    """A child, and the first and last of a run of codes that lead to it. In the order of the codes."""
+    left, right = splits.branches(node, inputs)
+    if not (left and right):
+        name = splits.column.name
+        raise DataError(f"A split on {name!r} tells apart cells that are the same here, such as None and NaN.")
+    spans = [(first_child, *run) for run in left] + [(first_child + 1, *run) for run in right]
+    return sorted(spans, key=lambda span: span[1])
 
 
 def _check_routes(fitted: FittedTree, ours: np.ndarray, theirs: np.ndarray) -> None:

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from id3core.errors import DataError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Feature:
     """One input of the tree. It depends on one column alone."""
 
@@ -25,10 +25,16 @@ class Feature:
     holds: Literal["cell", "gap", "one-hot", "ordinal"] = "cell"
     categories: tuple[Any, ...] = ()  # of the encoder that the cell met
     gap_marker: Any = None  # what an imputer took for a gap, if not NaN
+    is_filled: bool = False
+    takes_new: bool = True  # whether that encoder lets a new category pass
 
     @property
     def is_encoded(self) -> bool:
         return self.holds in ("one-hot", "ordinal")
+
+    @property
+    def takes_gaps(self) -> bool:
+        return self.takes_new or self.is_filled or any(map(pd.isna, self.categories))
 
 
 def features_after(step: Any, name: str, features: list[Feature]) -> list[Feature]:
@@ -83,8 +89,8 @@ def _side_by_side(step: ColumnTransformer, name: str, features: list[Feature]) -
 
 
 def _imputed(step: SimpleImputer, features: list[Feature]) -> list[Feature]:
-    if not pd.isna(step.missing_values):
-        features = [one if one.is_encoded else replace(one, gap_marker=step.missing_values) for one in features]
+    marker = {} if pd.isna(step.missing_values) else {"gap_marker": step.missing_values}
+    features = [one if one.is_encoded else replace(one, is_filled=True, **marker) for one in features]
     # It drops a column that was empty throughout.
     is_kept = ~pd.isna(step.statistics_) | step.keep_empty_features
     filled = [feature for feature, kept in zip(features, is_kept, strict=True) if kept]
@@ -99,8 +105,12 @@ def _encoded(step: Any, name: str, features: list[Feature]) -> list[Feature]:
         if feature.holds == "gap":
             raise _refusal(step, name, "It encodes an imputer's indicator")
         if not feature.is_encoded:
-            categories = tuple(step.categories_[place])
-            feature = replace(feature, holds="one-hot" if is_one_hot else "ordinal", categories=categories)
+            feature = replace(
+                feature,
+                holds="one-hot" if is_one_hot else "ordinal",
+                categories=tuple(step.categories_[place]),
+                takes_new=step.handle_unknown != "error",
+            )
         found += [feature] * (_n_one_hot_features(step, place) if is_one_hot else 1)
     return found
 

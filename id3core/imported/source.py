@@ -11,8 +11,11 @@ from sklearn.tree import BaseDecisionTree
 
 from id3core import limits
 from id3core.data.frames import as_frame, speaks_arrow
+from id3core.data.matching import match_labels
 from id3core.errors import DataError
 from id3core.imported.features import Feature, called, check_fitted, features_after
+
+NO_CHILD = -1
 
 
 class Source:
@@ -32,10 +35,12 @@ class Source:
                 f"The tree takes {self.tree.n_features_in_:,} features, and the steps before it give "
                 f"{len(self.features):,}. Give the pipeline that it was fitted in."
             )
-
-    @property
-    def has_steps(self) -> bool:
-        return bool(self._steps)
+        self.features_of: dict[int, list[Feature]] = {}  # the distinct ones of each column that reaches the tree
+        for feature in dict.fromkeys(self.features):
+            self.features_of.setdefault(feature.column, []).append(feature)
+        is_split = self.tree.tree_.children_left != NO_CHILD
+        self.split_nodes = np.flatnonzero(is_split)
+        self.asked_features: list[int] = np.unique(self.tree.tree_.feature[is_split]).tolist()
 
     def transformed(self, table: pd.DataFrame) -> Any:
         """What the tree is given for these rows: an array, which may be sparse."""
@@ -46,6 +51,8 @@ class Source:
                 held = step.transform(held)
         if sparse.issparse(held):
             return held.tocsr().astype(np.float32)
+        if isinstance(held, np.ndarray) and held.dtype != object:
+            return held.astype(np.float32, copy=False)
         return pd.DataFrame(held).to_numpy(np.float32, na_value=np.nan)
 
     def leaves(self) -> np.ndarray:
@@ -105,4 +112,5 @@ def _table_of(X: Any, names: np.ndarray | None, n_columns: int | None) -> pd.Dat
     if not len(table):
         raise DataError("X has no rows. Give the table that the estimator was fitted on.")
     limits.check_shape(*table.shape)
+    match_labels((), table.columns.tolist())  # refuses a repeated name
     return table

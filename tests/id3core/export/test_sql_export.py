@@ -77,7 +77,8 @@ def test_codes_come_back_in_another_type(engine, trained, stored):
 def test_a_date_on_the_cut_however_it_is_stored(engine, ending):
     days = ["2024-01-30", "2024-01-31", "2024-02-01", "2024-02-02"]
     model = id3core.train(pd.DataFrame({"day": pd.to_datetime(days), "y": list("aabb")}), "y", features=["day"], bins=2)
-    for kind in ("TEXT",) if engine.name == "mysql" and "Z" in ending else ("TEXT", "DATE", "TIMESTAMP"):
+    keeps_no_zone = engine.name in ("mysql", "spark") and "Z" in ending
+    for kind in ("TEXT",) if keeps_no_zone else ("TEXT", "DATE", "TIMESTAMP"):
         found = engine(model, pd.DataFrame({"day": [day + ending for day in days]}), {"day": kind})
         assert [row[-1] for row in found] == list("aabb")
 

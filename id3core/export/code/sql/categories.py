@@ -106,8 +106,9 @@ def _may_be_rewritten(column: Column, dialect: Dialect, text: str, named: Collec
     """Tests for a cell that looks new, but may be a known value that was stored as a number, a date or a time."""
     values = [str(column.values[code]) for code in named]
     if any(map(NUMERAL.fullmatch, values)):
-        is_numeral = f"{dialect.without_leading(text, '0123456789+-.')} = ''"
+        is_numeral = f"{dialect.without_leading(text, '0123456789+-.eE')} = ''"
         has_spare_zeros = f"{text} LIKE '%._%0' OR {text} LIKE '0_%' AND {text} NOT LIKE '0.%'"
-        yield all_of(is_numeral, f"({has_spare_zeros} OR {text} LIKE '+%')")
+        is_signed_or_scaled = f"{text} LIKE '+%' OR LOWER({text}) LIKE '_%e_%'"
+        yield all_of(is_numeral, f"({has_spare_zeros} OR {is_signed_or_scaled})")
     if any(map(CLOCK_OR_DATE.match, values)):
         yield f"{text} LIKE '__:__:__%' OR {text} LIKE '____-__-__%'"

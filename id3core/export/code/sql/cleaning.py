@@ -45,9 +45,10 @@ class Steps:
     def unpadded(self, text: str) -> str:
         return self.dialect.trimmed(text, "blanks.padding")
 
-    def text_of(self, column: Column) -> str:
-        text = self.unpadded(self.dialect.as_text(self.raw(column)))
-        return self.define("texts", f"{column.name} text", text)
+    def text_of(self, column: Column, timestamps_as: str | None = None) -> str:
+        raw = self.raw(column)
+        text = self.dialect.as_timed_text(raw, timestamps_as) if timestamps_as else self.dialect.as_text(raw)
+        return self.define("texts", f"{column.name} text", self.unpadded(text))
 
     def define(self, step: str, name: str, expression: str) -> str:
         """Gives the name by which later steps know the expression."""

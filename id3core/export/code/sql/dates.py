@@ -16,7 +16,7 @@ from id3core.export.code.sql.dialects import Dialect
 from id3core.export.code.sql.gaps import gap_test
 from id3core.export.code.sql.layout import Arm, all_of, case, hanging
 
-ISO_FORM = re.compile(r"1111-11(?:-11(?:[T ]11:11(?::11(?:\.1+)?)? ?(?:Z|(?P<zone>[-+]11:?(?:11)?))?)?)?")
+ISO_FORM = re.compile(r"1111-11(?:-11(?:[T ]11:11(?::11(?:\.1+)?)? ?(?P<zone>Z|[-+]11:?(?:11)?)?)?)?")
 LOCAL_FORM = re.compile(r"11?(?P<mark>[-/.])11?(?P=mark)1111")
 SHAPES = ["9999-99", "9999-99-99", "9999-99-99 99:99", "9999-99-99 99:99:99"]
 ZONE_SHAPES = ["", "Z", *(sign + digits for sign in "+-" for digits in ("99", "9999", "99:99"))]
@@ -35,7 +35,7 @@ def clean_dates(column: Column, steps: Steps) -> Cleaned:
     plain = steps.define("plain", f"{column.name} plain", case(_reorderings(column.field, dialect, text), in_utc))
     moment = _in_full(column, steps, plain)
     readings = [(_exists(column.field, dialect, moment), moment)]
-    return Cleaned(readings, gap_test(column.field, dialect, text, plain), _text_literal, limit=_limit(column.field))
+    return Cleaned(readings, gap_test(column, dialect, text, plain), _text_literal, limit=_limit(column.field))
 
 
 def _text_literal(microseconds: float) -> str:
@@ -96,7 +96,7 @@ def _hides_as_iso(field: Field) -> bool:
 def _with_zones(column: Column, steps: Steps) -> Cleaned:
     """A zone needs arithmetic, so these dates become microseconds since 1970 in UTC."""
     dialect, name = steps.dialect, column.name
-    text = steps.define("texts", f"{name} text", steps.unpadded(dialect.as_text_with_zone(steps.raw(column))))
+    text = steps.text_of(column, timestamps_as="yyyy-MM-dd HH:mm:ss.SSSSSSxxx")
     zone = steps.define("zones", f"{name} zone", dialect.without_leading(f"SUBSTR({text}, 17)", "0123456789:. "))
     before_zone = f"SUBSTR({text}, 1, {dialect.length(text)} - {dialect.length(zone)})"
     plain = steps.define("plain", f"{name} plain", f"RTRIM(REPLACE({before_zone}, 'T', ' '))")
@@ -104,7 +104,7 @@ def _with_zones(column: Column, steps: Steps) -> Cleaned:
     zone_shape = steps.define("checks", f"{name} zone shape", dialect.shape(zone))
     is_valid = all_of(dialect.among(zone_shape, ZONE_SHAPES), _exists(column.field, dialect, moment))
     readings = [(is_valid, _microseconds(dialect, moment, zone))]
-    return Cleaned(readings, gap_test(column.field, dialect, text, plain), _number_literal, limit=_limit(column.field))
+    return Cleaned(readings, gap_test(column, dialect, text, plain), _number_literal, limit=_limit(column.field))
 
 
 def _number_literal(microseconds: float) -> str:

@@ -40,7 +40,8 @@ class Dialect:
     def as_text(self, cell: str) -> str:
         return self.exact(f"CAST({cell} AS {self.text_type})")
 
-    def as_text_with_zone(self, cell: str) -> str:
+    def as_timed_text(self, cell: str, pattern: str) -> str:
+        """Where a stored timestamp would not print as the file wrote it, it is written by the pattern."""
         return self.as_text(cell)
 
     def as_float(self, text: str) -> str:
@@ -154,11 +155,10 @@ class MySQL(WithBackslashes):
 class Spark(WithBackslashes):
     text_type = "STRING"
 
-    def as_text_with_zone(self, cell: str) -> str:
-        """A TIMESTAMP prints in the session's zone, and does not say so."""
-        text = self.as_text(cell)
-        with_zone = f"DATE_FORMAT({text}, 'yyyy-MM-dd HH:mm:ss.SSSSSSxxx')"
-        return f"IF(TYPEOF({cell}) = 'timestamp', {with_zone}, {text})"
+    def as_timed_text(self, cell: str, pattern: str) -> str:
+        """A TIMESTAMP prints without its zone, and an import makes one of 9:30, with today's date."""
+        written = f"DATE_FORMAT({self.as_text(cell)}, '{pattern}')"
+        return f"IF(TYPEOF({cell}) = 'timestamp', {written}, {self.as_text(cell)})"
 
     def loses_digits(self, cell: str, text: str) -> str | None:
         return None

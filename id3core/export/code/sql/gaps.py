@@ -3,7 +3,8 @@
 import string
 
 from id3core.data.cells import number_text
-from id3core.data.schema import Field
+from id3core.data.columns import Column
+from id3core.data.written.text import GAPS
 from id3core.export.code.sql.dialects import Dialect
 from id3core.export.code.sql.layout import any_of
 
@@ -12,10 +13,12 @@ USUAL_MARKERS = ("", "?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "missing
 WORD_CHARACTERS = string.ascii_lowercase + " .,'?!()/-"
 
 
-def gap_test(field: Field, dialect: Dialect, text: str, plain: str) -> str:
+def gap_test(column: Column, dialect: Dialect, text: str, plain: str) -> str:
     """`plain` is the cell's `text` without its unit."""
+    field = column.field
+    usual = (*GAPS, "nan") if column.kind == "category" else USUAL_MARKERS  # a code is not empty for being NA
     lower = f"LOWER(COALESCE({text}, ''))"
-    tests = [dialect.among(lower, [*USUAL_MARKERS, *(marker.lower() for marker in field.markers)])]
+    tests = [dialect.among(lower, [*usual, *(marker.lower() for marker in field.markers)])]
     for number in sorted(field.quantities.gap_numbers):
         tests.append(_is_number(dialect, plain, number))
     if field.has_remarks:

@@ -22,6 +22,7 @@ FORM = re.compile(r"([^1]*?)((?:(?<![^\W\d])[.,])?1(?:[1.,'’\s]*1)?(?:[eE][-+]
 # With one 9 for a run of digits.
 SHAPES = ["9", "-9", "9.9", "-9.9", ".9", "-.9"]
 EXPONENTS = [f"{number}e{sign}9" for number in SHAPES[:4] for sign in ("", "+", "-")]
+BEFORE_THREE_DIGITS = re.compile(r"(?<=1)[.,'’\s](?=111(?!1))")
 LOOKS_LIKE_A_FRACTION = re.compile(r"-?1{1,3}\.111")
 
 
@@ -43,7 +44,7 @@ def clean_numbers(column: Column, steps: Steps) -> Cleaned:
     readings = list(_readings(field, dialect, steps.raw(column), plain, shape))
     if any(form.startswith(("<", ">")) for form in field.forms):
         readings = _beyond_bounds(text, steps.define("readings", f"{column.name} number", case(readings)))
-    return Cleaned(readings, gap_test(field, dialect, text, plain), dialect.literal, limit=_limit(field))
+    return Cleaned(readings, gap_test(column, dialect, text, plain), dialect.literal, limit=_limit(field))
 
 
 def runs_as_one(dialect: Dialect, shape: str) -> str:
@@ -79,8 +80,8 @@ def _parts_of_forms(field: Field) -> list[tuple[str, ...]]:
 
 
 def _thousands_marks(field: Field) -> list[str]:
-    digits = " 0 ".join(digits for _, digits, _ in _parts_of_forms(field))
-    marks = set(re.findall(r"(?<=1)[.,'’\s](?=111(?!1))", digits)) - {field.decimal}
+    marks = {mark for _, digits, _ in _parts_of_forms(field) for mark in BEFORE_THREE_DIGITS.findall(digits)}
+    marks.discard(field.decimal)
     # The model takes 1.234 for thousands wherever the decimal mark is a comma.
     return sorted(marks | {"."} if field.decimal == "," else marks)
 
@@ -147,7 +148,7 @@ def _limit(field: Field) -> str:
         return "a stored 40.5 may once have been 40.500, so it gives NULL. Import it as text, or as whole numbers."
     if any(re.search(r"[^\D1]", form.replace(field.unit or "1", "")) for form in field.forms):
         return "digits of other scripts give NULL. Store them as numbers."
-    other_mark = re.compile(r",(?!111(?!1))1" if field.decimal == "." else r"(?!)")
-    if any(other_mark.search(digits) for _, digits, _ in _parts_of_forms(field) if digits.count(",") == 1):
+    has_decimal_commas = any(re.search(r",(1|11|1{4,})$", digits) for _, digits, _ in _parts_of_forms(field))
+    if field.decimal == "." and has_decimal_commas:
         return "decimal commas among decimal points give NULL. Store them as numbers."
     return ""

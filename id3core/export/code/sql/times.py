@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 from id3core.data.cells import time_text
 from id3core.data.columns import Column
 from id3core.export.code.sql.cleaning import Cleaned, Steps
+from id3core.export.code.sql.dialects import Dialect
 from id3core.export.code.sql.gaps import gap_test
 from id3core.export.code.sql.layout import Arm, all_of, case
 from id3core.export.code.sql.numbers import runs_as_one
@@ -15,26 +17,35 @@ TWELVE_HOURS = 120_000
 
 
 def clean_times(column: Column, steps: Steps) -> Cleaned:
-    field, dialect = column.field, steps.dialect
-    text = plain = steps.text_of(column)
-    has_halves = any(form.lower().endswith(("am", "pm")) for form in field.forms)
+    dialect = steps.dialect
+    text = plain = steps.text_of(column, timestamps_as="HH:mm:ss.SSSSSS")
+    has_halves = any(form.lower().endswith(("am", "pm")) for form in column.field.forms)
     if has_halves:
         without_half = dialect.replaced(f"LOWER({text})", {"am": "", "pm": ""})
         plain = steps.define("plain", f"{column.name} plain", f"RTRIM({without_half})")
-    # S stands for two digits after a colon.
+    # S stands for a colon and two digits.
     marked = dialect.replaced(dialect.shape(f"LOWER({plain})"), {":99": "S"})
     shape = steps.define("checks", f"{column.name} shape", runs_as_one(dialect, marked))
-    number = dialect.as_float(dialect.replaced(plain, {":": ""}))
-    arms = [(" OR ".join(f"{plain} LIKE '%:{tens}%'" for tens in "6789"), "NULL")]
-    if field.minutes_first:
-        arms.append((f"{plain} LIKE '__:__:00'", "NULL"))  # which is what an import makes of 12:30
-    in_seconds = ["9SS", "9SS.9", "9S.9", *["9S"] * field.minutes_first]
-    arms.append((dialect.among(shape, [*in_seconds, *(f"-{one}" for one in in_seconds)]), number))
-    if not field.minutes_first:
-        arms.append((dialect.among(shape, ["9S", "-9S"]), f"{number} * 100"))
+    readings = list(_readings(dialect, plain, shape, column.field.minutes_first))
     if has_halves:
-        arms = _in_24_hours(f"LOWER({text})", steps.define("readings", f"{column.name} number", case(arms)))
-    return Cleaned(arms, gap_test(field, dialect, text, plain), _literal, limit=_limit(column))
+        number = steps.define("readings", f"{column.name} number", case(readings))
+        readings = _in_24_hours(f"LOWER({text})", number)
+    return Cleaned(readings, gap_test(column, dialect, text, plain), _literal, limit=_limit(column))
+
+
+def _readings(dialect: Dialect, plain: str, shape: str, minutes_first: bool) -> Iterator[Arm]:
+    def has_shape(*shapes: str) -> str:
+        return dialect.among(shape, [*shapes, *(f"-{one}" for one in shapes)])
+
+    number = dialect.as_float(dialect.replaced(plain, {":": ""}))
+    within_an_hour = case([(f"ABS({number}) < 6000", number)])  # 75:30 would sort before 1:00:00
+    yield " OR ".join(f"{plain} LIKE '%:{tens}%'" for tens in "6789"), "NULL"
+    if minutes_first:
+        # An import takes 12:30 for hours and minutes, and adds these seconds.
+        yield f"{plain} LIKE '__:__:00' OR {plain} LIKE '__:__:00.000000'", "NULL"
+    yield has_shape("9SS", "9SS.9"), number
+    yield has_shape("9S"), within_an_hour if minutes_first else f"{number} * 100"
+    yield has_shape("9S.9"), within_an_hour
 
 
 def _in_24_hours(text: str, number: str) -> list[Arm]:
