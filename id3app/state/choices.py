@@ -102,7 +102,7 @@ class Choices:
         if choices.plan.get("test") == "balanced":  # by class
             choices = choices.without_plan("test")
         return replace(
-            choices,
+            choices.without_plan("costs"),
             kind=kind,
             given=_without(choices.given, IN_TARGETS_UNIT),
             own=_without(choices.own, IN_TARGETS_UNIT),

@@ -97,7 +97,10 @@ def _apply(visit: Visit, name: str, text: str) -> None:
 def _apply_setting(visit: Visit, name: str, value: Any) -> None:
     settings, target = visit.settings.but(**{name: value}), planning.target_of(visit)
     columns = [*(settings.features or ()), *settings.exclude, *settings.categorical, *dict(settings.cuts)]
-    _check_columns(visit, [*columns, *filter(None, [settings.weights, *(wish.column for wish in settings.wishes)])])
+    columns += [wish.column for wish in settings.wishes if wish.column]
+    if settings.weights:
+        columns.append(settings.weights)
+    _check_columns(visit, columns)
     if name == "target_kind" and value == "amount" and planning.dataset_of(visit).kinds[target] == "category":
         raise DataError(f"{target} holds no amounts.")
     if name in ("positive", "tie_class") and value is not None and not visit.choices.plan.get("target_classes"):

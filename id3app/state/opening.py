@@ -53,7 +53,7 @@ def _take_in(visit: Visit, arrival: Arrival) -> None:
             visit.resume(work)
         case _:
             dataset = Dataset.read(source)
-            if source.file.typed:
+            if source.file.typed and arrival.purpose is Purpose.OPEN and not source.options:
                 _refuse_prose(dataset)
             visit.begin(Workspace(visit.choices.for_another(source), dataset))
 
@@ -105,14 +105,16 @@ def _take_up(visit: Visit, file: File) -> bool:
     """Go on with any work on this file that is open, saved in the open model, or set aside. False without any."""
     if file.identity == visit.source.file.identity or resuming.add_table(visit, file):
         return True
-    keys = [key for key in visit.earlier if key.startswith(file.identity)]
-    work = _earlier_work(visit, file, keys[-1]) if keys else None
-    if work is None:
+    keys = [key for key in (*visit.set_aside, *visit.earlier) if key.startswith(file.identity)]
+    if not keys:
         return False
-    was_lost = file.typed and visit.lost == keys[-1]
+    latest = keys[-1]
+    if (work := _earlier_work(visit, file, latest)) is None:
+        return False
+    was_lost = file.typed and visit.lost == latest
     after = " after the page was reloaded or lost its connection" if was_lost else ""
     visit.resume(work, f"Your earlier choices for {file.name} are back{after}.")
-    if lacking := records.lacking_names(visit.earlier[keys[-1]], work.choices):
+    if latest in visit.earlier and (lacking := records.lacking_names(visit.earlier[latest], work.choices)):
         visit.notice = f"Your earlier choices for {file.name} need {lacking}. Add it under How to read it."
     return True
 

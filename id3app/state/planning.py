@@ -196,7 +196,8 @@ def _divided(visit: Visit, plan: Plan) -> Parts:
     dataset = dataset_of(visit)
     if not plan.target_classes and target_kind(visit) == "class" and plan.settings.target_kind == AUTO:
         _check_target(dataset, plan.target)
-    (_, test, validation), awaited = visit.choices.sources, visit.work.awaited
+    _, test, validation = visit.choices.sources
+    awaited = visit.work.awaited
     if plan.test == "file" and test is None:
         name = f", {awaited['test_source'].name}," if "test_source" in awaited else ""
         raise Unmet(f"Add the test file{name} in the sidebar, under Testing, or choose another way to test.")

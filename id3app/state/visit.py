@@ -108,8 +108,10 @@ class Visit:
 
     def set_kind(self, column: str, kind: str) -> None:
         """Kinds that are set in one go add up."""
-        waiting = self.arrival and self.arrival.purpose is Purpose.REREAD and self.arrival.refusal is None
-        self.read_as((self.arrival.source if self.arrival and waiting else self.source).with_kind(column, kind))
+        source, arrival = self.source, self.arrival
+        if arrival and arrival.purpose is Purpose.REREAD and arrival.refusal is None:
+            source = arrival.source
+        self.read_as(source.with_kind(column, kind))
 
     def edit_cells(self, source: Source) -> None:
         """The open table with other cells. Its target is not guessed again."""
@@ -196,7 +198,8 @@ class Visit:
     def use(self, changes: dict[str, Any]) -> None:
         """Grow the tree on screen with these changes. It has no edits by hand, and Undo brings those back."""
         if self.shown and (choices := self.shown.choices):
-            self._train(choices.with_settings(choices.settings.but(**changes).but(edits=())))
+            settings = choices.settings.but(**changes).but(edits=())
+            self._train(choices.with_settings(settings))
 
     def restore(self, number: int) -> None:
         self._train(next(past.choices for past in self.work.history if past.number == number))
@@ -207,7 +210,8 @@ class Visit:
         """Force a column at a node of the tree on screen, or with None make it a leaf. `how` is `with_edit`'s."""
         if self.shown and (choices := self.shown.choices):
             model = self.shown.model
-            self._train(choices.by_hand(edits=with_edit(model.settings, model.fitted.tree, node, column, **how).edits))
+            edited = with_edit(model.settings, model.fitted.tree, node, column, **how)
+            self._train(choices.by_hand(edits=edited.edits))
 
     @property
     def can_undo(self) -> bool:

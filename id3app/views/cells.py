@@ -73,7 +73,8 @@ def _undo(visit: Visit) -> None:
 
 
 def _sheet_of(dataset: Dataset) -> Sheet:
-    source, found, names = dataset.source, dataset.reading.options, list(dataset.kinds)
+    source, found = dataset.source, dataset.reading.options
+    names = list(dataset.kinds)
     cells = dataset.reading.cells().iloc[:, -len(names) :]  # without a column of row numbers
     cells = cells.set_axis(list(map(str, range(len(names)))), axis=1).astype(object)
     options = {name: value for name, value in source.options if name not in LAYOUT_OPTIONS}
@@ -84,9 +85,11 @@ def _sheet_of(dataset: Dataset) -> Sheet:
         "header": True,
         "skip_rows": 0,
     }
-    options |= {"decimal": found.decimal or "."} if found.delimiter is None else {}
-    name = f"edited {source.file.name.removeprefix('edited ').rsplit('.', 1)[0]}.csv"
-    sheet = Sheet(cells, names, replace(source, file=File(name, b""), options=()).with_options(options), {hash(source)})
+    if found.delimiter is None:
+        options["decimal"] = found.decimal or "."
+    stem = source.file.name.removeprefix("edited ").rsplit(".", 1)[0]
+    blank = Source(File(f"edited {stem}.csv", b""), source.names).with_options(options)
+    sheet = Sheet(cells, names, blank, {hash(source)})
     # A format may have declared kinds that the cells alone do not show.
     guessed = Dataset.read(sheet.saved(cells)).kinds
     for column, kind in dataset.kinds.items():

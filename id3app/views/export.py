@@ -80,7 +80,7 @@ def _show_keeping(visit: Visit, shown: Shown) -> None:
         download("Save the model", "model.json", shown.model.to_json)
         if shown.is_grown_here:
             run_code.show_download(shown)
-    link = " To share this sample with its settings, copy the address from your browser." * bool(visit.sample)
+    link = " To share this sample with its settings, copy the address from your browser." if visit.sample else ""
     st.caption(
         "Upload the model here another day to score new rows, or add its table to carry on where you left off. "
         f"It holds none of your rows.{link}"

@@ -17,7 +17,8 @@ WARNING_MARK = ":orange[:material/warning:]"
 
 
 def show_title(visit: Visit) -> None:
-    shown, sample = None if visit.stale else visit.shown, SAMPLES.get(visit.sample or "")
+    shown = None if visit.stale else visit.shown
+    sample = SAMPLES.get(visit.sample or "")
     name = sample.title if sample else visit.source.file.name
     title = f"{name}: predicting {shown.model.target}" if shown else name
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -41,7 +41,8 @@ def _show_columns(visit: Visit, dataset: Dataset) -> None:
     listing = _listing(visit, dataset)
     # The grid keeps its place under one key, but also its edits: a new key drops those that were refused or undone.
     edits = st.session_state.get(_grid_key(visit), {}).get("edited_rows", {})
-    if any(listing[part].get(int(row)) != value for row, change in edits.items() for part, value in change.items()):
+    edited_cells = [(int(row), part, value) for row, change in edits.items() for part, value in change.items()]
+    if any(listing[part].get(row) != value for row, part, value in edited_cells):
         visit.work.kept["column grids"] = visit.work.kept.get("column grids", 0) + 1
     st.subheader("Columns", anchor=False)
     st.caption("Double-click a kind to change it, or a long cell to read it. Fills and cuts come from training rows.")
@@ -62,10 +63,12 @@ def _grid_key(visit: Visit) -> str:
 
 
 def _listing(visit: Visit, dataset: Dataset) -> pd.DataFrame:
-    plan, names, left_out = planning.plan_of(visit), list(dataset.kinds), set(planning.left_out(visit))
+    names, left_out = list(dataset.kinds), set(planning.left_out(visit))
     shown = None if visit.stale else visit.shown
     learned = {column.name: column for column in shown.model.fitted.columns} if shown else {}
-    remarks = planning.remarks(visit) | ({} if planning.is_target_open(visit) else {plan.target: "The target"})
+    remarks = planning.remarks(visit)
+    if not planning.is_target_open(visit):
+        remarks[planning.target_of(visit)] = "The target"
     return pd.DataFrame(
         {
             "Column": names,

@@ -106,7 +106,8 @@ def _show_map(visit: Visit, shown: Shown, node: int) -> None:
 def _show_rows(visit: Visit, shown: Shown, node: int) -> None:
     key = (shown.model.fitted.fingerprint, shown.asked, node)
     rows = visit.remember("rows of a node", key, lambda: shown.rows_at(node))
-    uses = ", ".join(f"{number:,} for {use}" for use, number in rows.iloc[:, 0].value_counts().items())
+    rows_by_use = rows.iloc[:, 0].value_counts()
+    uses = ", ".join(f"{number:,} for {use}" for use, number in rows_by_use.items())
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table("Download these rows", "rows", lambda: rows, needs=needs.rows_file(*rows.shape))
         st.caption(f"{count(len(rows), 'row')}: {uses}." if len(rows) else "No row reaches it.", width="content")

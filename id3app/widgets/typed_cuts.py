@@ -42,11 +42,14 @@ def _read_part(part: str, column: Column) -> list[float]:
     pieces = re.split(r"[,\s]+", part)
     whole = _numbers([part], column)
     # A piece such as 000 comes from 10,000, and is no cut at zero.
-    several = [] if len(pieces) == 1 or re.search(r"[,\s]0\d+(?![\d:./-])", part) else _numbers(pieces, column)
+    is_one = len(pieces) == 1 or re.search(r"[,\s]0\d+(?![\d:./-])", part)
+    several = [] if is_one else _numbers(pieces, column)
     if not (whole or several):
         raise DataError(f"{part!r} cannot be a cut of {column.name}, as it is no {column.kind}. {_range_of(column)}")
-    if not (whole and several) or _within(whole, column) != _within(several, column):
-        return whole if whole and (not several or _within(whole, column)) else several
+    if not (whole and several):
+        return whole or several
+    if _within(whole, column) != _within(several, column):
+        return whole if _within(whole, column) else several
     written = number_parts(part)
     if written is None or re.fullmatch(DIGITS[column.field.decimal], written.digits):
         return whole
