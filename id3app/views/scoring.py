@@ -95,10 +95,9 @@ def _summary(model: Model, scored: Scored) -> str:
     unchecked = literal(unchecked_note(model.fitted))
     if n_columns := scored.differences["column"].nunique():
         drift = f"**The file differs from training in {count(n_columns, 'column')}**, listed below the rows."
-    elif unchecked:
-        drift = "In the columns that the tree asks about, the categories and the ranges of the numbers are known."
     else:
-        drift = "Nothing differs from training: the columns, the categories and the ranges of the numbers are known."
+        checked = "asks about" if unchecked else "could use"
+        drift = f"In the columns that the tree {checked}, every category is known and every number is in range."
     return sentences([f"Scored {count(len(scored.rows), 'row')}.", scored.result, drift, unchecked])
 
 

@@ -35,7 +35,7 @@ def test_the_sheet_can_be_chosen_as_soon_as_a_workbook_is_given(tennis):
 def test_a_saved_model_says_which_columns_it_could_not_compare(tennis):
     rows = tennis.assign(Temperature="Freezing").to_csv(index=False).encode()
     said = words(with_saved_model(id3core.train(tennis, "PlayTennis"), "new.csv", rows))
-    assert "Nothing differs" not in said
+    assert "In the columns that the tree asks about, every category is known" in said
     assert "The values in Temperature were not compared with training." in said
 
 

@@ -127,5 +127,5 @@ def test_each_column_is_cleaned_once_and_the_tree_reads_plainly(dialect):
     model = id3core.train(id3core.read_table("sample_data/churn.csv"), "churn", method="cart", max_leaves=30)
     cleaning, tree = model.to_sql(TABLE, dialect).split('"tenure" IS NULL THEN NULL')
     assert cleaning.count('AS "tenure text"') == 1
-    assert 'WHEN "tenure" <= 12.5 THEN' in tree.replace("cells.", "") and "CAST" not in tree
+    assert 'WHEN "tenure" <= 12.5 THEN' in tree and "CAST" not in tree
     assert max(map(len, (cleaning + tree).splitlines())) <= 120

@@ -54,11 +54,11 @@ class Steps:
         """Gives the name by which later steps know the expression."""
         identifier = self.dialect.identifier(self._free_name(name))
         self._defined[step].append(named(expression, identifier))
-        return f"{step}.{identifier}" if self.dialect.has_lateral_joins else identifier
+        return f"{step}.{identifier}" if self.dialect.joins_each_step else identifier
 
     def keep(self, identifier: str) -> None:
         """Let the tree see something that an earlier step defined."""
-        if not self.dialect.has_lateral_joins:
+        if not self.dialect.joins_each_step:
             self._defined["cells"].append(identifier)
 
     def _free_name(self, wanted: str) -> str:
@@ -84,8 +84,7 @@ class Steps:
     def as_lateral_joins(self) -> list[str]:
         joins = [self._blanks()]
         for step, defined in self._used_steps():
-            ending = f"{self.dialect.step_ending}) AS {step}".lstrip()
-            joins.append(lines(f"LATERAL (SELECT  -- {STEPS[step]}", one_to_a_line(defined), ending))
+            joins.append(lines(f"LATERAL (SELECT  -- {STEPS[step]}", one_to_a_line(defined), f") AS {step}"))
         return joins
 
     def _used_steps(self) -> list[tuple[str, list[str]]]:

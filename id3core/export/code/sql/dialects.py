@@ -17,7 +17,7 @@ class Dialect:
     text_type, float_type, whole_type = "TEXT", "FLOAT8", "INT"
     length_function = "LENGTH"
     has_lateral_joins = False
-    step_ending = ""  # keeps the planner from merging a lateral step into the next, and so cleaning a cell many times
+    joins_each_step = False  # in place of a WITH clause, whose steps the planner would merge into one huge expression
     padding = " \t\xa0"
 
     def identifier(self, name: str) -> str:
@@ -100,7 +100,6 @@ class Dialect:
 
 class Postgres(Dialect):
     has_lateral_joins = True
-    step_ending = " OFFSET 0"
 
     def loses_digits(self, cell: str, text: str) -> str | None:
         return None
@@ -114,7 +113,7 @@ class WithBackslashes(Dialect):
 
     name_mark = "`"
     float_type = "DOUBLE"
-    has_lateral_joins = True
+    has_lateral_joins = joins_each_step = True
     padding = " \t\xa0\r\n"
     _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\t": "\\t", "\r": "\\r", "\n": "\\n"})
 

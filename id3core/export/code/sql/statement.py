@@ -45,7 +45,7 @@ def to_sql(fitted: FittedTree, table_name: str, dialect: str | None = None, deta
     if not questions:
         statement = _select([named(answer, name) for name, answer in selected.items()], f"{table} AS {ROW}")
     elif flavour.has_lateral_joins:
-        statement = _joined_to_each_row(table, steps.as_lateral_joins(), selected)
+        statement = _joined_to_each_row(table, steps, selected)
     else:
         statement = _asked_for_each_row(table, steps.as_with_clause(), selected)
     return finished(lines(*_heading(fitted, questions), statement))
@@ -82,10 +82,14 @@ def _select(added: list[str], source: str) -> str:
     return lines("SELECT", one_to_a_line([f"{ROW}.*", *added]), f"FROM {source}")
 
 
-def _joined_to_each_row(table: str, cleaning: list[str], selected: dict[str, str]) -> str:
-    trees = one_to_a_line(f"{tree} AS {name}" for name, tree in selected.items())
-    tree = lines("LATERAL (SELECT  -- the tree", trees, ") AS tree")
-    return _select(["tree.*"], f",{BREAK}".join([f"{table} AS {ROW}", *cleaning, tree]))
+def _joined_to_each_row(table: str, steps: Steps, selected: dict[str, str]) -> str:
+    trees = lines("SELECT  -- the tree", one_to_a_line(f"{tree} AS {name}" for name, tree in selected.items()))
+    if steps.dialect.joins_each_step:
+        joins, subquery = steps.as_lateral_joins(), trees
+    else:
+        joins, subquery = [], lines(steps.as_with_clause(), trees, "FROM cells")
+    answers = lines("LATERAL (", indented(subquery), ") AS tree")
+    return _select(["tree.*"], f",{BREAK}".join([f"{table} AS {ROW}", *joins, answers]))
 
 
 def _asked_for_each_row(table: str, cleaning: str, selected: dict[str, str]) -> str:
