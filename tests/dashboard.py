@@ -106,7 +106,7 @@ class Dashboard:
         """Open the folded section of the sidebar that holds this control, if one does."""
         holding = self.page.get_by_test_id("stExpanderDetails").filter(has_text=label)
         for section in self.sidebar.locator("details:not([open])").filter(has=holding).all()[:1]:
-            section.locator("summary").first.click()
+            section.locator("summary").first.dispatch_event("click")  # a real one may only close an open list
             self.page.wait_for_function("() => document.getAnimations().every(one => one.playState !== 'running')")
 
     def upload(self, label, file):

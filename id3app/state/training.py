@@ -51,7 +51,7 @@ def answer_anew(visit: Visit) -> None:
     if run.plan.known != plan.known:
         run = run.with_known(plan.known)
     visit.work.shown = replace(shown, model=run.model, run=run, choices=visit.choices, asked=asked)
-    visit.notice = ""
+    visit.note_new_tree()
     if shown.is_grown_here:
         _update_history(visit, run)
 
@@ -87,7 +87,8 @@ def train(visit: Visit, progress: Progress, edits_must_hold: bool = False) -> No
         run, why_unedited = _edited_if_possible(visit, plan, parts, grow, edits_must_hold)
     _update_history(visit, run)  # first, since scoring can refuse the test rows
     if work.shown:  # the notice and the selection were about the tree before
-        visit.notice, work.selected = _note_on_edit(work.shown, run), 0
+        visit.note_new_tree(_note_on_edit(work.shown, run))
+        work.selected = 0
     work.shown = Shown(visit.source.file.name, run.model, run, visit.choices, plan, why_unedited)
     if saved := work.saved:
         visit.notice, work.saved = _comparison(run.model, saved), None

@@ -84,6 +84,11 @@ class Visit:
     def recall(self, slot: str) -> tuple[Any, Any] | None:
         return self.work.recall(slot)
 
+    def note_new_tree(self, notice: str = "") -> None:
+        """The last notice was about the tree before, unless it is of a table that is still lost."""
+        if notice or not self.lost:
+            self.notice = notice
+
     # Files
 
     def open_sample(self, sample: str = FIRST_SAMPLE) -> None:

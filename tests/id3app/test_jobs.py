@@ -97,8 +97,8 @@ def test_handing_over_churn_rules(visitors):
     app.shows("2,000 rows and 12 columns")
     app.choose("Column to predict", "churn")
     expect(app.sidebar).to_contain_text("customer_id is left out")
-    app.shows("exit_survey: It gives the answer away")
-    app.click("Leave it out")
+    app.shows("This tree is doubtful")
+    app.click("Leave exit_survey out")
     app.tab("Data")
     expect(app.page.locator("canvas tr").filter(has_text="monthly_charge").first).to_contain_text("number")
 

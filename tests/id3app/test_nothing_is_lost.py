@@ -199,6 +199,11 @@ def test_a_notice_goes_when_the_tree_changes():
     assert not checked(app.slider(key="bins").set_value(5).run()).info
 
 
+def test_the_notice_of_a_lost_upload_outlasts_a_change_to_the_sample():
+    app = reloaded(upload(opened(), "iris.csv", IRIS.encode()))
+    assert "iris.csv is closed" in checked(app.slider(key="bins").set_value(5).run()).info[0].value
+
+
 def test_predict_gives_no_answer_until_something_is_typed():
     app = view(opened(sample="play_tennis"), "Predict")
     assert not any("Prediction" in heading.value for heading in app.subheader)
