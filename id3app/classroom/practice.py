@@ -11,9 +11,10 @@ from id3app.widgets.controls import bound, download
 from id3app.widgets.text import literal
 from id3core.export.worked.data_table import data_table_html
 from id3core.export.worked.markup import bullets, paragraph
+from id3core.teach.hints import IMPURITY
 from id3core.teach.marking import Feedback
 from id3core.teach.practice import LONGEST_ENTRY, Practice
-from id3core.teach.question import IMPURITY, Question
+from id3core.teach.question import Question
 from id3core.tree.tree import Reason
 from id3core.wording import count
 
@@ -51,7 +52,7 @@ class _NodeForm:
         with st.container(key="entries"):
             self._show_entries(None, {IMPURITY: self._question.sheet.notation.impurity_name})
             for column in self._question.columns:
-                titles = {figure: f"{title} of {column}" for figure, title in self._question.figures.items()}
+                titles = {figure: f"{title} for {column}" for figure, title in self._question.figures.items()}
                 self._show_entries(column, titles)
         self._show_split()
         self._show_leaf()

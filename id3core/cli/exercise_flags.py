@@ -15,7 +15,7 @@ def add(parser: ArgumentParser) -> None:
         help="id3 (the default), c4.5, cart, regression (by squared error) or regression-sd (by standard deviation)",
     )
     parser.add_argument("--rows", type=int, metavar="N", help="the rows of each table, from 8 to 20 (default: 14)")
-    hint = "how many of the four columns hold numbers (default: none for ID3, and otherwise one)"
+    hint = "how many of the four columns hold numbers (default: none for id3 and regression-sd, and otherwise one)"
     parser.add_argument("--numeric", type=int, metavar="N", help=hint)
     parser.add_argument("--gaps", action="store_true", help="give each table some unknown values")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives another set (default: 0)")

@@ -16,15 +16,16 @@ from id3core.teach.exercise import Exercise
 from id3core.teach.links import link_to
 
 Line = dict[str, Any]  # a row of a sheet, by heading
-WIDTHS = {"Tree": 64, "Node": 40, "Rule": 56, "Split": 26, "Link": 40}
+WIDTHS = {"Tree": 64, "Node": 40, "Rule": 56, "Split": 26, "Student": 24}
 USUAL_WIDTH, LINE_HEIGHT = 14, 13.5
 
 
 def answer_key(exercises: Sequence[Exercise], address: str) -> bytes:
     sheets = {
-        "Answers": [_answer(exercise, address) for exercise in exercises],
+        "Answers": list(map(_answer, exercises)),
         "Figures": [line for exercise in exercises for line in _figures(exercise)],
         "Leaves": [line for exercise in exercises for line in _leaves(exercise)],
+        "Links": [{"Exercise": exercise.number, "Link": link_to(exercise, address)} for exercise in exercises],
     }
 
     def fill(book: Workbook) -> None:
@@ -34,7 +35,7 @@ def answer_key(exercises: Sequence[Exercise], address: str) -> bytes:
     return workbook_bytes(fill)
 
 
-def _answer(exercise: Exercise, address: str) -> Line:
+def _answer(exercise: Exercise) -> Line:
     model = exercise.model
     return {
         "Exercise": exercise.number,
@@ -42,7 +43,6 @@ def _answer(exercise: Exercise, address: str) -> Line:
         "Root": model.fitted.column_at(0).name if model.n_nodes > 1 else None,
         "Leaves": model.n_leaves,
         "Tree": model.to_text(),
-        "Link": link_to(exercise, address),
     }
 
 

@@ -22,7 +22,7 @@ For the students
   tables/           Each exercise's table.
 
 For the teacher
-  answer-key.xlsx   Each tree and its link, the figures at every split, and the leaves.
+  answer-key.xlsx   Each tree, the figures at every split, the leaves, and the links.
   solutions/        Each exercise's worked solution.
 
 {FOR_PRACTICE}

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from id3core.explain.working import Candidate
 from id3core.export.worked.comparison import split_text, winner_text
 from id3core.export.worked.gains import average_line, gain_lines, known_rows_note, ratio_lines
-from id3core.export.worked.node import rows_text
 from id3core.export.worked.sheet import Sheet
 from id3core.export.worked.tried import tried_name
 from id3core.summary import summary_of
 from id3core.teach.margins import CHOSEN
-from id3core.teach.question import GAIN, IMPURITY, RATIO
 
+IMPURITY, GAIN, RATIO = "impurity", "gain", "ratio"  # the figures that a student can enter
 Entry = tuple[str, str | None]  # a figure, and its column
 CHOICE: Entry = ("choice", None)
 
@@ -24,7 +23,7 @@ class Hint(NamedTuple):
 
 def hints_for(sheet: Sheet) -> list[Hint]:
     working = sheet.working
-    impurity_lines = [rows_text(sheet), *sheet.notation.node_lines(working.rows)]
+    impurity_lines = [f"{sheet.notation.counted(working.rows)}.", *sheet.notation.node_lines(working.rows)]
     hints = [Hint((IMPURITY, None), line) for line in impurity_lines]
     if sheet.model.tree.reason[working.node] in CHOSEN:
         # In the table's order, since best first would give the answer away.
@@ -48,7 +47,7 @@ def _column_hints(sheet: Sheet, candidate: Candidate) -> Iterator[Hint]:
     if len(tries) > 1 and tries.chosen is not None:
         lines.append(f"Of the {len(tries)} ways to divide it, the best is {tried_name(tries[tries.chosen])}.")
     branches = zip(sheet.labels(candidate), candidate.branches, strict=False)
-    lines.append("; ".join(f"{label} has {sheet.notation.described(branch.known)}" for label, branch in branches) + ".")
+    lines.append("; ".join(f"{label} has {sheet.notation.counted(branch.known)}" for label, branch in branches) + ".")
     lines += gain_lines(sheet, candidate)
     yield from (Hint((GAIN, name), f"{name}: {line}") for line in lines if line)
     if sheet.by_ratio:

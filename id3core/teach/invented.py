@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+import pandas as pd
+
+from id3core.data.target import is_measurement
 from id3core.teach.methods import TaughtMethod
 from id3core.teach.stories import CLASSES, STORIES
 
@@ -38,6 +41,8 @@ class InventedTables:
         for leaf in self._hidden_leaves(cells, random):
             for row in leaf.rows:
                 targets[row] = self._amount(leaf.level, random) if self._is_amount else CLASSES[round(leaf.level)]
+        if self._is_amount and not is_measurement(pd.Series(targets)):
+            return self.draw(random)  # or the dashboard would take the table's amounts for classes
         return cells | {self.target: targets}
 
     def _splits_that_fit(self) -> int:

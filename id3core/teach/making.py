@@ -49,7 +49,7 @@ def make_exercises(
     rows
         The rows of each table, from 8 to 20. Without it 14, or fewer from a short table of your own.
     numeric
-        How many of the four columns hold numbers. Without it, none for ID3 and one for the others.
+        How many of the four columns hold numbers. Without it, none for "id3" and "regression-sd", and otherwise one.
     gaps
         Whether each table has some unknown cells.
     table, target

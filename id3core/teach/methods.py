@@ -62,7 +62,7 @@ METHODS = {
         "At least two branches of a split need 2 rows each.",
         categories=_BRANCH_EACH,
         numbers=f"{_MIDPOINTS} Take the cut with the highest gain, and subtract log₂(cuts tried) / rows from that "
-        "gain before you work out the ratio.",
+        "gain before you work out the ratio. C4.5 writes the cut as the table's nearest value below it.",
         gaps=f"{_SHARED_GAPS} In the split information, those rows count as one more branch.",
         stopping="Stop where a node's rows have one class, or are fewer than 4, or no column has any gain left.",
     ),

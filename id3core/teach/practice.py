@@ -1,9 +1,11 @@
 """A student's way through one exercise, node by node."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from id3core.errors import DataError
+from id3core.explain.row_groups import RowGroup
 from id3core.explain.working import Workings
 from id3core.export.worked import worked_solution
 from id3core.export.worked.drawing import Box, drawing_html
@@ -13,7 +15,7 @@ from id3core.settings import Settings
 from id3core.summary import summary_of
 from id3core.teach.exercise import Exercise
 from id3core.teach.figures import Way
-from id3core.teach.hints import Entry, Hint, hints_for
+from id3core.teach.hints import Entry, Hint
 from id3core.teach.marking import Feedback
 from id3core.teach.question import Question
 from id3core.tree.branches import below, codes_in
@@ -22,6 +24,7 @@ Path = tuple[int, ...]  # the branch numbers that lead to a node. They outlast t
 MOVES = ("enter", "split", "leaf", "hint")
 MOST_MOVES = 3_000
 LONGEST_ENTRY = 40
+NOT_FOLLOWED = "The tree goes on with the method's own way to divide that column, which does as well."
 
 
 class Practice:
@@ -66,8 +69,9 @@ class Practice:
         feedback, taken = question.mark_split(column, way)
         if taken:
             self._split_paths.add(self._path_of(question.node))
-            if not (taken.candidate is question.working.chosen and taken.is_own):
-                self._edit(question.node, column, **_edit_details(taken))
+            is_the_methods = taken.candidate is question.working.chosen and taken.is_own
+            if not (is_the_methods or self._follow(question.node, taken)):
+                feedback = replace(feedback, text=f"{feedback.text} {NOT_FOLLOWED}")
         return self._chosen(feedback, "split", column, way)
 
     def leaf(self, answer: object) -> Feedback:
@@ -103,7 +107,7 @@ class Practice:
     def hints_left(self) -> list[Hint]:
         """Those not yet given, and not for a figure that is already right."""
         known = [entry for entry, (_, feedback) in self.entries.items() if feedback.is_right]
-        hints = hints_for(self._open_question().sheet)
+        hints = self._open_question().hints
         return [hint for hint in hints if hint not in self.hints and hint.leads_to not in known]
 
     def drawing(self) -> str:
@@ -129,6 +133,16 @@ class Practice:
     def _grow(self, settings: Settings) -> None:
         self._fitted = train(self.exercise.table, self.exercise.target, **settings.changed()).fitted
         self.workings = Workings(self._fitted, self.exercise.table)
+
+    def _follow(self, node: int, way: Way) -> bool:
+        """Regrow the tree with this split. An edit cannot say where gaps go, so only the column may be followed."""
+        column = way.candidate.column
+        self._edit(node, column, **_edit_details(way))
+        made = self.workings.at(node).chosen
+        if made and _sizes(branch.known for branch in made.branches) == _sizes(way.branches):
+            return True
+        self._edit(node, column)
+        return False
 
     def _edit(self, node: int, column: str | None, **details: Any) -> None:
         self._grow(with_edit(self._fitted.settings, self._fitted.tree, node, column, **details))
@@ -167,6 +181,10 @@ class Practice:
                 getattr(self, MOVES[MOVES.index(name)])(*arguments)
         except (TypeError, ValueError) as error:
             raise DataError("These moves are not from a practice of this exercise.") from error
+
+
+def _sizes(branches: Iterable[RowGroup]) -> list[float]:
+    return [round(branch.size, 6) for branch in branches]
 
 
 def _edit_details(way: Way) -> dict[str, Any]:

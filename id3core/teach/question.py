@@ -11,13 +11,13 @@ from id3core.export.worked.sheet import Sheet
 from id3core.export.worked.tried import tried_name
 from id3core.teach.choices import may_be_a_leaf, right_ways
 from id3core.teach.figures import Figure, Way, best_ways
+from id3core.teach.hints import GAIN, IMPURITY, RATIO, Hint, hints_for
 from id3core.teach.margins import CHOSEN, margin_at
 from id3core.teach.marking import Feedback, marked
 from id3core.teach.rounding import HALF_A_PLACE, Rounding, Span
 from id3core.teach.slips import Slip, gain_slips, impurity_slips, mean_slips, ratio_slips
 from id3core.wording import listed
 
-IMPURITY, GAIN, RATIO = "impurity", "gain", "ratio"
 MOST_OTHER_CUTS = 40  # that are looked through for a wrong gain
 
 
@@ -47,6 +47,10 @@ class Question:
         """What can be entered for each column, with its title."""
         gain = {GAIN: self.sheet.notation.gain_name}
         return gain | {RATIO: "Gain ratio"} if self.sheet.by_ratio else gain
+
+    @cached_property
+    def hints(self) -> list[Hint]:
+        return hints_for(self.sheet)
 
     def ways(self, column: str) -> list[str]:
         """The names of the cuts or groupings to choose from. Empty where there is no choice."""

@@ -6,6 +6,7 @@ from random import Random
 import pandas as pd
 
 from id3core.data.cells import kind_of
+from id3core.data.frames import as_frame
 from id3core.errors import DataError
 from id3core.explain.working import Workings
 from id3core.model import train
@@ -41,9 +42,10 @@ def pool_of(
     table: pd.DataFrame, target: str, method: TaughtMethod, n_numeric: int | None, gaps: bool, random: Random
 ) -> pd.DataFrame:
     """The rows and columns to draw from. Of many columns, those that tell most about the target."""
+    table = as_frame(table)
+    if len(table) > POOL_ROWS:
+        table = table.iloc[sorted(random.sample(range(len(table)), POOL_ROWS))]
     plain = plain_table(table, target, method, None)
-    if len(plain) > POOL_ROWS:
-        plain = plain.iloc[sorted(random.sample(range(len(plain)), POOL_ROWS))]
     if plain[target].nunique() < 2:
         raise DataError(f"Every row has the same {target!r}, so there is no tree to grow. Choose another target.")
     chosen = _chosen_columns(plain, target, method, n_numeric)

@@ -39,7 +39,7 @@ def _sheet(exercise: Exercise, address: str) -> str:
         data_table_html(exercise.workings.examples),
         f"<h2>The method: {escape(exercise.taught.title)}</h2>",
         bullets(exercise.rules),
-        "<h2>Your answer</h2>",
+        "<h2>What to do</h2>",
         bullets(_steps(exercise), "ol"),
         '<div class="room"></div>',
         f"<p>{link}, where each step is checked as you go.</p>",
@@ -53,6 +53,6 @@ def _steps(exercise: Exercise) -> list[str]:
     figures = "gain and gain ratio" if exercise.method == "c4.5" else notation.gain_name.lower()
     return [
         f"At each node that you split, give its {notation.impurity_noun} and each column's {figures}, "
-        "to three decimals.",
+        "to three decimals. Use more paper if you need it.",
         "Draw the finished tree, with the answer at each leaf. There is no need to prune it.",
     ]

@@ -55,7 +55,7 @@ def test_a_link_opens_an_exercise_that_a_student_can_finish(visitors, method):
 
     rows = student.rows_at(dict.fromkeys(range(10), 1))
     best = student.ranked(rows)[0]
-    label = f"{'Reduction' if method.startswith('regression') else 'Gain'} of {best.column}"
+    label = f"{'Reduction' if method.startswith('regression') else 'Gain'} for {best.column}"
     assert "after the split" in enter(app, label, f"{student.impurity(rows) - best.gain:.3f}")
     assert enter(app, label, f"{best.gain:.3f}").startswith("Right")
     split(app, next(name for name in exercise.columns if name != best.column))
@@ -75,14 +75,14 @@ def test_practice_on_a_pasted_table_survives_a_reload(visitors):
     assert "natural logarithms" in enter(app, "Entropy", "0.652")
     split(app, "Outlook")
     make_leaf(app, "Yes")
-    assert "whole table" in enter(app, "Gain of Wind", "0.048")
+    assert "whole table" in enter(app, "Gain for Wind", "0.048")
     app.click("Hint")
     assert app.page.url == f"{app.url}?classroom=open"
 
     app.page.reload()
     app.shows("This node: Outlook = Rain")
     app.shows("Wind: Strong has 2 rows")
-    expect(app.page.get_by_label("Gain of Wind")).to_have_value("0.048")
+    expect(app.page.get_by_label("Gain for Wind")).to_have_value("0.048")
     app.click("Start again")
     app.shows("The root")
     app.click("Back to the dashboard")

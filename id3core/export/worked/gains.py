@@ -37,7 +37,7 @@ def has_shared_gaps(split: Split) -> bool:
 def known_rows_note(sheet: Sheet, split: Split) -> str:
     if not has_shared_gaps(split):
         return ""
-    known, n_rows = sheet.notation.described(split.known), amount(sheet.working.rows.n_rows)
+    known, n_rows = sheet.notation.counted(split.known), amount(sheet.working.rows.n_rows)
     return (
         f"{split.column} is known in {known}, of the node's {n_rows}. Only they are scored. "
         "A row with a gap goes down every branch, by its share."

@@ -32,10 +32,10 @@ def node_html(model: FittedTree, working: Working, tried: bool = False) -> str:
 def rows_html(sheet: Sheet) -> str:
     """The node's rows, and how mixed they are."""
     lines = [] if sheet.by_test else sheet.notation.node_lines(sheet.working.rows)
-    return paragraph(rows_text(sheet)) + sums(*lines)
+    return paragraph(_rows_text(sheet)) + sums(*lines)
 
 
-def rows_text(sheet: Sheet) -> str:
+def _rows_text(sheet: Sheet) -> str:
     working, rows = sheet.working, sheet.working.rows
     if not rows.n_rows:
         return "No row of this table reaches it."

@@ -1,5 +1,6 @@
 """How rows, their impurity and their losses are written: one way for classes, and one for an amount."""
 
+import re
 from abc import ABC, abstractmethod
 from math import floor, log10
 
@@ -15,7 +16,7 @@ from id3core.wording import amount, count
 
 MOST_CLASSES = 26
 CLASSES_WRITTEN_OUT = 3  # with more, only the node's own formula is written, and not each branch's
-MOST_PLACES = 12
+MOST_PLACES, LARGEST_IN_FULL = 12, 1e9  # beyond these, a figure has an exponent
 IMPURITY_NAMES = {"gini": "Gini impurity", "majority-error": "Majority error"}
 
 
@@ -54,6 +55,10 @@ class Notation(ABC):
     @abstractmethod
     def described(self, rows: RowGroup) -> str:
         """As in "14 rows (No: 5, Yes: 9)"."""
+
+    @abstractmethod
+    def counted(self, rows: RowGroup) -> str:
+        """The same, without anything that has to be worked out."""
 
     @abstractmethod
     def in_brief(self, rows: RowGroup) -> str:
@@ -118,6 +123,9 @@ class ClassNotation(Notation):
         unlisted = f", and {count(n_rarer, 'class')} more, which the sums include" if n_rarer else ""
         return f"{count(rows.n_rows, 'row')} ({self.by_class(counts)}{unlisted})"
 
+    def counted(self, rows: RowGroup) -> str:
+        return self.described(rows)
+
     def in_brief(self, rows: RowGroup) -> str:
         return self.by_class(classes_of(rows).weighted_counts)
 
@@ -131,7 +139,7 @@ class ClassNotation(Notation):
         return [f"{self.impurity_name}{of} = {self._formula(weighted)} = {figure(rows.impurity)}"]
 
     def branch_lines(self, rows: RowGroup, label: str) -> list[str]:
-        return self.node_lines(rows, f" of {label}") if len(self.present) <= CLASSES_WRITTEN_OUT else []
+        return self.node_lines(rows, f" for {label}") if len(self.present) <= CLASSES_WRITTEN_OUT else []
 
     def leaf_errors(self, node: int) -> str:
         tree = self._model.tree
@@ -194,6 +202,9 @@ class AmountNotation(Notation):
         mean, deviation = self.plain(own.mean), self.plain(own.deviation)
         return f"{count(own.n_rows, 'row')} (mean {mean}, standard deviation {deviation})"
 
+    def counted(self, rows: RowGroup) -> str:
+        return count(rows.n_rows, "row")
+
     def in_brief(self, rows: RowGroup) -> str:
         return f"{count(rows.n_rows, 'row')}, mean {_beside(amounts_of(rows).mean, self._rows.deviation, 3)}"
 
@@ -210,14 +221,15 @@ class AmountNotation(Notation):
         if own.listed:
             cells = [(_times(weight), _signed(number_text(number))) for number, weight in own.listed]
             total = " + ".join(f"{times}{number}" for times, number in cells)
-            squares = " + ".join(f"{times}({number} − {_signed(mean)})²" for times, number in cells)
+            short_mean = _signed(re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", mean))  # without zeros at its end
+            squares = " + ".join(f"{times}({number} − {short_mean})²" for times, number in cells)
             lines.append(f"Mean{of} = ({total}) / {n_rows} = {mean}")
         lines.append(f"Squared error{of} = {squares} = {squared_error}")
         formula = f"√({squared_error} / {n_rows})" if self._by_deviation else f"{squared_error} / {n_rows}"
         return [*lines, f"{self.impurity_name}{of} = {formula} = {self.figure(own.impurity)}"]
 
     def branch_lines(self, rows: RowGroup, label: str) -> list[str]:
-        lines = self.node_lines(rows, f" of {label}")
+        lines = self.node_lines(rows, f" for {label}")
         return lines if amounts_of(rows).listed else lines[-1:]
 
     def leaf_errors(self, node: int) -> str:
@@ -245,7 +257,7 @@ class AmountNotation(Notation):
 def _beside(number: float, scale: float, digits: int = PLACES + 1) -> str:
     """With the decimal places that give `scale` so many significant digits."""
     places = max(digits - 1 - floor(log10(scale)), 0) if scale > 0 else 0
-    if places > MOST_PLACES or abs(number) >= 1e16:
+    if places > MOST_PLACES or scale >= LARGEST_IN_FULL:
         return f"{number:.{digits}g}".replace("-", "−")
     return figure(number, places)
 

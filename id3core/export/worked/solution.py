@@ -107,6 +107,8 @@ def _growth(sheet: Sheet, tried: bool, every_column: bool) -> str:
 
 def _method(model: FittedTree) -> str:
     """The settings that matter to this table, and what became of its columns before growth."""
+    if model.origin:
+        return paragraph(f"Its splits were made by {model.origin}. The figures are those of the table that was given.")
     columns = model.columns[:MOST_COLUMNS]
     idle = {
         "Numbers": all(column.kind == "category" for column in model.columns),

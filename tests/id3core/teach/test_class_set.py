@@ -31,7 +31,11 @@ def test_the_sheet_the_table_the_link_and_the_key_agree(method):
         assert id3core.train(table, exercise.target, **exercise.settings).to_text() == answer["Tree"] == tree
         sheet = archive.read(f"sheets/{name}.html").decode()
         address, _, code = re.search('href="(.*?)"', sheet)[1].partition("?exercise=")
-        assert (address, unpacked(code).model.to_text(), answer["Link"].endswith(code)) == (ADDRESS, tree, True)
+        assert (address, unpacked(code).model.to_text(), key["Links"]["Link"][exercise.number - 1].endswith(code)) == (
+            ADDRESS,
+            tree,
+            True,
+        )
         assert "for practice" in sheet and "Step 1" not in sheet and "A ? is an unknown value" in sheet
         assert "Step 1" in archive.read(f"solutions/{name}.html").decode()
     assert archive.read("all-sheets.html").decode().count('class="sheet"') == 2

@@ -43,7 +43,10 @@ def check_answer(exercise):
     assert checked_tree(student, rows) == sizes_of(exercise.model.fitted)
 
 
-@pytest.mark.parametrize(("rows", "numeric", "gaps"), [(14, None, False), (8, 2, False), (20, 1, True)])
+@pytest.mark.parametrize(
+    ("rows", "numeric", "gaps"),
+    [(14, None, False), *(pytest.param(*shape, marks=pytest.mark.slow) for shape in ((8, 2, False), (20, 1, True)))],
+)
 @pytest.mark.parametrize("method", METHODS)
 def test_each_answer_is_right_and_clear(method, rows, numeric, gaps):
     exercises = make_exercises(3, method=method, seed=rows, rows=rows, numeric=numeric, gaps=gaps)

@@ -147,6 +147,16 @@ def test_either_of_two_equal_cuts_is_right(cut, is_right):
     assert practice.question.working.rule == (f"x ≤ {cut}" if is_right else "all rows")
 
 
+def test_a_tie_that_turns_on_the_gaps_still_gives_two_branches():
+    table = pd.DataFrame({"shop": ["p", "q", None, None], "y": list("abab")})
+    for way in ("p | q, (missing)", "p, (missing) | q"):
+        practice = Practice(Exercise.of(table, "y", "cart", ["shop"]))
+        feedback = practice.split("shop", way)
+        labels = " | ".join(branch.label for branch in practice.workings.at(0).chosen.branches)
+        assert feedback.is_right and labels.count("|") == 1
+        assert labels == way or "the method's own way" in feedback.text
+
+
 def test_a_hint_is_one_line_and_leads_to_the_wrong_entry(practice):
     assert practice.hint() == "14 rows (No: 5, Yes: 9)."
     assert practice.hint() == "Entropy = − (5/14) log₂(5/14) − (9/14) log₂(9/14) = 0.94029"
