@@ -1,6 +1,8 @@
 """What SPSS, Stata and SAS files mean by their numbers."""
 
+import io
 import struct
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,8 @@ import pytest
 from saved_files import contents, reading
 
 import id3core
+from id3core.data.read import ReadOptions
+from id3core.data.read.formats.archives import unpacked
 
 SPSS_2020 = (pd.Timestamp("2020-04-01").as_unit("s") - pd.Timestamp("1582-10-14").as_unit("s")).total_seconds()
 DAYS_2020 = (pd.Timestamp("2020-04-01") - pd.Timestamp("1960-01-01")).days
@@ -73,3 +77,12 @@ def test_the_weight_variable_is_named_and_left_out(written, width, slot):
 def test_pythons_names_for_encodings(written):
     data = written("sav", {"town": ["Cafe"]}).replace(b"Cafe", b"Caf\xe9")
     assert contents(reading(data, encoding="latin-1").table) == {"town": ["Café"]}
+
+
+def test_sas_labels_are_found_whatever_the_case_of_their_name():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("TABLE.SAS7BDAT", b"rows")
+        archive.writestr("FORMATS.SAS7BCAT", b"labels")
+    with unpacked(buffer, ReadOptions()) as member:
+        assert (member.whole(), member.catalog) == (b"rows", b"labels")
