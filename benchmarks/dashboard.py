@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import pandas as pd
+
 from benchmarks.common import SHARED, noisy_table
 from id3app.samples import SAMPLES
 from tests.dashboard import Dashboard, chromium, serving
@@ -15,7 +17,7 @@ from tests.dashboard import Dashboard, chromium, serving
 VIEWS = ["Results", "Rules", "Improve", "Predict", "Data", "Export", "Tree"]
 IDLE = "document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"
 NODES = "[...document.querySelectorAll('[data-testid=stMetric]')].find(m => m.innerText.startsWith('Nodes'))?.innerText"
-EXPLORER = "[...document.querySelectorAll('[role=tabpanel] *')].find(e => e.shadowRoot)?.shadowRoot"
+EXPLORER = "[...document.querySelectorAll('.st-key-tree *')].find(e => e.shadowRoot)?.shadowRoot"
 DRAWN = f"{EXPLORER}?.querySelector('[role=status]')?.textContent"
 TITLE = "document.querySelector('h1')?.textContent"
 CARD = "document.querySelector('.card .rule')?.textContent"
@@ -48,10 +50,12 @@ def time_samples(app: Dashboard) -> None:
         app.open(f"?sample={sample}")
         app.click("More ways to grow")
         limit = app.page.get_by_label("Greatest depth", exact=True)
+        seen = f"the tree has {app.share_of_tree():.0%} of the window, and text of {app.smallest_text()} pixels or more"
         changes = []
         for depth in ["0", "9"] * 3:  # the one setting that changes every sample's tree
             limit.fill(depth)
             changes.append(waited(app, partial(limit.press, "Enter"), NODES, DRAWN))
+        print(f"{sample}: {seen}")
         print(f"{sample}: a setting {median(changes):.2f} s (worst {max(changes):.2f}); views: {view_times(app)}")
 
 
@@ -103,12 +107,19 @@ def _pan(app: Dashboard) -> int:
     return app.page.evaluate("traffic.sent") - before
 
 
+def time_wide_upload(app: Dashboard) -> None:
+    _time_generated(app, {"wide.csv": noisy_table(1_000, 2_500, 2_500)})
+
+
 def time_large_uploads(app: Dashboard) -> None:
     generated = {
         "large.csv": noisy_table(1_000_000),
-        "wide.csv": noisy_table(1_000, 2_500, 2_500),
         "classes.csv": noisy_table(50_000, values=2_000, classes=100),
     }
+    _time_generated(app, generated)
+
+
+def _time_generated(app: Dashboard, generated: dict[str, pd.DataFrame]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name, table in generated.items():
             table.round(3).to_csv(Path(folder, name), index=False)
@@ -129,13 +140,19 @@ def _public(*names: str) -> list[Path]:
     return [path for name in names if (path := SHARED / "files" / name).exists()]
 
 
-PARTS = {"first": time_first_trees, "samples": time_samples, "public": time_public_uploads, "large": time_large_uploads}
+PARTS = {
+    "first": time_first_trees,
+    "samples": time_samples,
+    "public": time_public_uploads,
+    "wide": time_wide_upload,
+    "large": time_large_uploads,
+}
 
 
 def main() -> None:
     """The arguments name the parts to run. Without any, all run."""
     with chromium() as browser, serving() as (url, _):
-        context = browser.new_context(viewport={"width": 1440, "height": 1100})
+        context = browser.new_context(viewport={"width": 1440, "height": 900})
         app = Dashboard(context.new_page(), url)
         print(f"First tree on a cold server: {waited(app, lambda: app.page.goto(url), DRAWN):.2f} s")
         for part in sys.argv[1:] or PARTS:

@@ -105,7 +105,7 @@ def test_handing_over_churn_rules(visitors):
     app.tab("Data", "Bins")
     app.type("Your own cuts", "6, 12, 24", enter=False)
     app.click("Use these cuts")
-    app.shows("> 12, ≤ 24")
+    app.shows("13 to 24")
     expect(app.metric("Majority guess")).to_have_text("82.0%")
     app.tab("Results")
     expect(app.page.locator("canvas tr").first).to_contain_text("Recall")
