@@ -19,7 +19,7 @@ CONFIDENCES = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.25, 0.35, 0.5)
 CHAID_DEPTHS = (1, 2, 3, 4, 6)
 RANKING_LEAVES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 # In rows, the usual best first. Shrinkage hardly ever changes a class, but it does steady a chance or an amount.
-RANKING_SHRINKAGES, AMOUNT_SHRINKAGES = (50, 20, 100), (0, 3, 10, 30)
+RANKING_SHRINKAGES, AMOUNT_SHRINKAGES = (50, 20, 100), (3, 10, 30)
 
 
 class Candidate(NamedTuple):

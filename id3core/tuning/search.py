@@ -26,7 +26,7 @@ from id3core.tuning.ways import PAGE_LEAVES, SLIDE_LEAVES, Changes
 
 MOST_ROWS = 25_000  # a larger table is searched on a sample
 # The error that a tree must save to be worth twice the leaves.
-DOUBLING, RANKING_DOUBLING, SMALL_DOUBLING = 0.005, 0.003, 0.025
+DOUBLING, RANKING_DOUBLING, AMOUNT_DOUBLING, SMALL_DOUBLING = 0.005, 0.003, 0.01, 0.025
 LUCK = 0.4  # in standard errors
 MOST_GIVEN_UP = 0.02  # by the small tree
 
@@ -163,6 +163,8 @@ def _smoothed(errors: np.ndarray, candidates: list[Candidate]) -> np.ndarray:
 def _charge(space: SearchSpace, standard_error: float) -> float:
     """What each doubling of the leaves adds to a candidate's error."""
     limit = space.settings.max_leaves
+    if limit is None and not space.examples.classes:
+        return AMOUNT_DOUBLING  # another leaf nearly always helps a little, and by more than luck
     if limit is None:
         most = RANKING_DOUBLING if space.ranking else DOUBLING
         # A method's own tree is there to be read, so many rows do not make its size cheap.

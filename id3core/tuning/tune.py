@@ -72,7 +72,9 @@ def tune(
     model = Model(fit(examples, best, next(steps), validation))
 
     reasons = why_left_out(table, [name for name in best.exclude if name not in settings.exclude])
-    notes = left_out_notes([*examples.schema.left_out, *reasons.items()], examples.unlabelled, "features")
+    notes = left_out_notes(
+        [*examples.schema.left_out, *reasons.items()], examples.unlabelled, "features", examples.target_kind
+    )
     if without_group and group == AUTO:
         notes.append(structure_of(table).sentence)
     warn([*notes, *idle_notes(fixed, model.settings)])

@@ -52,7 +52,9 @@ def free_ways(examples: Examples, settings: Settings, ranking: bool) -> list[Cha
         return [grouped | with_few_extra]
     if settings.max_leaves is None or settings.max_leaves > PAGE_LEAVES:
         by_ratio = _by_criterion(examples, "gain-ratio")
-        return [grouped | by_ratio, each | by_ratio, grouped | {"extra_rows": _n_extra_rows(examples, for_each_row=10)}]
+        # Only the gain ratio keeps a branch for each value from winning by the mere number of its branches.
+        plain = [grouped | by_ratio, each | by_ratio] if by_ratio else [grouped]
+        return [*plain, grouped | {"extra_rows": _n_extra_rows(examples, for_each_row=10)}]
     # Where each leaf counts, it pays to look past the best split, and to keep the subtree with the fewest errors.
     ahead = grouped | _by_criterion(examples, "gini") | {"leaf_choice": "accuracy", "lookahead": 4}
     return [ahead, ahead | with_few_extra | ({} if settings.max_leaves <= SLIDE_LEAVES else {"lookahead": 1})]
