@@ -28,7 +28,8 @@ def show(visit: Visit, shown: Shown) -> None:
     for_validation = VIEWS[run.model.fitted.target_kind].show_figures(run, which)
     _show_rows(run, which)
     with for_validation:  # last, so that the rest is on screen while it runs
-        _show_cross_validation(visit, run)
+        if shown.is_grown_here:
+            _show_cross_validation(visit, run)
 
 
 def _show_cross_validation(visit: Visit, run: Run) -> None:

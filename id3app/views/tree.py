@@ -18,6 +18,7 @@ from id3core.wording import count
 
 KEY = "tree"
 BELOW = "below the tree"
+WORKING = "The working"
 
 
 @fragment
@@ -70,19 +71,21 @@ def _show_building(visit: Visit, shown: Shown, node: int) -> None:
 
 
 def _show_below(visit: Visit, shown: Shown, node: int | None) -> None:
-    views = {"The working": _show_root, "The rows": _show_rows, "The map": _show_map, how_sure.TITLE: _show_how_sure}
+    views = {WORKING: _show_root, "The rows": _show_rows, "The map": _show_map, how_sure.TITLE: _show_how_sure}
     if node is not None:
-        del views["The working"]  # which is in the panel
+        del views[WORKING]  # which is in the panel
     if not shown.is_grown_here:
         del views[how_sure.TITLE]
     kept = visit.work.kept
-    name = kept[BELOW] if kept.get(BELOW) in views else next(iter(views))
+    wanted = kept.get(BELOW) or WORKING
+    name = wanted if wanted in views else None  # so that a click on a node computes nothing unasked
     with st.container(horizontal=True, vertical_alignment="center", key="node-details"):
-        how = {"options": list(views), "required": True, "label_visibility": "collapsed"}
+        how = {"options": list(views), "label_visibility": "collapsed"}
         bound(st.segmented_control, "About this node", BELOW, name, partial(kept.__setitem__, BELOW), **how)
-        if views[name] in (_show_root, _show_rows):
+        if name and views[name] in (_show_root, _show_rows):
             st.caption("At the root. Click any node for its own." if node is None else "At the selected node.")
-    views[name](visit, shown, node or 0)
+    if name:
+        views[name](visit, shown, node or 0)
 
 
 def _show_root(visit: Visit, shown: Shown, node: int) -> None:

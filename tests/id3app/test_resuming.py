@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from app_testing import checked, figures, labelled, opened, upload, visit_every_view
+from app_testing import checked, figures, labelled, opened, upload, view, visit_every_view
 from dashboard import ROOT, SAMPLES
 
 import id3core
@@ -96,6 +96,7 @@ def test_an_imported_tree_opens_with_its_table_and_is_not_grown_again(model_firs
     others = PENGUINS.iloc[::3].assign(body_mass_g=lambda rows: rows["body_mass_g"] + 7)
     assert figures(upload(app, "new.csv", others, "Test file"))["Test accuracy"] == f"{model.accuracy(others):.1%}"
     assert (visit_every_view(app), "Improve" in [tab.label for tab in app.tabs]) == ([], False)
+    assert not any("Cross-validate" in button.label for button in view(app, "Results", "Accuracy").button)
     checked(labelled(app.button, "Grow a tree here").click().run())
     assert app.session_state.visit.shown.is_grown_here
 
