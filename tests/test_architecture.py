@@ -13,6 +13,7 @@ LAYERS = [
     "wording",
     "lazy",
     "threads",
+    "allocator",
     "limits",
     "progress",
     "writing",

@@ -21,6 +21,8 @@ CLEAR_SHARE, FINGERPRINT_SHARE = 0.05, 0.6  # of the target's variation
 
 SUBJECTS = {"subject", "subj", "patient", "person", "participant", "respondent", "individual", "customer", "client"}
 SUBJECTS |= {"user", "student", "pupil", "child", "employee", "speaker", "pid", "sid", "uid"}
+# Numbers under these names are labels, but as often those of an ordinary category.
+UNITS = {"household", "family", "school", "hospital", "clinic", "firm", "company", "shop", "store", "country", "site"}
 NUMBERING = {"id", "no", "nr", "num", "number", "name", "code"}
 VISITS = {"visit", "wave", "round", "trial", "session", "occasion", "age", "days", "weeks", "months", "years"}
 
@@ -142,10 +144,12 @@ class Candidate:
     @property
     def are_labels(self) -> bool:
         """Whether whole numbers only label the rows. A measurement tells as much in a few bins as value by value."""
-        if self.lie_together and self.n_constant + self.are_even >= 2:
+        if not UNITS.isdisjoint(_nouns(self.column.name)[-1:]):
             return True
         low, high = np.nanmin(self.column.numbers), np.nanmax(self.column.numbers)
         count_up = high - low < 1.25 * len(self.sizes) / self.glance.share
+        if self.lie_together and (self.n_constant >= 2 or (self.n_constant == 1 and (self.are_even or count_up))):
+            return True
         if not (self.lie_together or self.are_even or count_up or low >= 1000) or self.explained <= CLEAR_SHARE:
             return False
         return self.explained > CLEAR_SHARE + 1.5 * explained_share(bands(self.column.numbers), self.glance.outcomes)
@@ -168,9 +172,13 @@ def find_fingerprint(glance: Glance) -> tuple[str, ...]:
 
 def names_a_subject(name: str) -> bool:
     """As `id`, `Patient No` and `patientid` do, and `patient_age` does not."""
-    words = name_words(name)
-    nouns = [word.removesuffix("id") if word not in SUBJECTS else word for word in words if word not in NUMBERING]
-    return words == ["id"] or (len(nouns) == 1 and nouns[0] in SUBJECTS)
+    nouns = _nouns(name)
+    return name_words(name) == ["id"] or (len(nouns) == 1 and nouns[0] in SUBJECTS)
+
+
+def _nouns(name: str) -> list[str]:
+    words = [word for word in name_words(name) if word not in NUMBERING]
+    return [word if word in SUBJECTS else word.removesuffix("id") for word in words]
 
 
 def _repeats_codes(glance: Glance, column: Glanced) -> bool:
