@@ -81,7 +81,7 @@ def _has_few_values(column: pd.Series, sample: np.ndarray) -> bool:
     is_short = len(column) <= 15 * SAMPLE_ROWS  # so that coding it all is quicker than taking some
     codes = factorize(column)[0].take(sample) if is_short else column.array.take(sample).factorize()[0]
     sizes = np.bincount(codes + np.intp(1))[1:]
-    return 0 < np.count_nonzero(sizes) <= FEW_VALUES and not (sizes == 1).any()
+    return bool(0 < np.count_nonzero(sizes) <= FEW_VALUES and not (sizes == 1).any())
 
 
 def _why_too_many(

@@ -14,6 +14,7 @@ from id3core.data.splitting import dealing
 from id3core.data.splitting.finding import with_structure
 from id3core.data.splitting.folds import table_positions
 from id3core.data.splitting.structure import Asked, Structure, structure_of
+from id3core.data.splitting.ties import Columns
 from id3core.data.target import check_target
 from id3core.errors import DataError
 from id3core.evaluate.notes import class_list, unlabelled_note
@@ -105,7 +106,7 @@ def holdout_of(table: pd.DataFrame, target: Any, settings: Settings, test_share:
     is_tested = dealing.held_out(examples, test_share, settings.seed)
     if not is_tested.any():
         if examples.classes:  # a date or an identifier as the target has a better explanation
-            check_target(table.iloc[:, examples.schema.layout.index(str(target))])
+            check_target(Columns(table)[str(target)])
         raise DataError(
             f"{_why_none_is_spare(examples)}, so none can be held out for testing. "
             "Add rows, choose another target, or test on the training rows."
@@ -145,8 +146,11 @@ def balanced_split_of(table: pd.DataFrame, target: Any, settings: Settings) -> S
 
 def _targets_only(table: pd.DataFrame, target: Any, settings: Settings) -> Examples:
     kind = target_kind_of(table, target, settings)
-    weights = settings.weights if structure_of(table).counts else None
-    return examples_from(table, target, Settings(features=(), weights=weights, target_kind=kind), check=False)
+    structure = structure_of(table)
+    weights = settings.weights if structure.counts else None
+    needed = {str(target), weights, *structure.columns}
+    narrow = table.iloc[:, [str(label) in needed for label in table.columns]]
+    return examples_from(narrow, target, Settings(features=(), weights=weights, target_kind=kind), check=False)
 
 
 def _why_none_is_spare(examples: Examples) -> str:
@@ -193,7 +197,7 @@ def _split_cases(table: pd.DataFrame, examples: Examples, weights: str, train: n
     if not (train.any() and test.any()):
         raise DataError(f"{weights!r} counts too few cases to hold any out. Test on the training rows.")
     split = _split(table, examples, train > 0, test > 0, [])
-    label = table.columns[examples.schema.layout.index(weights)]
+    label = next(label for label in table.columns if str(label) == weights)
     split.train[label] = train[train > 0].astype(np.int64)
     split.test[label] = test[test > 0].astype(np.int64)
     return split

@@ -1,5 +1,6 @@
 """The question about new rows, and the verdict's doubts, in the dashboard."""
 
+import pytest
 from app_testing import checked, labelled, opened, reloaded, upload, view
 from tied_tables import cross_table, drifting, ordinary, visits
 
@@ -14,6 +15,7 @@ def answered(app, answer):
     return checked(app.radio(key="new rows in verdict").set_value(answer).run())
 
 
+@pytest.mark.slow
 def test_the_question_changes_the_test_and_can_be_taken_back():
     app = upload(opened(), "visits.csv", visits())
     assert any("a random split would have claimed" in caption.value for caption in app.caption)
@@ -29,6 +31,7 @@ def test_an_ordinary_table_is_asked_nothing():
     assert "new rows in verdict" not in [radio.key for radio in app.radio]
 
 
+@pytest.mark.slow
 def test_the_first_tree_and_its_sentences_are_the_commands():
     for table in (ordinary(), visits(), drifting()):
         app = upload(opened(), "table.csv", table)
@@ -45,6 +48,7 @@ def test_weights_that_count_cases_are_divided():
     assert run_of(checked(app.run())).score.accuracy > 0.75
 
 
+@pytest.mark.slow
 def test_a_doubt_is_settled_by_either_button():
     table = ordinary()
     table.insert(0, "refund", table["y"] == "yes")

@@ -6,32 +6,36 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.splitting.glance import Glance, Glanced
-from id3core.data.splitting.ties import ODD, row_hashes, share_with_twin
+from id3core.data.splitting.ties import ODD, Columns, row_hashes, share_with_twin
 
 LEAST_SHARE = 0.1  # of the rows, that must have a twin
 BEYOND_CHANCE = 10  # times as many twins as once each column is shuffled
+NO_COPIES = ((), 0.0)
 
 
-def find_copies(glance: Glance, features: dict[str, pd.Series]) -> tuple[str, ...]:
-    """The columns in which copies agree, if there are many copies. Rows of a few categories agree by chance."""
+def find_copies(glance: Glance, features: Columns) -> tuple[tuple[str, ...], float]:
+    """If there are many copies, the columns in which they agree and the share of rows that have one.
+
+    Rows of a few categories agree by chance, and are not copies.
+    """
     labels = {column.name for column in glance.columns if _labels_each_row(column)}
     compared = [column.codes for column in glance.columns if column.name not in labels]
     if not compared:
-        return ()
+        return NO_COPIES
     # A row's twin is only seen if it is in the glance too.
     twins = share_with_twin(_combined(compared))
     if twins <= LEAST_SHARE * glance.share:
-        return ()
+        return NO_COPIES
     random = np.random.default_rng(0)
     by_chance = share_with_twin(_combined([random.permutation(codes) for codes in compared]))
     if twins < BEYOND_CHANCE * by_chance:
-        return ()
+        return NO_COPIES
     names = tuple(name for name in features if name not in labels)
     in_table = share_with_twin(row_hashes([features[name] for name in names]))
-    return names if in_table > LEAST_SHARE else ()
+    return (names, in_table) if in_table > LEAST_SHARE else NO_COPIES
 
 
-def are_counts(features: dict[str, pd.Series], target: pd.Series, weights: np.ndarray) -> bool:
+def are_counts(features: Columns, target: pd.Series, weights: np.ndarray) -> bool:
     """Whether the rows are the cells of a cross-table, with the cases in each as its weight.
 
     No cell is listed twice there, as people in a survey would be. The same features stand under several classes, or

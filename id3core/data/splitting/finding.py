@@ -7,18 +7,20 @@ import pandas as pd
 
 from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import names_a_code
-from id3core.data.frames import as_frame, without_attrs
+from id3core.data.frames import as_frame
 from id3core.data.matching import find_columns
 from id3core.data.splitting.copies import are_counts, find_copies
 from id3core.data.splitting.glance import Glance, glance_at
 from id3core.data.splitting.groups import find_fingerprint, find_group
 from id3core.data.splitting.order import find_order, wanders_by_row
 from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
+from id3core.data.splitting.ties import Columns
 from id3core.data.target import check_is_a_name
 from id3core.errors import DataError
 from id3core.settings import AUTO, Settings
 
 FEWEST_ROWS = 40  # a smaller table is an exercise, and shows too little to go by
+MOSTLY_COPIES = 0.75  # of the rows
 
 
 def with_structure(
@@ -53,9 +55,7 @@ def likeliest_order(table: pd.DataFrame, target: str) -> str:
 
 
 def _glance(table: pd.DataFrame, target: str) -> Glance:
-    columns = {str(label): cells for label, cells in without_attrs(table).items()}
-    outcomes = columns.pop(target)
-    return glance_at(columns, outcomes)
+    return glance_at(Columns(table, but=(target,)), Columns(table)[target])
 
 
 def checked_group(group: Any) -> str | tuple[str, ...] | None:
@@ -77,11 +77,11 @@ def checked_order(order: Any) -> str | None:
 def _structure(
     table: pd.DataFrame, target: Any, settings: Settings, group: str | tuple[str, ...] | None, order: str | None
 ) -> Structure:
-    columns = {str(label): cells for label, cells in without_attrs(table).items()}
+    columns = Columns(table)
     given = _given(tuple(columns), str(target), group, order)
     if given or str(target) not in columns:  # `examples_from` explains a missing target
         return given
-    features = {name: cells for name, cells in columns.items() if name not in (str(target), settings.weights)}
+    features = Columns(table, but=(str(target), settings.weights))
     outcomes = columns[str(target)]
     if settings.weight_kind != "relative" and _has_counts(features, outcomes, columns.get(str(settings.weights))):
         return Structure(counts=True, is_given=given.is_given)
@@ -92,10 +92,12 @@ def _structure(
         return Structure(group=names)
     if order == AUTO and (name := find_order(glance)):
         return Structure(order=name)
-    if copies := find_copies(glance, features):
-        return Structure(copies=copies)
-    if group == AUTO and (names := find_fingerprint(glance)):
+    copies, share_copied = find_copies(glance, features)
+    # A person's visits can be equal now and then, and keeping only those together would not be enough.
+    if group == AUTO and share_copied < MOSTLY_COPIES and (names := find_fingerprint(glance)):
         return Structure(group=names, is_measured=True)
+    if copies:
+        return Structure(copies=copies)
     return Structure(is_undated_series=order == AUTO and wanders_by_row(glance))
 
 
@@ -110,7 +112,7 @@ def _given(layout: tuple[str, ...], target: str, group: str | tuple[str, ...] | 
     return Structure(names, time, is_given=bool(names or time) or (group is None and order is None))
 
 
-def _has_counts(features: dict[str, pd.Series], target: pd.Series, weights: pd.Series | None) -> bool:
+def _has_counts(features: Columns, target: pd.Series, weights: pd.Series | None) -> bool:
     if weights is None or kind_of(weights) != "number" or not len(weights):
         return False
     numbers = to_numbers(weights, "number")

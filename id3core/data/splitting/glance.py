@@ -12,6 +12,7 @@ from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import are_whole, names_a_code
 from id3core.data.factorize import factorize
 from id3core.data.schema import Kind
+from id3core.data.splitting.ties import Columns
 from id3core.data.target import outcome_codes
 
 FEWEST_ROWS = 4000
@@ -90,7 +91,7 @@ class Glance:
         return len(self.outcomes)
 
 
-def glance_at(features: dict[str, pd.Series], target: pd.Series) -> Glance:
+def glance_at(features: Columns, target: pd.Series) -> Glance:
     rows = _stretches(len(target))
     columns = []
     for name in _some_of(list(features)):

@@ -1,6 +1,6 @@
 """A table's structure, row by row."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -47,10 +47,27 @@ class Ties:
 NO_TIES = Ties()
 
 
+class Columns(Mapping[str, pd.Series]):
+    """A table's columns by name. Each is taken only when asked for, since a wide table has thousands."""
+
+    def __init__(self, table: pd.DataFrame, but: Collection[str | None] = ()) -> None:
+        self._table = without_attrs(table)
+        self._places = {name: at for at, name in enumerate(map(str, table.columns)) if name not in but}
+
+    def __getitem__(self, name: str) -> pd.Series:
+        return self._table.iloc[:, self._places[name]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
 def ties_of(table: pd.DataFrame, structure: Structure) -> Ties:
     if not structure:
         return NO_TIES
-    columns = {str(label): cells for label, cells in without_attrs(table).items()}
+    columns = Columns(table)
     groups = times = None
     if structure.group:
         groups = _groups([columns[name] for name in structure.group])

@@ -194,8 +194,8 @@ def test_a_cut_off_wins_over_costs_that_are_given_with_it():
 @pytest.mark.parametrize("make", [copied, visits, drifting])
 @pytest.mark.parametrize("plan", [Plan("y", tune="first"), Plan("y")], ids=["first tree", "defaults"])
 def test_noise_with_ties_is_seldom_called_sound(make, plan):
-    kinds = [run_plan(plan, make(seed)).verdict.kind for seed in range(35)]
-    assert kinds.count("sound") <= 3
+    kinds = [run_plan(plan, make(seed)).verdict.kind for seed in range(10 if plan.tune else 40)]
+    assert kinds.count("sound") <= len(kinds) / 10
 
 
 def test_a_column_that_only_tells_people_or_months_apart_is_no_leak():

@@ -50,8 +50,10 @@ def test_the_figures_are_those_of_counting_row_by_row(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_test_rows_never_change_the_order(seed):
     model, table, rows = trained(seed)
-    pd.testing.assert_frame_equal(ranking.gains(model), id3core.score(model, table).segments(), check_dtype=False)
-    assert id3core.score(model, rows).gains()["node"].tolist() == ranking.gains(model)["node"].tolist()
+    pd.testing.assert_frame_equal(
+        ranking.gains(model.fitted), id3core.score(model, table).segments(), check_dtype=False
+    )
+    assert id3core.score(model, rows).gains()["node"].tolist() == ranking.gains(model.fitted)["node"].tolist()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -69,9 +71,9 @@ def test_a_weight_counts_as_copies(seed):
 
 def test_the_class_of_interest_is_the_given_one_or_the_models_or_the_rarest(tennis):
     model = id3core.train(tennis, "PlayTennis", exclude="Day")
-    assert ranking.class_of_interest(model) == "No"
-    assert ranking.class_of_interest(model.with_answers(positive="Yes")) == "Yes"
-    assert ranking.class_of_interest(model.with_answers(positive="Yes"), "No") == "No"
+    assert ranking.class_of_interest(model.fitted) == "No"
+    assert ranking.class_of_interest(model.with_answers(positive="Yes").fitted) == "Yes"
+    assert ranking.class_of_interest(model.with_answers(positive="Yes").fitted, "No") == "No"
     only_yes = id3core.score(model, tennis[tennis["PlayTennis"] == "Yes"])
     assert only_yes.auc() is None and only_yes.gains()["lift"].isna().all()
 
