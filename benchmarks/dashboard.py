@@ -7,11 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
+from urllib.parse import urlencode
 
 import pandas as pd
 
 from benchmarks.common import SHARED, noisy_table
 from id3app.samples import SAMPLES
+from id3core import Settings
+from id3core.tuning.first_tree import CONTROLS
 from tests.dashboard import Dashboard, chromium, serving
 
 VIEWS = ["Results", "Rules", "Improve", "Predict", "Data", "Export", "Tree"]
@@ -74,7 +77,8 @@ def time_first_tree(app: Dashboard, path: Path) -> None:
 
 def time_upload(app: Dashboard, path: Path) -> None:
     """With ID3's controls set by hand, so that the tree is unpruned and nothing is left to choose."""
-    app.open("?bins=4&pre_prune=false&significance=0.05&post_prune=false")
+    unpruned = Settings(post_prune=False)
+    app.open("?" + urlencode({name: str(getattr(unpruned, name)).lower() for name in CONTROLS["id3"]}))
     reading = uploaded(app, path)
     if (train := app.main.get_by_role("button", name="Train", exact=True)).count():
         change = waited(app, train.first.click, NODES, DRAWN)

@@ -66,6 +66,8 @@ def _best_controls(visit: Visit, progress: Progress) -> dict[str, Any]:
     plan, parts = _plan(visit), planning.parts_of(visit)
     method = plan.settings.method
     unchosen = [name for name in CONTROLS[method] if name not in plan.keep]
+    if not unchosen:
+        return {}
     # A host may have room for one tree and not for a search. Any other error comes again in training.
     with suppress(DataError), admitted(needs.first_settings(parts.train, planning.n_classes(visit), plan.settings)):
         best = chosen_settings(plan, parts, progress)
