@@ -16,6 +16,8 @@ from id3app.state import first_tree, planning
 from id3core.run import running
 from id3core.tuning.first_tree import CONTROLS
 
+pytestmark = pytest.mark.slow
+
 IRIS, CHURN = ((SAMPLES / f"{name}.csv").read_bytes() for name in ("iris", "churn"))
 ID3_CONTROLS = set(CONTROLS["id3"])
 CODED = b"1,7,a\n2,8,b\n3,7,a\n4,8,b\n" * 3
@@ -60,7 +62,6 @@ def test_what_is_set_by_hand_stays_and_moves_nothing_else():
 
 
 @pytest.mark.parametrize("method", ["c4.5", "cart", "chaid"])
-@pytest.mark.slow
 def test_another_method_gets_its_own_first_tree_until_those_are_declined(method):
     table = id3core.read_table(SAMPLES / "churn.csv", max_rows=600)
     app = upload(opened(), "churn.csv", table)
@@ -132,7 +133,6 @@ def test_a_bad_second_file_is_the_one_that_is_blamed(tennis):
     assert app.error[0].value.startswith("next.csv") and "PlayTennis" in app.error[0].value
 
 
-@pytest.mark.slow
 def test_choices_about_a_table_do_not_follow_to_another_and_come_back_with_it():
     app = upload(opened(), "iris.csv", IRIS)
     visit = app.session_state.visit
@@ -205,7 +205,6 @@ def test_an_edit_holds_through_other_settings_and_is_marked(change):
 
 
 @pytest.mark.parametrize("change", [{"bins": 7}, {"max_depth": 1}, {"exclude": ["sex"]}])
-@pytest.mark.slow
 def test_an_edit_that_cannot_hold_says_why_and_comes_back(change):
     app = opened(post_prune="false")
     visit = app.session_state.visit

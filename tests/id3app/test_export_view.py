@@ -59,9 +59,10 @@ def printed_by_the_script(folder):
 
 
 def accuracy_on_screen(app):
-    return f"Test accuracy: {labelled(app.metric, 'Test accuracy').value}"
+    return f"On the test rows: accuracy {labelled(app.metric, 'Test accuracy').value}"
 
 
+@pytest.mark.slow
 def test_the_code_for_a_sample_comes_with_its_table_and_runs(offered, tmp_path):
     app = view(opened(sample="penguins"), "Export")
     name, make = offered
@@ -70,6 +71,7 @@ def test_the_code_for_a_sample_comes_with_its_table_and_runs(offered, tmp_path):
     assert accuracy_on_screen(app) in printed_by_the_script(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_code_for_an_upload_runs_beside_the_visitors_file(offered, tmp_path):
     table = risk_table(80, 10)
     app = view(upload(opened(), "o'ur plans.csv", table), "Export")
@@ -91,6 +93,6 @@ def test_a_workbooks_warning_goes_to_the_visitor_and_not_to_the_log(monkeypatch,
 
 
 def test_what_sql_cannot_read_is_named():
-    days = pd.date_range("2024-01-01", periods=30).strftime("%d/%m/%Y")
+    days = pd.date_range("2024-01-01", periods=30).strftime("%d %B %Y")
     app = upload(opened(), "days.csv", pd.DataFrame({"joined": [*days] * 2, "class": (["a"] * 15 + ["b"] * 15) * 2}))
-    assert any("joined" in warning.value and "SQL" in warning.value for warning in view(app, "Export").warning)
+    assert any("joined" in warning.value and "NULL" in warning.value for warning in view(app, "Export").warning)

@@ -198,9 +198,9 @@ def test_a_nodes_rows_agree_with_its_counts_and_name_those_held_back():
 def test_a_column_that_gives_the_answer_away_is_named_with_its_remedy():
     table = pd.read_csv(SAMPLES / "iris.csv")
     app = upload(opened(), "leak.csv", table.assign(shelf=table["species"].str[:3])[["shelf", *table.columns]])
-    assert "shelf: It gives the answer away" in app.warning[0].value
-    checked(labelled(app.button, "Leave it out").click().run())
-    assert (app.multiselect(key="left_out").value, len(app.warning)) == (["shelf"], 0)
+    assert any("doubtful" in text.value and "shelf" in text.value for text in app.markdown)
+    checked(labelled(app.button, "Leave shelf out").click().run())
+    assert (app.multiselect(key="left_out").value, app.session_state.visit.shown.run.verdict.doubts) == (["shelf"], ())
 
 
 def test_an_upload_is_freed_when_it_is_replaced(tennis):
@@ -228,6 +228,8 @@ def test_every_file_that_is_a_table_trains(shared_data):
     for path in sorted((shared_data / "files").iterdir()):
         if path.is_file() and path.suffix not in (".names", ".attributes"):
             app = upload(opened(), path.name, path.read_bytes())
+            if planning.is_target_open(app.session_state.visit):
+                checked(app.button(key="predict 0").click().run())
             assert (app.session_state.visit.shown.name, len(app.error)) == (path.name, 0)
 
 

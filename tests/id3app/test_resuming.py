@@ -39,7 +39,7 @@ def assert_same_run(app, other):
     assert one.test_rows.index.equals(two.test_rows.index)
 
 
-@pytest.mark.parametrize("model_first", [True, False])
+@pytest.mark.parametrize("model_first", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_saved_model_and_its_table_bring_back_the_run(model_first):
     first, later = worked_on(), opened()
     for name, content in [("model.json", saved_from(first)), ("birds.csv", UNTIDY)][:: 1 if model_first else -1]:
@@ -83,7 +83,7 @@ def imported_model():
     return id3core.Model(replace(fitted, settings=id3core.Settings(), origin="another library"))
 
 
-@pytest.mark.parametrize("model_first", [True, False])
+@pytest.mark.parametrize("model_first", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_an_imported_tree_opens_with_its_table_and_is_not_grown_again(model_first):
     model, app = imported_model(), opened()
     for name, content in [("model.json", model.to_json().encode()), ("birds.csv", PENGUINS)][
