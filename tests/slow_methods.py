@@ -178,12 +178,12 @@ class SlowChaid(Method):
 
 def as_tuples(model, node=0):
     """A real tree in the same form."""
-    tree = model.tree
+    tree = model.fitted.tree
     if not tree.is_split[node]:
         return (tree.counts[node].tolist(),)
     return (
         tree.counts[node].tolist(),
-        model.column_at(node).name,
+        model.fitted.column_at(node).name,
         [as_tuples(model, at) for at in tree.children(node)],
     )
 

@@ -1,9 +1,7 @@
 """How much memory this host has and uses, and handing freed memory back to it."""
 
-import ctypes
 import gc
 import os
-import platform
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,10 +11,10 @@ from pathlib import Path
 import psutil
 import pyarrow as pa
 
+from id3core import allocator
+
 MB = 2**20
 LIMIT_VARIABLE = "ID3_MEMORY_MB"  # for a limit that a process cannot see, or a machine that may swap
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_KEEP_AT_MOST, _MAP_FROM, _MOST_ARENAS = -1, -3, -8  # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX
 
 
 @dataclass(frozen=True)
@@ -102,12 +100,9 @@ def _groups_around(root: Path) -> Iterator[ControlGroup]:
 
 
 def keep_little() -> None:
-    """By default the C library keeps up to 64 MB for each of many threads, and `malloc_trim` cannot reach that."""
+    """Arrow and the C library would each keep freed memory that the host needs."""
     pa.set_memory_pool(pa.system_memory_pool())
-    if _GLIBC:
-        _GLIBC.mallopt(_MOST_ARENAS, 2)
-        _GLIBC.mallopt(_KEEP_AT_MOST, 4 * MB)
-        _GLIBC.mallopt(_MAP_FROM, 8 * MB)
+    allocator.keep_little()
 
 
 def collect_seldom() -> None:
@@ -118,8 +113,7 @@ def collect_seldom() -> None:
 def give_back() -> None:
     """Python and the C library each keep freed memory for themselves until they are asked for it."""
     gc.collect()
-    if _GLIBC:
-        _GLIBC.malloc_trim(0)
+    allocator.give_back()
 
 
 def size_text(n_bytes: float) -> str:

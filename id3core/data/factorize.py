@@ -24,7 +24,7 @@ def factorize(series: pd.Series) -> tuple[np.ndarray, Any]:
         return _by_address(np.asarray(array))
     if not (isinstance(array.dtype, pd.StringDtype) and array.dtype.storage == "pyarrow"):
         return array.factorize()
-    chunks = array.__arrow_array__()  # type: ignore[attr-defined]
+    chunks = array.__arrow_array__()
     texts = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
     return (len(texts) >= WORTH_TRYING and _short_texts(texts)) or _by_arrow(texts)
 

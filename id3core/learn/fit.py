@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from id3core.allocator import reuse_scratch
 from id3core.data.examples import Examples
 from id3core.data.weights import as_rows
 from id3core.errors import DataError
@@ -97,8 +98,7 @@ def grow_parts(
     validation: Any = None,
 ) -> list[Grown]:
     """A tree from each part of the rows. They grow together, which on a small table takes little longer than one."""
-    # Once glibc has freed a block this large, it reuses scratch memory instead of paging it in afresh for each array.
-    np.empty(2**25 - 2**16, np.uint8)
+    reuse_scratch()
     examples = prepared.examples
     settings = settings_for(examples.target_kind, settings)
     if examples.weight_kind == "relative":  # so that the model says how its weights were taken

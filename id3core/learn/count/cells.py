@@ -1,7 +1,6 @@
 """The two ways to add up rows by node, column and value: into a dense table, or by sorting."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
@@ -9,8 +8,7 @@ from id3core.learn.count.block import key_type_for
 from id3core.learn.count.contributions import Contributions, Layer
 from id3core.tree.counts import first_of_each
 
-CELLS_AT_ONCE = 2**19
-CELLS_WORTH_SCIPY = 2**21  # importing it takes longer than growing a tree from fewer
+CELLS_AT_ONCE = 2**16  # so that they stay in cache
 ROWS_AT_ONCE = 2**14
 
 
@@ -26,7 +24,6 @@ class Cells:
         self.code_bits = (max(widths) - 1).bit_length()
         self.offsets = np.cumsum([0, *widths[:-1]])
         self._tiled_offsets = self.offsets.astype(np.min_scalar_type(self.width))
-        self._rows_at_once = max(CELLS_AT_ONCE // len(codes), 1)
         self.matrix = np.empty((len(codes[0]), len(codes)), np.min_scalar_type(max(widths) - 1))
         for start in range(0, len(self.matrix), ROWS_AT_ONCE):
             piece = slice(start, start + ROWS_AT_ONCE)
@@ -38,16 +35,14 @@ class Cells:
 
     def add_up_densely(self, rows: np.ndarray, tables: np.ndarray, n_tables: int, layers: list[Layer]) -> np.ndarray:
         """(layers, tables * width) Each row is added to the table named for it."""
-        n_slots = n_tables * self.width
-        is_large = self.matrix.size >= CELLS_WORTH_SCIPY
-        add_up, key_type = (_add_up_in_scipy, np.int32) if is_large else (np.add.at, np.intp)
-        sums = np.zeros((len(layers), n_slots), np.result_type(*layers))
-        for start in range(0, len(rows), self._rows_at_once):
-            piece = slice(start, start + self._rows_at_once)
-            keys = self._for_each_cell((tables[piece] * self.width).astype(key_type, copy=False))
+        sums = np.zeros((len(layers), n_tables * self.width), np.result_type(*layers))
+        rows_at_once = CELLS_AT_ONCE // self.n_columns + 1
+        for start in range(0, len(rows), rows_at_once):
+            piece = slice(start, start + rows_at_once)
+            keys = self._for_each_cell(tables[piece] * self.width)
             keys += self._cells_of(rows[piece])
             for layer, layer_sums in zip(layers, sums, strict=True):
-                add_up(layer_sums, keys, layer if isinstance(layer, int) else self._for_each_cell(layer[piece]))
+                np.add.at(layer_sums, keys, layer if isinstance(layer, int) else self._for_each_cell(layer[piece]))
         return sums
 
     def add_up_by_sorting(self, contributions: Contributions) -> tuple[np.ndarray, np.ndarray]:
@@ -102,20 +97,3 @@ class Cells:
 
     def _for_each_cell(self, per_row: np.ndarray) -> np.ndarray:
         return per_row.repeat(self.n_columns)
-
-
-def _add_up_in_scipy(sums: np.ndarray, keys: np.ndarray, values: Layer) -> None:
-    """`np.add.at`, as one row of a sparse matrix whose repeats are added up. It lets other threads run meanwhile."""
-    from scipy.sparse import csr_array
-
-    bounds = np.array([0, len(keys)], np.int32)
-    if isinstance(values, int):
-        counts = csr_array((_ones(CELLS_AT_ONCE)[: len(keys)], keys, bounds), (1, len(sums))).toarray()[0]
-        sums += counts if values == 1 else counts * np.int64(values)
-    else:
-        sums += csr_array((values, keys, bounds), (1, len(sums))).toarray()[0]
-
-
-@cache
-def _ones(length: int) -> np.ndarray:
-    return np.ones(length, np.int32)

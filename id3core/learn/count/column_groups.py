@@ -16,7 +16,7 @@ LARGEST_DENSE_TABLE = 2**22
 # Columns with few values are tallied apart from the rest, as a dense table suits them for longer.
 FEW_VALUES, FEW_THRESHOLDS = 24, 512
 # In a table of fewer cells, each further group costs more in calls than it saves in counting.
-SMALL_TABLE = 2**16
+SMALL_TABLE = 2**18
 
 
 class ColumnGroup:

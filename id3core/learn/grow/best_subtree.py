@@ -17,6 +17,7 @@ from id3core.tree.tree import NodeStats, Reason
 # For each number of leaves, the lowest cost, and the splits that reach it as nested pairs.
 Options = dict[int, tuple[float, Any]]
 NEVER_A_LEAF = 1e300
+AMOUNT_STEPS = 2**40  # in the root's cost
 
 
 class Place(NamedTuple):
@@ -83,13 +84,14 @@ class SubtreeSearch:
         return np.fromiter(_flattened([splits for _, splits in cheapest]), np.intp)
 
     def _in_order_of_preference(self, coded: Sequence[Coded]) -> list[int]:
-        """Parents before children. Of a node's splits, those on the kind of column that the table has first."""
+        """Parents before children. A node's splits go by which kind of column the table has first, then by rank."""
         kinds = [kind_of(column) for column in coded]
         first_of_kind = {kind: kinds.index(kind) for kind in set(kinds)}
         precedence = np.array([first_of_kind[kind] for kind in kinds], np.intp)
         splits = np.array(self._usable, np.intp)
         by_precedence = precedence.take(self._tree.column.take(splits), mode="clip")
-        return splits[np.lexsort((by_precedence, self._tree.node.take(splits)))].tolist()
+        order = np.lexsort((self._tree.rank.take(splits), by_precedence, self._tree.node.take(splits)))
+        return splits[order].tolist()
 
     def _children(self, split: int) -> range:
         return range(self._tree.first_child.item(split), self._tree.first_child.item(split + 1))
@@ -100,8 +102,11 @@ class SubtreeSearch:
         own, scored = (_weighted(stats, class_weights) for stats in self._tree.stats())
         impurities = total_impurities(scored, settings.criterion)
         costs = self._grower.target.leaf_losses(own, scored) if settings.leaf_choice == "accuracy" else impurities
-        whole = scored.totals[0] if isinstance(scored, NodeCounts) else costs[0]
-        costs = costs + TIE * whole * (2 + impurities / (impurities[0] or 1))
+        charge = 2 + impurities / (impurities[0] or 1)  # for each leaf, to settle ties
+        if isinstance(scored, NodeCounts):
+            costs = costs + TIE * scored.totals[0] * charge
+        else:  # in whole steps, so that the same leaves cost the same in whatever order they are added
+            costs = np.rint(costs * (AMOUNT_STEPS / (costs[0] or 1)) + charge)
         # An edit must stand, so no node on the way to one can be a leaf.
         split_nodes = np.unique(self._tree.node)
         costs[split_nodes[self._grower.edits.lead_through(split_nodes)]] = NEVER_A_LEAF

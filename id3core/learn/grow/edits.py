@@ -81,8 +81,8 @@ class Edits:
             return None
         if wish is not None and scores.gain[0, column] == -np.inf:
             raise DataError(f"{wish.column!r} cannot divide the rows of that node {_how(wish)}. Undo that edit.")
-        nodes, depths, is_best = np.array([node]), np.array([depth]), np.array([True])
-        return expander.by_columns(block, nodes, depths, scores, places, columns, is_best, may_refuse=False)
+        nodes, depths, ranks = np.array([node]), np.array([depth]), np.array([0])
+        return expander.by_columns(block, nodes, depths, scores, places, columns, ranks, may_refuse=False)
 
     def _expanded_by_hand(self, block: Block, node: int, depth: int, wish: Wish, index: int) -> Expansion | None:
         """A cut or a grouping of the user's own is a new column with just those values, to which no limit applies."""

@@ -7,13 +7,13 @@ import numpy as np
 
 from id3core.learn.count.block import Block
 from id3core.learn.grow.partition import Children, partition
-from id3core.learn.split.criteria import LOOSE_TIE, rounded_gains
+from id3core.learn.split.criteria import LOOSE_TIE, TIE, rounded_gains
 from id3core.learn.split.significance import split_tests
 from id3core.learn.split.splitter import Scores, Splitter
 from id3core.limits import MAX_DEPTH
 from id3core.tree.tree import NodeStats, Reason
 
-OPEN = Reason.NOT_GROWN  # in place of a leaf's reason, for a node that could be split
+OPEN = Reason.NOT_GROWN.value  # in place of a leaf's reason, for a node that could be split
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Expansion:
     node: np.ndarray  # (splits,)
     column: np.ndarray
     gain: np.ndarray  # rows times gain
-    is_best: np.ndarray  # among its node's splits
+    rank: np.ndarray  # among its node's splits, from 0 for the best
     verdict: np.ndarray  # Reason.SPLIT, or why the split was refused
     children: Children
     depth: np.ndarray  # (children,)
@@ -33,7 +33,7 @@ class Expansion:
 
     def open_children(self) -> np.ndarray:
         is_open = self.reason == OPEN
-        if self.verdict.any():
+        if np.count_nonzero(self.verdict):
             is_open &= (self.verdict == Reason.SPLIT).take(self.children.split)
         return is_open.nonzero()[0]
 
@@ -55,8 +55,8 @@ class Expander:
         if not len(places):
             return None
         by_group = self.splitter.group_of.take(columns).argsort(kind="stable")
-        places, columns, is_best = places.take(by_group), columns.take(by_group), ranks.take(by_group) == 0
-        return self.by_columns(block, nodes, depths, scores, places, columns, is_best)
+        places, columns, ranks = places.take(by_group), columns.take(by_group), ranks.take(by_group)
+        return self.by_columns(block, nodes, depths, scores, places, columns, ranks)
 
     def by_columns(
         self,
@@ -66,7 +66,7 @@ class Expander:
         scores: Scores,
         places: np.ndarray,
         columns: np.ndarray,
-        is_best: np.ndarray,
+        ranks: np.ndarray,
         may_refuse: bool = True,
     ) -> Expansion:
         """`nodes` and `depths` describe the block's nodes. The last three arrays describe the splits to make."""
@@ -80,14 +80,14 @@ class Expander:
         if may_refuse and self._settings.stops_by_test:
             verdict[self._could_be_chance(scores.merit[places, columns], children, own_stats)] = Reason.PRE_PRUNED
         if may_refuse and self._settings.min_gain:
-            verdict[gain < self._settings.min_gain - 1e-9 * scores.units.take(places)] = Reason.MIN_GAIN
+            verdict[gain < self._settings.min_gain - TIE * scores.units.take(places)] = Reason.MIN_GAIN
 
         child_depths = (depths.take(places) + 1).take(children.split)
         return Expansion(
             node=nodes.take(places),
             column=columns,
             gain=rounded_gains(gain * scores.sizes.take(places), all_stats),
-            is_best=is_best,
+            rank=ranks,
             verdict=verdict,
             children=children,
             depth=child_depths,

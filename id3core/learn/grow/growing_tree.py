@@ -30,6 +30,7 @@ class GrowingTree:
         self.node = np.empty(0, np.intp)
         self.column = np.empty(0, np.intp)
         self.gain = np.empty(0)
+        self.rank = np.empty(0, np.intp)
         self.verdict = np.empty(0, np.uint8)
         self.first_child = np.array([self.n_roots])  # a split's children end where the next split's begin
 
@@ -54,7 +55,7 @@ class GrowingTree:
             first_nodes.append(next_node)
             origins.append(expansion.children.split + next_split)
             last_children.append(expansion.children.branches.n_branches.cumsum() + next_node)
-            best = expansion.is_best.nonzero()[0]
+            best = (expansion.rank == 0).nonzero()[0]
             self.best_split[expansion.node.take(best)] = best + next_split
             self._own_stats.append(expansion.own_stats)
             self._all_stats.append(expansion.all_stats)
@@ -69,6 +70,7 @@ class GrowingTree:
         self.node = np.concatenate([self.node] + [expansion.node for expansion in expansions])
         self.column = np.concatenate([self.column] + [expansion.column for expansion in expansions])
         self.gain = np.concatenate([self.gain] + [expansion.gain for expansion in expansions])
+        self.rank = np.concatenate([self.rank] + [expansion.rank for expansion in expansions])
         self.verdict = np.concatenate([self.verdict] + [expansion.verdict for expansion in expansions])
         self.first_child = np.concatenate([self.first_child, *last_children])
         return first_nodes

@@ -7,7 +7,7 @@ import id3core
 from id3core import threads
 from id3core.data.examples import examples_from
 from id3core.learn import encode
-from id3core.learn.count import cells, column_groups, subtraction
+from id3core.learn.count import cells, column_groups, subtraction, tally
 from id3core.learn.grow import grower, scheduling
 from id3core.learn.split import groupings
 from id3core.learn.training_rows import prepare
@@ -52,9 +52,10 @@ def test_every_setting_matches_with_extra_rows(seed):
 @pytest.mark.parametrize("seed", range(200, 280))
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
     monkeypatch.setattr(scheduling, "BLOCK_SIZE", 60)
-    monkeypatch.setattr(cells, "KEYS_AT_ONCE", 8)
+    monkeypatch.setattr(cells, "CELLS_AT_ONCE", 8)
     monkeypatch.setattr(groupings, "SUMS_AT_ONCE", 40)
     monkeypatch.setattr(grower, "ROWS_IN_A_ROUND", 0)
+    monkeypatch.setattr(tally, "MANY_SEGMENTS", 0)
     monkeypatch.setattr(encode, "MANY_ROWS", 0)
     monkeypatch.setattr(column_groups, "SMALL_TABLE", 0)
     monkeypatch.setattr(column_groups, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)

@@ -29,7 +29,9 @@ def test_cart_matches_its_twin(seed):
     slow, weights = SlowCart(table), random.uniform(1, 2, 60)
     for row, weight in zip(slow.rows, weights, strict=True):
         row["weight"] = weight
-    assert rounded(as_tuples(train(table.assign(w=weights), "y", method="cart", weights="w"))) == rounded(slow.tree())
+    assert rounded(
+        as_tuples(train(table.assign(w=weights), "y", method="cart", weights="w", weight_kind="counts"))
+    ) == rounded(slow.tree())
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -78,11 +80,11 @@ def test_where_a_cut_lies(cut_at, cut, binning):
 
 def test_an_observed_cut_may_come_from_another_node():
     table = pd.DataFrame({"k": list("aaaabbbbb"), "x": [1, 1, 9, 9, 4, 5, 6, 1, 9], "y": list("nnyyzzzzz")})
-    assert trained(table, binning="exact", cut_at="observed").columns[1].cuts == (5,)
+    assert trained(table, binning="exact", cut_at="observed").fitted.columns[1].cuts == (5,)
 
 
 def test_a_midpoint_has_no_noise_in_its_last_digits():
-    assert trained(pd.DataFrame({"x": [0.1, 0.2], "y": ["a", "b"]}), method="cart").columns[0].cuts == (0.15,)
+    assert trained(pd.DataFrame({"x": [0.1, 0.2], "y": ["a", "b"]}), method="cart").fitted.columns[0].cuts == (0.15,)
 
 
 def test_c45_never_cuts_between_numbers_that_all_but_touch():
@@ -110,7 +112,7 @@ def test_chaid_scales_its_limits_to_the_table():
     table = pd.DataFrame({"x": random.normal(size=4000), "z": random.normal(size=4000)})
     table["y"] = table.x + table.z + random.normal(size=4000) / 4 > 0
     for n_rows, least in ((4000, 50), (200, 10)):
-        tree = trained(table[:n_rows], method="chaid").tree
+        tree = trained(table[:n_rows], method="chaid").fitted.tree
         assert least <= tree.counts.totals[tree.is_leaf].min() < 3 * least
 
 
@@ -127,7 +129,7 @@ def test_pruning_on_a_validation_table(before):
     agrees, disagrees = table, table.assign(y=list("nnnnyyyy"))
     kept, cut = (trained(table, prune_rule="reduced-error", validation=rows, **pruning) for rows in (agrees, disagrees))
     assert (kept.n_leaves, cut.n_leaves) == (3, 2)
-    assert cut.tree.counts.totals[0] == len(table)
+    assert cut.fitted.tree.counts.totals[0] == len(table)
     workings = Workings(cut, table, disagrees)
     assert workings.at(1).validation == (4, 0, 1)
     assert workings.validation_totals == (8, 1, 0)
