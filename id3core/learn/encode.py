@@ -10,7 +10,7 @@ from id3core.data.cells import to_numbers
 from id3core.data.columns import Column, SplitStyle
 from id3core.data.examples import Examples, Feature
 from id3core.data.matching import match_values
-from id3core.data.schema import Kind
+from id3core.data.schema import Kind, Value
 from id3core.errors import DataError
 from id3core.learn.coded import Coded, Encoded
 from id3core.learn.mdl import mdl_positions
@@ -65,19 +65,25 @@ def _categories(feature: Feature, weights: np.ndarray | None, settings: Settings
         raise DataError(
             f"Cuts were given for {feature.name!r}, which holds categories. Give cuts for numbers or dates."
         )
-    gaps, counts = int(np.count_nonzero(feature.cells < 0)), _value_counts(feature, weights)
+    gaps = int(np.count_nonzero(feature.cells < 0))
+    counts = _value_counts(feature, weights)
     values = [feature.values[code] for code in np.flatnonzero(counts)]
     fill = feature.values[counts.argmax()] if values and _is_filled(gaps, settings) else None
     style = _style(len(values), gaps, settings)
     if feature.ordered and style in ("groups", "subsets"):
         style = "threshold"
     if settings.empty_branches and values:
-        matches = match_values(values, feature.declared)
-        values += [value for value, at in zip(feature.declared, matches, strict=True) if at < 0]
-        rank = {value: at for at, value in enumerate(feature.values)} if feature.ordered else {}
-        values = sorted(set(values), key=lambda value: (rank.get(value, len(rank)), isinstance(value, str), value))
+        values = _with_declared(values, feature)
     column = Column(feature.name, "category", "each", fill, gaps, values=tuple(values), field=feature.field)
     return _coded(column, style, feature)
+
+
+def _with_declared(values: list[Value], feature: Feature) -> list[Value]:
+    """In the column's own order if it has one, and else sorted."""
+    matches = match_values(values, feature.declared)
+    absent = [value for value, at in zip(feature.declared, matches, strict=True) if at < 0]
+    rank = {value: at for at, value in enumerate(feature.values)} if feature.ordered else {}
+    return sorted({*values, *absent}, key=lambda value: (rank.get(value, len(rank)), isinstance(value, str), value))
 
 
 def _value_counts(feature: Feature, weights: np.ndarray | None) -> np.ndarray:
@@ -97,16 +103,19 @@ def _numbers(feature: Feature, examples: Examples, settings: Settings) -> Coded:
     gaps = len(everything) - n_known
     # Infinities land in the outer bins, and take no part in the mean or the cuts.
     finite = slice(everything.searchsorted(-np.inf, "right"), everything.searchsorted(np.inf))
-    ordered, rows = everything[finite], order[finite]
+    ordered = everything[finite]
+    rows = order[finite]
     column = Column(feature.name, feature.kind, "each", None, gaps, field=feature.field)
     if not len(ordered):
         return _coded(replace(column, fill=0.0 if _is_filled(gaps, settings) else None), "each", feature)
 
     column = replace(column, span=(float(ordered[0]) + 0.0, float(ordered[-1]) + 0.0))  # adding 0.0 turns -0.0 into 0.0
     if _is_filled(gaps, settings):
-        fill = _mean(ordered, None if examples.weights is None else examples.weights.take(rows), feature.kind) + 0.0
-        column, place = replace(column, fill=fill), ordered.searchsorted(fill)
+        weights = None if examples.weights is None else examples.weights.take(rows)
+        fill = _mean(ordered, weights, feature.kind) + 0.0
+        column = replace(column, fill=fill)
         if gaps:
+            place = ordered.searchsorted(fill)
             ordered = np.insert(ordered, place, np.full(gaps, fill))
             rows = np.insert(rows, place, order[n_known:]) if needs_order else rows
     if is_exact:
@@ -122,7 +131,8 @@ def _exact(column: Column, cells: np.ndarray, ordered: np.ndarray, rows: np.ndar
     codes = np.full(len(cells), len(numbers), np.min_scalar_type(len(numbers)))
     codes[rows] = is_first.cumsum() - 1
     if len(rows) < len(cells):
-        codes[cells == -np.inf], codes[cells == np.inf] = 0, len(numbers) - 1
+        codes[cells == -np.inf] = 0
+        codes[cells == np.inf] = len(numbers) - 1
     return Coded(column, "threshold", codes, numbers)
 
 

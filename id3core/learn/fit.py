@@ -49,8 +49,9 @@ class Grown:
         """Cut back to the splits that gain most, as growing under that lower limit would have."""
         tree = self.fitted.tree
         split_at = np.where(tree.is_split, np.arange(len(tree)), -1).tolist()
+        kept = best_first(0, split_at, self.gains.tolist(), tree.first_child.tolist(), max_leaves)
         dropped = tree.is_split.copy()
-        dropped[list(best_first(0, split_at, self.gains.tolist(), tree.first_child.tolist(), max_leaves))] = False
+        dropped[list(kept)] = False
         return replace(self, fitted=replace(self.fitted, tree=tree.cut(dropped, Reason.MAX_LEAVES)))
 
 
@@ -78,7 +79,9 @@ def grow_each(
     examples: Examples, variants: Sequence[Settings], progress: Progress | None = None, validation: Any = None
 ) -> Iterator[Grown]:
     """Neighbours in `variants` share their encoding and extra rows where they can."""
-    steps = parts_of(progress, [cost for one in variants for cost in ((4, 3) if one.extra_rows else (0, 1))])
+    # Each variant has two steps, to prepare its rows and to grow.
+    costs = [(4, 3) if settings.extra_rows else (0, 1) for settings in variants]
+    steps = parts_of(progress, [cost for pair in costs for cost in pair])
     prepared_for = None
     for settings in variants:
         # A refused setting or a misspelt class should not have to wait for growth.

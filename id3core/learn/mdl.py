@@ -15,30 +15,42 @@ MOST_COUNTS = 2_000_000
 
 def mdl_positions(ordered: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, n_classes: int) -> np.ndarray:
     """How many of the sorted values lie below each cut. `labels` and `weights` are in the same order."""
-    gaps = equal_count_positions(ordered, MOST_COUNTS // n_classes, weights, exact=False)
-    run = np.repeat(np.arange(len(gaps) + 1), np.diff(gaps, prepend=0, append=len(ordered)))
-    counts = np.bincount(labels.astype(np.intp) * (len(gaps) + 1) + run, weights, n_classes * (len(gaps) + 1))
-    counts = counts.reshape(n_classes, -1)
+    candidates = equal_count_positions(ordered, MOST_COUNTS // n_classes, weights, exact=False)
+    n_runs = len(candidates) + 1
+    run_of_row = np.arange(n_runs).repeat(np.diff(candidates, prepend=0, append=len(ordered)))
+    keys = labels.astype(np.intp) * n_runs + run_of_row
+    counts = np.bincount(keys, weights, n_classes * n_runs).reshape(n_classes, n_runs)
+
     accepted: list[int] = []
-    waiting = [(0.0, 0, len(gaps) + 1)]  # the largest interval first, in case the limit on bins is reached
+    waiting = [(0.0, 0, n_runs)]  # the largest interval first, in case the limit on bins is reached
     while waiting and len(accepted) < MAX_BINS - 1:
         _, start, stop = heapq.heappop(waiting)
-        if (cut := _accepted_cut(counts[:, start:stop])) is not None:
-            accepted.append(start + cut)
-            for part in ((start, start + cut + 1), (start + cut + 1, stop)):
-                heapq.heappush(waiting, (-float(counts[:, part[0] : part[1]].sum()), *part))
-    return gaps[np.array(sorted(accepted), dtype=np.intp)]
+        cut = _accepted_cut(counts[:, start:stop])
+        if cut is None:
+            continue
+        accepted.append(start + cut)
+        middle = start + cut + 1
+        for low, high in ((start, middle), (middle, stop)):
+            heapq.heappush(waiting, (-float(counts[:, low:high].sum()), low, high))
+    return candidates[np.array(sorted(accepted), dtype=np.intp)]
 
 
 def _accepted_cut(counts: np.ndarray) -> int | None:
+    """The run after which to cut the (classes, runs) counts, if the best cut pays."""
     if counts.shape[1] < 2:
         return None
-    below = counts.cumsum(axis=1)
-    total, below = below[:, -1], below[:, :-1]
-    n = float(total.sum())
-    after = (total_impurity(below, "gain") + total_impurity(total[:, None] - below, "gain")) / n
-    cut = int(np.argmax(after <= after.min() + TIE))
-    parts = np.column_stack([total, below[:, cut], total - below[:, cut]])
-    entropy, present = impurity(parts), np.count_nonzero(parts, axis=0)
-    price = math.log2(max(n - 1, 1)) + math.log2(3 ** int(present[0]) - 2) - (present * entropy) @ [1, -1, -1]
-    return cut if entropy[0] - after[cut] > max(price / n, TIE) else None
+    running = counts.cumsum(axis=1)
+    whole = running[:, -1]
+    lower = running[:, :-1]
+    upper = whole[:, None] - lower
+    n_rows = float(whole.sum())
+    entropy_after = (total_impurity(lower, "gain") + total_impurity(upper, "gain")) / n_rows
+    cut = int(np.argmax(entropy_after <= entropy_after.min() + TIE))
+
+    parts = np.column_stack([whole, lower[:, cut], upper[:, cut]])
+    entropies = impurity(parts)
+    n_present = np.count_nonzero(parts, axis=0)
+    bits_for_cut = math.log2(max(n_rows - 1, 1))
+    bits_for_classes = math.log2(3 ** int(n_present[0]) - 2) - (n_present * entropies) @ [1, -1, -1]
+    gain = entropies[0] - entropy_after[cut]
+    return cut if gain > max((bits_for_cut + bits_for_classes) / n_rows, TIE) else None

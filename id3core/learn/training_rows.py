@@ -75,8 +75,10 @@ class TrainingRows:
         data = with_extra_rows(self.data, *self.growing, settings, self.class_weights, progress)
         if data is self.data:
             return self
-        extra, (rows, weights) = np.arange(len(self.examples), len(data.labels), dtype=np.int32), self.growing
-        growing = Part(np.append(rows, extra), None if weights is None else np.append(weights, np.ones(len(extra))))
+        rows, weights = self.growing
+        extra_rows = np.arange(len(self.examples), len(data.labels), dtype=np.int32)
+        all_weights = None if weights is None else np.append(weights, np.ones(len(extra_rows)))
+        growing = Part(np.append(rows, extra_rows), all_weights)
         return replace(self, data=data, growing=growing)
 
 
@@ -92,7 +94,8 @@ def prepare(
     settings = settings_for(examples.target_kind, settings)
     examples = examples.with_weights_as_rows()
     data = encode(examples, settings)
-    growing, held_back = Part(np.arange(len(examples), dtype=np.int32), examples.weights), None
+    growing = Part(np.arange(len(examples), dtype=np.int32), examples.weights)
+    held_back = None
     if settings.needs_validation and not has_validation:
         growing, held_back = (Part(*rows) for rows in thirds(examples, settings.seed, data.row_hashes))
     prepared = TrainingRows(examples, data, growing, held_back, class_weights(examples, settings))

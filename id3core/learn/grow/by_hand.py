@@ -51,7 +51,8 @@ def _cut(source: Coded, feature: Feature, cuts: np.ndarray) -> Coded:
 
 def _group_of(wish: Wish, source: Coded) -> np.ndarray:
     """Groups are numbered in the order of their first values, and a gap comes after them all."""
-    values, groups = source.column.values, wish.groups or ()
+    values = source.column.values
+    groups = wish.groups or ()
     named = np.full(len(values), len(groups))
     for number, group in enumerate(groups):
         for value, code in zip(group, match_values(values, group), strict=True):
@@ -60,4 +61,5 @@ def _group_of(wish: Wish, source: Coded) -> np.ndarray:
                 raise DataError(f"In the groups for {wish.column!r}, {value!r} {problem}. Correct that edit.")
             named[code] = number
     _, first_values, which = np.unique(named, return_index=True, return_inverse=True)
-    return np.append(first_values.argsort().argsort()[which], len(first_values))
+    group_numbers = first_values.argsort().argsort()
+    return np.append(group_numbers[which], len(group_numbers))

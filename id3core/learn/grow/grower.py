@@ -87,6 +87,7 @@ class Grower:
             self._heartbeat.report(1 - rows_left * LEFT_AFTER_A_ROUND**self._n_rounds)
 
     def _tasks(self, nodes: np.ndarray, lengths: np.ndarray, is_edited: np.ndarray) -> list[Task]:
+        """For all but the edited nodes."""
         groups, n_channels = self._splitter.groups, self.target.n_channels
         is_simple = not (self._has_large_nodes or is_edited.any())
         if is_simple and scheduling.fits_one_block(int(lengths.sum()), max(map(len, groups)), n_channels):

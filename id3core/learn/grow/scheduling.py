@@ -1,6 +1,7 @@
 """Dividing the nodes of a round into blocks, each small enough for its scratch arrays to stay in cache."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -54,4 +55,5 @@ def blocks_of_large_nodes(
 
 
 def _runs(places: np.ndarray, is_first: np.ndarray) -> list[np.ndarray]:
-    return np.split(places, is_first.nonzero()[0][1:]) if len(places) else []
+    starts = is_first.nonzero()[0].tolist()
+    return [places[start:stop] for start, stop in pairwise([*starts, len(places)])]

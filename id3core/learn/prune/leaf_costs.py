@@ -37,7 +37,8 @@ def upper_error_rate(errors: np.ndarray, sizes: np.ndarray, confidence: float) -
 
 def c45_extra_errors(errors: np.ndarray, sizes: np.ndarray, confidence: float) -> np.ndarray:
     """The exact limit for no error, Wilson's upper bound from one error on, and a straight line between the two."""
-    z, whole = NormalDist().inv_cdf(1 - confidence), np.maximum(errors, 1)
+    z = NormalDist().inv_cdf(1 - confidence)
+    whole = np.maximum(errors, 1)
     rate = np.minimum((whole + 0.5) / sizes, 1)
     spread = z * np.sqrt(rate * (1 - rate) / sizes + (z / sizes) ** 2 / 4)
     upper = (rate + z**2 / (2 * sizes) + spread) / (1 + z**2 / sizes)

@@ -1,17 +1,13 @@
 import numpy as np
 import pytest
+from large_paths import take_every_table_for_large
 from random_tables import any_settings, features_of, random_settings, random_table
 from slow_grower import SlowGrower, leaves_of, nested
 
 import id3core
-from id3core import threads
 from id3core.data.examples import examples_from
-from id3core.learn import encode
-from id3core.learn.count import cells, column_groups, subtraction, tally
-from id3core.learn.grow import grower, scheduling
-from id3core.learn.split import groupings
+from id3core.learn.grow import scheduling
 from id3core.learn.training_rows import prepare
-from id3core.tree import routing
 
 
 def check(table, **settings):
@@ -51,19 +47,7 @@ def test_every_setting_matches_with_extra_rows(seed):
 
 @pytest.mark.parametrize("seed", range(200, 280))
 def test_the_paths_for_large_tables_match(seed, monkeypatch):
-    monkeypatch.setattr(scheduling, "BLOCK_SIZE", 60)
-    monkeypatch.setattr(cells, "CELLS_AT_ONCE", 8)
-    monkeypatch.setattr(groupings, "SUMS_AT_ONCE", 40)
-    monkeypatch.setattr(grower, "ROWS_IN_A_ROUND", 0)
-    monkeypatch.setattr(tally, "MANY_SEGMENTS", 0)
-    monkeypatch.setattr(encode, "MANY_ROWS", 0)
-    monkeypatch.setattr(column_groups, "SMALL_TABLE", 0)
-    monkeypatch.setattr(column_groups, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
-    monkeypatch.setattr(subtraction, "CELLS_WORTH_KEEPING", 0)
-    monkeypatch.setattr(subtraction, "ROWS_AT_ONCE", 9)
-    monkeypatch.setattr(routing, "LARGEST_TABLE", 0)
-    monkeypatch.setattr(routing, "ROWS_AT_ONCE", 16)
-    monkeypatch.setattr(threads, "ROWS_WORTH_THREADS", 0)
+    take_every_table_for_large(monkeypatch, few_dense_tables=seed % 2)
     check(random_table(seed, max_rows=70), **slow_settings(seed), extra_rows=30 * (seed % 3 == 0))
 
 

@@ -2,14 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from amount_trees import amount_table
+from large_paths import take_every_table_for_large
 from random_tables import any_settings, features_of, random_table
 from scipy import stats
 from sklearn.tree import DecisionTreeRegressor
 from slow_amounts import SlowCart, SlowChaidByF, SlowId3, as_tuples
 
-from id3core import DataError, Settings, Workings, read_table, threads, train
-from id3core.learn.count import cells, column_groups, subtraction, tally
-from id3core.learn.grow import grower, scheduling
+from id3core import DataError, Settings, Workings, read_table, train
 from id3core.learn.split import significance
 from id3core.settings.targets import choices_for, settings_for
 
@@ -150,14 +149,7 @@ def test_the_paths_for_large_tables_give_the_same_tree(seed, monkeypatch):
     table, settings = any_case(seed)
     settings |= {"extra_rows": 50 * (seed % 4 == 0)}
     usual = trained(table, **settings)
-    monkeypatch.setattr(scheduling, "BLOCK_SIZE", 200)
-    monkeypatch.setattr(grower, "ROWS_IN_A_ROUND", 0)
-    monkeypatch.setattr(cells, "CELLS_AT_ONCE", 64)
-    monkeypatch.setattr(column_groups, "SMALL_TABLE", 0)
-    monkeypatch.setattr(column_groups, "LARGEST_DENSE_TABLE", 100 if seed % 2 else 2**22)
-    monkeypatch.setattr(subtraction, "CELLS_WORTH_KEEPING", 0)
-    monkeypatch.setattr(tally, "MANY_SEGMENTS", 0)
-    monkeypatch.setattr(threads, "ROWS_WORTH_THREADS", 0)
+    take_every_table_for_large(monkeypatch, few_dense_tables=seed % 2)
     assert shape_of(trained(table, **settings)) == shape_of(usual)
 
 
