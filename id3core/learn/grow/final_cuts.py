@@ -10,7 +10,6 @@ from id3core.data.bins import cuts_between
 from id3core.data.columns import Column
 from id3core.learn.coded import Coded
 from id3core.learn.grow.by_hand import HandColumn
-from id3core.tree.counts import first_of_each
 from id3core.tree.tree import Tree
 
 
@@ -72,9 +71,11 @@ def span_bounds(coded: Coded, spans: np.ndarray, cut_at: str) -> np.ndarray:
 
 def with_cuts(column: Column, bounds: np.ndarray) -> tuple[Column, np.ndarray]:
     """The column with every bound among its cuts, and the (2, spans) first and last code of each span."""
-    cuts = np.sort(np.concatenate([column.cuts, bounds[np.isfinite(bounds)]]))
-    cuts = cuts[first_of_each(cuts)]
-    codes = np.array([cuts.searchsorted(bounds[0], "right"), cuts.searchsorted(bounds[1])])
+    is_cut = np.isfinite(bounds)
+    cuts, places = np.unique(np.concatenate([bounds[is_cut], column.cuts]), return_inverse=True)
+    codes = np.array([[-1], [len(cuts)]]).repeat(bounds.shape[1], axis=1)  # as if the two ends were cuts
+    codes[is_cut] = places[: len(places) - len(column.cuts)]
+    codes[0] += 1  # a span begins with the bin above its lower cut
     codes[:, np.isnan(bounds[0])] = len(cuts) + 1
     return replace(column, cuts=tuple(cuts.tolist())), codes
 

@@ -59,7 +59,7 @@ class GrowingTree:
             self.best_split[expansion.node.take(best)] = best + next_split
             self._own_stats.append(expansion.own_stats)
             self._all_stats.append(expansion.all_stats)
-            self._branches.append(expansion.children.branches)
+            self._branches.append(expansion.children.branches.narrowed())
             next_node += len(expansion.reason)
             next_split += len(expansion.node)
 

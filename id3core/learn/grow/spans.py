@@ -26,7 +26,7 @@ def spans_of(
     merges_neighbours = for_each_split([column.style == "merged" and column.is_ordered for column in coded])
     keeps_gaps = for_each_split([column.column.fill is None for column in coded])
 
-    split = np.arange(len(columns)).repeat(branches.lengths)
+    split = np.arange(len(columns), dtype=np.int32).repeat(branches.lengths)
     spans = np.array([branches.children, branches.codes, branches.codes], np.int32)
     if merges_neighbours.any():
         _cover_absent_bins(spans, branches, merges_neighbours.take(split), gap_codes.take(split))

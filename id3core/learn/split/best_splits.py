@@ -34,7 +34,7 @@ class Branches(NamedTuple):
     @property
     def children(self) -> np.ndarray:
         """The child that each code leads to."""
-        return self.first_children.repeat(self.lengths) + self.branch
+        return self.first_children.astype(self.branch.dtype).repeat(self.lengths) + self.branch
 
     @classmethod
     def of_thresholds(cls, codes: np.ndarray, last_branch: np.ndarray | int) -> Self:
@@ -45,6 +45,10 @@ class Branches(NamedTuple):
         branch[:, 2] = last_branch
         ones = np.ones(n_splits, np.intp)
         return cls(2 * ones, THRESHOLD_ENTRIES * ones, codes.T.ravel(), branch.ravel())
+
+    def narrowed(self) -> Self:
+        """In half the memory, for keeping."""
+        return type(self)(*(part.astype(np.int32) for part in self))
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:

@@ -54,7 +54,9 @@ def _majority_error(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 def _squared_error(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Without the sum of the rows' squares, which is the same however they are split."""
-    return np.square(sums[1], dtype=np.float64) / -np.maximum(sizes, 1)
+    squares = np.square(sums[1], dtype=np.float64)
+    squares /= -1e-30 - sizes  # negated, and never zero
+    return squares
 
 
 def _standard_deviation(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:
