@@ -4,8 +4,11 @@ from typing import Literal
 
 import numpy as np
 
+from id3core.errors import DataError
+
 WeightKind = Literal["counts", "relative"]
 
+MOST_CASES = 2**53  # past this, sums of whole numbers are not exact
 KEPT_BITS = 36  # about 11 digits
 LIGHTEST = 1e-100  # beside the heaviest row; any less could vanish in a product
 
@@ -14,8 +17,11 @@ def weight_kind_of(weights: np.ndarray | None, setting: str) -> WeightKind | Non
     """Unless the setting says otherwise, whole numbers are counts and weights with fractions are relative."""
     if weights is None:
         return None
-    are_relative = bool((weights % 1).any()) if setting == "auto" else setting == "relative"
-    return "relative" if are_relative else "counts"
+    if setting == "relative" or (setting == "auto" and (weights % 1).any()):
+        return "relative"
+    if weights.sum() > MOST_CASES:
+        raise DataError("The weights add up to more cases than can be counted. Use weight_kind='relative'.")
+    return "counts"
 
 
 def as_rows(weights: np.ndarray | None, kind: str | None) -> np.ndarray | None:

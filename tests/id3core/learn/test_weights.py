@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from random_tables import any_settings, features_of, random_table
 
-from id3core import Workings, train
+from id3core import DataError, Workings, train
 
 METHODS = ["id3", "c4.5", "cart", "chaid"]
 
@@ -48,6 +48,11 @@ def test_weights_with_fractions_can_be_taken_as_counts():
     table = random_table(3).assign(w=2.5)
     model = train(table, "y", weights="w", weight_kind="counts")
     assert model.fitted.tree.stats.totals[0] == 2.5 * len(table)
+
+
+def test_counts_too_large_to_add_up_are_refused():
+    with pytest.raises(DataError, match="weight_kind='relative'"):
+        train(random_table(3).assign(w=1e19), "y", weights="w")
 
 
 @pytest.mark.parametrize("criterion", ["gini", "gain"])
