@@ -17,16 +17,17 @@ def weight_kind_of(weights: np.ndarray | None, setting: str) -> WeightKind | Non
     """Unless the setting says otherwise, whole numbers are counts and weights with fractions are relative."""
     if weights is None:
         return None
-    if setting == "relative" or (setting == "auto" and (weights % 1).any()):
-        return "relative"
-    if weights.sum() > MOST_CASES:
-        raise DataError("The weights add up to more cases than can be counted. Use weight_kind='relative'.")
-    return "counts"
+    are_relative = bool((weights % 1).any()) if setting == "auto" else setting == "relative"
+    return "relative" if are_relative else "counts"
 
 
 def as_rows(weights: np.ndarray | None, kind: str | None) -> np.ndarray | None:
     """How many rows each counts as. Relative weights are scaled so that those above zero have a mean of 1."""
-    if weights is None or kind != "relative" or not weights.any():
+    if weights is None or not weights.any():
+        return weights
+    if kind != "relative":
+        if weights.sum() > MOST_CASES:
+            raise DataError("The weights add up to more cases than can be counted. Use weight_kind='relative'.")
         return weights
     scaled = np.where(weights > 0, np.maximum(weights / weights.max(), LIGHTEST), 0)
     scaled *= np.count_nonzero(scaled) / scaled.sum()
