@@ -25,14 +25,14 @@ def test_empty_branches_are_counted_and_change_no_prediction(seed):
     plain, full = (id3core.train(table, "y", **settings | {"empty_branches": on}) for on in (False, True))
     others = table.apply(lambda cells: np.roll(cells, ord(cells.name[-1])))
     pd.testing.assert_frame_equal(plain.predict_proba(others), full.predict_proba(others))
-    branches = Branches.of(full)
-    assert full.n_nodes == 1 + sum(len(branches.at(node)) for node in np.flatnonzero(full.tree.is_split))
+    branches = Branches.of(full.fitted)
+    assert full.n_nodes == 1 + sum(len(branches.at(node)) for node in np.flatnonzero(full.fitted.tree.is_split))
 
 
 def test_declared_values_get_empty_branches_and_test_rows_declare_nothing(tennis):
     read = tennis.astype("category")[tennis["Outlook"] != "Overcast"]
     attach(read, Schema((Field("Wind", "category", values=("Weak", "Strong", "Calm")),)))
-    columns = {column.name: column for column in id3core.train(read, "PlayTennis", empty_branches=True).columns}
+    columns = {column.name: column for column in id3core.train(read, "PlayTennis", empty_branches=True).fitted.columns}
     assert columns["Wind"].values == ("Calm", "Strong", "Weak")
     assert columns["Outlook"].values == ("Rain", "Sunny")
 

@@ -55,7 +55,10 @@ def test_the_paths_for_large_tables_match(seed, monkeypatch):
 def test_row_order_never_changes_the_model(seed):
     table, settings = random_table(seed), random_settings(seed) | {"extra_rows": 300 * (seed % 2)}
     shuffled = table.sample(frac=1, random_state=seed)
-    assert id3core.train(table, "y", **settings).fitted.fingerprint == id3core.train(shuffled, "y", **settings).fitted.fingerprint
+    assert (
+        id3core.train(table, "y", **settings).fitted.fingerprint
+        == id3core.train(shuffled, "y", **settings).fitted.fingerprint
+    )
 
 
 @pytest.mark.parametrize("seed", range(60))
