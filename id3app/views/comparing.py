@@ -33,10 +33,14 @@ class Measure(NamedTuple):
 
     name: str
     format: str  # as both Python and Plotly read it
+    noun: str = ""  # its name within a sentence
     error_name: str = ""  # that of one minus the score
 
 
-MEASURES = {"class": Measure("Accuracy", ".1%", "Error rate"), "amount": Measure("R²", ".3f", "Squared error left")}
+MEASURES = {
+    "class": Measure("Accuracy", ".1%", "accuracy", "Error rate"),
+    "amount": Measure("R²", ".3f", "R²", "Squared error left"),
+}
 
 
 def measure_of(shown: Shown) -> Measure:

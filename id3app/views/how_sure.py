@@ -118,10 +118,10 @@ def _bars(shown: Shown, nodes: pd.DataFrame) -> go.Figure:
 
 
 def _headings(shown: Shown, nodes: pd.DataFrame) -> list[str]:
-    """Each node's last condition, indented by its depth."""
+    """Each node's rule, indented by its depth. A long one keeps its end, which tells it from its neighbours."""
     fitted, headings = shown.model.fitted, []
-    for node, rule in zip(nodes["node"], rule_texts(fitted, nodes["node"].tolist(), most=1), strict=True):
+    for node, rule in zip(nodes["node"], rule_texts(fitted, nodes["node"].tolist(), most=2), strict=True):
         text = rule if node else "All rows"
-        short = text if len(text) <= LONGEST_HEADING else text[: LONGEST_HEADING - 1] + "…"
+        short = text if len(text) <= LONGEST_HEADING else "…" + text[1 - LONGEST_HEADING :]
         headings.append("&nbsp;" * 3 * int(fitted.tree.depths[node]) + label(short))
     return headings

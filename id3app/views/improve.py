@@ -120,7 +120,11 @@ def _show_list(visit: Visit, shown: Shown, points: pd.DataFrame, name: str) -> N
         width=380,
     )
     measure = measure_of(shown)
-    scores = {"training": "Training", "validation": "Validation", "standard_error": "Standard error"}
+    scores = {
+        "training": f"Training {measure.noun}",
+        "validation": f"Validation {measure.noun}",
+        "standard_error": "Standard error",
+    }
     titles = {"label": "Setting", "leaf_price": "Price"} | scores | {"nodes": "Nodes", "leaves": "Leaves"}
     table = points.filter(list(titles)).rename(columns=titles)
     formats: dict[Any, Any] = dict.fromkeys(scores.values(), f"{{:{measure.format}}}") | {"Price": "{:g}"}

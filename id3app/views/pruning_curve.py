@@ -35,7 +35,7 @@ def _figure(points: pd.DataFrame, measure: Measure, minimum: int, one_se: int, i
     ]
     errors = points.assign(training=1 - points["training"], validation=1 - points["validation"], label=labels)
     drawn = curves(errors, "leaves", LEAVES_AXIS, Measure(measure.error_name, ".1%"), in_use=in_use)
-    drawn.update_traces(xaxis="x2", selector={"name": "Training"})  # Plotly draws no axis that has no trace
+    drawn.update_traces(xaxis="x2", selector={"name": "Validation"})  # Plotly draws no axis that has no trace
     drawn.update_layout(
         height=420,
         xaxis2=_prices_axis(points),
@@ -46,7 +46,7 @@ def _figure(points: pd.DataFrame, measure: Measure, minimum: int, one_se: int, i
     drawn.add_hline(y=within_reach, line={"color": MUTED, "dash": "dash", "width": 1})
     names = {one_se: "One standard error", minimum: "Minimum"}
     if one_se == minimum:
-        names = {minimum: "Minimum, and one standard error"}
+        names = {minimum: "Minimum, and one<br>standard error"}
     return mark(drawn, errors, names)
 
 

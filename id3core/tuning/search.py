@@ -81,7 +81,7 @@ def is_candidate(settings: Settings, table: pd.DataFrame, target: Any, start: Se
 def search(space: SearchSpace, candidates: list[Candidate], validation: Any, progress: Progress | None) -> Search:
     seed = space.settings.seed
     sample = sample_of(space.examples, MOST_ROWS, seed)
-    # More rows bear a larger tree, so where size is open a sample's winners are judged again on all of them.
+    # More rows bear a larger tree, so where size is open a sample's winning way is judged again on all of them.
     is_priced = len({candidate.settings.leaf_price for candidate in candidates}) > 1
     is_small = min(space.most_leaves, space.settings.max_leaves or inf) <= PAGE_LEAVES
     again = len(sample) < len(space.examples) and is_priced and not is_small
@@ -91,8 +91,8 @@ def search(space: SearchSpace, candidates: list[Candidate], validation: Any, pro
     found = _judged(space, candidates, sample, folds, validation, next(steps))
     if not again:
         return found
-    winning_ways = {candidates[found.most_accurate].way, candidates[found.smallest].way}
-    finalists = [candidate for candidate in candidates if candidate.way in winning_ways]
+    winning_way = candidates[found.most_accurate].way
+    finalists = [candidate for candidate in candidates if candidate.way == winning_way]
     examples, folds = one_fold(space.examples, seed)
     return _judged(space, finalists, examples, folds, validation, next(steps))
 
