@@ -23,7 +23,7 @@ MOST_ROWS_FOR_GRID = 30_000
 
 def time_searches(table: pd.DataFrame, target: str, peer: float | None = None) -> None:
     for how in SEARCHES:
-        seconds = best_time(partial(id3core.tune, table, target, **how), repeats=3, budget=3)
+        seconds = best_time(partial(id3core.tune, table, target, **how), repeats=3, budget=1)
         keywords = "".join(f"{name}={value!r}" for name, value in how.items())
         print(f"  tune({keywords}): {seconds:.2f} s" + (f", or {seconds / peer:.1f} LightGBM trees" if peer else ""))
 
@@ -41,7 +41,7 @@ def compare(n_rows: int, n_classes: int = 2) -> None:
 
 
 def time_real_tables() -> None:
-    for table in suite(["telco", "adult"]) if SUITE.exists() else ():
+    for table in suite(["credit-g", "car", "hypothyroid", "telco", "adult"]) if SUITE.exists() else ():
         print(f"{table.name}, {len(table.rows):,} rows")
         time_searches(table.rows, "class")
     for path in sorted((ROOT / "sample_data").glob("*.csv")):

@@ -51,6 +51,7 @@ def test_each_card_gives_its_own_tree_and_the_search_stays():
     assert card(improving(app, "Find the best tree"), "Best ranking")[1].label == "Use this tree"
 
 
+@pytest.mark.slow
 def test_the_card_gives_its_tree_while_the_results_are_stale(monkeypatch):
     app = searched(upload(opened(), "customers.csv", customers()))
     monkeypatch.setattr("id3app.state.planning.QUICK_CELLS", 0)
@@ -61,6 +62,7 @@ def test_the_card_gives_its_tree_while_the_results_are_stale(monkeypatch):
     assert leaves(improving(app, "Find the best tree")) == size > 1
 
 
+@pytest.mark.slow
 def test_a_leaf_limit_holds_for_every_offer():
     app = improving(opened(sample="penguins"), "Find the best tree")
     labelled(app.main.number_input, "Most leaves").set_value(3)
@@ -68,6 +70,7 @@ def test_a_leaf_limit_holds_for_every_offer():
     assert card(app, "Most accurate")[0] == card(app, "Best ranking")[0] == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["Pruning", "Number of bins", "Pruning curve"])
 def test_a_point_of_a_comparison_gives_its_tree(part):
     app = improving(opened(sample="penguins"), part)
@@ -78,6 +81,7 @@ def test_a_point_of_a_comparison_gives_its_tree(part):
         assert app.main.dataframe[-1].value.equals(points)
 
 
+@pytest.mark.slow
 def test_going_back_keeps_the_numbers_of_the_runs():
     app = opened(sample="penguins")
     first = leaves(app)
@@ -98,6 +102,7 @@ def test_an_overfitted_tree_is_offered_a_better_one_beside_it():
     assert leaves(app) == found and "Leaves in all" not in figures(app)
 
 
+@pytest.mark.slow
 def test_a_tree_that_misses_the_rare_class_is_offered_one_that_finds_it():
     app = upload(opened(), "customers.csv", customers(1500, rates=(0.02, 0.3)))
     checked(labelled(app.button, "Find a better tree").click().run())
@@ -105,6 +110,7 @@ def test_a_tree_that_misses_the_rare_class_is_offered_one_that_finds_it():
     assert own == 0 and found > 70
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["cart", "c4.5", None])
 def test_a_number_of_bins_gives_its_tree_where_the_tree_on_screen_has_no_bins(method):
     app = upload(opened(), "customers.csv", customers(300))
@@ -130,6 +136,7 @@ def test_the_pruning_curve_has_error_bars_and_buttons_for_its_two_marks():
     assert labelled(app.button, "Use the one-standard-error tree").disabled
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", ["Most accurate", "Best ranking"])
 def test_a_searched_tree_is_not_offered_the_same_search_again(title):
     app = searched(upload(opened(), "noise.csv", customers(300, rates=(0.5, 0.5))))
@@ -141,6 +148,7 @@ def test_a_searched_tree_is_not_offered_the_same_search_again(title):
     assert ("Find a better tree" in [button.label for button in app.button]) == leads_elsewhere
 
 
+@pytest.mark.slow
 def test_the_better_tree_keeps_the_visitors_cut_off():
     app = upload(opened(), "customers.csv", customers())
     app.session_state["visit"].change(pre_prune=False, post_prune=False, bins=4, cutoff=0.35)
@@ -168,6 +176,7 @@ def prices():
     return table.assign(price=(100 + 50 * (table["a"] > 0.6) + 30 * table["b"]).round(2))
 
 
+@pytest.mark.slow
 def test_an_amount_is_offered_trees_by_their_r_squared_and_no_ranking():
     app = searched(upload(opened(), "prices.csv", prices()))
     assert "Best ranking" not in [heading.value for heading in app.subheader]
@@ -178,6 +187,7 @@ def test_an_amount_is_offered_trees_by_their_r_squared_and_no_ranking():
     assert card(app, "Most accurate")[1].label == "In use"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["Pruning", "Number of bins", "Pruning curve"])
 def test_a_point_of_a_comparison_gives_its_regression_tree(part):
     app = improving(upload(opened(), "prices.csv", prices()), part)

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from awkward_tables import seeds
 from random_tables import features_of, random_settings, random_table
 from sklearn.ensemble import RandomForestClassifier
 
@@ -40,7 +41,7 @@ def test_a_persons_many_rows_do_not_make_a_split_look_sure():
 
 
 @pytest.mark.filterwarnings("ignore::id3core.DataWarning")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(4, 12))
 def test_any_tree_has_shares_that_add_up_to_at_most_one(seed):
     table, reports = random_table(seed), []
     settings = random_settings(seed) if seed % 2 else {"method": ["c4.5", "cart", "chaid"][seed % 3]}

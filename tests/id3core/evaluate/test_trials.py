@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from awkward_tables import seeds
 from random_tables import features_of, random_table
 
 from id3core import Settings, train
@@ -24,7 +25,7 @@ def models_and_tests(table, folds, settings):
     ]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(2, 6))
 def test_every_candidate_of_a_method_scores_as_its_own_tree_does(seed):
     table = random_table(seed).dropna(subset="y")
     settings = Settings(method=["id3", "id3", "id3", "c4.5", "cart", "chaid"][seed], features=features_of(table))

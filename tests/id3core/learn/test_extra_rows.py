@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from awkward_tables import seeds
 from random_tables import features_of, random_settings, random_table
 
 from id3core import DataError, Settings, load, train
@@ -28,7 +29,7 @@ def test_extra_rows_give_a_better_tree_of_the_same_size():
     assert helped > plain + 0.01
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(5, 25))
 def test_the_tree_shows_only_own_rows_and_survives_saving(seed, tmp_path):
     table = random_table(seed)
     settings = random_settings(seed) | {"prune_rule": "cost-complexity", "leaf_price": 0.1, "extra_rows": 500}
@@ -40,7 +41,7 @@ def test_the_tree_shows_only_own_rows_and_survives_saving(seed, tmp_path):
     pd.testing.assert_frame_equal(load(tmp_path / "model.json").predict_proba(table), model.predict_proba(table))
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", seeds(5, 15))
 def test_extra_rows_follow_the_own_and_hold_known_codes(seed, monkeypatch):
     monkeypatch.setattr(extra_rows, "CELLS_AT_ONCE", 500)
     monkeypatch.setattr(extra_rows, "MOST_FOREST_ROWS", 30)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from awkward_tables import seeds
 from random_tables import features_of, random_table
 from tied_tables import copied, cross_table, drifting, visits
 
@@ -30,13 +31,13 @@ def test_tuning_finds_the_rule_and_its_settings_reproduce_it(prefer):
     model = tune(table, "y", prefer, seed=3, progress=reports.append)
     assert model.n_leaves == 3
     assert model.accuracy(banded(3000, seed=1)) > 0.88
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
+    assert train(table, "y", **model.settings.changed()).fitted.fingerprint == model.fitted.fingerprint
     assert len(reports) > 50
     assert 0 <= min(reports) <= max(reports) <= 1
     assert reports == pytest.approx(sorted(reports))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(2, 6))
 def test_candidates_are_the_trees_they_claim_to_be(seed):
     table = random_table(seed)
     settings = Settings(features=features_of(table), max_depth=4, class_weight="balanced" if seed % 2 else None)
@@ -116,7 +117,7 @@ def test_a_method_is_tuned_by_its_own_controls_alone(method, controls):
     assert model.settings.method == method and set(model.settings.changed()) <= controls
     assert model.n_leaves <= min(train(table, "y", method=method).n_leaves, 12)
     assert model.accuracy(banded(3000, seed=1)) > 0.8
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
+    assert train(table, "y", **model.settings.changed()).fitted.fingerprint == model.fitted.fingerprint
 
 
 def test_a_free_search_undoes_a_methods_preset_but_not_a_limit_set_by_hand():
@@ -132,7 +133,7 @@ def test_under_a_leaf_limit_the_search_looks_past_a_tempting_split():
     model = tune(table, "y", max_leaves=4)
     assert model.n_leaves == 4 and model.accuracy(table) == 1
     assert train(table, "y", max_leaves=4).accuracy(table) < 0.9
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
+    assert train(table, "y", **model.settings.changed()).fitted.fingerprint == model.fitted.fingerprint
 
 
 @pytest.mark.parametrize("fixed", [{}, {"max_leaves": 3}, {"max_leaves": 20}, {"method": "cart"}], ids=str)
@@ -165,7 +166,7 @@ def test_ranking_keeps_splits_that_separate_risks_and_never_answers_with_certain
     assert score(model, others).roc().auc > 0.68
     assert 3 <= model.n_leaves <= fixed.get("max_leaves", 64)
     assert model.predict_proba(others).to_numpy().min() > 0
-    assert train(table, "y", **model.settings.changed()).fingerprint == model.fitted.fingerprint
+    assert train(table, "y", **model.settings.changed()).fitted.fingerprint == model.fitted.fingerprint
 
 
 def test_ranking_goes_by_the_class_of_interest():
@@ -179,6 +180,7 @@ def test_a_cut_off_is_kept_and_has_no_say():
     assert cut.settings == plain.settings.but(positive=True, cutoff=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prefer", ["accuracy", "ranking"])
 @pytest.mark.parametrize("scale", [0.001, 1, 1000])
 def test_rows_count_by_their_weights_on_any_scale(prefer, scale):
@@ -193,7 +195,9 @@ def test_a_validation_table_prunes_every_candidate_and_the_result():
     table, others = banded(300), banded(300, seed=2)
     model = tune(table, "y", validation=others)
     assert model.settings.prune_rule == "reduced-error"
-    assert train(table, "y", validation=others, **model.settings.changed()).fingerprint == model.fitted.fingerprint
+    assert (
+        train(table, "y", validation=others, **model.settings.changed()).fitted.fingerprint == model.fitted.fingerprint
+    )
     with pytest.raises(DataError, match="reduced-error"):
         tune(table, "y", validation=others, post_prune=False)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from awkward_tables import seeds
 from random_tables import features_of, random_settings, random_table
 from tied_tables import visits
 
@@ -11,7 +12,7 @@ SWEEPS = [compare_pruning, sweep_bins, sweep_size]
 
 
 @pytest.mark.parametrize("sweep", SWEEPS)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(1, 6))
 def test_a_points_changes_reproduce_it(sweep, seed):
     table, reports = random_table(seed), []
     settings = Settings(features=features_of(table), **random_settings(seed))
