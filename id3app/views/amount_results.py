@@ -1,5 +1,6 @@
 """How near the tree comes to an amount, in the target's own unit."""
 
+from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from id3app.widgets.text import literal
 from id3core.evaluate.metrics import AmountScore
 from id3core.run.running import Run
 from id3core.wording import count
+
+DIGITS = 4  # that a listed answer shows of the target's spread
 
 
 def show_figures(run: Run, which: str) -> DeltaGenerator:
@@ -50,4 +53,5 @@ def verdicts_on_rows(score: AmountScore, rows: np.ndarray) -> tuple[Any, dict[st
     predicted, errors = score.predicted[rows], score.errors[rows]
     if score.fitted.schema[score.fitted.target].kind == "time":
         return pd.to_timedelta(predicted, "s").round("ms"), {"off by": pd.to_timedelta(errors, "s").round("ms")}
-    return predicted, {"off by": errors}
+    places = max(0, DIGITS - 1 - floor(log10(score.baseline or 1)))
+    return predicted.round(places), {"off by": errors.round(places)}

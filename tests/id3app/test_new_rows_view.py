@@ -79,6 +79,6 @@ def test_results_for_an_amount():
     app = view(upload(opened(), "amounts.csv", table), "Results")
     misses = next(frame.value for frame in app.dataframe if "off by" in frame.value)
     assert misses["off by"].abs().is_monotonic_decreasing and len(misses) == 150
-    assert (misses["predicted"] - misses["actual"]).tolist() == misses["off by"].tolist()
+    assert (misses["predicted"] - misses["actual"]).tolist() == pytest.approx(misses["off by"].tolist(), abs=0.1)
     assert not view(app, "Results", "Segments").error
     assert any("Typical error" in frame.value for frame in app.dataframe)
