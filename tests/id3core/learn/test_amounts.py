@@ -204,3 +204,18 @@ def test_a_models_settings_say_what_was_done_and_grow_it_again(method):
     assert model.settings.criterion == ("f-test" if method == "chaid" else "squared-error")
     assert settings_for("amount", model.settings) == model.settings
     assert Settings(**model.settings.changed()) == model.settings
+
+
+@pytest.mark.parametrize("seed", range(70, 82))
+def test_any_mixture_of_parts_has_a_working_that_agrees_with_its_tree(seed):
+    table, settings = any_case(seed)
+    model = trained(table, **settings)
+    tree, workings = model.fitted.tree, Workings(model, table)
+    for node in np.flatnonzero(tree.column >= 0)[:4].tolist():
+        chosen = workings.at(node).chosen
+        assert [branch.rows.mean for branch in chosen.branches] == pytest.approx(
+            tree.moments.means[tree.children(node)]
+        )
+        assert chosen.gain == pytest.approx(
+            chosen.known_share * (chosen.known.impurity - chosen.impurity_after), abs=1e-6
+        )
