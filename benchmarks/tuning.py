@@ -37,7 +37,9 @@ def compare(n_rows: int, n_classes: int = 2) -> None:
         features, labels = coded.drop(columns="y").to_numpy("float32"), coded["y"].to_numpy()
         grid = GridSearchCV(DecisionTreeClassifier(random_state=0), {"ccp_alpha": ALPHAS}, cv=5)
         print(f"  GridSearchCV: {best_time(lambda: grid.fit(features, labels), budget=3):.2f} s")
-    time_searches(table, "y", best_time(partial(lightgbm_tree, table), repeats=3) if n_classes == 2 else None)
+    time_searches(
+        table, "y", best_time(partial(lightgbm_tree, table, leaves=255), repeats=3) if n_classes == 2 else None
+    )
 
 
 def time_real_tables() -> None:
