@@ -48,7 +48,8 @@ def _half_empty() -> pd.DataFrame:
     """C4.5 sends a row with a gap down all twenty branches, at every level."""
     chance, shape = np.random.default_rng(0), (90_000, 10)
     codes = chance.integers(20, size=shape)
-    cells = np.where(chance.random(shape) < 0.5, None, np.array(list("abcdefghijklmnopqrst"), object)[codes])
+    cells = np.array(list("abcdefghijklmnopqrst"), object)[codes]
+    cells[chance.random(shape) < 0.5] = None
     is_positive = codes[:, :3].sum(axis=1) + chance.normal(0, 8, len(codes)) > 28
     table = pd.DataFrame(cells, columns=[f"c{number}" for number in range(shape[1])])
     return table.assign(**{"class": np.where(is_positive, "yes", "no")})

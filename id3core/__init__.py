@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     from id3core.teach.practice import Practice as Practice
     from id3core.tuning.tune import tune as tune
 
+__version__ = "0.3.0"
+
 # Imported on first use, so that `id3 --help` and the picture worker start without pandas.
 _NAMES_IN = {
     "data.read": ["read", "read_table"],

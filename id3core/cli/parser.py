@@ -1,8 +1,9 @@
 """The command line's grammar and help."""
 
 import argparse
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from id3core import __version__
 from id3core.cli import exercise_flags, flags
 from id3core.cli.console import fail
 
@@ -30,14 +31,6 @@ class _Parser(argparse.ArgumentParser):
         raise SystemExit(2)
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"id3 {version('id3core')}")
-        parser.exit()
-
-
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="id3",
@@ -45,7 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"id3 {__version__}", help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, arguments, summary, add_flags in (
         ("app", "", "open the dashboard, on this computer only", _app),
