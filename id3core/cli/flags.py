@@ -62,6 +62,9 @@ def costs(text: str) -> tuple[float, float]:
     return miss, false_alarm
 
 
+_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
+
+
 class _ColumnOption(Action):
     """Gathers the reading option `by_column`."""
 
@@ -72,7 +75,7 @@ class _ColumnOption(Action):
         if option == "missing":
             own.setdefault(option, []).append(text)
         else:
-            value = int(text) if text.isdecimal() else {"yes": True, "no": False}.get(text, text)
+            value = int(text) if text.isdecimal() else _YES_OR_NO.get(text.lower(), text)
             own[option.replace("-", "_")] = value
         setattr(options, self.dest, by_column)
 
@@ -100,13 +103,14 @@ READ_FLAGS: dict[str, dict[str, Any]] = {
     "decimal": {"choices": (".", ","), "metavar": "MARK", "help": "the decimal mark, '.' or ','"},
     "day_first": {"action": BooleanOptionalAction, "help": "whether 01/02/2024 is in February"},
     "last_year": {"type": int, "metavar": "YEAR", "help": "the latest year that two digits can mean"},
+    "minutes_first": {"action": BooleanOptionalAction, "help": "whether 45:30 is minutes and seconds"},
     "kinds": {"action": "append", "type": _kind, "metavar": "COLUMN=KIND", "help": "number, category, date or time"},
     "percent": {"choices": ("points", "fractions"), "help": "whether plain numbers hold 12%% as 12 or as 0.12"},
     "by_column": {
         "action": _ColumnOption,
         "nargs": 3,
         "metavar": ("COLUMN", "OPTION", "VALUE"),
-        "help": "missing, decimal, day-first, last-year or percent for one column, as: born last-year 2010",
+        "help": "one column's missing, decimal, day-first, last-year, minutes-first or percent: born last-year 2010",
     },
 }
 READ_FLAG_NAMES = {"missing": "missing_marker", "kinds": "kind"}  # --missing is a setting

@@ -20,10 +20,10 @@ DELIMITER_NAMES = {
 _SPELLED_OUT = {word: mark for mark, name in DELIMITER_NAMES.items() for word in (name, name[:-1])} | {"\\t": "\t"}
 _IN_PANDAS = {"sep": "delimiter", "nrows": "max_rows", "skiprows": "skip_rows", "sheet_name": "sheet"}
 _IN_PANDAS |= {"na_values": "missing", "dayfirst": "day_first", "dtype": "kinds"}
-COLUMN_OPTIONS = ("missing", "decimal", "day_first", "last_year", "percent")  # those that `by_column` takes
+COLUMN_OPTIONS = ("missing", "decimal", "day_first", "last_year", "minutes_first", "percent")  # for `by_column`
 _LEAST = {"skip_rows": 0, "max_rows": 1, "sample_rows": 1, "sample_seed": 0, "last_year": 1099}
 _EITHER = {"header": (True, False), "day_first": (True, False), "decimal": (".", ",")}
-_EITHER |= {"percent": ("points", "fractions")}
+_EITHER |= {"percent": ("points", "fractions"), "minutes_first": (True, False)}
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class ReadOptions:
     by_column: Mapping[str, Mapping[str, Any]] | Sequence[tuple[str, Any]] | None = None
     sample_rows: int | None = None
     sample_seed: int | None = None
+    minutes_first: bool | None = None
 
     @classmethod
     def given(cls, keywords: Mapping[str, Any]) -> "ReadOptions":

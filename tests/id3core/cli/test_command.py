@@ -157,6 +157,13 @@ def test_the_flags_in_a_question_parse_to_its_answer(prefix, option, value, pars
     assert flags.given_reading(options, prefix) == {option: parsed}
 
 
+@pytest.mark.parametrize("option", ["day_first", "minutes_first"])
+@pytest.mark.parametrize("value", [True, False])
+def test_the_flags_in_a_question_about_one_column_parse_to_its_answer(option, value):
+    options = build_parser().parse_args(["train", "f", *shlex.split(flags.column_flags("x", option, value))])
+    assert flags.given_reading(options) == {"by_column": {"x": {option: value}}}
+
+
 def test_scored_rows_as_a_workbook_keep_their_text_and_their_places(id3):
     Path("new.csv").write_text(
         "Wind,code,size,Humidity,Outlook\nWeak,007,2.5,High,Sunny\n,,,,\nWeak,=1+1,4,High,Rain\n"

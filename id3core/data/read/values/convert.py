@@ -11,6 +11,7 @@ import pyarrow as pa
 from id3core.data.cells import NUMPY_TYPES
 from id3core.data.read.grid import Grid, is_marker, name_rows, quoted, shown, texts
 from id3core.data.read.options import ReadOptions
+from id3core.data.read.values.conflicts import checked_against_training
 from id3core.data.read.values.distinct import Distinct, Guess, distinct_texts
 from id3core.data.read.values.kinds import guess_kind
 from id3core.data.read.values.numbers import shown_decimal
@@ -53,6 +54,16 @@ class Converter:
     def _has_own_order(self, name: str) -> bool:
         return "day_first" in self.asked.own_options.get(name, ())
 
+    def _order_for(self, field: Field) -> bool | None:
+        """For dates that fit either order: the file's, unless this column had one of its own in training."""
+        stood_apart = field.day_first not in (None, self.before.get("day_first"))
+        return field.day_first if stood_apart else self.grid.options.day_first
+
+    def _as_trained(self, name: str) -> Field:
+        """A training column's rule. Where its dates showed no order, they take that of the training file."""
+        field = self.training[name]
+        return replace(field, day_first=self.before.get("day_first")) if field.day_first is None else field
+
     def _decimal_shown(self) -> str | None:
         """The mark that most columns show in their first cells, or else in those a little further down."""
         columns = self.grid.columns
@@ -78,7 +89,8 @@ class Converter:
         gaps = {*GAPS, *(options.missing or ())}
         markers = set(filter(is_marker, self._firsts[at])) - gaps
         values, decimal = stored_values(column, field.kind), options.decimal or self._decimal
-        if values is None and field.kind in (None, "number"):
+        has_other_mark = field.name in self.training.by_name and field.decimal != (decimal or ".")
+        if values is None and field.kind in (None, "number") and not has_other_mark:
             values = bare_numbers(column, self._firsts[at], gaps | markers, decimal)
         if values is not None:
             kind: Kind = "date" if values.dtype.kind == "M" else "number"
@@ -94,9 +106,11 @@ class Converter:
     def _finish(self, given: Field, guess: Guess, column: Distinct | None, markers: set[str]) -> tuple[Field, Any]:
         self.grid.note_gaps(markers, given.name)
         if column and guess.question and guess.question.option == "day_first":
-            order = given.day_first if self.grid.options.day_first is None else self.grid.options.day_first
+            order = self._order_for(given)
             guess = guess_kind(column, given, replace(self._options_for(given), day_first=order), None)
             self.ambiguous_dates += [given.name] if order is None else []
+        if column and given.name in self.training.by_name:
+            guess = checked_against_training(guess, column, self._as_trained(given.name), self.asked)
         if guess.question:
             self.grid.questions.append(guess.question)
             self.grid.notes += [guess.question.text] if guess.question.required else []

@@ -21,11 +21,14 @@ _SHOWS_ORDER = {True: f"^{_DAY}{_MONTH}", False: f"^{_MONTH}{_DAY}"}
 _YEARS_AHEAD = 30  # as far as a due date or an expiry is likely to lie
 
 
-def guess_times(column: Distinct, field: Field) -> Guess:
+def guess_times(column: Distinct, field: Field, options: ReadOptions) -> Guess:
     """59:30 is minutes and seconds where longer times, such as 1:02:10, stand beside it."""
     short = [int(found[1]) for text in column.sample if (found := re.fullmatch(r"(\d+):\d\d", text))]
-    minutes_first = max(short, default=0) > 23 and any(text.count(":") == 2 for text in column.sample)
-    rule = replace(field, kind="time", minutes_first=field.minutes_first or minutes_first)
+    shows_minutes = max(short, default=0) > 23 and any(text.count(":") == 2 for text in column.sample)
+    minutes_first = options.minutes_first
+    if minutes_first is None:
+        minutes_first = field.minutes_first or shows_minutes
+    rule = replace(field, kind="time", minutes_first=minutes_first)
     return Guess(rule, read_texts(rule, column.texts))
 
 

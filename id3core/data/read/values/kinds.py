@@ -48,7 +48,7 @@ def guess_kind(column: Distinct, field: Field, options: ReadOptions, decimal: st
     if kind == "number":
         guess = guess_numbers(column, numbers, field, options, decimal)
     else:
-        guess = guess_dates(column, field, options) if kind == "date" else guess_times(column, field)
+        guess = guess_dates(column, field, options) if kind == "date" else guess_times(column, field, options)
     return guess if field.kind or guess.values is None or _only_slips(column, guess.values) else Guess(field)
 
 

@@ -94,3 +94,44 @@ def test_labels_come_back_in_their_own_type():
 def test_a_header_when_training_had_none():
     like = reading("1,a\n2,a\n").table
     assert values("size,kind\n3,a\n4,a\n", like=like) == {"column_1": [3, 4], "column_2": ["a", "a"]}
+
+
+APRIL, MARCH = pd.Timestamp("2024-04-03"), pd.Timestamp("2024-03-04")
+# Training's cells, an ambiguous cell, a neighbour that contradicts training, and the cell's value without and with it.
+CONFLICTS = [
+    (["25/01/2024", "26/01/2024"], "03/04/2024", "01/25/2024", APRIL, MARCH),
+    (["1.5", "2000.25"], "1,234", "2,5", 1234, 1.234),
+    (["1,5", "2000,25"], "1.234", "2.5", 1234, 1.234),
+    (["10:15", "30:45"], "45:30", "1:02:10", pd.Timedelta("45:30:00"), pd.Timedelta("00:45:30")),
+]
+
+
+def with_cells(*cells):
+    return "x;n\n" + "".join(f"{cell};1\n" for cell in cells)
+
+
+@pytest.mark.parametrize(("trained", "cell", "neighbour", "as_trained", "as_shown"), CONFLICTS)
+def test_a_neighbour_never_changes_a_cell_in_silence(trained, cell, neighbour, as_trained, as_shown):
+    like = reading(with_cells(*trained)).table
+    alone = reading(with_cells(cell), like=like)
+    assert (alone.table.x[0], alone.questions) == (as_trained, [])
+    assert not reading(with_cells(neighbour), like=like).questions
+
+    beside = reading(with_cells(cell, neighbour), like=like)
+    (question,) = beside.questions
+    assert beside.table.x[0] == as_shown
+    for choice, value in zip(question.choices, (as_shown, as_trained), strict=True):
+        answered = reading(with_cells(cell, neighbour), like=like, **question.answered(choice, {}))
+        assert (answered.table.x[0], answered.questions) == (value, [])
+
+
+def test_another_delimiter_does_not_change_the_decimal_mark_in_silence():
+    like = reading(with_cells("1,5", "2.000,25")).table
+    assert [question.option for question in reading("x,n\n1.234,1\n", like=like).questions] == ["decimal"]
+    assert not reading("x,n\n1.234,1\n", like=like, decimal=".").questions
+
+
+def test_each_column_keeps_the_order_of_dates_that_it_had_in_training():
+    like = reading("sent,paid\n25/01/2024,01/26/2024\n").table
+    second = reading("sent,paid\n25/01/2024,03/04/2024\n", like=like)
+    assert (second.table.paid[0], second.questions) == (MARCH, [])
