@@ -15,7 +15,7 @@ from id3core.draw.dot import to_dot
 from id3core.draw.picture import draw
 from id3core.errors import DataError, warn
 from id3core.evaluate.metrics import score
-from id3core.evaluate.notes import left_out_notes
+from id3core.evaluate.notes import left_out_notes, unlabelled_notes_of
 from id3core.evaluate.ranking import answering
 from id3core.explain.drift import differences
 from id3core.explain.importance import importances
@@ -266,7 +266,7 @@ def train(
 
 
 def warn_of_left_out(examples: Examples) -> None:
-    warn(left_out_notes(examples.schema.left_out, examples.unlabelled, "features", examples.target_kind))
+    warn(left_out_notes(examples.schema.left_out, "features") + unlabelled_notes_of(examples))
 
 
 def load(source: FilePath | IO[bytes]) -> Model:

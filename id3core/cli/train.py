@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
     note(*idle_flags(done))
     if done.parts.test is not None and test is None:
         note(f"Held out {_held_out(done)} for testing. To train on every row, use --test training.")
-    note(*left_out_notes(list(summary.left_out(done).items()), 0, "--features"), *column_advice(done), *done.notes)
+    note(*left_out_notes(list(summary.left_out(done).items()), "--features"), *column_advice(done), *done.notes)
     folds = _cross_validation(done, options.folds)
     _write_files(done, options)
     if options.json:
@@ -75,9 +75,9 @@ def _check(options: Namespace) -> None:
 
 
 def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
-    target = _guessed_target(table) if options.target is None else options.target
     columns = list(table.columns)
     given = given_settings(options, columns)
+    target = _guessed_target(table, given.get("weights")) if options.target is None else options.target
     known = tuple(name for text in options.known for name in column_names(text, columns))
     plan = Plan(target, Settings(**given), options.bin_target, options.test, costs=options.costs, known=known)
     if options.test_share is not None:
@@ -90,7 +90,10 @@ def _plan(table: pd.DataFrame, options: Namespace) -> Plan:
     return plan
 
 
-def _guessed_target(table: pd.DataFrame) -> str:
+def _guessed_target(table: pd.DataFrame, weights: str | None) -> str:
+    """A cross-table ends in its counts, which are not what it is about."""
+    if weights in table.columns and table.shape[1] > 1:
+        table = table.drop(columns=weights)
     guess = target_guess(table)
     others = f" It could as well be {listed(list(map(repr, guess.likeliest[1:])), 'or')}." if not guess.is_sure else ""
     note(f"The target is {guess.name!r}, by a guess.{others} Choose another with --target.")

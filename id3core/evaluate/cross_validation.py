@@ -18,7 +18,7 @@ from id3core.data.target import check_is_a_name
 from id3core.errors import DataError, warn
 from id3core.evaluate.given_folds import given_folds, takes_groups
 from id3core.evaluate.metrics import SCORES
-from id3core.evaluate.notes import class_list, left_out_notes, notes_on_idle
+from id3core.evaluate.notes import class_list, left_out_notes, notes_on_idle, unlabelled_notes_of
 from id3core.evaluate.trials import Trials, run_trials
 from id3core.learn.fit import check_validation
 from id3core.progress import Progress, parts_of
@@ -190,7 +190,7 @@ def _notes(examples: Examples, n_folds: int, settings: Settings) -> list[str]:
     notes = _rare_class_notes(examples, n_folds) if examples.classes and not examples.ties.counts else []
     if settings.edits:
         notes.append("Edits belong to one tree, so the folds' trees are grown without them.")
-    return notes + left_out_notes(examples.schema.left_out, examples.unlabelled, "features", examples.target_kind)
+    return notes + left_out_notes(examples.schema.left_out, "features") + unlabelled_notes_of(examples)
 
 
 def _rare_class_notes(examples: Examples, n_folds: int) -> list[str]:

@@ -17,7 +17,7 @@ from id3core.data.splitting.structure import Asked, Structure, structure_of
 from id3core.data.splitting.ties import Columns
 from id3core.data.target import check_target
 from id3core.errors import DataError
-from id3core.evaluate.notes import class_list, unlabelled_note
+from id3core.evaluate.notes import class_list, unlabelled_notes_of
 from id3core.settings import AUTO, Settings
 from id3core.settings.vocabulary import names_our_words
 
@@ -185,8 +185,7 @@ def _balanced(examples: Examples, side: np.ndarray, seed: int) -> np.ndarray:
 def _split(table: pd.DataFrame, examples: Examples, trains: np.ndarray, tests: np.ndarray, notes: list[str]) -> Split:
     """The masks are of the examples."""
     positions = table_positions(examples)
-    if examples.unlabelled:
-        notes = [*notes, unlabelled_note(examples.unlabelled, examples.target_kind)]
+    notes = notes + unlabelled_notes_of(examples)
     left_out = int(np.count_nonzero(~trains & ~tests))
     train, test = table.take(positions[trains]), table.take(positions[tests])
     return Split(train, test, left_out, examples.unlabelled, tuple(notes))

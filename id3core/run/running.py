@@ -14,7 +14,7 @@ from id3core.data.target_bins import class_names, names_in_use
 from id3core.errors import DataError, warn
 from id3core.evaluate.cross_validation import CrossValidation, cross_validate
 from id3core.evaluate.metrics import AmountScore, Score, score
-from id3core.evaluate.notes import notes_on_idle
+from id3core.evaluate.notes import notes_on_idle, unlabelled_notes
 from id3core.evaluate.ranking import answering
 from id3core.evaluate.record import RunFacts
 from id3core.evaluate.verdict import Verdict, finding_of, verdict
@@ -73,6 +73,14 @@ class Run:
         return self.on_training.extremes_note if isinstance(self.on_training, AmountScore) else ""
 
     @property
+    def _unlabelled_notes(self) -> list[str]:
+        """A split leaves out the rows without a target, and says so. Any other way to test passes them on."""
+        fitted = self.model.fitted
+        n_rows = int((~self.on_training.labelled).sum())
+        notes = unlabelled_notes(n_rows, fitted.schema[fitted.target], fitted.target_kind)
+        return [f"In the training table, {note}" for note in notes] if self.parts.way == "file" else notes
+
+    @property
     def _weights_note(self) -> str:
         settings = self.model.settings
         if settings.weights is None:
@@ -86,6 +94,7 @@ class Run:
         """What to know about the rows and the score on them."""
         notes = [
             *self.parts.notes,
+            *self._unlabelled_notes,
             *(self.on_test.notes if self.on_test else ()),
             self.extremes_note,
             self._weights_note,

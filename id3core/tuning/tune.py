@@ -9,7 +9,7 @@ from id3core.data.examples import examples_from
 from id3core.data.splitting.finding import with_structure
 from id3core.data.splitting.structure import Asked, structure_of
 from id3core.errors import DataError, warn
-from id3core.evaluate.notes import left_out_notes
+from id3core.evaluate.notes import left_out_notes, unlabelled_notes_of
 from id3core.learn.fit import fit
 from id3core.model import Model
 from id3core.progress import Progress, parts_of
@@ -72,9 +72,8 @@ def tune(
     model = Model(fit(examples, best, next(steps), validation))
 
     reasons = why_left_out(table, [name for name in best.exclude if name not in settings.exclude])
-    notes = left_out_notes(
-        [*examples.schema.left_out, *reasons.items()], examples.unlabelled, "features", examples.target_kind
-    )
+    notes = left_out_notes([*examples.schema.left_out, *reasons.items()], "features")
+    notes += unlabelled_notes_of(examples)
     if without_group and group == AUTO:
         notes.append(structure_of(table).sentence)
     warn([*notes, *idle_notes(fixed, model.settings)])

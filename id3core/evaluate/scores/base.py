@@ -12,7 +12,7 @@ import pandas as pd
 from id3core.data.labels import is_labelled
 from id3core.data.splitting.structure import Structure, mark_of
 from id3core.data.splitting.ties import Ties, ties_of
-from id3core.evaluate.notes import unlabelled_note
+from id3core.evaluate.notes import unlabelled_notes
 from id3core.evaluate.record import RunFacts
 from id3core.evaluate.scores import spread
 from id3core.tree.fitted import FittedTree
@@ -231,8 +231,8 @@ class Score(ABC):
         if self.fallbacks:
             rows = count(self.fallbacks, "row")
             notes.append(f"{rows} reached a split with no branch for the value, and took {self.guess} there.")
-        if unlabelled := int(np.count_nonzero(~self.labelled)):
-            notes.append(unlabelled_note(unlabelled, self.fitted.target_kind))
+        n_unlabelled = int(np.count_nonzero(~self.labelled))
+        notes += unlabelled_notes(n_unlabelled, self.fitted.schema[self.fitted.target], self.fitted.target_kind)
         return tuple(notes)
 
     def _own_notes(self) -> list[str]:

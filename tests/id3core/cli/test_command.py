@@ -140,6 +140,22 @@ def test_a_validation_file_prunes_and_is_not_the_test(id3, tennis):
     assert (result["tested_on"], result["leaves"], result["right"]) == ("training", 1, 9)
 
 
+@pytest.mark.parametrize("way", [[], ["--test", "training"], ["--test-file", "clean.csv"]])
+def test_text_among_the_amounts_is_named_however_the_tree_is_tested(id3, way):
+    clean = "size,price\n" + "".join(f"{n % 9},{n * 7.5}\n" for n in range(80))
+    Path("clean.csv").write_text(clean)
+    Path("asked.csv").write_text(clean.replace(",75.0", ",on request"))
+    notes = id3("train", "asked.csv", "--target", "price", *way).err
+    assert "“on request” (row 12)" in notes
+    assert notes.count("1 row without an amount is left out. Text in the target 'price' counts as empty.") == 1
+
+
+def test_the_weights_are_not_guessed_to_be_the_target(id3):
+    rows = (f"{n % 3},{'ab'[n % 2]},{n * n + 7}\n" for n in range(12))
+    Path("counts.csv").write_text("deck,saved,count\n" + "".join(rows))
+    assert "The target is 'saved'" in id3("train", "counts.csv", "--weights", "count").err
+
+
 def test_a_question_names_flags_that_answer_it(id3):
     Path("dates.csv").write_text("day,y\n" + "".join(f"0{n % 3 + 1}/0{n}/2024,{'ab'[n % 2]}\n" for n in range(1, 9)))
     flags = re.findall(r"(--[a-z-]+) \(", id3("train", "dates.csv", status=1).err)
