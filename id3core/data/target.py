@@ -1,11 +1,14 @@
 """Telling classes from amounts, and checking that a column can be the target."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
 from id3core import limits
 from id3core.data.cells import kind_of, to_codes, to_numbers
 from id3core.data.evidence import bands
+from id3core.data.written import number
 from id3core.errors import DataError
 
 _SAMPLE_ROWS = 5000
@@ -80,10 +83,33 @@ def check_target(series: pd.Series) -> None:
         return
     n_values, n_known = series.nunique(), series.count()
     if n_values > max(_IDENTIFIER_VALUES, n_known / 2):
+        _check_for_written_amounts(series, name)
         raise DataError(
             f"{name} has {n_values:,} different values in {n_known:,} rows, like an identifier, so there are no "
             "classes to learn. Choose another column."
         )
+
+
+def _check_for_written_amounts(series: pd.Series, name: str) -> None:
+    """Prices that stayed text, for their $ signs or because many say "on request", are no identifier."""
+    cells = series.dropna().iloc[:_SAMPLE_ROWS].astype(str).tolist()
+    numbers = [cell for cell in cells if number(cell, unit=None) is not None]
+    if len(numbers) <= len(cells) / 2:
+        return
+    if words := [cell for cell in cells if not any(map(str.isdigit, cell))]:
+        raise DataError(
+            f"{name} holds numbers, but also text such as {words[0]!r}. To predict the amount, correct or empty "
+            "those cells, or read the file with that column's kind set to number."
+        )
+    if marked := [cell for cell in numbers if _has_sign_of_amount(cell)]:
+        raise DataError(
+            f"{name} holds amounts that are written as text, such as {marked[0]!r}. Read the file with "
+            "id3core.read_table, which makes numbers of them."
+        )
+
+
+def _has_sign_of_amount(cell: str) -> bool:
+    return any(letter in ",%" or unicodedata.category(letter) == "Sc" for letter in cell)
 
 
 def _has_few_values(series: pd.Series) -> bool:

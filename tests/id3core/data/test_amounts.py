@@ -79,3 +79,16 @@ def test_one_remark_is_found_in_a_long_column_and_codes_stay_classes():
     table.loc[4001, "remark"] = "ask Ann"
     table.loc[::100, "codes"] = [f"V{at % 9}" for at in range(90)]
     assert [target_kind_of(table, name, Settings()) for name in table] == ["class", "amount", "class"]
+
+
+@pytest.mark.parametrize(
+    ("remarks", "message"),
+    [
+        (["on request", "sold", "ask", "to follow", "gone"], "also text such as 'on request'"),
+        (["$5"] * 5, "read_table"),
+    ],
+)
+def test_amounts_that_stayed_text_are_not_called_an_identifier(remarks, message):
+    prices = [f"${n * 137:,}" if n % 3 else remarks[n % 5] for n in range(300)]
+    with pytest.raises(DataError, match=message):
+        train(pd.DataFrame({"size": np.arange(300) % 7, "price": prices}), "price")
