@@ -62,4 +62,4 @@ def test_a_tuned_run_with_costs_and_a_validation_file(table):
     plan = id3core.Plan(TARGET, settings, tune="accuracy", within_method=True, keep=["post_prune"], costs=(3, 1))
     done = id3core.run_plan(plan, table, validation=validation, files=files)
     for asked in (done.plan, done.settled):
-        assert run(code_for_run(asked, done.files)).fingerprint == done.model.fitted.fingerprint
+        assert run(code_for_run(asked, done.files)).fitted.fingerprint == done.model.fitted.fingerprint
