@@ -78,7 +78,7 @@ def _has_few_values(column: pd.Series, sample: np.ndarray) -> bool:
         return False
     if isinstance(column.dtype, pd.CategoricalDtype):
         return len(column.dtype.categories) <= FEW_VALUES
-    is_short = len(column) <= 15 * SAMPLE_ROWS  # so that coding it all is quicker than taking some
+    is_short = len(column) <= 5 * SAMPLE_ROWS  # so that coding it all is quicker than taking some
     codes = factorize(column)[0].take(sample) if is_short else column.array.take(sample).factorize()[0]
     sizes = np.bincount(codes + np.intp(1))[1:]
     return bool(0 < np.count_nonzero(sizes) <= FEW_VALUES and not (sizes == 1).any())

@@ -96,8 +96,9 @@ def _numbers(feature: Feature, examples: Examples, settings: Settings) -> Coded:
     typed = dict(settings.cuts).get(feature.name)
     is_exact = settings.binning == "exact" and typed is None
     # Sorting the numbers alone is several times quicker than finding their order.
-    needs_order = is_exact or examples.weights is not None or settings.binning == "mdl"
-    order = feature.cells.argsort() if needs_order else np.empty(0, np.intp)
+    is_weighted = examples.weights is not None
+    needs_order = is_exact or is_weighted or settings.binning == "mdl"
+    order = _order_of(feature.cells, is_weighted) if needs_order else np.empty(0, np.intp)
     everything = feature.cells.take(order) if needs_order else np.sort(feature.cells)
     n_known = int(everything.searchsorted(np.nan))
     gaps = len(everything) - n_known
@@ -123,6 +124,18 @@ def _numbers(feature: Feature, examples: Examples, settings: Settings) -> Coded:
     cuts = _cuts(feature.kind, ordered, rows, examples, settings) if typed is None else typed_cuts(feature, typed)
     style = "threshold" if settings.binning in ("threshold", "exact") else _style(len(cuts) + 1, gaps, settings)
     return _coded(replace(column, cuts=tuple(cuts.tolist())), style, feature)
+
+
+def _order_of(numbers: np.ndarray, is_weighted: bool) -> np.ndarray:
+    """With gaps last. They are set aside, as one NaN makes NumPy fall back on a sort that is several times slower.
+
+    The quicker sort puts equal numbers in another order, which would change the last digit of a weighted mean.
+    """
+    is_gap = np.isnan(numbers)
+    if is_weighted or not is_gap.any():
+        return numbers.argsort()
+    known = (~is_gap).nonzero()[0]
+    return np.concatenate([known.take(numbers.take(known).argsort()), is_gap.nonzero()[0]])
 
 
 def _exact(column: Column, cells: np.ndarray, ordered: np.ndarray, rows: np.ndarray) -> Coded:
