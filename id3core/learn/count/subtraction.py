@@ -37,6 +37,10 @@ class LargeNodes:
         self.fewest_rows = max(CELLS_WORTH_KEEPING, table_size) / n_columns if n_columns else np.inf
         self._kept: dict[int, DenseSums] = {}
 
+    def may_be_among(self, lengths: np.ndarray) -> bool:
+        """It needs no lineage, which takes a pass over the whole tree."""
+        return self.keeps_any or bool(lengths.max() >= self.fewest_rows)
+
     def are_among(self, lengths: np.ndarray, lineage: Lineage) -> np.ndarray:
         """A mask of the nodes to count here: the large ones, and the few children of one whose sums are kept."""
         has_kept_parent = np.isin(lineage.parents, list(self._kept))

@@ -52,8 +52,7 @@ class Grower:
         self._large_nodes = LargeNodes(self._splitter.groups, self.target.n_channels, self.target.can_subtract)
         # Subtracting fractions would leave crumbs where there should be nothing.
         has_fractions = roots.weights is not None or self._splitter.class_weights is not None
-        self._has_large_nodes = not (has_fractions or self._splitter.sets_gaps_aside)
-        self._has_large_nodes &= bool(roots.lengths.max() >= self._large_nodes.fewest_rows)
+        self._can_count_ahead = not (has_fractions or self._splitter.sets_gaps_aside)
 
     def expand_all(self) -> None:
         while batches := self._frontier.pop():
@@ -89,13 +88,14 @@ class Grower:
     def _tasks(self, nodes: np.ndarray, lengths: np.ndarray, is_edited: np.ndarray) -> list[Task]:
         """For all but the edited nodes."""
         groups, n_channels = self._splitter.groups, self.target.n_channels
-        is_simple = not (self._has_large_nodes or is_edited.any())
+        has_large_nodes = self._can_count_ahead and self._large_nodes.may_be_among(lengths)
+        is_simple = not (has_large_nodes or is_edited.any())
         if is_simple and scheduling.fits_one_block(int(lengths.sum()), max(map(len, groups)), n_channels):
             return [Task(None)]
 
         tasks = []
         is_small = ~is_edited
-        if self._has_large_nodes:
+        if has_large_nodes:
             lineage = self.tree.lineage(nodes)
             large = (self._large_nodes.are_among(lengths, lineage) & ~is_edited).nonzero()[0]
             is_small[large] = False

@@ -94,9 +94,10 @@ class GrowingTree:
     def leaf_reasons(self) -> np.ndarray:
         """(nodes,) Why each is a leaf, if none of its splits is kept."""
         reasons = self.reason.copy()
-        has_split = self.best_split != NO_SPLIT
-        reasons[has_split] = self.verdict.take(self.best_split[has_split])
-        reasons[(reasons == OPEN) | (reasons == Reason.SPLIT)] = Reason.MAX_LEAVES
+        with_a_split = (self.best_split != NO_SPLIT).nonzero()[0]
+        reasons[with_a_split] = self.verdict.take(self.best_split.take(with_a_split))
+        not_refused = ((reasons == OPEN) | (reasons == Reason.SPLIT)).nonzero()[0]
+        reasons[not_refused] = Reason.MAX_LEAVES
         return reasons
 
     def trees(self, kept: np.ndarray, coded: Sequence[Coded], shares_gaps: bool) -> Iterator[tuple[Tree, np.ndarray]]:

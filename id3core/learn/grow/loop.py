@@ -30,7 +30,8 @@ def grow(grower: Grower, coded: Sequence[Coded], class_weights: np.ndarray | Non
         while grower.expand_below(search.splits_with_room()):
             pass
         kept = search.best_subtrees(coded, class_weights)
-    grower.edits.check_all_applied(tree.leaf_reasons(), tree.node.take(kept))
+    if settings.edits:
+        grower.edits.check_all_applied(tree.leaf_reasons(), tree.node.take(kept))
     return kept
 
 
