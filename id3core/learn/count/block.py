@@ -9,6 +9,8 @@ from id3core.lazy import lazy
 from id3core.tree.counts import ranges
 
 LONG_RUN = 256  # rows, from which slicing a node's rows is quicker than listing their places
+# NumPy's `reduceat` pays for every node, so with many nodes of few rows it is quicker to go by each row's node.
+MANY_RUNS, SHORT_RUN = 100, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,15 @@ class Block:
         if self.lengths.all():
             return np.add.reduceat(per_row, self.starts)
         return np.bincount(self.node_of_row, per_row, len(self))
+
+    def lowest(self, tables: np.ndarray) -> np.ndarray:
+        """(tables, nodes) From (tables, rows). Every node must have a row."""
+        if len(self) < MANY_RUNS or len(self.rows) > SHORT_RUN * len(self):
+            return np.minimum.reduceat(tables, self.starts, axis=1)
+        lowest = tables.take(self.starts, axis=1)
+        for per_node, per_row in zip(lowest, tables, strict=True):
+            np.minimum.at(per_node, self.node_of_row, per_row)
+        return lowest
 
     def only(self, is_kept: np.ndarray) -> Self:
         """With the rows in a mask over the whole table. A node may be left with none."""

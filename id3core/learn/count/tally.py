@@ -91,14 +91,15 @@ class Tally:
         return is_next.cumsum(out=is_next)
 
     def spread(self, per_segment: np.ndarray) -> np.ndarray:
-        """For each entry, its segment's. Like the methods below, it works along the last axis."""
+        """For each entry, its segment's. Like `summed` and `running`, it works along the last axis."""
         if self._has_short_segments:
             return per_segment.take(self.segment_of_entry, axis=-1)
         return per_segment.repeat(self.lengths, axis=-1)
 
     def lowest(self, per_entry: np.ndarray) -> np.ndarray:
-        if not self._has_short_segments or per_entry.ndim > 1:
-            return np.minimum.reduceat(per_entry, self.starts, axis=-1)
+        """(segments,) From one figure for each entry."""
+        if not self._has_short_segments:
+            return np.minimum.reduceat(per_entry, self.starts)
         lowest = per_entry.take(self.starts)
         np.minimum.at(lowest, self.segment_of_entry, per_entry)
         return lowest

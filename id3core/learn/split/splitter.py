@@ -26,6 +26,8 @@ from id3core.threads import map_in_threads
 MANY_VALUES = 0.3
 # Without a limit from the user, a leaf needs this share of the rows but never over this many. A split needs twice that.
 LEAF_SHARE, LARGEST_LEAF_LIMIT = 0.05, 50
+# A sweep is quicker than a tally that would have more slots than this for each cell, or more sums.
+SLOTS_WORTH_A_SWEEP, SUMS_WORTH_A_SWEEP = 0.25, 2
 
 TalliedSplits = BranchPerValue | GroupedValues | Thresholds
 
@@ -137,7 +139,7 @@ class Splitter:
         """The groups of thresholds whose tallies would be large for their rows, if the settings allow a sweep."""
         if not contributions.is_plain or self.settings.missing == "share" or self.settings.min_cases:
             return []
-        slots_per_cell = 2 / len(contributions.totals)
+        slots_per_cell = min(SLOTS_WORTH_A_SWEEP, SUMS_WORTH_A_SWEEP / len(contributions.totals))
         return [
             number
             for number, group in enumerate(self.groups)

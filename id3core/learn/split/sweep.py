@@ -40,7 +40,7 @@ class Sweep:
         self._tried[:, block.ends - 1] = REFUSED
         if min_leaf > 1:
             self._tried += (np.minimum(moves.n_lower, moves.n_upper) < min_leaf) * REFUSED
-        self._lowest = np.minimum.reduceat(self._tried, block.starts, axis=1).T.ravel()
+        self._lowest = block.lowest(self._tried).T.ravel()
         self.impurity = np.where(self._lowest < REFUSED / 2, self._lowest, np.inf)
 
     def branches(self, segments: np.ndarray) -> Branches:

@@ -19,7 +19,7 @@ class Thresholds:
         self.tally = tally
         self._slack = rules.slack(tally)
         self.tried = _tried_cuts(tally, rules)  # (1 or 2, entries)
-        lowest = np.minimum.reduceat(self.tried, tally.starts, axis=1)
+        lowest = [tally.lowest(tried) for tried in self.tried]
         self._gap_goes_low = lowest[-1] < lowest[0] - self._slack
         self.impurity = lowest[0] if len(lowest) == 1 else np.where(self._gap_goes_low, lowest[1], lowest[0])
 
