@@ -21,7 +21,7 @@ class Answering:
 
     @classmethod
     def of(cls, settings: Settings, classes: Sequence[Label]) -> Self:
-        """An amount has no `classes`."""
+        """An amount has no `classes`. A trained tree can be given these settings without `settings_for` seeing them."""
         for name in () if classes else ("positive", "cutoff", "tie_class"):
             if getattr(settings, name) is not None:
                 raise DataError(
