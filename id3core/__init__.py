@@ -74,7 +74,7 @@ _NAMES_IN = {
 }
 _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
 
-__all__ = ["DataError", "DataWarning", "Settings"]
+__all__ = ["DataError", "DataWarning", "Settings", "__version__"]
 __all__ += [name for name, module in _MODULE_OF.items() if module != "sklearn"]  # scikit-learn may not be installed
 
 

@@ -259,7 +259,8 @@ def train(
     """
     chosen = Settings(seed=seed, **settings)
     examples = examples_from(table, target, chosen)
-    model = Model(fit(examples, chosen, progress, validation))
+    fitted = fit(examples, chosen, progress, validation)
+    model = Model(fitted.trained_on(table))
     warn_of_left_out(examples)
     warn_of_idle(settings, model.settings)
     return model

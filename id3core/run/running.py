@@ -168,7 +168,7 @@ def run_on(
     steps = parts_of(progress, [10 if is_searched else 1, is_compared])
     start = perf_counter()
     fitted = _grown(plan, parts, next(steps))
-    run = Run(plan, parts, Model(fitted), perf_counter() - start, files or {})
+    run = Run(plan, parts, Model(fitted.trained_on(parts.train)), perf_counter() - start, files or {})
 
     # A whole search is too slow to repeat, so its winner's settings stand for it.
     repeated = run.settled if is_searched else chosen_by or plan

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Protocol, Self, TypeAlias
 
@@ -22,6 +22,7 @@ from id3core.tree.compacting import without_unused_cuts, without_unused_values
 from id3core.tree.moments import NodeMoments
 from id3core.tree.routing import Router
 from id3core.tree.tree import Reason, Tree
+from id3core.tree.weak_table import WeakTable
 
 Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[Mapping[str, Any]]
 
@@ -37,6 +38,7 @@ class FittedTree:
     tree: Tree
     record: dict[str, Any] | None = None  # the run that made it, as JSON holds it, for resuming
     origin: str = ""  # the program that made it, if not this one. `settings` then say nothing of its growth
+    training_table: WeakTable = field(default_factory=WeakTable)  # to tell test rows that were also trained on
 
     @property
     def target(self) -> str:
@@ -106,6 +108,9 @@ class FittedTree:
 
     def column_at(self, node: int) -> Column:
         return self.columns[self.tree.column[node]]
+
+    def trained_on(self, table: Any) -> Self:
+        return replace(self, training_table=WeakTable(table))
 
     def uncut(self) -> Self:
         """With every ghost live again, so that rows can be routed to them."""

@@ -64,12 +64,14 @@ def tune(
         raise DataError("Edits belong to one tree, and tuning grows others. Tune first, and then edit.")
     if validation is not None and not settings.needs_validation and not {"post_prune", "prune_rule"} & set(fixed):
         settings = settings.but(post_prune=True, prune_rule="reduced-error")
+    as_given = table
     table, without_group = structured(table, target, settings, group, order)
     settings = settings.but(**without_group)
     steps = parts_of(progress, [3, 1])
     best = best_settings(table, target, settings, prefer, keep=fixed, validation=validation, progress=next(steps))
     examples = examples_from(table, target, best)
-    model = Model(fit(examples, best, next(steps), validation))
+    fitted = fit(examples, best, next(steps), validation)
+    model = Model(fitted.trained_on(as_given))
 
     reasons = why_left_out(table, [name for name in best.exclude if name not in settings.exclude])
     notes = left_out_notes([*examples.schema.left_out, *reasons.items()], "features")

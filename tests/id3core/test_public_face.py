@@ -37,6 +37,11 @@ def test_every_public_name_is_explained_and_every_documented_name_is_public():
     assert set(re.findall(r"\bid3core\.(\w+)(?![\w.]| import)", DOCS)) - {"sklearn"} <= set(dir(id3core))
 
 
+def test_the_version_is_the_changelogs_latest():
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert re.findall(r"^## (.+)", changelog, re.MULTILINE)[0] == id3core.__version__
+
+
 def test_a_model_shows_what_the_docs_describe(model):
     public = {name for name in dir(model) if not name.startswith("_")} - {"fitted"}
     assert set(re.findall(r"\bmodel\.(\w+)", DOCS)) - {"json", "py"} <= public
