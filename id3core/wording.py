@@ -13,7 +13,8 @@ def amount(number: float, places: int = 2) -> str:
         return f"{int(number):,}"
     if 1e-9 < abs(number) < 10.0**-places:
         return f"{number:.1g}"
-    return f"{round(number, places) + 0.0:,.{places}f}".rstrip("0").rstrip(".")
+    rounded = round(number * (1 + 1e-15), places)  # a half goes up, as it does by hand and in the explorer
+    return f"{rounded + 0.0:,.{places}f}".rstrip("0").rstrip(".")
 
 
 def count(number: float, noun: str) -> str:

@@ -36,7 +36,7 @@ def test_tiles_of_weighted_rows_add_up_and_differ_by_rate():
     table = risk_table().assign(weight=np.random.default_rng(0).random(200))
     model = id3core.train(table, "left", weights="weight", positive="Yes", max_depth=1, post_prune=False)
     trace = tiles(faces_of(model.fitted), [0, 1, 2]).data[0]
-    assert sum(trace.values) == pytest.approx(table["weight"].sum())
+    assert sum(trace.values) == pytest.approx(len(table))  # relative weights have a mean of 1
     assert len(set(trace.marker.colors)) == 3
 
 

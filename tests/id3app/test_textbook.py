@@ -206,7 +206,7 @@ def test_baseball_salaries(student, exercises):
     expect(app.metric("Leaves")).to_have_text("3")
     for cut, mean in (("4.5", "5.107"), ("117.5", "5.998"), ("117.5", "6.74")):
         app.page.locator("[data-node]").filter(has_text=mean).click()
-        expect(app.page.locator(".working.card")).to_contain_text(re.compile(f"{cut}Answers {mean}"))
+        expect(app.page.locator(".st-key-node-panel .card")).to_contain_text(re.compile(f"{cut}Answers {mean}"))
 
 
 def test_boston_as_rpart_grows_it(student, shared_data):
@@ -272,6 +272,7 @@ def test_c45s_shared_rows_are_marked_at_a_node_and_in_a_rules_download(student):
     app = student.app
     student.start("age,y\n20,a\n25,a\n30,a\n35,a\n40,a\n60,b\n65,b\n70,b\n?,a\n", "C4.5")
     app.click_node(1)
+    app.click("The rows")
     app.shows("shared each row with no age among the branches")
     at_node = pd.read_csv(io.BytesIO(app.download("Download these rows")))
     app.tab("Rules")

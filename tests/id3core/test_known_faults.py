@@ -28,7 +28,7 @@ def read(text, **options):
 
 
 def labels_at(model, node=0):
-    return [branch_label(model.fitted.column_at(node), branch.runs) for branch in Branches.of(model).at(node)]
+    return [branch_label(model.fitted.column_at(node), branch.runs) for branch in Branches.of(model.fitted).at(node)]
 
 
 def test_a_new_value_falls_back_to_the_majority():
@@ -54,7 +54,7 @@ def test_codes_marked_as_categories_get_a_branch_each():
 
 
 def test_none_and_na_are_categories():
-    column = id3core.train(read("tier,y\nNone,a\nNA,b\nGold,a\n,b\n"), "y").columns[0]
+    column = id3core.train(read("tier,y\nNone,a\nNA,b\nGold,a\n,b\n"), "y").fitted.columns[0]
     assert (column.values, column.gaps) == (("Gold", "NA", "None"), 1)
 
 
@@ -68,7 +68,7 @@ def test_awkward_text_is_unchanged_everywhere():
     table = table_of(AWKWARD, **{'size "in"': AWKWARD})
     model = id3core.train(table, "y")
     assert agreed_answers(model, table.drop(columns="y")) == AWKWARD
-    for text in (model.to_text(), unescape(render(model, "svg").decode()), " ".join(model.rules()["if"])):
+    for text in (model.to_text(), unescape(render(model.fitted, "svg").decode()), " ".join(model.rules()["if"])):
         assert all(word in text for word in ['size "in"', *AWKWARD])
 
 
@@ -106,11 +106,11 @@ def test_a_single_leaf_draws_and_exports(table):
     model = id3core.train(table, "y")
     assert (model.n_nodes, model.n_leaves, model.depth, len(model.rules())) == (1, 1, 0, 1)
     assert set(agreed_answers(model, table)) == {"a"}
-    assert render(model, "png").startswith(b"\x89PNG")
+    assert render(model.fitted, "png").startswith(b"\x89PNG")
 
 
 def test_day_is_left_out_since_gain_ratio_does_not_stop_it(tennis):
-    assert id3core.train(tennis, "PlayTennis").column_at(0).name == "Outlook"
+    assert id3core.train(tennis, "PlayTennis").fitted.column_at(0).name == "Outlook"
     model = id3core.train(tennis, "PlayTennis", features=list(tennis.columns[:-1]), criterion="gain-ratio")
     day = id3core.Workings(model, tennis).at(0).chosen
     assert (day.column, round(day.ratio, 3)) == ("Day", 0.247)
@@ -118,7 +118,7 @@ def test_day_is_left_out_since_gain_ratio_does_not_stop_it(tennis):
 
 def test_thirty_classes_are_named_in_the_picture():
     names = [f"class{number:02}" for number in range(30)]
-    picture = render(id3core.train(table_of(names * 3, x=[f"v{n}" for n in range(30)] * 3), "y"), "svg").decode()
+    picture = render(id3core.train(table_of(names * 3, x=[f"v{n}" for n in range(30)] * 3), "y").fitted, "svg").decode()
     assert all(name in picture for name in names)
 
 

@@ -25,3 +25,7 @@ def test_a_class_is_not_mistaken_for_a_figure():
 def test_no_p_is_zero():
     assert [p_text(p) for p in (0.17, 2.1e-7, 9.99e-5, 0)] == ["p = 0.170", "p = 2.1e-07", "p = 1.0e-04", "p < 1e-300"]
     assert log_p_text(math.log(3.5) - 812 * math.log(10)) == "3.5e-812"
+
+
+def test_half_a_hundredth_of_a_row_is_rounded_up():
+    assert [count(5.625, "row"), count(3.375, "row")] == ["5.63 rows", "3.38 rows"]

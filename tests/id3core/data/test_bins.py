@@ -13,7 +13,7 @@ from id3core.data.target_bins import bin_target
 
 def column_of(values, labels=None, **settings):
     table = pd.DataFrame({"x": values, "y": labels or ["ab"[row % 2] for row in range(len(values))]})
-    return id3core.train(table, "y", features=["x"], **settings).columns[0]
+    return id3core.train(table, "y", features=["x"], **settings).fitted.columns[0]
 
 
 def codes_of(values, **settings):

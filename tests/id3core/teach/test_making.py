@@ -65,7 +65,7 @@ def test_the_slow_growers_give_the_same_trees_as_the_methods_own_settings(method
     for exercise in make_exercises(4, method=method, gaps=gaps):
         plain = id3core.train(exercise.table, exercise.target, method=method)
         expected = rounded(slow(exercise.table.rename(columns={exercise.target: "y"})).tree())
-        assert rounded(as_tuples(plain.fitted)) == rounded(as_tuples(exercise.model.fitted)) == expected
+        assert rounded(as_tuples(plain)) == rounded(as_tuples(exercise.model)) == expected
 
 
 def test_sixty_exercises_have_different_trees_of_about_one_size():
