@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import psutil
 
 from id3app.host.admission import Work, is_nearly_full, make_room, room
+from id3app.host.channel import Piece
 from id3app.host.memory import MB, resident_bytes, with_children
 from id3core.errors import DataError
 
@@ -37,12 +38,15 @@ class _Worker:
         self.process = psutil.Popen(command, stdin=PIPE, stdout=PIPE, env=environment, pipesize=MB)
         self.is_used = False
 
-    def outcome_of(self, call: Callable[[], Any]) -> Any:
+    def outcome_of(self, call: Callable[[], Any], upload: bytes) -> Any:
         self.is_used = True
         try:
             pickle.dump(call, self.process.stdin, protocol=5)
             self.process.stdin.flush()
-            return pickle.load(self.process.stdout)
+            while isinstance(message := pickle.load(self.process.stdout), Piece):
+                self.process.stdin.write(memoryview(upload)[message.start : message.stop])
+                self.process.stdin.flush()
+            return message
         except (OSError, EOFError, pickle.UnpicklingError):
             self.stop()
             return DataError("Reading this file crashed, so it is damaged or too large. Save it again, as CSV.")
@@ -84,12 +88,12 @@ def keep_one_worker(unused: bool = False) -> None:
             _waiting.append(_Worker())
 
 
-def isolated(call: Callable[[], Result], n_bytes: int, meanwhile: Callable[[], object] = lambda: None) -> Result:
-    """The result of a call that can be pickled, on an input of `n_bytes`. `meanwhile` may raise, to abandon it."""
-    with _LARGE_TURNS if n_bytes > LARGE_INPUT else _SMALL_TURNS:
+def isolated(call: Callable[[], Result], upload: bytes, meanwhile: Callable[[], object] = lambda: None) -> Result:
+    """The result of a call that can be pickled, and can open the `upload`. `meanwhile` may raise, to abandon it."""
+    with _LARGE_TURNS if len(upload) > LARGE_INPUT else _SMALL_TURNS:
         worker = _take_worker()
         try:
-            outcome = _watched(worker, call, LEAST_SECONDS + SECONDS_PER_MB * n_bytes / MB, meanwhile)
+            outcome = _watched(worker, call, upload, meanwhile)
         finally:
             _put_back(worker)
     if isinstance(outcome, BaseException):
@@ -112,10 +116,11 @@ def _put_back(worker: _Worker) -> None:
         keep_one_worker()
 
 
-def _watched(worker: _Worker, call: Callable[[], Any], seconds: float, meanwhile: Callable[[], object]) -> Any:
+def _watched(worker: _Worker, call: Callable[[], Any], upload: bytes, meanwhile: Callable[[], object]) -> Any:
+    seconds = LEAST_SECONDS + SECONDS_PER_MB * len(upload) / MB
     start, before, made_room = time.monotonic(), room(), False
     with ThreadPoolExecutor(1) as thread:
-        exchange = thread.submit(worker.outcome_of, call)
+        exchange = thread.submit(worker.outcome_of, call, upload)
         try:
             while not wait([exchange], _LOOK_EVERY).done:
                 if is_nearly_full() or (room().free < 0 and not worker.is_fresh):

@@ -73,7 +73,7 @@ def is_model(content: bytes) -> bool:
 def load_model(content: bytes) -> id3core.Model:
     """`id3core.load` for a visitor's file."""
     _check_received(content)
-    return _in_worker(partial(id3core.load, BytesIO(content)), content)
+    return _in_worker(partial(parsing.model_of, len(content)), content)
 
 
 def _check_received(*contents: bytes | None) -> None:
@@ -84,14 +84,14 @@ def _check_received(*contents: bytes | None) -> None:
 
 def _parsed(step: Callable[..., Any], content: bytes, *how: Any) -> Any:
     try:
-        return _in_worker(partial(step, before := room(), content, *how), content)
+        return _in_worker(partial(step, before := room(), len(content), *how), content)
     except NoRoom:
         make_room()
         if room().free < before.free + parsing.ALWAYS_TRIED:
             raise
-    return _in_worker(partial(step, room(), content, *how), content)
+    return _in_worker(partial(step, room(), len(content), *how), content)
 
 
 def _in_worker(call: partial[Any], content: bytes) -> Any:
     # A look at the session's state is where Streamlit stops a run that is outdated, or whose visitor has left.
-    return isolated(call, len(content), meanwhile=lambda: get_script_run_ctx(True) and "any" in st.session_state)
+    return isolated(call, content, meanwhile=lambda: get_script_run_ctx(True) and "any" in st.session_state)

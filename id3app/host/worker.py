@@ -1,6 +1,5 @@
 """The process that does risky work. It takes pickled calls on its input, and writes each outcome to its output."""
 
-import os
 import pickle
 import sys
 import traceback
@@ -10,14 +9,14 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from id3app.host.channel import pipes, send
 from id3app.host.memory import collect_seldom
 from id3core.data.read import read
 from id3core.errors import DataError
 
 
 def serve() -> None:
-    calls, outcomes = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the outcomes
+    calls, _ = pipes()
     if sys.platform != "win32":
         import resource
 
@@ -27,8 +26,7 @@ def serve() -> None:
     read(BytesIO(b"size,kind\n1.5,\xc3\xa9\n2,b\n"))  # to load the libraries before anyone waits
     collect_seldom()
     while calls.peek(1):  # empty once the server has gone
-        pickle.dump(_outcome(pickle.load(calls)), outcomes, protocol=5)
-        outcomes.flush()
+        send(_outcome(pickle.load(calls)))
 
 
 def _outcome(call: Callable[[], Any]) -> Any:

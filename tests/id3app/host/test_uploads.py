@@ -47,28 +47,28 @@ def test_a_model_is_told_from_records_and_opened(tennis):
 
 
 def test_visitors_share_a_worker():
-    assert len({isolated(os.getpid, 0) for _ in range(30)} - {os.getpid()}) == 1
+    assert len({isolated(os.getpid, b"") for _ in range(30)} - {os.getpid()}) == 1
 
 
 def test_a_crash_ends_only_its_own_call():
     with pytest.raises(id3core.DataError, match="crashed"):
-        isolated(os.abort, 0)
+        isolated(os.abort, b"")
     with pytest.raises(id3core.DataError, match="ZeroDivisionError"):
-        isolated(partial(divmod, 1, 0), 0)
+        isolated(partial(divmod, 1, 0), b"")
     assert len(uploads.read_upload(CSV).table) == 20
 
 
 def test_a_call_that_balloons_is_stopped(monkeypatch):
     spare_only(monkeypatch, 150)
     with pytest.raises(NoRoom, match="needs more than"):
-        isolated(partial(exec, "held = [b'x' * 2**20 for _ in range(600)]; __import__('time').sleep(30)"), 0)
+        isolated(partial(exec, "held = [b'x' * 2**20 for _ in range(600)]; __import__('time').sleep(30)"), b"")
     assert len(uploads.read_upload(CSV).table) == 20
 
 
 def test_a_call_that_hangs_is_stopped(monkeypatch):
     monkeypatch.setattr(isolation, "LEAST_SECONDS", 0.2)
     with pytest.raises(id3core.DataError, match="took over"):
-        isolated(partial(time.sleep, 30), 0)
+        isolated(partial(time.sleep, 30), b"")
 
 
 @pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=1)])
@@ -81,3 +81,10 @@ def test_a_file_that_would_not_fit_is_refused_and_a_sample_of_all_of_it_is_read(
     sample = uploads.read_upload(content, sample_rows=refusal.value.sample_rows).table
     assert len(sample) == refusal.value.sample_rows
     assert (sample["kind"] == "b" * 15).mean() == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.slow
+def test_a_sample_of_a_file_larger_than_the_free_memory_is_read(monkeypatch):
+    content = b"size,kind\n" + (b"1.5," + b"a" * 195 + b"\n") * 1_000_000
+    spare_only(monkeypatch, 170)
+    assert len(uploads.read_upload(content, sample_rows=1000).table) == 1000
