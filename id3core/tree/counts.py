@@ -140,10 +140,7 @@ class NodeCounts:
         nodes = np.flatnonzero(nodes) if nodes.dtype == bool else nodes.astype(np.intp, copy=False)
         starts = self.starts.take(nodes)
         lengths = self.starts.take(nodes + 1) - starts
-        numbers = np.arange(len(nodes), dtype=np.int32).repeat(lengths)
-        # As `ranges(starts, lengths)`, without a second `repeat`, which is slow for such short runs.
-        new_starts = lengths.cumsum() - lengths
-        items = np.arange(len(numbers)) + (starts - new_starts).take(numbers)
+        items, numbers = ranges(starts, lengths), np.repeat(np.arange(len(nodes), dtype=np.int32), lengths)
         return type(self)((len(nodes), self.shape[1]), numbers, self.classes.take(items), self.amounts.take(items))
 
     def times(self, class_weights: np.ndarray | None) -> Self:

@@ -10,7 +10,6 @@ from id3core.tree.counts import first_of_each
 
 CELLS_AT_ONCE = 2**16  # so that they stay in cache
 ROWS_AT_ONCE = 2**14
-LONGEST_QUICK_ROW = 32  # bytes
 
 
 class Cells:
@@ -25,15 +24,14 @@ class Cells:
         self.code_bits = (max(widths) - 1).bit_length()
         self.offsets = np.cumsum([0, *widths[:-1]])
         self._tiled_offsets = self.offsets.astype(np.min_scalar_type(self.width))
-        code_type = np.min_scalar_type(max(widths) - 1)
-        self.matrix = np.zeros((len(codes[0]), _padded_length(self.n_columns, code_type)), code_type)
+        self.matrix = np.empty((len(codes[0]), len(codes)), np.min_scalar_type(max(widths) - 1))
         for start in range(0, len(self.matrix), ROWS_AT_ONCE):
             piece = slice(start, start + ROWS_AT_ONCE)
-            self.matrix[piece, : self.n_columns] = np.array([column[piece] for column in codes], code_type).T
+            self.matrix[piece] = np.array([column[piece] for column in codes], self.matrix.dtype).T
 
     def codes_of(self, rows: np.ndarray, key_type: type) -> np.ndarray:
         """(columns, rows)"""
-        return self._codes_by_row(rows).T.astype(key_type, order="C")
+        return self.matrix.take(rows, axis=0).T.astype(key_type, order="C")
 
     def add_up_densely(self, rows: np.ndarray, tables: np.ndarray, n_tables: int, layers: list[Layer]) -> np.ndarray:
         """(layers, tables * width) Each row is added to the table named for it."""
@@ -89,13 +87,9 @@ class Cells:
         is_first[0] = False  # so that entries count from 0
         return slots, is_first.cumsum(), tags
 
-    def _codes_by_row(self, rows: np.ndarray) -> np.ndarray:
-        """(rows, columns)"""
-        return self.matrix.take(rows, axis=0)[:, : self.n_columns]
-
     def _cells_of(self, rows: np.ndarray) -> np.ndarray:
         """(rows * columns,) One row's after another's."""
-        codes = self._codes_by_row(rows).ravel()
+        codes = self.matrix.take(rows, axis=0).ravel()
         offsets = self._tiled_offsets
         if len(offsets) < len(codes):
             offsets = self._tiled_offsets = np.tile(offsets[: self.n_columns], len(rows))
@@ -103,13 +97,3 @@ class Cells:
 
     def _for_each_cell(self, per_row: np.ndarray) -> np.ndarray:
         return per_row.repeat(self.n_columns)
-
-
-def _padded_length(n_columns: int, code_type: np.dtype) -> int:
-    """NumPy fetches short rows twice as fast if their size is a power of two.
-
-    That pays for the padding only with the widest codes, whose tables are too large for the cache.
-    """
-    if code_type.itemsize < 4 or n_columns * code_type.itemsize > LONGEST_QUICK_ROW:
-        return n_columns
-    return 1 << (n_columns - 1).bit_length()

@@ -41,7 +41,7 @@ class ColumnGroup:
     def codes_at(self, rows: np.ndarray, lengths: np.ndarray, places: np.ndarray) -> np.ndarray:
         """Each row's code in its node's column. For each node, give its number of rows and its column's place here."""
         if len(rows) < LONG_RUN * len(lengths):
-            cells = rows * np.intp(self.cells.matrix.shape[1]) + places.repeat(lengths)
+            cells = rows * np.intp(len(self)) + places.repeat(lengths)
             return self.cells.matrix.ravel().take(cells)
         rows_by_node = np.split(rows, lengths.cumsum()[:-1])
         parts = zip(places.tolist(), rows_by_node, strict=True)

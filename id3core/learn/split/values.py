@@ -11,8 +11,6 @@ from id3core.learn.split.merging import merged_branches
 from id3core.learn.split.rules import SplitRules
 from id3core.tree.counts import ranges
 
-SUMS_AT_ONCE = 2**16
-
 
 class BranchPerValue:
     def __init__(self, tally: Tally, rules: SplitRules) -> None:
@@ -24,7 +22,7 @@ class BranchPerValue:
         lengths = tally.lengths.take(segments)
         entries = ranges(tally.starts.take(segments), lengths)
         codes = tally.slots.take(entries) - tally.first_slots.take(segments).repeat(lengths)
-        has_rows = tally.size_of(tally.sums.take(entries, axis=1)) > 0
+        has_rows = tally.sizes.take(entries) > 0
         n_branches = np.add.reduceat(has_rows, lengths.cumsum() - lengths, dtype=np.intp)
         branch = ranges(np.zeros_like(n_branches), n_branches)
         return Branches(n_branches, n_branches, codes.compress(has_rows), branch)
@@ -73,8 +71,8 @@ class GroupedValues:
 def _many_way_impurity(tally: Tally, rules: SplitRules) -> np.ndarray:
     """(segments,) With a branch for each entry that has rows. It is infinite where that is not allowed."""
     settings = rules.settings
-    entry_impurities, has_rows = _scored_entries(tally, rules)
-    impurity = tally.summed(entry_impurities)
+    impurity = tally.summed(rules.criterion.total_impurity(tally.scored(tally.sums), tally.sizes))
+    has_rows = tally.sizes > 0
     n_branches = tally.how_many(has_rows)
     is_refused = n_branches < 2
     if settings.max_leaves is not None:
@@ -87,18 +85,3 @@ def _many_way_impurity(tally: Tally, rules: SplitRules) -> np.ndarray:
             is_refused |= tally.how_many(own_rows > rules.min_cases) < 2
     np.putmask(impurity, is_refused, np.inf)
     return impurity
-
-
-def _scored_entries(tally: Tally, rules: SplitRules) -> tuple[np.ndarray, np.ndarray]:
-    """(entries,) Each one's total impurity, and whether it has rows. A piece at a time, so that it stays in cache."""
-    n_channels, n_entries = tally.sums.shape
-    impurities = np.empty(n_entries)
-    has_rows = np.empty(n_entries, bool)
-    step = SUMS_AT_ONCE // n_channels + 1
-    for start in range(0, n_entries, step):
-        piece = slice(start, start + step)
-        sums = tally.sums[:, piece]
-        sizes = tally.size_of(sums)
-        impurities[piece] = rules.criterion.total_impurity(tally.scored(sums), sizes)
-        has_rows[piece] = sizes > 0
-    return impurities, has_rows
