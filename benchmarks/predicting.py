@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 from sklearn.compose import make_column_transformer
@@ -21,6 +21,7 @@ from id3core.export.spreadsheet import to_csv
 
 Binning = Literal["equal-count", "threshold"]
 EXPORTED_ROWS: dict[Binning, int] = {"equal-count": 200_000, "threshold": 600_000}
+NUMBERS: dict[str, dict[str, Any]] = {"equal-count": {"bins": 5}, "threshold": {"binning": "threshold"}}
 TRAINING_ROWS = 30_000
 
 
@@ -34,7 +35,7 @@ def peer_pipeline(rows: pd.DataFrame, labels: pd.Series, n_leaves: int) -> Pipel
 
 def predicting(table: pd.DataFrame, binning: Binning) -> None:
     rows = table.drop(columns="y")
-    model = id3core.train(table.head(TRAINING_ROWS), "y", bins=5, binning=binning)
+    model = id3core.train(table.head(TRAINING_ROWS), "y", **NUMBERS[binning])
     peer = peer_pipeline(rows.head(TRAINING_ROWS), table["y"].head(TRAINING_ROWS), model.n_leaves)
     print(f"{binning}: {model.n_leaves:,} leaves, depth {model.depth}")
     words = rows.select_dtypes(exclude="number").columns
@@ -63,7 +64,7 @@ def scoring(table: pd.DataFrame) -> None:
 
 
 def exporting(table: pd.DataFrame, binning: Binning) -> None:
-    model = id3core.train(table, "y", bins=5, binning=binning, post_prune=False)
+    model = id3core.train(table, "y", **NUMBERS[binning], post_prune=False)
     saved = model.to_json().encode()
     jobs: dict[str, Callable[[], object]] = {
         "text": model.to_text,

@@ -48,7 +48,7 @@ def measure(shape: str) -> None:
     saved = timed("save", model.to_json)
     timed("load", lambda: id3core.load(io.BytesIO(saved.encode())))
     timed("report", model.to_html)
-    timed("PNG", lambda: render(model, "png"))
+    timed("PNG", lambda: render(model.fitted, "png"))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"{shape} ({model.n_nodes:,} nodes, peak {peak:,.0f} MB), seconds: {', '.join(times)}", flush=True)
 
