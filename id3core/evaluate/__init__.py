@@ -1,1 +1,1 @@
-"""Test splits, folds, metrics, sweeps and tuning."""
+"""Test rows, cross-validation, scores, the verdict and stability."""

@@ -1,1 +1,1 @@
-"""Measures on count tables, split search, growth and pruning."""
+"""From labelled rows to a tree: counting, finding splits, growing and pruning."""
