@@ -3,6 +3,7 @@
 from dataclasses import replace
 from secrets import randbelow
 
+import pandas as pd
 import streamlit as st
 
 from id3app.classroom.request import KEPT, Request, ask_for_shape, ask_for_source, own_table
@@ -17,7 +18,8 @@ from id3core.export.worked.markup import heading, paragraph
 from id3core.teach.class_set import class_set
 from id3core.teach.exercise import Exercise
 from id3core.teach.links import LOCAL_ADDRESS, checked_address
-from id3core.teach.making import LARGEST_SEED, MOST_EXERCISES
+from id3core.teach.making import LARGEST_SEED, MOST_EXERCISES, USUAL_ROWS
+from id3core.teach.search import NoClearExercise
 from id3core.teach.sheets import FOR_PRACTICE
 
 PRACTISE, SET_EXERCISES = "Practise", "Set exercises for a class"
@@ -51,13 +53,29 @@ def _show_for_student(room: Classroom, visit: Visit) -> None:
         request = ask_for_shape(request)
     if not st.button("Begin", type="primary"):
         return
-    if is_whole:
-        table, target = own_table(visit), planning.target_of(visit)
-        exercise = Exercise.of(table, target, request.method, [name for name in table.columns if name != target])
-    else:
-        exercise = replace(request.exercises(visit, 1, randbelow(LARGEST_SEED))[0], number=None)
+    exercise = _on_rows(visit, own_table(visit), request.method) if is_whole else _drawn(visit, request)
     room.begin(exercise, is_in_address=not request.is_own)
     st.rerun()
+
+
+def _drawn(visit: Visit, request: Request) -> Exercise:
+    """Practice allows ties, so a table that gives no clear exercise still gives some rows to practise on."""
+    seed = randbelow(LARGEST_SEED)
+    try:
+        return replace(request.exercises(visit, 1, seed)[0], number=None)
+    except NoClearExercise:
+        if not request.is_own:
+            raise
+    table = own_table(visit)
+    n_rows = min(request.rows or USUAL_ROWS, len(table))
+    rows = table.sample(n_rows, random_state=seed).sort_index()
+    return _on_rows(visit, rows, request.method)
+
+
+def _on_rows(visit: Visit, rows: pd.DataFrame, method: str) -> Exercise:
+    target = planning.target_of(visit)
+    features = [name for name in rows.columns if name != target]
+    return Exercise.of(rows, target, method, features)
 
 
 def _show_for_teacher(visit: Visit) -> tuple[Request, int]:

@@ -37,6 +37,10 @@ CLOSE = "two splits scored too nearly alike"
 OTHER_WORK = "the work differed from the other exercises'"
 
 
+class NoClearExercise(DataError):
+    """The request is in order, but too few of its tables have one clear tree."""
+
+
 class Tables(Protocol):
     target: str
     story: str
@@ -68,7 +72,7 @@ class ExerciseSearch:
             self._n_splits = usual.splits
             self._keep_alike(chain(pilots, clear), usual, n)
         if len(self._kept) < n:
-            raise DataError(self._refusal(n))
+            raise NoClearExercise(self._refusal(n))
         return [found.exercise for found in self._kept]
 
     def _keep_alike(self, clear: Iterator[Found], usual: Effort, n: int) -> None:

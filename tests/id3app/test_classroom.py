@@ -104,3 +104,13 @@ def test_a_teacher_downloads_a_set_whose_links_work(visitors):
     app.page.reload()
     app.shows(said)
     arrive_at(app, link[:-20]).shows("does not hold a whole exercise")
+
+
+def test_a_long_table_whose_splits_always_tie_still_gives_practice(visitors):
+    app = visitors()
+    widths = [number * 7 % 20 + 0.5 for number in range(60)]
+    rows = "".join(f"{width},{3 * width},{'ab'[width < 10]}\n" for width in widths)
+    app.upload("Upload a table", ("twins.csv", f"width,height,class\n{rows}".encode()))
+    app.click("Classroom")
+    app.click("Begin")
+    app.shows("The root: all rows")
