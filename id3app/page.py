@@ -25,6 +25,7 @@ def show() -> None:
     if "visit" not in st.session_state:
         st.session_state.visit = link.visit_from(classroom.other_parameters())
     visit: Visit = st.session_state.visit
+    browser_tab.hear_from_tab(visit)
     if classroom.is_open():
         classroom.show(visit)
         return

@@ -6,7 +6,7 @@ import streamlit as st
 
 from id3app.classroom import practice, start
 from id3app.classroom.state import Classroom, classroom, other_parameters
-from id3app.classroom.storage import keep_progress
+from id3app.classroom.storage import keep_progress, take_back_progress
 from id3app.state import browser_tab, link
 from id3app.state.visit import Visit
 from id3app.widgets.text import errors_shown
@@ -27,6 +27,7 @@ def show_way_in() -> None:
 
 def show(visit: Visit) -> None:
     room = classroom()
+    take_back_progress(room)
     st.html(f"<style>{STYLE}</style>")
     with st.container(key="classroom"):
         _show_top(room)

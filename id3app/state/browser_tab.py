@@ -35,15 +35,21 @@ def _table_to_record(visit: Visit) -> Dataset | None:
     return None if visit.sample or visit.work.imported else visit.work.dataset
 
 
-def connect(visit: Visit) -> None:
-    def found() -> None:
-        message = st.session_state[KEY].get("found")
-        # After a lost session the browser repeats what it told the last one.
-        if isinstance(message, dict) and message.get("for") == visit.id and not visit.heard_from_tab:
-            visit.heard_from_tab = True
-            with suppress(KeyError, TypeError, ValueError):
-                take_back(visit, message["kept"])
+def hear_from_tab(visit: Visit) -> None:
+    if not visit.heard_from_tab and (message := message_for(KEY, visit.id)):
+        visit.heard_from_tab = True
+        with suppress(KeyError, TypeError, ValueError):
+            take_back(visit, message["kept"])
 
+
+def message_for(key: str, session: str) -> dict[str, Any] | None:
+    """What a component found in the tab's storage. Look on every run, since a run that is cut short loses callbacks."""
+    message = (st.session_state.get(key) or {}).get("found")
+    # After a lost session the browser repeats what it told the last one.
+    return message if isinstance(message, dict) and message.get("for") == session else None
+
+
+def connect(visit: Visit) -> None:
     def pasted() -> None:
         if text := st.session_state[KEY].get("pasted"):
             visit.open_file(File(PASTED, str(text).strip("\r\n").encode(), typed=True))
@@ -67,7 +73,7 @@ def connect(visit: Visit) -> None:
     mount(
         key=KEY,
         data=data,
-        on_found_change=found,
+        on_found_change=lambda: None,
         on_pasted_change=pasted,
         on_too_large_change=too_large,
         on_reconnected_change=lambda: None,
