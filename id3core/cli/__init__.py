@@ -1,7 +1,9 @@
 """The `id3` command. Each subcommand has a module with a `run`, imported only once it is chosen."""
 
+import gc
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from id3core.cli.console import fail, release_notes
 from id3core.cli.parser import build_parser
@@ -18,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     try:
-        import_module(f"id3core.cli.{options.command}").run(options)
+        _loaded(options.command).run(options)
     except (DataError, OSError) as error:
         fail(str(error))
         return 1
@@ -29,3 +31,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     release_notes()
     return 0
+
+
+def _loaded(command: str) -> ModuleType:
+    """What the imports make is never garbage, and searching it for some takes a quarter of a small run's time."""
+    gc.disable()
+    try:
+        return import_module(f"id3core.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -9,8 +9,10 @@ import pandas as pd
 from id3core.cli.console import check_outputs, check_suffix, note, show, show_json, suffix_of
 from id3core.cli.parser import SUFFIXES
 from id3core.cli.tables import model_of, read_second
+from id3core.draw.picture import render
 from id3core.errors import DataError
 from id3core.export.rules import notes, rules_csv
+from id3core.export.summary_workbook import summary_workbook
 from id3core.model import Model
 from id3core.writing import write_whole
 
@@ -53,12 +55,8 @@ def _content(model: Model, test: pd.DataFrame | None, form: str, options: Namesp
     if form == "rules":
         return rules_csv(model.fitted, model.rules(test, options.merge))
     if form == "excel":
-        from id3core.export.summary_workbook import summary_workbook
-
         return summary_workbook(model.fitted, title=options.title, test=test, questions=questions)
     if form in ("png", "pdf", "svg"):
-        from id3core.draw.picture import render
-
         return render(model.fitted, form, **view)
     writers = {
         "text": lambda: model.to_text(options.max_depth) + "\n",
