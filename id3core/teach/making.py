@@ -1,5 +1,6 @@
 """`make_exercises`: a request is checked, and handed to a source of tables and a search among them."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from numbers import Integral
 from random import Random
@@ -12,8 +13,8 @@ from id3core.progress import Progress
 from id3core.teach.exercise import Exercise
 from id3core.teach.invented import N_COLUMNS, InventedTables
 from id3core.teach.methods import method_named
-from id3core.teach.sampled import SampledTables, pool_of
-from id3core.teach.search import ExerciseSearch, Tables
+from id3core.teach.sampled import Columns, SampledTables, column_choices, pool_of, source_table
+from id3core.teach.search import ExerciseSearch, Tables, first_fruitful
 from id3core.wording import count
 
 MOST_EXERCISES = 500
@@ -73,8 +74,10 @@ def make_exercises(
         usual_numeric = 0 if taught.settings["method"] == "id3" else 1
         tables = InventedTables(taught, rows or USUAL_ROWS, usual_numeric if numeric is None else numeric, random)
     else:
-        pool = pool_of(table, str(target), taught, numeric, gaps, random)
-        tables = _sampled(pool, str(target), n, rows)
+        source = source_table(table, str(target), taught, random)
+        choices = column_choices(source, str(target), taught, numeric)
+        ways = _sampled(source, str(target), choices, n, rows, gaps)
+        tables = first_fruitful(ways, method.lower(), gaps, random, progress)
     found = ExerciseSearch(tables, method.lower(), gaps, random).find(n, progress)
     return [replace(exercise, number=number) for number, exercise in enumerate(found, 1)]
 
@@ -84,13 +87,19 @@ def _check_whole(what: str, value: Any, low: int, high: int) -> None:
         raise DataError(f"{what} must be a whole number from {low} to {high:,}, not {value!r}.")
 
 
-def _sampled(pool: pd.DataFrame, target: str, n: int, rows: int | None) -> SampledTables:
-    rows = rows or max(min(USUAL_ROWS, len(pool) - ROWS_TO_SPARE), FEWEST_ROWS)
-    tables = SampledTables(pool, target, rows)
-    if tables.n_different < n:
-        usable, different = count(len(pool), "usable row"), count(tables.n_different, "different table")
-        raise DataError(
-            f"The table has {usable}, which give {different} of {rows} rows, and not {n}. "
-            "Ask for fewer rows or exercises, allow gaps, or use a longer table."
-        )
-    return tables
+def _sampled(
+    source: pd.DataFrame, target: str, choices: Iterable[list[Columns]], n: int, rows: int | None, gaps: bool
+) -> Iterator[SampledTables]:
+    """For each choice of columns that leaves rows enough. The first must."""
+    for place, columns in enumerate(choices):
+        pool = pool_of(source, target, columns, gaps)
+        rows = rows or max(min(USUAL_ROWS, len(pool) - ROWS_TO_SPARE), FEWEST_ROWS)
+        tables = SampledTables(pool, target, columns, rows)
+        if place == 0 and tables.n_different < n:
+            usable, different = count(len(pool), "usable row"), count(tables.n_different, "different table")
+            raise DataError(
+                f"The table has {usable}, which give {different} of {rows} rows, and not {n}. "
+                "Ask for fewer rows or exercises, allow gaps, or use a longer table."
+            )
+        if tables.n_different:
+            yield tables

@@ -1,7 +1,7 @@
 """Finding a set of exercises: draw a table, grow its tree, and keep it if the answer is clear and like the others."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from itertools import chain, islice
 from random import Random
@@ -27,6 +27,7 @@ WORK_SLACK = 0.2
 FEWEST_SPLITS = 2
 MOST_REPEATS_PASSED_OVER = 10  # after so many known trees in a row, new rows with a known tree will do
 FIRST_TRIES, TRIES_FOR_EACH = 500, 150
+TRIAL_TRIES = 100  # a source that gives its pilots within so many seldom runs dry later
 
 # Why a table is passed over. Each ends a sentence of the refusal.
 SEEN = "the same rows had been drawn before"
@@ -65,7 +66,7 @@ class ExerciseSearch:
         self._settled_rows: set[bytes] = set()  # kept, or found wanting
 
     def find(self, n: int, progress: Progress | None) -> list[Exercise]:
-        clear = self._clear_ones(n, progress)
+        clear = self._clear_ones(n, FIRST_TRIES, progress)
         pilots = list(islice(clear, N_PILOTS))
         if pilots:
             usual = sorted(found.effort for found in pilots)[len(pilots) // 2]
@@ -74,6 +75,9 @@ class ExerciseSearch:
         if len(self._kept) < n:
             raise NoClearExercise(self._refusal(n))
         return [found.exercise for found in self._kept]
+
+    def n_pilots_in_trial(self, progress: Progress | None) -> int:
+        return len(list(islice(self._clear_ones(1, TRIAL_TRIES, progress), N_PILOTS)))
 
     def _keep_alike(self, clear: Iterator[Found], usual: Effort, n: int) -> None:
         n_repeats = 0
@@ -89,10 +93,10 @@ class ExerciseSearch:
             if len(self._kept) == n:
                 return
 
-    def _clear_ones(self, n: int, progress: Progress | None) -> Iterator[Found]:
+    def _clear_ones(self, n: int, first_tries: int, progress: Progress | None) -> Iterator[Found]:
         """Each exercise that is kept earns more tries, so a hopeless request ends soon."""
         n_tries = 0
-        while n_tries < FIRST_TRIES + TRIES_FOR_EACH * len(self._kept):
+        while n_tries < first_tries + TRIES_FOR_EACH * len(self._kept):
             n_tries += 1
             if progress:
                 progress(len(self._kept) / n)
@@ -143,6 +147,18 @@ class ExerciseSearch:
             f"that would not do, most often {commonest}. Try another number of rows or of numeric columns, "
             "no gaps, or fewer exercises."
         )
+
+
+def first_fruitful(
+    sources: Iterable[Tables], method: str, gaps: bool, random: Random, progress: Progress | None
+) -> Tables:
+    """The first whose tables are often clear, or else the one that comes nearest."""
+    n_clear: dict[Tables, int] = {}
+    for tables in sources:
+        n_clear[tables] = ExerciseSearch(tables, method, gaps, random).n_pilots_in_trial(progress)
+        if n_clear[tables] == N_PILOTS:
+            break
+    return max(n_clear, key=n_clear.__getitem__)
 
 
 def _is_alike(effort: Effort, usual: Effort) -> bool:

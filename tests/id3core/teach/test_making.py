@@ -91,6 +91,17 @@ def test_a_teachers_own_table_is_the_source():
         assert exercise.table.select_dtypes("number").shape == (12, 2)
 
 
+@pytest.mark.parametrize(("method", "numeric"), [("id3", None), ("cart", None), ("cart", 2)])
+def test_columns_that_always_tie_are_kept_apart(method, numeric):
+    """Either measure of a petal sets one species apart."""
+    request = {"method": method, "numeric": numeric, "table": id3core.read_table(SAMPLES / "iris.csv")}
+    exercises = make_exercises(4, target="species", **request)
+    for exercise in exercises:
+        check_answer(exercise)
+        assert len(exercise.columns) == (numeric or 3)
+    assert make_exercises(1, target="species", **request)[0].table.equals(exercises[0].table)
+
+
 TIED = pd.DataFrame({"a": list("pq") * 20, "b": list("uv") * 20, "y": list("ny") * 20})
 
 
