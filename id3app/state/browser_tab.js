@@ -21,7 +21,8 @@ function store(kept) {
 function keepChoices({ data, setStateValue }) {
   const before = stored();
   // What another session left is handed over before this one may write over it.
-  const isUnheard = before && before.visit !== data.visit && Object.keys(before.tables ?? {}).length > 0;
+  const hasNews = before?.model || Object.keys(before?.tables ?? {}).length > 0;
+  const isUnheard = hasNews && before.visit !== data.visit;
   if (isUnheard && !data.heard) setStateValue("found", { for: data.visit, kept: before });
   else store(data.kept);
 }

@@ -26,13 +26,20 @@ def note_choices(visit: Visit) -> None:
     }
     if dataset:
         kept.pop(dataset.key, None)  # so that it comes last
-        kept[dataset.key] = records.record_of(visit.choices)
+        kept[dataset.key] = records.record_of(visit.table_choices)
     visit.earlier = dict(list(kept.items())[-MOST_TABLES:])
 
 
 def _table_to_record(visit: Visit) -> Dataset | None:
-    """A sample's choices are in the address, and an imported tree does not follow from any."""
-    return None if visit.sample or visit.work.imported else visit.work.dataset
+    """A sample's choices are in the address."""
+    return None if visit.sample else visit.table_to_keep
+
+
+def _files_of_saved_tree(visit: Visit) -> str:
+    """What to upload to see the tree on screen again, where it came in a file and follows from no choices."""
+    if visit.work.dataset is None:
+        return visit.source.file.name
+    return f"its model file and {visit.source.file.name}" if visit.work.imported else ""
 
 
 def hear_from_tab(visit: Visit) -> None:
@@ -82,7 +89,9 @@ def connect(visit: Visit) -> None:
 
 def kept_in_tab(visit: Visit) -> str:
     dataset = _table_to_record(visit)
-    return json.dumps({"visit": visit.id, "open": dataset.key if dataset else visit.lost, "tables": visit.earlier})
+    open_key = dataset.key if dataset else visit.lost
+    kept = {"visit": visit.id, "open": open_key, "tables": visit.earlier, "model": _files_of_saved_tree(visit)}
+    return json.dumps(kept)
 
 
 def take_back(visit: Visit, kept: dict[str, Any]) -> None:
@@ -90,14 +99,23 @@ def take_back(visit: Visit, kept: dict[str, Any]) -> None:
     visit.earlier = tables | visit.earlier
     typed = {key: records.choices_from(record) for key, record in tables.items() if records.holds_table(record)}
     visit.set_aside = typed | visit.set_aside
-    if not (visit.sample and kept["open"] in tables):
+    if not visit.sample:
+        return
+    if to_upload := kept.get("model"):
+        visit.notice = _closed("the saved tree", f"Upload {to_upload} again.")
+        return
+    if kept["open"] not in tables:
         return
     visit.lost = kept["open"]
     if visit.lost in typed:
         visit.open_file(typed[visit.lost].source.file)
         return
     name = tables[visit.lost]["source"]["file"]["name"]
-    visit.notice = (
-        f"The page was reloaded or lost its connection, and the server keeps no uploads, so {name} is closed. "
-        "Upload it again, and your choices for it come back. Until then, this is a sample."
+    visit.notice = _closed(name, "Upload it again, and your choices for it come back.")
+
+
+def _closed(what: str, remedy: str) -> str:
+    return (
+        f"The page was reloaded or lost its connection, and the server keeps no uploads, so {what} is closed. "
+        f"{remedy} Until then, this is a sample."
     )

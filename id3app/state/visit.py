@@ -74,6 +74,16 @@ class Visit:
         files = [choices.source.file for choices in reversed(self.set_aside.values())]
         return [file for file in files if file.typed]
 
+    @property
+    def table_to_keep(self) -> Dataset | None:
+        """The open table, unless it only goes with an imported tree and the visitor has a copy of it."""
+        return None if self.work.imported and not self.source.file.typed else self.work.dataset
+
+    @property
+    def table_choices(self) -> Choices:
+        """Those that grow a tree from the open table. Of an imported tree, only the target serves."""
+        return Choices(self.source, self.choices.target, chosen_on="") if self.work.imported else self.choices
+
     def key(self, name: str) -> str:
         """A widget's key, such that its value goes with the table."""
         return f"{name} {self.work.id}"
@@ -140,8 +150,7 @@ class Visit:
 
     def grow_own_tree(self) -> None:
         """Put an imported tree away, and keep its table and its target."""
-        choices = Choices(self.source, self.choices.target, chosen_on="")
-        self.resume(Workspace(choices, self.work.dataset))
+        self.resume(Workspace(self.table_choices, self.work.dataset))
 
     def begin(self, work: Workspace, notice: str = "") -> None:
         self._set_aside(work)
@@ -154,8 +163,8 @@ class Visit:
 
     def _set_aside(self, coming: Workspace) -> None:
         """Keep the open table's choices and file, if the visitor has no copy of it or stays in the same workbook."""
-        dataset = None if self.work.imported else self.work.dataset
-        tables = self.set_aside | ({dataset.key: self.choices} if dataset else {})
+        dataset = self.table_to_keep
+        tables = self.set_aside | ({dataset.key: self.table_choices} if dataset else {})
         if coming.dataset:
             tables.pop(coming.dataset.key, None)
         typed = [key for key, choices in tables.items() if choices.source.file.typed][-MOST_TYPED_TABLES:]

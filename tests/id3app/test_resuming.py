@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from app_testing import checked, figures, labelled, opened, upload, view, visit_every_view
+from app_testing import checked, figures, labelled, opened, reloaded, upload, view, visit_every_view
 from dashboard import ROOT, SAMPLES
 
 import id3core
 from id3app.state import records
+from id3app.state.sources import File
 from id3core import DataError
 
 PENGUINS = pd.read_csv(SAMPLES / "penguins.csv")
@@ -99,6 +100,30 @@ def test_an_imported_tree_opens_with_its_table_and_is_not_grown_again(model_firs
     assert not any("Cross-validate" in button.label for button in view(app, "Results", "Accuracy").button)
     checked(labelled(app.button, "Grow a tree here").click().run())
     assert app.session_state.visit.shown.is_grown_here
+
+
+def test_a_reload_says_which_files_bring_a_saved_tree_back():
+    app = upload(opened(), "model.json", imported_model().to_json().encode())
+    assert "Upload model.json again" in reloaded(app).info[0].value
+    upload(app, "birds.csv", PENGUINS)
+    assert "Upload its model file and birds.csv again" in reloaded(app).info[0].value
+    assert not reloaded(checked(app.selectbox(key="sample").select("iris").run())).info
+
+
+def test_a_browser_that_kept_no_table_still_tells_of_a_saved_tree(visitors):
+    app = visitors()
+    app.upload("Upload a table", ("model.json", imported_model().to_json().encode()))
+    app.reload().shows("Upload model.json again")
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_table_that_was_pasted_for_an_imported_tree_is_not_lost(reloads):
+    app = upload(opened(), "model.json", imported_model().to_json().encode())
+    pasted = File("pasted table", PENGUINS.to_csv(index=False).encode(), typed=True)
+    app.session_state.visit.open_file(pasted)
+    checked(app.run())
+    app = reloaded(app) if reloads else checked(app.selectbox(key="sample").select("iris").run())
+    assert app.session_state.visit.typed_tables == [pasted]
 
 
 def test_a_pickle_is_never_loaded():
