@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -75,12 +76,19 @@ class ByClass(Colouring):
 class ByRate(Colouring):
     def __init__(self, fitted: FittedTree, positive: int) -> None:
         super().__init__(fitted)
-        counts = fitted.tree.counts
+        self._positive = positive
         self.title = f"{fitted.target} = {fitted.classes[positive]}"
-        self.rates = counts.of_class(positive) / np.where(counts.totals > 0, counts.totals, 1)
         self.key = f"A region is red above the overall rate of {fitted.classes[positive]}, and blue below it."
-        self.scale = RateScale(self.rates.item(0))
         self.class_colours = interest_colours(len(fitted.classes), positive)
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        counts = self.fitted.tree.counts
+        return counts.of_class(self._positive) / np.where(counts.totals > 0, counts.totals, 1)
+
+    @property
+    def scale(self) -> RateScale:
+        return RateScale(self.rates.item(0))
 
     def colour(self, node: int) -> str:
         return self.scale.colour(self.rates.item(node))

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from id3core.data.columns import Column
 from id3core.explain.conditions import branch_label
-from id3core.explain.row_groups import RowGroup, classes_of, groups_in, one_split_test, stats_in
+from id3core.explain.row_groups import RowGroup, classes_of, groups_of, one_split_test, stats_in
 from id3core.explain.tried import Merge, Tries, merges
 from id3core.learn.column_split import ColumnSplit
-from id3core.learn.count.block import Block
 from id3core.learn.grow.final_cuts import span_bounds, ungrouped, with_cuts
 from id3core.learn.split.significance import SignificanceTest
 from id3core.tree.branches import Runs, below, runs_by_child
+from id3core.tree.tree import NodeStats
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class BranchWorking:
     def counts(self) -> np.ndarray:
         """Its rows of each class."""
         return classes_of(self.rows).counts
+
+
+class _BranchSums(NamedTuple):
+    """All that is kept of sending a node's rows down a column's branches."""
+
+    rows: list[RowGroup]
+    known: list[RowGroup]
+    known_stats: NodeStats
+    spans: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -62,12 +72,10 @@ class Candidate:
 
     @cached_property
     def branches(self) -> list[BranchWorking]:
-        splitter, block = self._split.splitter, self._children
+        rows, known = self._sums.rows, self._sums.known
         column, spans = self._in_words
-        runs = runs_by_child(spans, len(block))
-        rows = known = groups_in(block, splitter)
+        runs = runs_by_child(spans, len(rows))
         if self._shares_gaps:
-            known = groups_in(block, splitter, self._is_scored)
             runs = [below(own, column.missing_code) for own in runs]
         labels = [branch_label(column, own, gaps=not self._shares_gaps) for own in runs]
         known_size = sum(group.size for group in known)
@@ -82,7 +90,9 @@ class Candidate:
     @cached_property
     def known(self) -> RowGroup:
         """The node's rows, without any that are shared for having a gap here."""
-        return groups_in(self._split.block, self._split.splitter, self._is_scored)[0]
+        splitter, by_branch = self._split.splitter, self._sums.known_stats
+        stats = splitter.data.target.pooled(by_branch, np.zeros(len(by_branch), np.intp), 1)
+        return groups_of(stats, self._split.block, splitter, self._is_scored)[0]
 
     @property
     def known_share(self) -> float:
@@ -101,7 +111,7 @@ class Candidate:
     @cached_property
     def test(self) -> SignificanceTest:
         """Chi-squared, or for an amount the F test."""
-        return one_split_test(stats_in(self._children, self._split.splitter, self._is_scored))
+        return one_split_test(self._sums.known_stats)
 
     @property
     def n_values(self) -> int:
@@ -120,7 +130,7 @@ class Candidate:
     def _shares_gaps(self) -> bool:
         return self._split.splitter.settings.missing == "share"
 
-    @cached_property
+    @property
     def _is_scored(self) -> np.ndarray | None:
         """A mask over the table's rows, or None for all."""
         coded = self._split.coded
@@ -135,13 +145,19 @@ class Candidate:
         return self._find_split()
 
     @cached_property
-    def _children(self) -> Block:
-        rows = self._split.children.rows
-        return rows.take(np.arange(len(rows)))
+    def _sums(self) -> _BranchSums:
+        splitter, children = self._split.splitter, self._split.children()
+        block = children.rows.take(np.arange(len(children.rows)))
+        stats = known_stats = children.stats(splitter.data.target)
+        rows = known = groups_of(stats, block, splitter)
+        if (is_scored := self._is_scored) is not None:
+            known_stats = stats_in(block, splitter, is_scored)
+            known = groups_of(known_stats, block, splitter, is_scored)
+        return _BranchSums(rows, known, known_stats, self._split.spans(children, stats.totals))
 
     @cached_property
     def _in_words(self) -> tuple[Column, np.ndarray]:
-        coded, hand, spans = self._split.coded, self._split.hand, self._split.spans
+        coded, hand, spans = self._split.coded, self._split.hand, self._sums.spans
         if hand is not None and hand.group_of is not None:
             return hand.source_column, ungrouped(spans, hand.group_of)
         if coded.numbers is None:

@@ -67,7 +67,7 @@ class Replay:
         split = self.split(node, int(self._model.tree.column[node]), block)
         if not split.can_divide:
             raise DataError(OTHER_ROWS)
-        return split.children.rows
+        return split.children().rows
 
     def _check(self, block: Block, node: int) -> None:
         found = stats_in(block, self.splitter, self.splitter.data.is_own)

@@ -46,7 +46,12 @@ def row_groups(stats: NodeStats, criterion: str, class_weights: np.ndarray | Non
 
 def groups_in(block: Block, splitter: Splitter, only: np.ndarray | None = None) -> list[RowGroup]:
     """One for each node of the block. `only` is a mask, over the whole table, of the rows to count."""
-    groups = row_groups(stats_in(block, splitter, only), splitter.settings.criterion, splitter.class_weights)
+    return groups_of(stats_in(block, splitter, only), block, splitter, only)
+
+
+def groups_of(stats: NodeStats, block: Block, splitter: Splitter, only: np.ndarray | None = None) -> list[RowGroup]:
+    """As `groups_in`, for rows that are already summed up in `stats`."""
+    groups = row_groups(stats, splitter.settings.criterion, splitter.class_weights)
     for place, group in enumerate(groups):
         if isinstance(group, AmountRows) and block.lengths[place] <= MOST_LISTED:
             own = block.take(np.array([place]))

@@ -93,16 +93,14 @@ class ColumnSplit:
         stats = self.splitter.data.target.stats(by_value)
         return stats.times(self.splitter.class_weights) if isinstance(stats, NodeCounts) else stats
 
-    @cached_property
     def children(self) -> Children:
+        """They are not kept, since every column's would together outweigh the table."""
         return partition(self.splitter, self.block, self.scores, ONLY, ONLY)
 
-    @cached_property
-    def spans(self) -> np.ndarray:
-        """(3, spans) As in Tree, with the children numbered from 0."""
-        weights = self.children.stats(self.splitter.data.target).totals
+    def spans(self, children: Children, weights: np.ndarray) -> np.ndarray:
+        """(3, spans) As in Tree, with the children numbered from 0. `weights` are those of their rows."""
         shares_gaps = self.splitter.settings.missing == "share"
-        return spans_of(self.children.branches, ONLY, [self.coded], weights, shares_gaps)
+        return spans_of(children.branches, ONLY, [self.coded], weights, shares_gaps)
 
     def two_way_splits(self) -> TwoWaySplits:
         """Every cut or grouping that was allowed, in the order of trying."""

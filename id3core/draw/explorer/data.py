@@ -48,14 +48,15 @@ def explorer_json(
     part.add_levels(np.zeros(1, int), tree.is_split, budget)
     has_children = np.diff(tree.first_child) > 0
     part.add_levels(part.nodes(), has_children & ~tree.is_split, budget // 2)
-    steps = part.add(islice(split_order(tree, fitted.settings.criterion), MAX_STEPS), budget // 2)
+    gains = split_gains(tree, fitted.settings.criterion)
+    steps = part.add(islice(split_order(tree, gains), MAX_STEPS), budget // 2)
     for node in [*wanted, *([] if lit is None else [lit])]:
         part.add_path(node)
         part.add_levels(np.array([node]), has_children, FETCH_BUDGET)
     faces = faces_of(fitted)
     records = _records(part, faces, with_rules)
     _add_sizes(fitted, records)
-    _add_steps(faces, records, steps)
+    _add_steps(faces, records, steps, gains)
     if test_counts is not None:
         _add_test_errors(faces, records, test_counts)
     for node, remark in (remarks or {}).items():
@@ -178,10 +179,10 @@ def _add_sizes(fitted: FittedTree, records: dict[int | str, Record]) -> None:
     _add_fields(records, below=fitted.subtree_sizes - tree.live, ghosts=tree.summed_upwards(ghost) - ghost)
 
 
-def _add_steps(faces: Faces, records: dict[int | str, Record], steps: list[int]) -> None:
+def _add_steps(faces: Faces, records: dict[int | str, Record], steps: list[int], gains: np.ndarray) -> None:
     """Each split's turn, its gain, and the training errors or the squared error that it mends."""
     tree, settings = faces.tree, faces.fitted.settings
-    gains, losses = split_gains(tree, settings.criterion), tree.answer_losses(tree.stats)
+    losses = tree.answer_losses(tree.stats)
     records[0]["loss"] = losses.item(0)
     for step, node in enumerate(steps, 1):
         children = tree.children(node)

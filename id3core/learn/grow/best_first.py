@@ -42,7 +42,7 @@ def split_gains(tree: Tree, criterion: str) -> np.ndarray:
     return rounded_gains(before - after, stats)
 
 
-def split_order(tree: Tree, criterion: str) -> Iterator[int]:
-    """A tree's live splits, best first."""
+def split_order(tree: Tree, gains: np.ndarray) -> Iterator[int]:
+    """A tree's live splits, best first. `gains` are from `split_gains`."""
     split_at = np.where(tree.is_split, np.arange(len(tree)), -1).tolist()
-    return best_first(0, split_at, split_gains(tree, criterion).tolist(), tree.first_child.tolist())
+    return best_first(0, split_at, gains.tolist(), tree.first_child.tolist())

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +102,15 @@ def test_every_node_that_is_counted_has_a_working():
     assert "takes the answer of the node above. It answers y." in node_html(model.fitted, empty)
     with pytest.raises(id3core.DataError, match="from 0 to 5"):
         workings.at(6)
+
+
+def test_a_nodes_working_holds_less_memory_than_its_table():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(50_000, 12))).add_prefix("x")
+    table["y"] = table["x0"] > 0
+    workings = id3core.Workings(id3core.train(table, "y", max_depth=1), table)
+    tracemalloc.start()
+    working = workings.at(0)
+    node_html(workings.model, working)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < table.memory_usage().sum()
