@@ -54,6 +54,13 @@ def copies(random: np.random.Generator) -> pd.DataFrame:
     return table.loc[table.index.repeat(random.integers(1, 8, len(table)))].sample(frac=1, random_state=random)
 
 
+def near_copies(random: np.random.Generator) -> pd.DataFrame:
+    table = copies(random)
+    measures = table.columns[:-1]
+    table[measures] += random.normal(0, random.choice([0.01, 0.05]), table[measures].shape).round(3)
+    return table
+
+
 def groups(random: np.random.Generator) -> pd.DataFrame:
     people = _noise(random, 20, 200)
     table = people.loc[people.index.repeat(random.integers(2, 14, len(people)))]
@@ -78,7 +85,7 @@ def drift(random: np.random.Generator) -> pd.DataFrame:
 
 
 def show_noise() -> None:
-    for make in (copies, groups, drift):
+    for make in (copies, near_copies, groups, drift):
         tables = (make(np.random.default_rng(seed)).reset_index(drop=True) for seed in range(NOISE_TABLES))
         print(make.__name__, dict(Counter(first_run(table, "y").verdict.kind for table in tables)), flush=True)
 

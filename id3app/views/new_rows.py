@@ -63,12 +63,11 @@ def show_question(visit: Visit, place: str) -> None:
     answers = dict(ANSWERS)
     if structure.copies:
         answers = {OTHER_ROWS: "Not copies of these. Each set of copies stays together."} | answers
-    is_open = structure.is_undated_series and not structure.is_given
     bound(
         st.radio,
         QUESTION,
         f"new rows in {place}",
-        None if is_open else _answer(structure),
+        None if structure.is_in_doubt else _answer(structure),
         lambda answer: _take(visit, answer),
         options=list(answers),
         captions=list(answers.values()),

@@ -13,6 +13,7 @@ from id3core.tree.fitted import FittedTree
 
 WHOLE_TABLE = Doubt("the test table holds all the training rows", voids_test=True)
 UNDATED_SERIES = Doubt("the rows look like a series in time, and were tested among their neighbours")
+NEAR_COPIES = Doubt("most test rows have a near copy among the training rows, as one person's rows would")
 
 
 def doubts_about(score: Score) -> tuple[Doubt, ...]:
@@ -20,7 +21,7 @@ def doubts_about(score: Score) -> tuple[Doubt, ...]:
     fitted, facts = score.fitted, RunFacts.of(score.fitted)
     if not facts.trained_on:
         shared_rows = [SAME_ROWS] if looks_like_training(score) else _shared_with_training(score)
-        return (*shared_rows, *series_doubts(score.structure), *leak_doubts(fitted, score.rows))
+        return (*shared_rows, *tie_doubts(score.structure), *leak_doubts(fitted, score.rows))
     own_checksum = checksum(fitted, score.rows)
     if own_checksum == facts.tested:
         return facts.doubts
@@ -48,6 +49,8 @@ def leak_doubts(fitted: FittedTree, rows: pd.DataFrame, known: Collection[str] =
     return [Doubt(f"{names[label]!r} {reason}", names[label]) for label, reason in found.items()]
 
 
-def series_doubts(structure: Structure) -> list[Doubt]:
+def tie_doubts(structure: Structure) -> list[Doubt]:
     """For rows that were held out at random."""
-    return [UNDATED_SERIES] if structure.is_undated_series else []
+    if not structure.is_in_doubt:
+        return []
+    return [UNDATED_SERIES if structure.is_undated_series else NEAR_COPIES]

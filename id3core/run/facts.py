@@ -1,7 +1,7 @@
 """What a run knows of its rows and columns that its figures do not show."""
 
 from id3core.data.matching import find_columns
-from id3core.evaluate.doubts import leak_doubts, series_doubts
+from id3core.evaluate.doubts import leak_doubts, tie_doubts
 from id3core.evaluate.metrics import Score
 from id3core.evaluate.overlap import checksum, overlap_doubts
 from id3core.evaluate.record import RunFacts
@@ -18,7 +18,7 @@ def facts_of(fitted: FittedTree, plan: Plan, parts: Parts, finding: str) -> RunF
     if parts.way == "file":
         doubts += overlap_doubts(fitted, parts.train, parts.test)
     else:
-        doubts += series_doubts(parts.structure)
+        doubts += tie_doubts(parts.structure)
     return RunFacts(parts.structure, finding, tuple(doubts), checksum(fitted, parts.test), trained_on)
 
 

@@ -18,7 +18,7 @@ def find_copies(glance: Glance, features: Columns) -> tuple[tuple[str, ...], flo
 
     Rows of a few categories agree by chance, and are not copies.
     """
-    labels = {column.name for column in glance.columns if _labels_each_row(column)}
+    labels = {column.name for column in glance.columns if labels_each_row(column)}
     compared = [column.codes for column in glance.columns if column.name not in labels]
     if not compared:
         return NO_COPIES
@@ -52,7 +52,7 @@ def are_counts(features: Columns, target: pd.Series, weights: np.ndarray) -> boo
     return not listed_twice and len(columns) > 1 and 2 * len(target) >= n_cells
 
 
-def _labels_each_row(column: Glanced) -> bool:
+def labels_each_row(column: Glanced) -> bool:
     """A row's number, name or time of writing differs between copies."""
     is_unique = column.n_values == len(column.codes)
     return is_unique and (column.kind != "number" or column.could_be_codes)

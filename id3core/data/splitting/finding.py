@@ -12,6 +12,7 @@ from id3core.data.matching import find_columns
 from id3core.data.splitting.copies import are_counts, find_copies
 from id3core.data.splitting.glance import Glance, glance_at
 from id3core.data.splitting.groups import find_fingerprint, find_group
+from id3core.data.splitting.near_copies import has_near_copies
 from id3core.data.splitting.order import find_order, wanders_by_row
 from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
 from id3core.data.splitting.ties import Columns
@@ -42,7 +43,9 @@ def likeliest_group(table: pd.DataFrame, target: str) -> tuple[str, ...]:
         return found
     repeating = [column for column in glance.columns if column.could_be_codes and column.share_repeated]
     if not repeating:
-        raise DataError("No column of names or whole numbers repeats, so each row is a person of its own already.")
+        raise DataError(
+            "No column of names or whole numbers repeats. If some rows are one person's, add a column that says whose."
+        )
     best = max(repeating, key=lambda column: (names_a_code(column.name), column.kind == "category", column.n_values))
     return (best.name,)
 
@@ -96,9 +99,9 @@ def _structure(
     # A person's visits can be equal now and then, and keeping only those together would not be enough.
     if group == AUTO and share_copied < MOSTLY_COPIES and (names := find_fingerprint(glance)):
         return Structure(group=names, is_measured=True)
-    if copies:
-        return Structure(copies=copies)
-    return Structure(is_undated_series=order == AUTO and wanders_by_row(glance))
+    if not copies and order == AUTO and wanders_by_row(glance):
+        return Structure(is_undated_series=True)
+    return Structure(copies=copies, has_near_copies=group == AUTO and has_near_copies(glance, bool(copies)))
 
 
 def _given(layout: tuple[str, ...], target: str, group: str | tuple[str, ...] | None, order: str | None) -> Structure:

@@ -12,6 +12,8 @@ from id3core.data.splitting.glance import Glance, Glanced
 from id3core.data.splitting.order import names_a_time
 
 FEWEST_GROUPS, FEWEST_IN_A_PANEL, FEWEST_SUBJECTS = 15, 10, 5
+MANY_GROUPS = 50
+DERIVED = 0.5  # the rank correlation from which one column may be worked out from another
 LEAST_REPEATED, MOST_REPEATED = 0.1, 0.75  # of the rows, that share their group: with a telling name, and without
 NEARLY_ALL_REPEATED = 0.9  # in a measurement
 MOST_IN_ONE = 0.3  # of the rows. A value with more is a category, or stands for "none"
@@ -108,9 +110,13 @@ class Candidate:
         return by_code[firsts], by_code[firsts + 1]
 
     @cached_property
-    def n_constant(self) -> int:
+    def constants(self) -> list[Glanced]:
         """The other columns that never change within a group, as a person's sex and year of birth."""
-        return sum(other.agreement(*self.pairs) >= CONSTANT for other in self.others)
+        return [other for other in self.others if other.agreement(*self.pairs) >= CONSTANT]
+
+    @property
+    def n_constant(self) -> int:
+        return len(self.constants)
 
     @cached_property
     def n_alike(self) -> int:
@@ -120,7 +126,16 @@ class Candidate:
     @property
     def is_known_by_others(self) -> bool:
         """Whether a tree could tell the groups apart without this column."""
-        return self.n_constant >= 2 or self.n_alike >= max(2, len(self.others) / 2)
+        return self.n_constant >= 2 or self.has_own_measurement or self.n_alike >= max(2, len(self.others) / 2)
+
+    @cached_property
+    def has_own_measurement(self) -> bool:
+        """Whether one column alone tells many groups apart, as a school's mean score does. A logarithm is no such."""
+        if len(self.sizes) < MANY_GROUPS:
+            return False
+        fine = [other for other in self.constants if other.n_values >= len(self.sizes) / 2]
+        measured = [other for other in fine if other.kind == "number" and not other.could_be_codes]
+        return any(abs(np.mean(other.scores * self.column.scores)) < DERIVED for other in measured)
 
     @property
     def is_a_panel(self) -> bool:
@@ -144,7 +159,7 @@ class Candidate:
     @property
     def are_labels(self) -> bool:
         """Whether whole numbers only label the rows. A measurement tells as much in a few bins as value by value."""
-        if not UNITS.isdisjoint(_nouns(self.column.name)[-1:]):
+        if not UNITS.isdisjoint(_nouns(self.column.name)[-1:]) or self.has_own_measurement:
             return True
         low, high = np.nanmin(self.column.numbers), np.nanmax(self.column.numbers)
         count_up = high - low < 1.25 * len(self.sizes) / self.glance.share

@@ -26,10 +26,16 @@ class Structure:
     counts: bool = False  # whether each row is a cell of a cross-table, and its weight the number of cases
     is_measured: bool = False  # whether the group is only known by a measurement, which stays a feature
     is_undated_series: bool = False  # whether the rows seem to run in time, though no column says so
+    has_near_copies: bool = False  # whether rows seem to be the same people's, though no column says whose
     is_given: bool = False  # whether the user said what the new rows will be
 
     def __bool__(self) -> bool:
         return bool(self.group or self.order or self.copies or self.counts)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the rows seem to be tied in a way that the split cannot keep to without being told."""
+        return self.is_undated_series or self.has_near_copies
 
     @property
     def left_out(self) -> tuple[str, ...]:

@@ -50,6 +50,15 @@ def test_people_are_told_by_a_measurement_once_their_numbers_are_removed():
         assert "height" in train(train_rows, "y").fitted.schema.features
 
 
+def test_one_measurement_of_each_group_shows_it_but_a_logarithm_does_not():
+    random = np.random.default_rng(0)
+    unit = random.integers(100, size=1500)
+    table = pd.DataFrame(random.normal(size=(1500, 3)), columns=[*"abc"]).assign(unit=unit * 7)
+    table["y"] = random.random(1500) < random.random(100)[unit]
+    assert found_in(table.assign(mean_score=random.normal(size=100)[unit])).group == ("unit",)
+    assert not found_in(table.assign(logarithm=np.log1p(unit)))
+
+
 def test_ties_are_found_in_a_sample_of_a_large_table():
     assert found_in(shuffled(visits(n_people=20_000, n_visits=3))).group == ("patient",)
     assert found_in(copied(n_rows=30_000, times=2)).copies

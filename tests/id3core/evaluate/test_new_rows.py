@@ -86,6 +86,36 @@ def test_a_series_without_dates_is_doubtful_until_the_user_answers():
     assert run_plan(Plan("y", CART, group=None, order=None), table).verdict.kind != "doubtful"
 
 
+def remeasured(seed=0, share=1.0):
+    table = copied(seed)
+    is_changed = np.random.default_rng(seed).random((len(table), 1)) < share
+    table[[*"abcde"]] += np.random.default_rng(seed).normal(0, 0.02, (len(table), 5)).round(3) * is_changed
+    return table
+
+
+def described_by_categories(seed=0):
+    random = np.random.default_rng(seed)
+    people = pd.DataFrame(random.choice([*"pqrs"], (150, 7)), columns=[*"abcdefg"])
+    people["y"] = yes_or_no(random.random(150) < 0.5)
+    return pd.concat([people] * 5, ignore_index=True).assign(pulse=random.normal(70, 8, 750).round(2))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("make", [remeasured, lambda seed: remeasured(seed, share=0.7), described_by_categories])
+def test_near_copies_are_doubtful_until_the_user_answers(make, seed):
+    run = run_plan(Plan("y", CART), make(seed))
+    assert run.verdict.kind == "doubtful" and "near copy" in run.verdict.sentence
+    assert verdict_of(reloaded(run.model), run.parts.test) == run.verdict
+    assert run_plan(Plan("y", CART, group=None, order=None), make(seed)).verdict.kind != "doubtful"
+
+
+@pytest.mark.parametrize("n_columns", [1, 2, 5])
+def test_a_pattern_that_carries_on_to_other_rows_is_no_near_copy(n_columns):
+    table = pd.DataFrame(np.random.default_rng(0).random((800, n_columns))).add_prefix("x")
+    table["y"] = yes_or_no(np.sin(20 * table["x0"]) > 0)
+    assert run_plan(Plan("y", CART, known=["x0"]), table).verdict.kind == "sound"
+
+
 def with_gaps(table):
     return table.assign(age=table["age"].mask(table.index % 7 == 0), spend=table["spend"].mask(table.index % 5 == 0))
 
