@@ -32,6 +32,12 @@ def test_rows_with_names(orient):
         {"fields": FIELDS, "data": ROWS},
         {"meta": {"view": {"columns": FIELDS}}, "data": ROWS},
         {"ok": True, "result": {"fields": FIELDS, "records": RECORDS}},
+        {"fields": [*FIELDS, {"name": "spare"}, {"name": "other"}], "records": RECORDS},
+        {"columns": [{"field": name} for name in NAMES], "rows": ROWS},
+        {"columnHeaders": [{"columnName": name} for name in NAMES], "rows": ROWS},
+        {"about": {"names": NAMES, "units": ["years", None, None]}, "rows": ROWS},
+        {"tags": ["people", "towns", "clubs"], "data": [NAMES, *ROWS]},
+        [{"page": 1, "pages": 1}, RECORDS],
     ],
 )
 def test_other_layouts(value):
@@ -42,6 +48,18 @@ def test_other_layouts(value):
 
 def test_rows_without_names():
     assert list(values(TABLE.to_json(orient="values")).values()) == list(CELLS.values())
+
+
+def test_the_names_of_rows_are_not_those_of_columns():
+    square = pd.DataFrame([[1, 2], [3, 4]], index=["first", "second"])
+    assert values(square.to_json(orient="split")) == {"column_1": [1, 3], "column_2": [2, 4]}
+
+
+@pytest.mark.parametrize("other", [[{"rel": "self"}], {name: cells[:2] for name, cells in CELLS.items()}])
+def test_an_object_of_columns_is_a_table_beside_others(other):
+    result = reading(json.dumps({"other": other, "people": CELLS}))
+    assert contents(result.table) == CELLS
+    assert sorted(result.sheets) == ["other", "people"]
 
 
 def test_descriptions_that_outnumber_the_rows_are_still_no_table():
