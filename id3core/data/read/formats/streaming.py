@@ -34,6 +34,9 @@ def sample_delimited(file: IO[bytes], options: ReadOptions, expected: Schema | N
         losses += grid.losses
         grid.columns = list(map(as_text, grid.columns))
         sample.offer(grid.as_table(), grid.rows)
+        if grid.has_workings:
+            losses.insert(0, f"The table ends at row {grid.rows[-1]:,}, and no row after that was drawn.")
+            break
     table, rows = sample.drawn()
     grid = replace(grid, columns=table.columns, rows=rows, notes=parser.notes() + notes[:_MOST_NOTES])
     if options.delimiter is None:

@@ -50,6 +50,7 @@ def drop_workings(grid: Grid) -> None:
         if _are_workings(below, columns_of(above), grid.header or []):
             dropped = np.arange(start, len(grid.rows))
             grid.drop_rows(dropped, "what stands below the table")
+            grid.has_workings = True
             if len(dropped) > _MOST_WORKINGS:
                 grid.losses.append(f"{grid.notes.pop()} If those rows are data, remove the empty row above them.")
             return

@@ -107,3 +107,9 @@ def test_the_callers_file_stays_open_and_max_rows_is_another_thing():
     assert not source.closed
     with pytest.raises(DataError, match="only one"):
         id3core.read(source, sample_rows=5, max_rows=5)
+
+
+def test_another_table_below_is_not_drawn_from():
+    result = reading(TEXT + "\nterm,error,p\n" + "fit,0.5,0.1\n" * 900, sample_rows=100, sample_seed=3)
+    assert contents(result.table) == contents(TABLE.iloc[DRAWN])
+    assert "ends at row 601" in result.losses[0]
