@@ -1,14 +1,17 @@
 """Parquet files."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from id3core import limits
 from id3core.data.read.formats.typed import note_nested, simplified
-from id3core.data.read.grid import Grid, quoted
+from id3core.data.read.grid import Column, Grid, quoted
 from id3core.data.read.options import ReadOptions
 from id3core.data.read.sampling import PIECE_BYTES, sample_of
 from id3core.data.schema import Field, Schema
@@ -27,7 +30,7 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
             limits.check_sampled(max(stored, metadata.num_rows * metadata.num_columns * 4))
         limits.check_unpacked(max(0 if options.sample_rows else stored, n_rows * metadata.num_columns * 4))
         schema = metadata.schema.to_arrow_schema()
-        nested = [field.name for field in schema if pa.types.is_nested(field.type)]
+        nested = [field.name for field in schema if pa.types.is_nested(_stored_type(field))]
         constant = _vast_constants(metadata, n_rows, expected)
         usable = [field for field in schema if field.name not in constant and field.name not in nested]
         limits.expect_memory(2 * max(stored * n_rows // max(metadata.num_rows, 1), n_rows * len(usable) * 8), n_rows)
@@ -36,8 +39,10 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=[field.name for field in usable])
         names = [field.name for field in usable]
         table, rows = _rows(file, names, n_rows, options)
-        columns = [simplified(column) for column in table.columns]
-    except (pa.ArrowException, OSError) as error:
+        columns = list(map(simplified, _with_periods_as_dates(table, schema)))
+    except DataError:
+        raise
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise DataError(f"The Parquet file is damaged or cut short ({error}). Save or download it again.") from None
     fields = tuple(Field(field.name, "category" if pa.types.is_dictionary(field.type) else None) for field in usable)
     options = replace(options, header=True)
@@ -47,6 +52,22 @@ def read_parquet(data: bytes, options: ReadOptions, expected: Schema | None) -> 
     if constant:
         grid.notes.append(f"Skipped columns that hold one value throughout: {quoted(constant)}.")
     return grid
+
+
+def _stored_type(field: pa.Field) -> pa.DataType:
+    """Other libraries' types, such as pandas' intervals, are stored as Arrow's own."""
+    return getattr(field.type, "storage_type", field.type)
+
+
+def _with_periods_as_dates(table: pa.Table, schema: pa.Schema) -> Iterator[Column]:
+    """pandas stores a month or a quarter as a count from 1970. It becomes its first day."""
+    described = (schema.pandas_metadata or {}).get("columns", ())
+    pandas_types = {column.get("field_name"): str(column.get("numpy_type")) for column in described}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if period := re.fullmatch(r"period\[(.+)\]", pandas_types.get(name, "")):
+            counts = column.cast(pa.int64()).fill_null(pd.NaT.value).to_numpy()
+            column = pa.chunked_array([pa.array(pd.PeriodIndex.from_ordinals(counts, freq=period[1]).start_time)])
+        yield column
 
 
 def _vast_constants(metadata: pq.FileMetaData, n_rows: int, expected: Schema | None) -> dict[str, None]:

@@ -212,3 +212,10 @@ def test_a_names_file_that_computes_a_column_is_refused():
 def test_a_names_file_gives_the_order_of_values():
     size = reading("low,yes\nhigh,no\n", names=file("yes, no.\nsize: [ordered] low, high.\n")).table["size"]
     assert size.cat.ordered and list(size.cat.categories) == ["low", "high"]
+
+
+def test_pandas_own_types_in_parquet():
+    quarters = pd.PeriodIndex(["2020Q2", None], freq="Q")
+    table = read_table(io.BytesIO(pd.DataFrame({"quarter": quarters, "band": pd.interval_range(0, 2)}).to_parquet()))
+    assert list(table) == ["quarter"]
+    assert table.quarter.tolist() == [pd.Timestamp("2020-04-01"), pd.NaT]
