@@ -20,10 +20,14 @@ def find_columns(wanted: Iterable[str], layout: Sequence[str], role: str) -> lis
     exact = set(layout)
     for name in wanted:
         if name not in exact:
-            close = [other for other in layout if name_key(other) == name_key(name)]
-            hint = f"Did you mean {close[0]!r}?" if close else f"The columns are: {', '.join(layout[:30])}."
-            raise DataError(f"The table has no column {name!r}, which was given for {role}. {hint}")
+            raise no_such_column(name, layout, role)
     return list(wanted)
+
+
+def no_such_column(name: str, layout: Sequence[str], role: str) -> DataError:
+    close = [other for other in layout if name_key(other) == name_key(name)]
+    hint = f"Did you mean {close[0]!r}?" if close else f"The columns are: {', '.join(layout[:30])}."
+    return DataError(f"The table has no column {name!r}, which was given for {role}. {hint}")
 
 
 def is_unnamed(labels: Sequence[Any]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 from id3core.data.bins import cuts_at, equal_count_positions
 from id3core.data.cells import to_numbers, value_text
 from id3core.data.frames import as_frame, attach, schema_of
+from id3core.data.matching import no_such_column
 from id3core.data.schema import Field, Value
 from id3core.data.spoken import with_marks, with_unit
 from id3core.errors import DataError
@@ -23,6 +25,11 @@ def bin_target(table: Any, target: Any, n_classes: int, like: Any = None) -> pd.
     """
     table = as_frame(table)
     source = table if like is None else as_frame(like)
+    if not isinstance(n_classes, Integral):
+        raise DataError(f"The number of classes must be a whole number, not {n_classes!r}.")
+    for frame in (table, source):
+        if target not in frame.columns:
+            raise no_such_column(str(target), list(map(str, frame.columns)), "the target")
     field = schema_of(source[[target]]).fields[0]
     numbers = to_numbers(source[target], field) if field.kind != "category" else np.empty(0)
     ordered = np.sort(numbers[np.isfinite(numbers)])

@@ -57,7 +57,7 @@ def target_guess(table: pd.DataFrame) -> TargetGuess:
 def _marked_out(sample: pd.DataFrame, unnamed: bool) -> str | None:
     first, last = sample.iloc[:, 0], sample.iloc[:, -1]
     named_class, named_amount = _named_like_a_class(sample), _named_like_any_target(sample)
-    ends_in_amount = not _AMOUNT_WORDS.isdisjoint(name_words(last.name)[-1:]) and _could_be_amount(last)
+    ends_in_amount = _is_named_amount(last)
     is_plain = named_class is not None and len(name_words(named_class)) == 1
     if named_amount == last.name or (ends_in_amount and not is_plain and not _stands_apart(first, sample)):
         return sample.columns[-1]
@@ -65,6 +65,8 @@ def _marked_out(sample: pd.DataFrame, unnamed: bool) -> str | None:
         return named_amount if named_class is None else named_class
     if _has_one_row_per_class(sample):
         return sample.columns[-1]
+    if _is_named_amount(first):
+        return None
     first_could, last_could = _could_be_class(first), _could_be_class(last)
     if unnamed and first_could and (not last_could or _first_is_likelier(sample)):
         return sample.columns[0] if last_could or _stands_apart(first, sample) else None
@@ -83,7 +85,9 @@ def _by_likelihood(sample: pd.DataFrame) -> list[str]:
     first, last = sample.iloc[:, 0], sample.iloc[:, -1]
     named = [name for name in names if not _AMOUNT_WORDS.isdisjoint(name_words(name)[-1:])]
     ends = [names[-1], names[0]]
-    if _could_be_class(first) and (first.nunique() == 2 or _stands_apart(first, sample)):
+    leads_as_class = _could_be_class(first) and (first.nunique() == 2 or _stands_apart(first, sample))
+    leads_as_amount = _is_named_amount(first) and last.nunique() > 2
+    if leads_as_class or leads_as_amount:
         ends.reverse()
     elif not _could_be_class(last) and not _could_be_amount(last):
         ends = [names[0]] if _could_be_class(first) else []
@@ -109,6 +113,10 @@ def _could_be_amount(column: pd.Series) -> bool:
         return False
     counts_rows = column.dtype.kind in "iu" and bool((column.diff().iloc[1:] == 1).all())
     return not counts_rows
+
+
+def _is_named_amount(column: pd.Series) -> bool:
+    return not _AMOUNT_WORDS.isdisjoint(name_words(column.name)[-1:]) and _could_be_amount(column)
 
 
 def _named_like_any_target(sample: pd.DataFrame) -> str | None:

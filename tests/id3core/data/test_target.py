@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from id3core.data.target import can_be_binned, check_target, is_measurement
+from id3core.data.target_bins import bin_target
 from id3core.data.target_guess import guess_target, target_guess
 from id3core.errors import DataError
 
@@ -90,6 +91,14 @@ def test_any_numeric_target_of_over_two_values_can_be_binned():
     assert not can_be_binned(pd.Series([0, 1, 1])) and not can_be_binned(pd.Series([*"abc"]))
 
 
+@pytest.mark.parametrize(
+    ("target", "n_classes", "said"), [("Price", 3, "mean 'price'"), ("price", 2.5, "whole number")]
+)
+def test_what_cannot_be_binned_is_named(target, n_classes, said):
+    with pytest.raises(DataError, match=said):
+        bin_target(pd.DataFrame({"price": range(9)}), target, n_classes)
+
+
 def test_a_column_named_as_the_class_may_have_very_many():
     table = pd.DataFrame({"class": [f"c{row % 500}" for row in range(2000)], "flag": [0, 1] * 1000})
     assert guess_target(table) == "class"
@@ -107,6 +116,8 @@ def test_a_column_named_as_the_class_may_have_very_many():
         ({"rust": "yes or no", "age": "floats", "depth": "counts"}, ("rust", "depth", "age"), False),
         ({"a": "floats", "smoker": "yes or no", "b": "floats"}, ("b", "a", "smoker"), False),
         ({"a": "floats", "salary": "floats", "row id": "rows"}, ("salary", "a"), False),
+        ({"price": "floats", "area": "floats", "district": "words"}, ("price", "district", "area"), False),
+        ({"salary": "floats", "age": "floats", "bought": "flags"}, ("bought", "salary", "age"), False),
     ],
 )
 def test_a_guess_is_sure_only_where_a_name_or_a_place_marks_the_column_out(columns, likeliest, is_sure):
