@@ -223,5 +223,7 @@ def _unused(name: str, table: pd.DataFrame) -> str:
 
 
 def _column_name(column: Any, names: list[str]) -> Any:
+    if isinstance(column, bool | np.bool_):
+        raise DataError("Columns cannot be given as a mask of True and False. Give their names or positions.")
     is_position = isinstance(column, Integral) and 0 <= int(column) < len(names)
     return names[int(column)] if is_position else column

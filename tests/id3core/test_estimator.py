@@ -91,6 +91,11 @@ def test_lists_keep_their_numbers_and_take_positions():
     assert model.rules()["if"].tolist() == ["x0 = 1", "x0 = 2", "x0 = 3"]
 
 
+def test_a_mask_is_not_taken_for_the_positions_0_and_1():
+    with pytest.raises(id3core.DataError, match="mask"):
+        ID3Classifier(categorical=[False, False, True]).fit([[1, 2, 3], [4, 5, 6]], ["a", "b"])
+
+
 def test_weights_by_class():
     estimator = ID3Classifier(class_weight={"rare": 6}).fit(np.zeros((4, 1)), ["common"] * 3 + ["rare"])
     assert estimator.predict([[0]]).tolist() == ["rare"]
