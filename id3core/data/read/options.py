@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 from id3core.errors import DataError
@@ -64,18 +64,27 @@ class ReadOptions:
         return {name: dict(own) for name, own in dict(self.by_column or ()).items()}
 
     def __post_init__(self) -> None:
+        self._check_types()
         self._store("delimiter", _SPELLED_OUT.get(self.delimiter or "", self.delimiter) or None)
         if self.missing is not None:
-            markers = [self.missing] if isinstance(self.missing, str) else self.missing
+            markers = [self.missing] if isinstance(self.missing, str | Real) else self.missing
             self._store("missing", tuple(sorted({str(marker).strip() for marker in markers})))
         if self.kinds is not None:
-            self._store("kinds", tuple((str(name), kind) for name, kind in dict(self.kinds).items()))
+            self._store("kinds", _frozen_kinds(self.kinds))
         if self.by_column is not None:
             self._store("by_column", _frozen_by_column(self.by_column))
         self._check()
 
     def _store(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
+
+    def _check_types(self) -> None:
+        if isinstance(self.missing, Mapping):
+            raise DataError('missing is for every column. For one, use by_column={"age": {"missing": [-999]}}.')
+        for name, allowed in {"delimiter": str, "encoding": str, "sheet": (str, int)}.items():
+            value = getattr(self, name)
+            if value is not None and not isinstance(value, allowed):  # type: ignore[arg-type]
+                raise DataError(f"{name} cannot be {value!r}. Give it as text.")
 
     def _check(self) -> None:
         for name, least in _LEAST.items():
@@ -102,6 +111,13 @@ def _remedy(name: str, value: Any, names: list[str]) -> str:
     if name in _IN_PANDAS:
         return f"Use {_IN_PANDAS[name]}="
     return f"The options are {', '.join(names)}"
+
+
+def _frozen_kinds(kinds: Any) -> tuple[tuple[str, str], ...]:
+    try:
+        return tuple((str(name), kind) for name, kind in dict(kinds).items())
+    except (TypeError, ValueError):
+        raise DataError('kinds must give each column its kind, as {"region": "category"}.') from None
 
 
 def _frozen_by_column(by_column: Any) -> tuple[tuple[str, Any], ...]:

@@ -124,6 +124,10 @@ class Converter:
         is_trained = rule.kind == "number" and given.span is not None
         if column and is_trained:
             rule, values = read_in_one_unit(self.grid, column, rule, given)
+        if column and given.name in self.training.by_name and column.is_mostly_unread(values):
+            # As gaps they would all be scored alike. As text, a tree that needs them refuses them.
+            self.grid.notes.append(f"{shown(given.name)} stays text, as it is not written as the training table's is.")
+            return self._categoriser.convert(column, given)
         if gaps := {*(self.grid.options.for_column(given.name).missing or ()), *given.markers}:
             rule = replace(rule, markers=tuple(sorted(gaps)))
         if column:

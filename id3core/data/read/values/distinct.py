@@ -38,6 +38,11 @@ class Distinct:
         places = [] if values is None else np.flatnonzero(np.isnan(values) & ~self.absent).tolist()
         return dict(zip(places, self.texts.take(places).to_pylist(), strict=True)) if places else {}
 
+    def is_mostly_unread(self, values: np.ndarray) -> bool:
+        """Whether most filled cells have digits but no value. Words alone are only remarks."""
+        unread = [at for at, text in self.unread(values).items() if any(map(str.isdigit, text))]
+        return bool(unread) and bool(self.counts[unread].sum() > self.counts[~self.absent].sum() / 2)
+
     def is_varied(self, chosen: np.ndarray) -> bool:
         """Whether these texts differ as measurements do, where labels would repeat."""
         return bool(chosen.sum() > min(max(self.counts[chosen].sum() / 2, 1), 10))

@@ -89,6 +89,21 @@ def test_another_unit_is_refused(cells):
     assert second(["50 Kgs", "60"], model) == [50, 60]
 
 
+@pytest.mark.parametrize(
+    ("form", "cells"),
+    [
+        ("{} min", ["90 seconds", "45 seconds", "3"]),
+        ("{} kg", ["11 st 4 lb"]),
+        ("2024-03-{:02}", ["2024 W12", "2024 W13"]),
+        ("{}:30", ["0.5", "0.25"]),
+    ],
+)
+def test_a_column_that_is_written_another_way_is_not_scored_as_gaps(form, cells):
+    _, model = trained([form.format(number) for number in range(1, 23)])
+    with pytest.raises(DataError, match="must hold"):
+        model.predict(column(cells, like=model).table)
+
+
 def test_another_unit_is_refused_when_the_file_was_read_without_the_model():
     _, model = trained([f"{value} kg" for value in range(40, 90)])
     with pytest.raises(DataError, match="are in lb"):
@@ -128,6 +143,18 @@ def test_answers_about_marks_and_markers_leave_other_columns_alone(text):
         answered = reading(text, **question.answered(choice, {}))
         assert not answered.questions
         assert contents(answered.table)["rate"] == contents(first.table)["rate"]
+
+
+def test_one_number_may_be_the_marker():
+    assert contents(column([4, -999], missing=-999).table)["x"] == [4, None]
+
+
+@pytest.mark.parametrize(
+    "option", [{"missing": {"x": [4]}}, {"kinds": "category"}, {"delimiter": 9}, {"encoding": 1252}, {"sheet": 1.5}]
+)
+def test_an_option_of_the_wrong_type_is_named(option):
+    with pytest.raises(DataError, match=next(iter(option))):
+        reading("x,y\n4,a\n", **option)
 
 
 @pytest.mark.parametrize(("mark", "advice"), [(",", "."), (".", ",")])
