@@ -11,9 +11,9 @@ from id3core.data.frames import as_frame
 from id3core.data.matching import find_columns
 from id3core.data.splitting.copies import are_counts, find_copies
 from id3core.data.splitting.glance import Glance, glance_at
-from id3core.data.splitting.groups import find_fingerprint, find_group
+from id3core.data.splitting.groups import find_fingerprint, find_group, tells_of_target
 from id3core.data.splitting.near_copies import has_near_copies
-from id3core.data.splitting.order import find_order, wanders_by_row
+from id3core.data.splitting.order import find_order, find_swinging_date, wanders_by_row
 from id3core.data.splitting.structure import ROW_ORDER, Asked, Structure, mark_of, marked
 from id3core.data.splitting.ties import Columns
 from id3core.data.target import check_is_a_name
@@ -92,7 +92,9 @@ def _structure(
         return given
     glance = glance_at(features, outcomes)
     if group == AUTO and (names := find_group(glance)):
-        return Structure(group=names)
+        # Other shops on the same days are nothing new, if the day tells the target and the shop does not.
+        date = find_swinging_date(glance) if order == AUTO and not tells_of_target(glance, names[-1]) else None
+        return Structure(order=date) if date else Structure(group=names)
     if order == AUTO and (name := find_order(glance)):
         return Structure(order=name)
     copies, share_copied = find_copies(glance, features)

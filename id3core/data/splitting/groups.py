@@ -185,6 +185,11 @@ def find_fingerprint(glance: Glance) -> tuple[str, ...]:
     return max(found, key=lambda candidate: candidate.explained).names if found else ()
 
 
+def tells_of_target(glance: Glance, name: str) -> bool:
+    column = next(column for column in glance.columns if column.name == name)
+    return Candidate(glance, column).shares_target
+
+
 def names_a_subject(name: str) -> bool:
     """As `id`, `Patient No` and `patientid` do, and `patient_age` does not."""
     nouns = _nouns(name)

@@ -1,6 +1,6 @@
 """Finding the column that says when, in a table whose later rows are unlike its earlier ones."""
 
-from math import sqrt
+from math import isqrt, sqrt
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,10 @@ from id3core.data.splitting.ties import starts_with_year, times_in
 
 FEWEST_TIMES = 4
 MOSTLY, ROUGHLY = 0.98, 0.75  # of the steps from row to row, that must go one way in a sorted table
-SMOOTH, VERY_SMOOTH = 0.8, 0.92  # the likeness of neighbours in a column that wanders, as prices and temperatures do
+SMOOTH = 0.8  # the likeness of neighbours in a column that wanders, as prices and temperatures do
+WANDERING = 8  # times as unlike as neighbours, for rows that are further apart
+IN_BLOCKS = 0.5  # the agreement of neighbours in a column that only changes from one block of rows to the next
+FEWEST_SWINGS = 3  # one is a trend and two are a hump, as a date of birth can give
 BEYOND_LUCK = 4.0  # standard errors
 STRETCHES = (6, 24)  # slow changes show in a few long stretches of time, and spells in many short ones
 MOST_OUTCOMES = 5
@@ -30,32 +33,67 @@ def find_order(glance: Glance) -> str | None:
         is_sorted = _is_sorted(times)
         if column.kind == "number" and not _dates_each_row(column, is_sorted, str(glance.target.name)):
             continue
-        # Within one date the rows are shuffled, since a file may list them class by class.
-        shuffled = np.random.default_rng(0).permutation(np.flatnonzero(glance.outcomes >= 0))
-        rows = shuffled[times[shuffled].argsort(kind="stable")]
+        rows = _in_order_of(times, glance)
         others = [other for other in glance.columns if other is not column]
         if (is_sorted or _is_a_series(others, rows)) and _changes_with_time(others, glance.outcomes, rows):
             return column.name
+    return find_swinging_date(glance)
+
+
+def find_swinging_date(glance: Glance) -> str | None:
+    """A date along which the target rises and falls again and again. A tree could only learn those dates by heart."""
+    for column in glance.columns:
+        if column.kind == "date" and column.n_values >= FEWEST_TIMES:
+            rows = _in_order_of(times_in(column.cells), glance)
+            if len(rows) >= 2 * STRETCHES[-1] and any(map(_swings, _indicators(glance.outcomes[rows]))):
+                return column.name
     return None
+
+
+def _in_order_of(times: np.ndarray, glance: Glance) -> np.ndarray:
+    """The rows with a target. Within one date they are shuffled, since a file may list them class by class."""
+    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(glance.outcomes >= 0))
+    return shuffled[times[shuffled].argsort(kind="stable")]
+
+
+def _swings(series: np.ndarray) -> bool:
+    """Whether the means of its stretches turn back several times, each time by more than luck."""
+    means = [stretch.mean() for stretch in np.array_split(series, STRETCHES[-1])]
+    variance = np.square(np.diff(series)).mean() / 2  # about the mean of the moment, however that moves
+    beyond_luck = BEYOND_LUCK * sqrt(2 * variance * len(means) / len(series))
+    n_swings, direction = 0, 0
+    lowest = highest = means[0]
+    for mean in means:
+        lowest, highest = min(lowest, mean), max(highest, mean)
+        has_risen = direction <= 0 and mean - lowest > beyond_luck
+        has_fallen = direction >= 0 and highest - mean > beyond_luck
+        if has_risen or has_fallen:
+            n_swings += 1
+            direction = 1 if has_risen else -1
+            lowest = highest = mean
+    return n_swings >= FEWEST_SWINGS
 
 
 def wanders_by_row(glance: Glance) -> bool:
     """Whether the rows look like a series in time as they stand, though no column says when.
 
-    Neighbours are alike in a table that is sorted by its target or by some measurement too, so that does not count.
+    Half the measurements must wander, apart from those that only rise or fall. In a list of places just a few do.
     """
     rows = np.flatnonzero(glance.outcomes >= 0)
-    outcomes = glance.outcomes[rows]
-    if not (_is_a_series(glance.columns, rows, VERY_SMOOTH) and _comes_in_spells(outcomes)):
+    if not len(rows) or not _comes_in_spells(glance.outcomes[rows]):
         return False
-    is_in_blocks = np.count_nonzero(np.diff(outcomes)) < len(np.unique(outcomes))
-    ranks = pd.factorize(glance.target.iloc[rows], sort=True)[0]
-    measured = [column.numbers for column in _measurements(glance.columns, rows) if not _counts_rows(column)]
-    return not is_in_blocks and not any(_is_sorted(values, ROUGHLY) for values in (ranks, *measured))
+    unsorted = [column for column in _measurements(glance.columns, rows) if not _is_sorted(column.numbers, ROUGHLY)]
+    n_wandering = sum(_wanders(column, rows) for column in unsorted)
+    return n_wandering >= max(1, len(unsorted) / 2)
 
 
-def _counts_rows(column: Glanced) -> bool:
-    return column.could_be_codes and column.n_values == len(column.codes)
+def _wanders(column: Glanced, rows: np.ndarray) -> bool:
+    """In a table that is only sorted, a row differs from the next about as much as from one a little further on."""
+    lag = isqrt(len(rows))
+    neighbours = rows[:-1], rows[1:]
+    if column.agreement(*neighbours) >= IN_BLOCKS:
+        return False
+    return 1 - column.likeness(rows[:-lag], rows[lag:]) > WANDERING * (1 - column.likeness(*neighbours))
 
 
 def _could_be_time(column: Glanced) -> bool:
@@ -83,14 +121,14 @@ def _is_sorted(times: np.ndarray, mostly: float = MOSTLY) -> bool:
     return bool(max(rising, len(steps) - rising) >= mostly * len(steps))
 
 
-def _is_a_series(columns: list[Glanced], rows: np.ndarray, smooth: float = SMOOTH) -> bool:
+def _is_a_series(columns: list[Glanced], rows: np.ndarray) -> bool:
     """Whether half the measurements, and at least two, change little from each of these rows to the next."""
     measured = _measurements(columns, rows)
     if len(measured) < 2:
         return False
     neighbours = rows[:-1], rows[1:]
-    moving = [column for column in measured if column.agreement(*neighbours) < 0.5]  # the others come in blocks
-    n_smooth = sum(column.likeness(*neighbours) >= smooth for column in moving)
+    moving = [column for column in measured if column.agreement(*neighbours) < IN_BLOCKS]
+    n_smooth = sum(column.likeness(*neighbours) >= SMOOTH for column in moving)
     return n_smooth >= max(2, len(measured) / 2)
 
 

@@ -87,6 +87,34 @@ def test_the_latest_rows_of_a_drifting_table_are_tested(arrange):
     assert len(test_rows) == 125
 
 
+def daily_weather(n_shops):
+    """Only the day tells the target, which comes in spells."""
+    random = np.random.default_rng(0)
+    day, shop = np.divmod(np.arange(60 * n_shops), n_shops)
+    table = pd.DataFrame({"day": pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D"), "store": shop})
+    return table.assign(sales=random.normal(size=len(day)), y=random.random(len(day)) < 0.1 + 0.8 * (day // 12 % 2))
+
+
+def test_spells_along_a_date_are_found_in_a_shuffled_table_and_before_groups_that_tell_nothing():
+    assert found_in(shuffled(daily_weather(8).drop(columns="store"))).order == "day"
+    assert found_in(daily_weather(20)).order == "day"
+    assert found_in(daily_weather(20).assign(y=lambda rows: rows["y"] & (rows["store"] < 10))).group == ("store",)
+
+
+def test_an_unsorted_date_with_a_trend_or_a_hump_is_an_ordinary_column():
+    table = ordinary(n_rows=3000)
+    third = table["joined"].rank(pct=True) * 3 // 1
+    assert not found_in(table.assign(y=third > 1)) and not found_in(table.assign(y=third == 1))
+
+
+def test_a_series_is_seen_beside_a_sorted_column_but_a_sorted_table_is_none():
+    series = drifting().drop(columns="month")
+    assert found_in(series.assign(population=np.linspace(5, 9, len(series)))).is_undated_series
+    sizes = np.sort(np.random.default_rng(0).normal(size=500))
+    table = pd.DataFrame(sizes[:, None] + np.random.default_rng(1).normal(0, 0.2, (500, 3)), columns=[*"abc"])
+    assert not found_in(table.assign(y=sizes > 0)).is_undated_series
+
+
 def test_a_rule_that_changes_with_time_is_drift_too():
     table = ordinary().sort_values("joined")
     table["y"] = (table["age"] < 39) ^ (np.arange(len(table)) > 300)
