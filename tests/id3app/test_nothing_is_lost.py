@@ -228,3 +228,11 @@ def test_a_file_over_the_limit_gets_a_reason(visitors):
     }"""
     app.main.get_by_role("heading", level=1).dispatch_event("drop", {"dataTransfer": app.page.evaluate_handle(carry)})
     app.shows("huge.csv is over this server's limit of 200 MB")
+
+
+def test_an_edit_on_a_column_that_is_left_out_is_explained_in_the_sidebars_words():
+    app = opened(sample="play_tennis")
+    visit_of(app).edit(0, "Wind")
+    checked(checked(app.run()).multiselect(key="left_out").select("Wind").run())
+    assert "Do not leave it out" in app.warning[0].value
+    assert "features" not in app.warning[0].value

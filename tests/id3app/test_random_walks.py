@@ -1,8 +1,11 @@
 """A visitor wanders through the dashboard. After each step, the library must grow from what the sidebar says the tree
-that is on screen and in each download."""
+that is on screen and in the main downloads. Now and then, every download must equal that of a new visitor who opens the
+same run."""
 
 import io
 import random
+from unittest import mock
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -10,8 +13,11 @@ from app_testing import checked, downloaded, figures, labelled, opened, reloaded
 from dashboard import SAMPLES
 
 import id3core
+from id3app.host import downloads
 from id3app.sidebar.titles import TITLES
+from id3app.state.sources import File, Source
 from id3app.tabs import TABS
+from id3app.views import tree
 from id3core.settings import HELP
 
 SHEETS = {
@@ -21,6 +27,18 @@ SHEETS = {
 TARGETS = {"birds": ["species", "sex", "body_mass_g"], "customers": ["churn", "plan", "monthly_charge"]}
 NUMBERS = {"max_depth": [None, 2, 4], "max_leaves": [None, 5], "min_leaf": [1, 4], "seed": [0, 1, 2]}
 NUMBERS |= {"significance": [0.05, 0.3], "leaf_price": [0.02, 0.5], "confidence": [0.1, 0.25]}
+# Each view with a download, and the values of the widgets that lead to it.
+VIEWS_WITH_DOWNLOADS = [
+    ("Tree", None, {}),
+    ("Results", "Accuracy", {}),
+    ("Results", "Segments", {}),
+    ("Rules", None, {}),
+    ("Predict", None, {"predict mode": "A whole file"}),
+    ("Export", None, {"code": "Text", "format": "svg"}),
+]
+FILES = {"tree.png", "worked-solution.html", "rows.csv", "test-rows.csv", "segments.csv", "likeliest.csv"}
+FILES |= {"likeliest.xlsx", "rules.csv", "rule-1.csv", "scored.csv", "scored.xlsx", "report.html", "tree.xlsx"}
+FILES |= {"tree.svg", "model.json", "grow_tree.py", "tree.txt"}
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +48,30 @@ def workbook():
         for name, table in SHEETS.items():
             table.to_excel(writer, sheet_name=name, index=False)
     return content.getvalue()
+
+
+def every_download(app, to_score):
+    """By file name. A workbook is given as its parts, without the time at which it was made."""
+    work = app.session_state.visit.work
+    work.to_score, work.kept[tree.BELOW] = Source(File("new.csv", to_score)), "The rows"
+
+    def run(tab, part, state):
+        if tab == "Rules":
+            view(app, tab)
+            work.kept["rules"].chosen = 1  # as a click on that rule would
+        return view(app, tab, part, **state)
+
+    with mock.patch("id3app.host.downloads._send") as send:
+        for place in VIEWS_WITH_DOWNLOADS:
+            for key in [button.key for button in run(*place).button if str(button.key).startswith("get ")]:
+                app.session_state[downloads._WANTED] = key
+                run(*place)
+    return {name: parts_of(content) if name.endswith("xlsx") else content for (name, content), _ in send.call_args_list}
+
+
+def parts_of(workbook):
+    with ZipFile(io.BytesIO(workbook)) as book:
+        return {name: book.read(name) for name in book.namelist() if name != "docProps/core.xml"}
 
 
 class Visitor:
@@ -140,6 +182,14 @@ class Visitor:
         rules = pd.read_csv(io.BytesIO(downloaded(view(self.app, "Rules"), "Download the rules")))
         assert rules["if"].tolist() == model.rules()["if"].tolist()
 
+    def check_every_download(self):
+        to_score = SHEETS[self.sheet].to_csv(index=False).encode()
+        own = every_download(self.app, to_score)
+        newcomer = upload(upload(opened(), "model.json", own["model.json"]), "book.xlsx", self.workbook)
+        fresh = every_download(newcomer, to_score)
+        assert own.keys() == FILES
+        assert [name for name in own if own[name] != fresh[name]] == []
+
 
 STEPS = [
     Visitor.choose_a_method,
@@ -154,13 +204,20 @@ STEPS = [
     Visitor.reload,
     Visitor.go_back_in_history,
 ]
+EVERY_DOWNLOAD_EACH = 12  # steps
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
 def test_the_tree_and_the_downloads_are_those_of_the_choices_on_screen(workbook, seed):
     visitor = Visitor(workbook, seed)
     visitor.check()
-    for step in visitor.random.sample(STEPS * (2 if seed else 1), len(STEPS) * (2 if seed else 1)):
+    steps = STEPS * (2 if seed else 1)
+    for number, step in enumerate(visitor.random.sample(steps, len(steps))):
         print(step.__name__)  # shown when the test fails
         step(visitor)
         visitor.check()
+        if seed and number % EVERY_DOWNLOAD_EACH in (
+            0,
+            1,
+        ):  # twice running, to catch a result that is kept
+            visitor.check_every_download()
