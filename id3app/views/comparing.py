@@ -1,6 +1,6 @@
 """What the comparisons and searches share: their jobs, their starting settings and their charts."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,9 +14,11 @@ from id3app.state.choices import ABOUT_COLUMNS
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.widgets.charts import ACCENT, MUTED, figure, label
-from id3app.widgets.controls import chart
+from id3app.widgets.controls import bound, chart
 from id3core import Settings
 from id3core.progress import Progress
+from id3core.settings.switches import without_idle
+from id3core.settings.targets import settings_for
 
 Value = TypeVar("Value")
 
@@ -85,14 +87,51 @@ def result_of(
     return jobs.awaited(visit, slot, key, "Growing trees", admitted_work)
 
 
-def choosable(figure: go.Figure, key: str, choose: Callable[[int], None]) -> None:
-    """A chart on which a click passes the point's position to `choose`."""
+class Choosing(NamedTuple):
+    """The trees that a chart's points stand for."""
+
+    name: str  # tells this chart from the others
+    titles: list[str]
+    in_use: int | None  # the position of the tree on screen, if it is one of them
+    choose: Callable[[int], None]  # takes a position
+
+
+def position_in_use(shown: Shown, trees: Iterable[Settings]) -> int | None:
+    """That of the first settings which give the tree on screen."""
+
+    def acting(settings: Settings) -> Settings:
+        return without_idle(settings_for(shown.model.fitted.target_kind, settings))
+
+    own = acting(shown.model.settings)
+    return next((row for row, settings in enumerate(trees) if acting(settings) == own), None)
+
+
+def choosable(figure: go.Figure, shown: Shown, trees: Choosing) -> None:
+    """A chart on which a click takes a point's tree. A list of the same trees serves the keyboard."""
+    key = f"{trees.name} {shown.model.fitted.fingerprint}"  # so that a new tree clears the last click
 
     def clicked() -> None:
         if points := st.session_state[key]["selection"]["points"]:
-            choose(points[0]["point_index"])
+            trees.choose(points[0]["point_index"])
 
+    def picked(row: int | None) -> None:
+        if row is not None:
+            trees.choose(row)
+
+    figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)  # Streamlit lets a drag pan such a chart
     chart(figure, key, on_select=clicked, selection_mode="points")
+    bound(
+        st.selectbox,
+        "Click a point to take its tree, or choose it here",
+        f"use {trees.name}",
+        trees.in_use,
+        picked,
+        options=range(len(trees.titles)),
+        format_func=trees.titles.__getitem__,
+        index=None,
+        placeholder="Choose a tree",
+        width=520,
+    )
 
 
 def curves(

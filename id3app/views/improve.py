@@ -10,12 +10,20 @@ import streamlit as st
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import history, offers, pruning_curve
-from id3app.views.comparing import HONEST, QUICK_CELLS, choosable, curves, measure_of, result_of
+from id3app.views.comparing import (
+    HONEST,
+    QUICK_CELLS,
+    Choosing,
+    choosable,
+    curves,
+    measure_of,
+    position_in_use,
+    result_of,
+)
 from id3app.widgets.controls import view_switch
 from id3core import Settings
 from id3core.evaluate import sweeps
-from id3core.settings.switches import SWITCHES, has_effect, without_idle
-from id3core.settings.targets import settings_for
+from id3core.settings.switches import SWITCHES, has_effect
 
 
 def show(visit: Visit, shown: Shown) -> None:
@@ -35,21 +43,20 @@ def show(visit: Visit, shown: Shown) -> None:
 
 
 def _show_curve(visit: Visit, shown: Shown) -> None:
-    st.caption(f"The full tree, cut back by a rising price for each leaf. Click a point to take its tree. {HONEST}")
+    st.caption(f"The full tree, cut back by a rising price for each leaf. {HONEST}")
     unpruned = {"pre_prune": False, "post_prune": False, "prune_rule": "cost-complexity", "leaf_price": 0}
     if (points := _swept(visit, shown, sweeps.sweep_size, unpruned, "Draw the pruning curve")) is not None:
-        key, choose = _chart_key(shown, "size"), _chooser(visit, points)
-        pruning_curve.show(points, measure_of(shown), _in_use(shown, points), key, choose)
-        _show_list(visit, shown, points, "size")
+        pruning_curve.show(shown, points, _trees(visit, shown, points, "size"))
+        _show_table(shown, points)
 
 
 def _show_pruning(visit: Visit, shown: Shown) -> None:
     st.caption(f"The same tree, pruned four ways. {HONEST}")
     unpruned = sweeps.PRUNINGS["No pruning"]
     if (points := _swept(visit, shown, sweeps.compare_pruning, unpruned, "Compare the prunings")) is not None:
-        drawn = curves(points, "label", {}, measure_of(shown), joined=False, in_use=_in_use(shown, points))
-        choosable(drawn, _chart_key(shown, "pruning"), _chooser(visit, points))
-        _show_list(visit, shown, points, "pruning")
+        trees = _trees(visit, shown, points, "pruning")
+        choosable(curves(points, "label", {}, measure_of(shown), joined=False, in_use=trees.in_use), shown, trees)
+        _show_table(shown, points)
 
 
 def _show_bins(visit: Visit, shown: Shown) -> None:
@@ -58,9 +65,9 @@ def _show_bins(visit: Visit, shown: Shown) -> None:
     st.caption(f"{own_way}Where the two curves part, the tree is learning noise. {HONEST}")
     binned = sweeps.in_bins(settings, 2 if settings.bins in sweeps.BIN_COUNTS else settings.bins)
     if (points := _swept(visit, shown, sweeps.sweep_bins, binned, "Compare numbers of bins")) is not None:
-        drawn = curves(points, "bins", {"title": "Bins"}, measure_of(shown), in_use=_in_use(shown, points))
-        choosable(drawn, _chart_key(shown, "bins"), _chooser(visit, points))
-        _show_list(visit, shown, points, "bins")
+        trees = _trees(visit, shown, points, "bins")
+        choosable(curves(points, "bins", {"title": "Bins"}, measure_of(shown), in_use=trees.in_use), shown, trees)
+        _show_table(shown, points)
 
 
 def _settings_behind(shown: Shown) -> Settings:
@@ -80,45 +87,13 @@ def _swept(
     return result_of(visit, shown, sweep.__name__, start, work, button if parts.train.size > QUICK_CELLS else None)
 
 
-def _chart_key(shown: Shown, name: str) -> str:
-    return f"{name} {shown.model.fitted.fingerprint}"
+def _trees(visit: Visit, shown: Shown, points: pd.DataFrame, name: str) -> Choosing:
+    changes, behind = points["changes"].tolist(), _settings_behind(shown)
+    in_use = position_in_use(shown, (behind.but(**own) for own in changes))
+    return Choosing(name, points["label"].tolist(), in_use, lambda row: visit.use(changes[row]))
 
 
-def _chooser(visit: Visit, points: pd.DataFrame) -> Callable[[int], None]:
-    changes = points["changes"].tolist()
-    return lambda row: visit.use(changes[row])
-
-
-def _in_use(shown: Shown, points: pd.DataFrame) -> int | None:
-    """The position of the point whose tree is on screen."""
-    if shown.model.settings.edits:
-        return None
-    settings = _settings_behind(shown)
-
-    def acting(changes: dict[str, Any]) -> Settings:
-        return without_idle(settings_for(shown.model.fitted.target_kind, settings.but(**changes)))
-
-    is_same = [acting(changes) == acting({}) for changes in points["changes"]]
-    return is_same.index(True) if any(is_same) else None
-
-
-def _show_list(visit: Visit, shown: Shown, points: pd.DataFrame, name: str) -> None:
-    """The chart's points again, for the keyboard and for a screen reader."""
-    key, choose = f"use {_chart_key(shown, name)}", _chooser(visit, points)
-
-    def chosen() -> None:
-        if (row := st.session_state[key]) is not None:
-            choose(row)
-
-    st.selectbox(
-        "Click a point to use its settings, or choose it here",
-        range(len(points)),
-        index=_in_use(shown, points),
-        format_func=points["label"].tolist().__getitem__,
-        key=key,
-        on_change=chosen,
-        width=380,
-    )
+def _show_table(shown: Shown, points: pd.DataFrame) -> None:
     measure = measure_of(shown)
     scores = {
         "training": f"Training {measure.noun}",

@@ -10,11 +10,13 @@ from id3app.state.visit import Visit
 from id3app.views.comparing import (
     HONEST,
     LEAVES_AXIS,
+    Choosing,
     Measure,
     choosable,
     curves,
     mark,
     measure_of,
+    position_in_use,
     result_of,
     search_start,
     with_answers_of,
@@ -115,15 +117,17 @@ def _show_offer(visit: Visit, offer: Offer, settings: Settings, on_screen: Setti
 
 
 def _show_all(visit: Visit, shown: Shown, tuning: Tuning, start: Settings) -> None:
-    points = tuning.candidates
+    points, measure = tuning.candidates, measure_of(shown)
     st.caption(
-        "The trees that were compared. Click one to use it. "
-        "A larger tree must win by more than luck, so the offers need not be the highest."
+        "The trees that were compared. A larger tree must win by more than luck, so the offers need not be the highest."
     )
-    drawn = curves(points, "leaves", LEAVES_AXIS, measure_of(shown), joined=False)
+    settings = [start.but(**tuning.changes_of(row)) for row in range(len(points))]
+    titles = [
+        f"{count(point.leaves, 'leaf')}, {point.validation:{measure.format}}: {point.label}"
+        for point in points.itertuples()
+    ]
+    in_use = position_in_use(shown, settings)
+    trees = Choosing("search", titles, in_use, lambda row: visit.use(vars(settings[row])))
+    drawn = curves(points, "leaves", LEAVES_AXIS, measure, joined=False, in_use=in_use)
     names = {tuning.smallest: "Small", tuning.most_accurate: "Most accurate"}
-    choosable(
-        mark(drawn, points, names),
-        f"search {shown.model.fitted.fingerprint}",
-        lambda row: visit.use(vars(start.but(**tuning.changes_of(row)))),
-    )
+    choosable(mark(drawn, points, names), shown, trees)

@@ -1,6 +1,6 @@
 """The whole tree at a glance, and the columns that matter in it."""
 
-from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from id3app.widgets.controls import chart
 from id3core.draw.colouring import Colouring
 from id3core.draw.faces import Faces, faces_of
 from id3core.draw.palette import tint
-from id3core.explain.conditions import Wording
+from id3core.explain.conditions import Wording, rule_texts
 from id3core.explain.importance import importances
 from id3core.tree.branches import Branch
 from id3core.tree.fitted import FittedTree
@@ -40,23 +40,35 @@ def _show_tiles(fitted: FittedTree) -> None:
     large = f" These are the {MOST_TILES:,} largest nodes." * (len(nodes) < len(live))
     tile = f"Each tile is a node, as wide as its training rows, and {faces.tile_key}."
     st.caption(f"{tile} Click one to look inside.{large}")
-    st.html(_legend(faces.colouring, nodes))
-    chart(tiles(faces, nodes), f"icicle {fitted.fingerprint}")
+    top = _ask_for_top(fitted, nodes)
+    chart(tiles(faces, nodes, top), f"icicle {fitted.fingerprint} {top}")
 
 
-def _legend(colouring: Colouring, nodes: list[int]) -> str:
-    swatch = "display:inline-block;width:12px;height:12px;margin-right:5px;border-radius:3px;background:"
-    entries = "".join(
-        f'<span><i style="{swatch}{tint(colour, _STRONGEST_TINT)}"></i>{escape(text)}</span>'
+def _ask_for_top(fitted: FittedTree, nodes: list[int]) -> int:
+    """The tile to look inside, for the keyboard."""
+    splits = np.unique(fitted.tree.parent[nodes[1:]]).tolist()[1:]
+    if not splits:
+        return 0
+    rules = dict(zip(splits, rule_texts(fitted, splits, _VALUES_ON_A_TILE), strict=True))
+    how: dict[str, Any] = {"format_func": rules.__getitem__, "placeholder": "All rows", "width": 520}
+    return st.selectbox("Look inside", rules, None, key=f"top tile {fitted.fingerprint}", **how) or 0
+
+
+def _legend_entries(colouring: Colouring, nodes: list[int]) -> list[go.Scatter]:
+    """Tiles have no legend of their own, and a saved picture needs one. Each entry is a trace without a point."""
+    return [
+        go.Scatter(
+            x=[None],
+            y=[None],
+            name=label(text),
+            mode="markers",
+            marker={"color": tint(colour, _STRONGEST_TINT), "symbol": "square", "size": 12},
+        )
         for colour, text in colouring.legend(nodes)
-    )
-    return (
-        '<div role="group" aria-label="Legend" style="display:flex;flex-wrap:wrap;gap:2px 14px;font-size:14px">'
-        f"<b>{escape(colouring.title)}</b>{entries}</div>"
-    )
+    ]
 
 
-def tiles(faces: Faces, nodes: list[int]) -> go.Figure:
+def tiles(faces: Faces, nodes: list[int], top: int = 0) -> go.Figure:
     fitted, tree = faces.fitted, faces.tree
     wording = Wording(fitted, _VALUES_ON_A_TILE)
     names, conditions = ["All rows"], ["All rows"]
@@ -81,10 +93,19 @@ def tiles(faces: Faces, nodes: list[int]) -> go.Figure:
         textfont={"color": "#111"},
         tiling={"orientation": "v"},
         sort=False,
+        level=str(top),
         maxdepth=5,
         leaf={"opacity": 1},
     )
-    return figure([trace], 420, uniformtext={"minsize": 12, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 24, "b": 0})
+    legend = {"title": label(faces.colouring.title), "y": 0, "yanchor": "top", "itemclick": False}
+    return figure(
+        [trace, *_legend_entries(faces.colouring, nodes)],
+        460,
+        uniformtext={"minsize": 12, "mode": "hide"},
+        xaxis={"visible": False},
+        yaxis={"visible": False},
+        showlegend=True,
+    ).update_layout(legend=legend)
 
 
 def _show_importances(visit: Visit, shown: Shown) -> None:

@@ -1,23 +1,21 @@
 """The pruning curve of the textbooks: validation error against the size of the tree and the price of a leaf."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from id3app.views.comparing import LEAVES_AXIS, Measure, choosable, curves, mark
+from id3app.state.shown import Shown
+from id3app.views.comparing import LEAVES_AXIS, Choosing, Measure, choosable, curves, mark, measure_of
 from id3app.widgets.charts import MUTED
 from id3core.wording import count
 
 MOST_PRICES = 6  # on the upper axis, which must fit a phone
 
 
-def show(points: pd.DataFrame, measure: Measure, in_use: int | None, key: str, choose: Callable[[int], None]) -> None:
-    """`in_use` is the position of the tree on screen, if it is one of the points."""
+def show(shown: Shown, points: pd.DataFrame, trees: Choosing) -> None:
     minimum, one_se = (int(points[name].argmax()) for name in ("is_minimum", "is_one_se"))
-    choosable(_figure(points, measure, minimum, one_se, in_use), key, choose)
+    choosable(_figure(points, measure_of(shown), minimum, one_se, trees.in_use), shown, trees)
     st.caption(
         "Each bar is one standard error. The one-standard-error tree is the smallest under the dashed line, "
         "where luck could explain its distance from the minimum."
@@ -25,7 +23,7 @@ def show(points: pd.DataFrame, measure: Measure, in_use: int | None, key: str, c
     with st.container(horizontal=True):
         for name, row in {"one-standard-error tree": one_se, "minimum": minimum}.items():
             leaves = count(points["leaves"].iloc[row], "leaf")
-            st.button(f"Use the {name}: {leaves}", on_click=choose, args=(row,), disabled=row == in_use)
+            st.button(f"Use the {name}: {leaves}", on_click=trees.choose, args=(row,), disabled=row == trees.in_use)
 
 
 def _figure(points: pd.DataFrame, measure: Measure, minimum: int, one_se: int, in_use: int | None) -> go.Figure:

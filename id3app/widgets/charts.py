@@ -14,7 +14,14 @@ def label(text: object) -> str:
 
 def figure(traces: Sequence[object], height: int = 340, **layout: object) -> go.Figure:
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0, "traceorder": "normal"}
-    return go.Figure(traces, {"height": height, "margin": {"l": 0, "r": 0, "t": 30, "b": 0}, "legend": legend} | layout)
+    usual = {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
+        "legend": legend,
+        "modebar": {"color": MUTED, "activecolor": ACCENT, "bgcolor": "rgba(0,0,0,0)"},
+        "dragmode": False,  # or a finger that scrolls the page would zoom the chart
+    }
+    return go.Figure(traces, usual | layout)
 
 
 def names_axis(title: str, names: Sequence[object], **more: object) -> dict[str, object]:

@@ -52,6 +52,18 @@ def test_each_card_gives_its_own_tree_and_the_search_stays():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("sample", ["iris", "homes"])
+def test_any_tree_of_the_search_can_be_taken_from_a_list(sample):
+    app = searched(opened(sample=sample))
+    for row in (0, -1):
+        box = labelled(app.selectbox, "Click a point")
+        title = box.options[row]
+        box.set_value(box.options.index(title))
+        assert leaves(improving(app, "Find the best tree")) == int(title.split()[0])
+        assert labelled(app.selectbox, "Click a point").value == box.options.index(title)
+
+
+@pytest.mark.slow
 def test_the_card_gives_its_tree_while_the_results_are_stale(monkeypatch):
     app = searched(upload(opened(), "customers.csv", customers()))
     monkeypatch.setattr("id3app.state.planning.QUICK_CELLS", 0)

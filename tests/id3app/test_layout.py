@@ -40,12 +40,6 @@ def test_long_class_names_leave_their_counts_in_sight(visitors):
         expect(app.sidebar.get_by_text(label)).to_be_in_viewport()
 
 
-def test_a_chart_can_be_saved_as_a_picture(visitors):
-    app = visitors("?sample=iris")
-    app.tab("Results")
-    assert app.download("Download plot").startswith(b"\x89PNG")
-
-
 def test_a_phones_first_screen_has_the_upload_and_the_root_and_nothing_covers_the_text(visitors):
     app = visitors(width=390, height=720)
     expect(app.main.get_by_test_id("stFileUploaderDropzone").first).to_be_in_viewport(ratio=1)

@@ -11,14 +11,11 @@ from id3app.views.overview import tiles
 from id3core.draw.faces import faces_of
 
 
-def legend(app):
-    return next(body for part in app.get("html") if 'aria-label="Legend"' in (body := part.proto.body))
-
-
 def test_the_legend_names_the_classes_as_text():
     table = pd.DataFrame({"x": ["a", "b", "c"] * 3, "class": ["<b>one", "two", "three"] * 3})
-    text = legend(view(upload(opened(), "three.csv", table), "Results", "Overview"))
-    assert all(f"</i>{name}<" in text for name in ("&lt;b&gt;one", "two", "three"))
+    app = view(upload(opened(), "three.csv", table), "Results", "Overview")
+    _, *legend = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    assert [entry["name"] for entry in legend] == ["&lt;b&gt;one", "three", "two"]
 
 
 def test_importances_come_from_the_test_rows():
