@@ -114,7 +114,8 @@ def date_text(number: float) -> str:
 
 def time_text(number: float, always_seconds: bool = False) -> str:
     seconds, fraction = divmod(abs(int(number)), int(SECOND))
-    text = f"{'-' * (number < 0)}{seconds // 3600:02}:{seconds // 60 % 60:02}"
+    sign = "-" if number < 0 else ""
+    text = f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}"
     if fraction:
         return f"{text}:{seconds % 60:02}.{fraction:06}".rstrip("0")
     return f"{text}:{seconds % 60:02}" if seconds % 60 or always_seconds else text

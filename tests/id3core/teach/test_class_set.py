@@ -79,3 +79,9 @@ def test_the_command_writes_the_librarys_set(tmp_path, capsys):
     for wrong in (["--address", "trees.example"], ["--rows", "30"], ["--target", "y"]):
         assert main(["exercises", "3", "-o", str(path), *wrong]) == 1
     assert path.read_bytes() == before
+
+
+def test_a_table_with_times():
+    table = pd.DataFrame({"wait": pd.to_timedelta([5, 20, 35, 50], "min"), "left": ["no", "no", "yes", "yes"]})
+    archive = ZipFile(io.BytesIO(class_set([Exercise.of(table, "left")])))
+    assert "00:35" in archive.read("tables/exercise-1.csv").decode()
