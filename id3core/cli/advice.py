@@ -8,7 +8,7 @@ from id3core.data.splitting.structure import ROW_ORDER
 from id3core.evaluate.notes import notes_on_idle
 from id3core.run.plan import FIRST
 from id3core.run.running import Run
-from id3core.settings import HELP
+from id3core.settings import AUTO, HELP
 
 SETTING = re.compile(rf"\b(?P<name>{'|'.join(HELP)})\b(=True|(?P<takes_value>=))?")
 
@@ -35,6 +35,14 @@ def column_advice(run: Run) -> list[str]:
         for name, remark in remarks(rows, model.target).items()
         if name in names
     ]
+
+
+def weights_advice(run: Run) -> list[str]:
+    """Whole numbers are taken as counts, though a survey's weights can be whole too."""
+    settings = run.model.settings
+    if settings.weights is None or settings.weight_kind != AUTO:
+        return []
+    return ["If they only say how much each row matters, as a survey's weights do, add --weight-kind relative."]
 
 
 def verdict_advice(run: Run) -> list[str]:

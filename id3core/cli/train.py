@@ -7,7 +7,7 @@ from argparse import Namespace
 import pandas as pd
 
 from id3core.cli import summary
-from id3core.cli.advice import column_advice, idle_flags
+from id3core.cli.advice import column_advice, idle_flags, weights_advice
 from id3core.cli.console import check_outputs, check_suffix, note, progress, show, show_json, suffix_of
 from id3core.cli.flags import column_names, given_reading, given_settings
 from id3core.cli.parser import PICTURES
@@ -43,7 +43,8 @@ def run(options: Namespace) -> None:
     note(*idle_flags(done))
     if done.parts.test is not None and test is None:
         note(f"Held out {_held_out(done)} for testing. To train on every row, use --test training.")
-    note(*left_out_notes(list(summary.left_out(done).items()), "--features"), *column_advice(done), *done.notes)
+    note(*left_out_notes(list(summary.left_out(done).items()), "--features"), *column_advice(done))
+    note(*done.notes, *weights_advice(done))
     folds = _cross_validation(done, options.folds)
     _write_files(done, options)
     if options.json:

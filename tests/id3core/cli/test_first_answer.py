@@ -84,3 +84,10 @@ def test_an_unsure_guess_names_the_other_columns(trained):
 def test_a_flag_without_effect_names_the_flags_that_it_needs(trained):
     said = trained(ordinary(), "--confidence", "0.1", "--folds", "2")
     assert said.count("--confidence has no effect without --post-prune and --prune-rule error-based or c4.5.") == 1
+
+
+def test_it_says_how_to_take_whole_weights_as_relative(trained):
+    table, flags = ordinary().assign(w=lambda rows: 2000 + rows.index % 7), ("--weights", "w", "--method", "chaid")
+    assert "stands for three rows.\nIf they only say how much each row matters" in trained(table, *flags)
+    assert "--weight-kind" not in trained(table, *flags, "--weight-kind", "counts")
+    assert "--weight-kind" not in trained(table.assign(w=table.w + 0.5), *flags)
