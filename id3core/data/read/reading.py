@@ -60,7 +60,8 @@ class Reading:
 
     def lined_up(self, answers: pd.DataFrame) -> pd.DataFrame:
         """A frame that has the table's rows, with an empty row wherever one was skipped, to paste beside the file."""
-        if self.options.skip_rows is None:  # the format has no empty rows
+        # Some formats have no empty rows, and a sample would be little else.
+        if self.options.skip_rows is None or len(self.rows) < (self.n_file_rows or 0):
             return answers
         in_file = np.arange(self.options.skip_rows + 1 + bool(self.options.header), self.rows[-1] + 1)
         if len(in_file) == len(answers):

@@ -113,3 +113,8 @@ def test_another_table_below_is_not_drawn_from():
     result = reading(TEXT + "\nterm,error,p\n" + "fit,0.5,0.1\n" * 900, sample_rows=100, sample_seed=3)
     assert contents(result.table) == contents(TABLE.iloc[DRAWN])
     assert "ends at row 601" in result.losses[0]
+
+
+def test_a_samples_answers_are_not_spread_over_the_files_rows():
+    result = reading(TEXT, sample_rows=5)
+    assert len(result.lined_up(result.table)) == 5
