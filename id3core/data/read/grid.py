@@ -37,6 +37,7 @@ class Grid:
     losses: list[str] = field(default_factory=list)  # what could not be read, of which `read_table` warns
     changes: dict[str, list[str]] = field(default_factory=dict)  # each with the columns that it was made in
     n_file_rows: int | None = None  # set once the rows are a sample
+    n_beside: int = 0  # how many of the last columns stand apart from the table
     has_workings: bool = False  # whether other things followed the table
 
     def note_change(self, change: str, name: str) -> None:

@@ -13,13 +13,16 @@ from id3core.errors import DataError
 from id3core.wording import count, listed
 
 IMPLIED_CLASS = "class"
+_BESIDE = "It stands beside the table, past an empty column, and fills only some of the rows."
 
 
 def own_fields(grid: Grid, declared: Schema | None) -> list[Field]:
     """The columns as the file, or its names file, calls them."""
     width = len(grid.columns)
     if declared is None:
-        return list(map(Field, clear_names(grid.header or [""] * width, grid.notes if grid.header else [])))
+        names = clear_names(grid.header or [""] * width, grid.notes if grid.header else [])
+        n_own = width - grid.n_beside
+        return [*map(Field, names[:n_own]), *(Field(name, left_out=_BESIDE) for name in names[n_own:])]
     fields = list(declared.fields)
     orders = [fields]
     if grid.schema is None:

@@ -19,6 +19,7 @@ _TOTAL = re.compile(
     r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|итого|合计|合計)( général)?:?"
 )
 _ROW_NUMBER_NAME = re.compile(r"(?i)|#|unnamed: 0|rownames|__index_level_0__")
+_MOST_GAPS_IN_TABLE = 0.3
 
 
 def drop_other_rows(grid: Grid, is_whole: bool = True) -> None:
@@ -102,7 +103,21 @@ def drop_empty_columns(grid: Grid, keep: int | None) -> None:
         empty = [at for at in empty if at >= keep]
     if empty:
         grid.notes.append(f"Skipped {count(len(empty), 'empty column')}.")
+        grid.n_beside = _n_beside(grid, empty) if grid.header else 0
         grid.keep_columns(sorted(set(range(len(names))) - set(empty)))
+
+
+def _n_beside(grid: Grid, empty: list[int]) -> int:
+    """How many columns stand past an empty one and fill only some of the rows, as sums beside a table do."""
+    n_beside = n_thin = 0
+    for at in range(len(grid.columns) - 1, 1, -1):
+        if at in empty:
+            n_beside = n_thin
+        elif _equals(grid.columns[at], "").mean() > _MOST_GAPS_IN_TABLE:
+            n_thin += 1
+        else:
+            break
+    return n_beside if len(grid.columns) - len(empty) - n_beside > 1 else 0
 
 
 def has_row_numbers(grid: Grid) -> bool:

@@ -1,7 +1,11 @@
 """Sums and other tables under the table."""
 
+import warnings
+
 import pytest
 from saved_files import contents, reading, saved, values, workbook
+
+import id3core
 
 BELOW = {
     "a wider table": [["fit", "estimate", "error", "t", "p", "low", "high"], *[["size", 1, 2, 3, 4, 5, 6]] * 6],
@@ -55,3 +59,12 @@ def test_skipping_many_rows_gives_a_warning():
     below = [["shop", "width", "height"], *table_of(80)[1:]]
     result = reading(as_text([*table_of(60), [], *below]))
     assert len(result.table) == 60 and "rows 63, 64" in result.losses[0]
+
+
+@pytest.mark.parametrize(("n_filled", "left_out"), [(3, ["sum", "figure"]), (12, [])])
+def test_sums_beside_the_table_are_left_out_of_the_tree(n_filled, left_out):
+    beside = [["sum", "figure"], *([["gain", "ratio"][at % 2], at / 7] for at in range(n_filled)), *[[]] * 12]
+    table = reading(as_text([[*row, None, *more] for row, more in zip(table_of(12), beside, strict=False)])).table
+    with warnings.catch_warnings(action="ignore"):
+        used = [column.name for column in id3core.train(table, "town").fitted.columns]
+    assert [name for name in ("sum", "figure") if name not in used] == left_out
