@@ -1,7 +1,7 @@
 """Making small tables take the paths that growth and routing keep for large ones."""
 
 from id3core import threads
-from id3core.learn import encode
+from id3core.learn import encode, target
 from id3core.learn.count import cells, column_groups, subtraction, tally
 from id3core.learn.grow import grower, partition, scheduling
 from id3core.learn.split import groupings
@@ -21,6 +21,7 @@ def take_every_table_for_large(monkeypatch, few_dense_tables):
         (partition, "SLOTS_WORTH_A_TABLE", 0 if few_dense_tables else 32),
         (subtraction, "CELLS_WORTH_KEEPING", 0),
         (subtraction, "ROWS_AT_ONCE", 9),
+        (target, "FEWEST_ROWS", 0),
         (routing, "LARGEST_TABLE", 0),
         (routing, "ROWS_AT_ONCE", 16),
         (threads, "ROWS_WORTH_THREADS", 0),

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from id3core.lazy import lazy
 from id3core.learn.count.block import Block
 from id3core.learn.count.contributions import Contributions, Layer
 from id3core.learn.count.tally import Tally
@@ -20,6 +21,8 @@ MOST_ORDERS = 32
 FEW_CLASSES = 4  # up to which a pass for each class is quicker than sorting the rows by class
 # An amount is tallied in whole numbers, whose sums are exact. Those of a node stay under 2 to this power.
 SUM_BITS = 61
+# What a node needs to be tallied in the whole table's unit, in that unit.
+LEAST_VARIANCE, MOST_DEVIATIONS, FEWEST_ROWS = 1e-3, 8, 256
 
 
 class TallyNeeds(NamedTuple):
@@ -36,9 +39,8 @@ class Target(Protocol):
     def n_channels(self) -> int:
         """About how many sums a tally holds for each value."""
 
-    @property
-    def can_subtract(self) -> bool:
-        """Whether a parent's tally is the sum of its children's."""
+    def can_subtract(self, stats: NodeStats, needs: TallyNeeds) -> np.ndarray:
+        """A mask of the nodes that `additive_contributions` suit."""
 
     def stats(self, block: Block, only: np.ndarray | None = None) -> NodeStats:
         """Of each node. `only` is a mask, over the whole table, of the rows to take."""
@@ -59,6 +61,9 @@ class Target(Protocol):
     def contributions(self, block: Block, needs: TallyNeeds, compact: bool) -> Contributions:
         """`compact` lets a node's tally leave out the classes that it lacks."""
 
+    def additive_contributions(self, block: Block, needs: TallyNeeds) -> Contributions:
+        """In which a row adds the same at every node, so that a parent's tally is the sum of its children's."""
+
     def sort_keys(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
         """(orders, entries) numbers from 0 to 1 to sort values by, and how many of the orders each segment needs."""
 
@@ -76,11 +81,13 @@ class Target(Protocol):
 class ClassTarget:
     labels: np.ndarray
     n_classes: int
-    can_subtract: ClassVar[bool] = True
 
     @property
     def n_channels(self) -> int:
         return self.n_classes
+
+    def can_subtract(self, stats: NodeStats, needs: TallyNeeds) -> np.ndarray:
+        return np.ones(len(stats), bool)
 
     def stats(self, block: Block, only: np.ndarray | None = None) -> NodeCounts:
         block = block if only is None else block.only(only)
@@ -129,6 +136,9 @@ class ClassTarget:
             return _with_own(found, block.each_weight)
         return found
 
+    def additive_contributions(self, block: Block, needs: TallyNeeds) -> Contributions:
+        return self.contributions(block, needs, compact=False)
+
     def _renumbered(self, block: Block, labels: np.ndarray) -> tuple[np.ndarray, int]:
         """Each row's class, counting only those at its node, and the most that a node has."""
         keys = block.node_of_row * self.n_classes + labels
@@ -171,7 +181,16 @@ class AmountTarget:
 
     amounts: np.ndarray
     n_channels: ClassVar[int] = 3
-    can_subtract: ClassVar[bool] = False
+
+    def can_subtract(self, stats: NodeStats, needs: TallyNeeds) -> np.ndarray:
+        """The whole table's mean and unit lose precision at a node that is unlike it, and small nodes have ties."""
+        assert isinstance(stats, NodeMoments)
+        if needs.needs_squares:
+            return np.zeros(len(stats), bool)
+        table = self._table_moments
+        is_spread = stats.variances > LEAST_VARIANCE * table.variances
+        is_near = np.abs(stats.means - table.means) + stats.deviations < MOST_DEVIATIONS * table.deviations
+        return is_spread & is_near & (stats.totals >= FEWEST_ROWS)
 
     def stats(self, block: Block, only: np.ndarray | None = None) -> NodeMoments:
         return self._moments(block if only is None else block.only(only))[0]
@@ -211,7 +230,7 @@ class AmountTarget:
         moments, distances = self._moments(block)
         variances = np.where(moments.squared_errors > 0, moments.variances, 1)
         z_scores = distances * block.per_row(variances**-0.5)
-        row_size = 1 << max(SUM_BITS - int(block.totals.max()).bit_length(), 0)
+        row_size = _row_size(block.totals.max())
         weights = float(row_size) if block.weights is None else block.weights * row_size
         sizes: Layer = row_size if block.weights is None else np.maximum(_whole(weights), 1)
         sums = [_whole(weights * z_scores)]
@@ -219,8 +238,24 @@ class AmountTarget:
             sums.append(_whole(weights * np.square(z_scores)))
         size_totals = block.lengths * sizes if isinstance(sizes, int) else block.per_node(sizes)
         totals = np.array([size_totals, *map(block.per_node, sums)])
-        found = Contributions(block, 1, None, [sizes, *sums], totals, row_size, variances)
-        return found if needs.is_own is None else _with_own(found, needs.is_own.take(block.rows) * sizes)
+        return _with_own_sizes(Contributions(block, 1, None, [sizes, *sums], totals, row_size, variances), needs)
+
+    def additive_contributions(self, block: Block, needs: TallyNeeds) -> Contributions:
+        row_size = _row_size(len(self.amounts))
+        sums = self._table_z_scores.take(block.rows)
+        totals = np.array([block.lengths * row_size, block.per_node(sums)])
+        variances = self._table_moments.variances.repeat(len(block))
+        return _with_own_sizes(Contributions(block, 1, None, [row_size, sums], totals, row_size, variances), needs)
+
+    @lazy
+    def _table_moments(self) -> NodeMoments:
+        n_rows = np.array([len(self.amounts)])
+        return NodeMoments(n_rows, self.amounts.mean(keepdims=True), self.amounts.var(keepdims=True) * n_rows)
+
+    @lazy
+    def _table_z_scores(self) -> np.ndarray:
+        table = self._table_moments
+        return _whole((self.amounts - table.means) * (_row_size(len(self.amounts)) / table.deviations))
 
     def sort_keys(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
         """Each value's mean. For squared error, the best of all groupings is a cut in that order."""
@@ -240,8 +275,18 @@ class AmountTarget:
         return SquaredErrorMoves.of_amounts(contributions) if criterion == "squared-error" else None
 
 
+def _row_size(most_rows: float) -> int:
+    return 1 << max(SUM_BITS - int(most_rows).bit_length(), 0)
+
+
 def _whole(numbers: np.ndarray | float) -> np.ndarray:
     return np.rint(numbers).astype(np.int64)
+
+
+def _with_own_sizes(contributions: Contributions, needs: TallyNeeds) -> Contributions:
+    if needs.is_own is None:
+        return contributions
+    return _with_own(contributions, needs.is_own.take(contributions.block.rows) * contributions.layers[0])
 
 
 def _with_own(contributions: Contributions, own_weights: np.ndarray) -> Contributions:

@@ -29,9 +29,8 @@ class Lineage(NamedTuple):
 class LargeNodes:
     """Holds the sums of each large node until its children have used them. Its rows must each count once."""
 
-    def __init__(self, groups: Sequence[ColumnGroup], n_channels: int, can_subtract: bool) -> None:
+    def __init__(self, groups: Sequence[ColumnGroup], n_channels: int) -> None:
         self._groups = {number: group for number, group in enumerate(groups) if group.is_narrow}
-        self._can_subtract = can_subtract
         n_columns = sum(len(group) for group in self._groups.values())
         table_size = n_channels * sum(group.width for group in self._groups.values())
         self.fewest_rows = max(CELLS_WORTH_KEEPING, table_size) / n_columns if n_columns else np.inf
@@ -57,9 +56,8 @@ class LargeNodes:
             found[largest] = {
                 number: parent[number] - sum(found[place][number] for place in smaller) for number in self._groups
             }
-        if self._can_subtract:
-            for place in (lengths >= self.fewest_rows).nonzero()[0].tolist():
-                self._kept[int(lineage.nodes[place])] = found[place]
+        for place in (lengths >= self.fewest_rows).nonzero()[0].tolist():
+            self._kept[int(lineage.nodes[place])] = found[place]
         return {number: np.hstack([found[place][number] for place in range(len(lengths))]) for number in self._groups}
 
     @property

@@ -49,7 +49,7 @@ class Grower:
         self._frontier = Frontier(max(self._n_rows, ROWS_IN_A_ROUND))
         self._frontier.add(roots, (self.tree.reason == OPEN).nonzero()[0], first_node=0)
 
-        self._large_nodes = LargeNodes(self._splitter.groups, self.target.n_channels, self.target.can_subtract)
+        self._large_nodes = LargeNodes(self._splitter.groups, self.target.n_channels)
         # Subtracting fractions would leave crumbs where there should be nothing.
         has_fractions = roots.weights is not None or self._splitter.class_weights is not None
         self._can_count_ahead = not (has_fractions or self._splitter.sets_gaps_aside)
@@ -97,7 +97,8 @@ class Grower:
         is_small = ~is_edited
         if has_large_nodes:
             lineage = self.tree.lineage(nodes)
-            large = (self._large_nodes.are_among(lengths, lineage) & ~is_edited).nonzero()[0]
+            can_subtract = self.target.can_subtract(self.tree.stats()[1].take(nodes), self._splitter.needs)
+            large = (self._large_nodes.are_among(lengths, lineage) & can_subtract & ~is_edited).nonzero()[0]
             is_small[large] = False
             blocks = scheduling.blocks_of_large_nodes(lengths[large], lineage.origins[large], groups, n_channels)
             tasks += [Task(large.take(places), are_large=True) for places in blocks]

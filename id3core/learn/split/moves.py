@@ -64,7 +64,8 @@ class SquaredErrorMoves(Moves):
     @classmethod
     def of_amounts(cls, contributions: Contributions) -> Self:
         block, totals = contributions.block, contributions.totals
-        amount = Variable(np.asarray(contributions.layers[1]), totals[1], 1 / contributions.row_size)
+        means, remainders = np.divmod(totals[1], block.lengths)  # taken off, so that running sums stay small
+        amount = Variable(contributions.layers[1] - block.per_row(means), remainders, 1 / contributions.row_size)
         before = CRITERIA["squared-error"].total_impurity(totals, contributions.sizes)
         return cls(block, np.arange(len(block.rows)), len(block.rows), [amount], before)
 

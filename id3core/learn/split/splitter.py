@@ -89,7 +89,7 @@ class Splitter:
         self.min_split = settings.min_split or 2 * scaled_min_leaf
         self.rules = SplitRules(data, settings, self.min_leaf, check_in)
         needs_squares = self.rules.criterion.needs_squares or settings.category_splits == "merged"
-        self._needs = TallyNeeds(self.class_weights, data.is_own, self.rules.has_limits, needs_squares)
+        self.needs = TallyNeeds(self.class_weights, data.is_own, self.rules.has_limits, needs_squares)
 
         self.group_of = np.zeros(len(data.coded), np.intp)
         self.place_in_group = np.zeros(len(data.coded), np.intp)
@@ -120,8 +120,12 @@ class Splitter:
 
         `compact` lets the tallies leave out absent classes, and lets a sweep take a tally's place.
         """
-        contributions = self.data.target.contributions(block, self._needs, compact and count_ahead is None)
-        dense = count_ahead(contributions) if count_ahead else {}
+        if count_ahead:
+            contributions = self.data.target.additive_contributions(block, self.needs)
+            dense = count_ahead(contributions)
+        else:
+            contributions = self.data.target.contributions(block, self.needs, compact)
+            dense = {}
         swept = self._worth_sweeping(contributions, dense) if compact else []
         moves = self.data.target.moves(contributions, self.settings.criterion) if swept else None
 

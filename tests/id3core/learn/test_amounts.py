@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeRegressor
 from slow_amounts import SlowCart, SlowChaidByF, SlowId3, as_tuples
 
 from id3core import DataError, Settings, Workings, read_table, train
+from id3core.learn.count import subtraction
 from id3core.learn.split import significance
 from id3core.settings.targets import choices_for, settings_for
 
@@ -150,6 +151,19 @@ def test_the_paths_for_large_tables_give_the_same_tree(seed, monkeypatch):
     settings |= {"extra_rows": 50 * (seed % 4 == 0)}
     usual = trained(table, **settings)
     take_every_table_for_large(monkeypatch, few_dense_tables=seed % 2)
+    assert shape_of(trained(table, **settings)) == shape_of(usual)
+
+
+@pytest.mark.parametrize("outlier", [5.0, 1e15])
+@pytest.mark.parametrize("binning", ["threshold", "exact"])
+def test_subtracting_tallies_loses_no_precision_beside_an_outlier(outlier, binning, monkeypatch):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(40, size=(40_000, 12))).add_prefix("x").assign(fine=random.random(40_000))
+    table = table.assign(mirrored=-table["fine"], y=np.sin(table["x0"] / 6) + 3 * table["fine"] ** 2)
+    table.loc[0, ["x1", "y"]] = 99, outlier
+    settings = {"binning": binning, "max_depth": 5, "post_prune": False}
+    usual = trained(table, **settings)
+    monkeypatch.setattr(subtraction, "CELLS_WORTH_KEEPING", 2**40)
     assert shape_of(trained(table, **settings)) == shape_of(usual)
 
 
