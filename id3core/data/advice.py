@@ -7,7 +7,7 @@ import pandas as pd
 from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import AMOUNT_WORDS, are_stamps, are_whole, name_words, names_an_id
 from id3core.data.evidence import N_BINS, skill, skill_in_bins
-from id3core.data.frames import without_attrs
+from id3core.data.frames import columns_of, without_attrs
 from id3core.data.leaks import judged_rows, leaks
 from id3core.data.screening import labels_of, left_out
 
@@ -36,7 +36,7 @@ def remarks(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]
 
 def likely_codes(table: pd.DataFrame, target: Hashable | None) -> dict[Hashable, str]:
     """Columns of whole numbers that are better read as categories, each with the reason."""
-    sample = _sample(table, target)
+    sample = columns_of(_sample(table, target))
     labels, reasons = labels_of(sample, target), {}
     for name, column in sample.items():
         if name == target or kind_of(column) != "number" or not are_whole(numbers := to_numbers(column, "number")):

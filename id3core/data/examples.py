@@ -1,5 +1,6 @@
 """The labelled rows of a DataFrame as plain arrays. Nothing has been learned from them yet."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,11 +10,11 @@ import pandas as pd
 from id3core import limits
 from id3core.data.amounts import amount_field, amounts_in, holds_amounts
 from id3core.data.cells import DAY, as_integers, to_numbers, to_sorted_codes
-from id3core.data.frames import as_frame, attached, schema_of, typed, without_attrs
+from id3core.data.frames import as_frame, attached, columns_of, schema_of, typed
 from id3core.data.labels import TargetKind, classes_in, is_labelled
 from id3core.data.matching import find_columns, match_labels
 from id3core.data.schema import Field, Kind, Schema, Value
-from id3core.data.screening import left_out
+from id3core.data.screening import unfit_columns
 from id3core.data.splitting.finding import with_structure
 from id3core.data.splitting.structure import Structure, structure_of
 from id3core.data.splitting.ties import NO_TIES, Ties, ties_of
@@ -90,8 +91,9 @@ def examples_from(table: Any, target: Any, settings: Settings, check: bool = Tru
     label_of = match_labels(layout, table.columns.tolist())
     (target_name,) = find_columns([str(target)], layout, "the target")
     as_codes = find_columns(settings.categorical, layout, "categorical")
-    schema = schema_of(table)
-    as_given, held = without_attrs(table), typed(table, schema)
+    as_given = columns_of(table)
+    schema = schema_of(table, as_given)
+    held = {label: typed(cells, schema[str(label)]) for label, cells in as_given.items()}
     target_kind = _target_kind(held[label_of[target_name]], settings, by_look=check)
     if check and target_kind == "class" and settings.target_kind == "auto" and target_name not in as_codes:
         check_target(held[label_of[target_name]])
@@ -134,7 +136,7 @@ def target_kind_of(table: Any, target: Any, settings: Settings) -> TargetKind:
     layout = tuple(map(str, table.columns))
     (name,) = find_columns([str(target)], layout, "the target")
     column = table.iloc[:, [layout.index(name)]]
-    return _target_kind(typed(column, schema_of(column)).iloc[:, 0], settings, by_look=True)
+    return _target_kind(typed(column.iloc[:, 0], schema_of(column)[name]), settings, by_look=True)
 
 
 def _target_kind(cells: pd.Series, settings: Settings, by_look: bool) -> TargetKind:
@@ -167,7 +169,7 @@ def row_weights(series: pd.Series, field: Field) -> np.ndarray:
 
 
 def _chosen(
-    table: pd.DataFrame,
+    columns: dict[Hashable, pd.Series],
     label_of: dict[str, Any],
     schema: Schema,
     settings: Settings,
@@ -185,9 +187,9 @@ def _chosen(
     if settings.features is not None:
         return [name for name in find_columns(settings.features, layout, "features") if name not in unwanted], {}
     reasons = dict(schema.left_out) | structure.reasons
-    if skipped := [label_of[str(name)] for name in {*unwanted, *reasons} - {target}]:
-        table = table.drop(columns=skipped)
-    reasons |= {str(label): reason for label, reason in left_out(table, label_of[target], weights).items()}
+    skipped = {*unwanted, *reasons} - {target}
+    screened = {label: cells for label, cells in columns.items() if str(label) not in skipped}
+    reasons |= {str(label): reason for label, reason in unfit_columns(screened, label_of[target], weights).items()}
     reasons = {name: reason for name, reason in reasons.items() if name not in {*asked_for, *unwanted, target}}
     return [name for name in layout if name != target and name not in unwanted and name not in reasons], reasons
 

@@ -1,7 +1,7 @@
 """Tables as callers hand them over, and the Schema of each."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -44,14 +44,17 @@ def without_attrs(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table, copy=False) if table.attrs else table
 
 
-def typed(table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+def columns_of(table: pd.DataFrame) -> dict[Hashable, pd.Series]:
+    """Taking a column out is slow beside the work on a small table, so it pays to do that once."""
+    return dict(without_attrs(table).items())
+
+
+def typed(cells: pd.Series, field: Field) -> pd.Series:
     """With numbers, dates and times that are held as objects, such as Decimals, in NumPy's own types."""
-    table = pd.DataFrame(table, copy=False)
-    for at, dtype in enumerate(table.dtypes):
-        if dtype.kind == "O" and (kind := str(schema.fields[at].kind)) in NUMPY_TYPES and not schema.fields[at].cuts:
-            with np.errstate(invalid="ignore"):
-                table.isetitem(at, to_numbers(table.iloc[:, at], schema.fields[at]).astype(NUMPY_TYPES[kind]))
-    return table
+    if cells.dtype.kind != "O" or field.kind not in NUMPY_TYPES or field.cuts:
+        return cells
+    with np.errstate(invalid="ignore"):
+        return pd.Series(to_numbers(cells, field).astype(NUMPY_TYPES[field.kind]), cells.index, name=cells.name)
 
 
 class _SchemaText(str):
@@ -113,10 +116,14 @@ def _is_other_unit(numbers: np.ndarray, own: Field, known: Field) -> bool:
     return "%" in (own.unit, known.unit) and scale_of_plain_numbers(numbers, known) != POINTS
 
 
-def schema_of(table: pd.DataFrame) -> Schema:
-    """A column keeps the rule that it was read by while it holds the same kind. Any other is what it holds."""
+def schema_of(table: pd.DataFrame, columns: Mapping[Hashable, pd.Series] | None = None) -> Schema:
+    """A column keeps the rule that it was read by while it holds the same kind. Any other is what it holds.
+
+    `columns` are the table's, if they have been taken out already.
+    """
     read = attached(table)
-    fields = tuple(_field(str(label), cells, read) for label, cells in without_attrs(table).items())
+    labelled = (without_attrs(table) if columns is None else columns).items()
+    fields = tuple(_field(str(label), cells, read) for label, cells in labelled)
     target = table.attrs.get("target")
     return Schema(fields, None if target is None else str(target), (), read.options if read else ())
 

@@ -4,7 +4,7 @@ A column with very many values has the highest information gain of all, even whe
 be offered one. The target counts as evidence here, so these functions take training rows only.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import cache
 
@@ -15,7 +15,7 @@ from id3core.data.cells import kind_of, to_numbers
 from id3core.data.counters import are_stamps, why_numbering
 from id3core.data.evidence import skill, skill_in_bins
 from id3core.data.factorize import factorize
-from id3core.data.frames import without_attrs
+from id3core.data.frames import columns_of
 from id3core.data.splitting.structure import structure_of
 from id3core.data.target import outcome_codes
 
@@ -27,31 +27,42 @@ WORDS_IN_FREE_TEXT = 6
 
 def left_out(table: pd.DataFrame, target: Hashable | None, weights: np.ndarray | None = None) -> dict[Hashable, str]:
     """Identifiers, counters, categories with too many values and a group's name, each with its reason."""
-    copies = weights if weights is not None and (weights % 1 == 0).all() else None
-    reasons = _reasons(table, target, cache(lambda: labels_of(table, target)), copies)
+    reasons = unfit_columns(columns_of(table), target, weights)
     group = structure_of(table).reasons
     return reasons | {label: group[str(label)] for label in table.columns if str(label) in group}
 
 
+def unfit_columns(
+    columns: Mapping[Hashable, pd.Series], target: Hashable | None, weights: np.ndarray | None
+) -> dict[Hashable, str]:
+    """`left_out`, apart from a group's name."""
+    copies = weights if weights is not None and (weights % 1 == 0).all() else None
+    return _reasons(columns, target, cache(lambda: labels_of(columns, target)), copies)
+
+
 def depends_on_target(table: pd.DataFrame, target: Hashable) -> bool:
     """Whether the target decides about any column, so that a part of the rows could decide otherwise."""
-    labels = cache(lambda: labels_of(table, target))
-    _reasons(table, target, labels, None)
+    columns = columns_of(table)
+    labels = cache(lambda: labels_of(columns, target))
+    _reasons(columns, target, labels, None)
     return labels.cache_info().misses > 0
 
 
 def _reasons(
-    table: pd.DataFrame, target: Hashable | None, labels: Callable[[], np.ndarray], copies: np.ndarray | None
+    columns: Mapping[Hashable, pd.Series],
+    target: Hashable | None,
+    labels: Callable[[], np.ndarray],
+    copies: np.ndarray | None,
 ) -> dict[Hashable, str]:
     """Most tables are settled without their `labels`, so those are only worked out when needed."""
-    if len(table) < FEWEST_ROWS:
+    index = _index_of(columns)
+    if len(index) < FEWEST_ROWS:
         return {}
-    table = without_attrs(table)
     # Random, so that no order of rows can make a sample unlike its table.
-    sample = np.random.default_rng(0).integers(len(table), size=SAMPLE_ROWS)
-    n_features = len(table.columns) - (target in table.columns)
+    sample = np.random.default_rng(0).integers(len(index), size=SAMPLE_ROWS)
+    n_features = len(columns) - (target in columns)
     reasons: dict[Hashable, str | None] = {}
-    for place, (name, column) in enumerate(table.items()):
+    for place, (name, column) in enumerate(columns.items()):
         kind = None if name == target else kind_of(column)
         if kind == "category":
             with suppress(TypeError, NotImplementedError):  # nested values, which training reports
@@ -60,16 +71,20 @@ def _reasons(
         elif kind == "number":
             is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
             numbers = column.to_numpy() if is_plain else to_numbers(column, kind)
-            reasons[name] = why_numbering(name, numbers, table.index, labels, place == 0, n_features - 1)
-        elif kind == "date" and are_stamps(moments := to_numbers(column, kind), table.index):
+            reasons[name] = why_numbering(name, numbers, index, labels, place == 0, n_features - 1)
+        elif kind == "date" and are_stamps(moments := to_numbers(column, kind), index):
             predicts = skill_in_bins(moments, labels()) > 0
             reasons[name] = None if predicts else "It only records when each row was written."
     found = {name: reason for name, reason in reasons.items() if reason}
     return found if len(found) < n_features else {}
 
 
-def labels_of(table: pd.DataFrame, target: Hashable | None) -> np.ndarray:
-    return outcome_codes(table[target]) if target in table.columns else np.zeros(len(table), int)
+def labels_of(columns: Mapping[Hashable, pd.Series], target: Hashable | None) -> np.ndarray:
+    return outcome_codes(columns[target]) if target in columns else np.zeros(len(_index_of(columns)), int)
+
+
+def _index_of(columns: Mapping[Hashable, pd.Series]) -> pd.Index:
+    return next((cells.index for cells in columns.values()), pd.RangeIndex(0))
 
 
 def _has_few_values(column: pd.Series, sample: np.ndarray) -> bool:
