@@ -109,7 +109,7 @@ def _spark(home):
     session = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
     _folder_of("java")
     options = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1", "ui.enabled": "false"}
-    options |= {"sql.warehouse.dir": home, "sql.session.timeZone": "Asia/Kolkata", "sql.codegen.wholeStage": "false"}
+    options |= {"sql.warehouse.dir": home, "sql.session.timeZone": "UTC", "sql.codegen.wholeStage": "false"}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         spark = session.config(map={f"spark.{name}": value for name, value in options.items()}).getOrCreate()
@@ -151,6 +151,17 @@ class Engine:
 
     def __call__(self, model, rows, types=None, details=False):
         return self.select(model.to_sql(TABLE, DIALECTS[self.name], details), rows, types)
+
+    @contextmanager
+    def away_from_utc(self):
+        """Only Spark's session is in UTC otherwise."""
+        if self.name == "spark":
+            self.select("SET TIME ZONE 'Asia/Kolkata'", "x\n1\n")
+        try:
+            yield
+        finally:
+            if self.name == "spark":
+                self.select("SET TIME ZONE 'UTC'", "x\n1\n")
 
     def predict(self, model, rows, types=None):
         return [row[-1] for row in self(model, rows, types)]

@@ -1,5 +1,7 @@
 """The SQL gives the model's answer for a cell, or NULL. It never gives another."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -92,6 +94,87 @@ def test_a_boolean_that_could_be_two_values_is_null(engine):
 def test_a_category_that_was_stored_in_another_form_is_not_taken_for_a_new_one(engine, values):
     model, _ = fine_model(file_of(None, values), kinds={"x": "category"})
     assert engine.predict(model, pd.DataFrame({"x": ["10:30:00" if ":" in values[0] else "2.250"]})) == [None]
+
+
+def check_right_or_null(engine, model, cells):
+    """After the engine's own import of a file with just these cells. Gives how many were answered."""
+    found, right = engine.predict(model, file_of(None, cells)), model.predict(pd.DataFrame({"x": cells})).tolist()
+    assert [one or other for one, other in zip(found, right, strict=True)] == right
+    return sum(map(bool, found))
+
+
+@pytest.mark.parametrize("pattern", ["%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%m/%d/%Y", "%d/%m/%Y %I:%M:%S %p"])
+def test_dates_that_an_import_may_put_in_another_order(engine, pattern):
+    days = pd.date_range("2024-01-03", periods=40, freq="5D")
+    cells = days.strftime(pattern)
+    model, table = fine_model(file_of(None, cells))
+    check_right_or_null(engine, model, cells[days.day <= 12])
+    n_answered = check_right_or_null(engine, model, cells)
+    if "%p" not in pattern:
+        assert engine.predict(model, pd.DataFrame({"x": cells})) == table["y"].tolist()
+        assert n_answered == (0 if engine.name == "duckdb" and "%y" in pattern else len(cells))
+    assert engine.predict(model, pd.DataFrame({"x": days.astype(str)})) == table["y"].tolist()
+
+
+def test_two_digits_of_a_year_mean_the_models_century(engine):
+    cells = ["31/01/31", "31/01/99", "31/01/00", "31/01/30"]
+    model, table = fine_model(file_of(None, cells), last_year=2030)
+    assert engine.predict(model, pd.DataFrame({"x": cells})) == table["y"].tolist()
+
+
+@pytest.mark.parametrize("trained", [[""], ["+02:00"], ["", "+02:00"]])
+def test_an_import_that_moves_times_into_the_sessions_zone(engine, trained):
+    def written(zones):
+        hours = pd.date_range("2024-03-01", periods=96, freq="h")
+        return [f"{hour}{zones[at % len(zones)]}" for at, hour in enumerate(hours)]
+
+    text = pd.DataFrame({"x": written(trained), "y": ["early"] * 48 + ["late"] * 48}).to_csv(index=False)
+    model = id3core.train(id3core.read_table(file(text)), "y", features=["x"], method="cart")
+    with engine.away_from_utc():
+        assert check_right_or_null(engine, model, written(trained)) >= 90 or len(trained) > 1
+        for zone in ("", "-03:00"):
+            check_right_or_null(engine, model, written([zone]))
+
+
+def test_a_time_of_day_with_a_zone(engine):
+    cells = [f"{hour:02}:30:00+02:00" for hour in range(20)]
+    with engine.away_from_utc():
+        check_right_or_null(engine, fine_model(file_of(None, cells))[0], cells)
+
+
+@pytest.mark.parametrize(
+    "cells", [["1.1", "1.10"], ["007", "7"], ["2D", "3D"], ["1E5", "2E3"], ["0x1F", "0x2A"], ["2024-01", "2024-02"]]
+)
+def test_categories_that_an_import_makes_numbers_or_dates(engine, cells):
+    model, _ = fine_model(file_of(None, ["other", *cells]), kinds={"x": "category"})
+    check_right_or_null(engine, model, cells)
+    assert engine.predict(model, pd.DataFrame({"x": cells})) == ["class 1", "class 2"]
+
+
+RESPELLINGS = [
+    *[str.upper, str.swapcase, str.casefold, "{}.".format, "{}..".format, " {}\u200b".format, "0{}".format],
+    lambda text: "".join(chr(ord(letter) + 0xFEE0) if "!" <= letter <= "~" else letter for letter in text),
+    lambda text: unicodedata.normalize("NFKD", text),
+    lambda text: text.replace(" ", "   "),
+    lambda text: text.replace(" ", "\xa0").replace("-", "–"),
+]
+
+
+@pytest.mark.parametrize(
+    ("values", "new"),
+    [
+        (["Monthly", "One year", "Pay-as-you-go"], ["Weekly", "Zürich", "n/a", "one"]),
+        (["São Tomé", "Straße", "Нижний Новгород"], ["Lima", "сочи"]),
+        (["北京", "ﾃﾞｰﾀ", "서울"], ["广州", "대구"]),
+        (["0.5", "12", "True"], ["many"]),
+        (["Aa", "aa", "a b", "a  b"], ["AA", "ab"]),
+    ],
+)
+def test_a_known_category_in_other_characters_is_not_taken_for_a_new_one(engine, values, new):
+    table = pd.DataFrame({"x": ["usual", "usual", *values], "y": ["fallback", "fallback", *values]})
+    model = id3core.train(table, "y", features=["x"], post_prune=False)
+    check_right_or_null(engine, model, [respelt(value) for value in values for respelt in RESPELLINGS])
+    assert engine.predict(model, pd.DataFrame({"x": [*values, *new]})) == [*values, *["fallback"] * len(new)]
 
 
 def test_a_stored_number_with_three_decimals_is_not_thousands(engine):

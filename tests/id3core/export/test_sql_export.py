@@ -1,5 +1,6 @@
 import io
 import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -111,6 +112,15 @@ def test_a_split_with_thousands_of_branches(engine):
 def test_a_lacking_column_is_an_error_in_sqlite(tennis):
     with pytest.raises(sqlite3.OperationalError, match="Wind"):
         in_sqlite(id3core.train(tennis, "PlayTennis").to_sql(TABLE), tennis.drop(columns="Wind"))
+
+
+@pytest.mark.parametrize("name", ["readings", "Cells"])
+def test_a_table_with_the_name_of_a_step(name):
+    text = "day,y\n01/20/2024,a\n03/20/2024,b\n"
+    model = id3core.train(id3core.read_table(io.BytesIO(text.encode())), "y", features=["day"], post_prune=False)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        as_texts(text).to_sql(name, connection, index=False)
+        assert [row[-1] for row in connection.execute(model.to_sql(name))] == ["a", "b"]
 
 
 def test_a_column_called_prediction_keeps_its_name(tennis):

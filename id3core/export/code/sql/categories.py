@@ -5,14 +5,10 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator
 
 from id3core.data.columns import Column
-from id3core.data.written.categories import BOOLEAN_WORDS, GAP, UNSEEN, as_number, as_whole, without_period
+from id3core.data.written.categories import BOOLEAN_WORDS, GAP, UNSEEN, as_number, as_whole
 from id3core.data.written.text import tidy
 from id3core.export.code.sql.cleaning import Cleaned, Steps
-from id3core.export.code.sql.dialects import Dialect
-from id3core.export.code.sql.layout import all_of
-
-NUMERAL = re.compile(r"[-+]?[\d.]+")
-CLOCK_OR_DATE = re.compile(r"\d+:\d\d|\d+[-/.]\d+[-/.]\d+")
+from id3core.export.code.sql.disguises import NUMERAL, is_plain_word, may_be_known, may_be_several
 
 
 def clean_categories(column: Column, steps: Steps, named: Collection[int]) -> Cleaned:
@@ -29,13 +25,15 @@ def clean_categories(column: Column, steps: Steps, named: Collection[int]) -> Cl
             spellings = [form for one in spellings for form in (one.lower(), _ascii_lower(one))]
         return dialect.among(text, spellings)
 
-    doubts = [(is_among(words), "NULL")] if (words := _ambiguous_booleans(column)) else []
-    rewritten = [(test, "NULL") for test in _may_be_rewritten(column, dialect, text, named)]
-    if rewritten:  # which must not catch a known value
-        named = {*named, *(code for code, value in enumerate(column.values) if re.match(r"[-+.\d]", str(value)))}
-    known = [(is_among(texts[code]), dialect.literal(str(column.values[code]))) for code in sorted(named)]
+    listed = sorted({*named, *(code for code, value in enumerate(column.values) if not is_plain_word(str(value)))})
+    spellings = [spelling for code in (*named, GAP) for spelling in texts.get(code, ())]
+    readings = [
+        *((test, "NULL") for test in may_be_several(column, steps, text)),
+        *((is_among(texts[code]), dialect.literal(str(column.values[code]))) for code in listed),
+        *((test, "NULL") for test in may_be_known(column, dialect, text, spellings, in_any_case)),
+    ]
     is_empty = f"{text} IS NULL" + (f" OR {is_among(texts[GAP])}" if GAP in texts else "")
-    return Cleaned([*doubts, *known, *rewritten], is_empty, otherwise=dialect.literal(_other(column)))
+    return Cleaned(readings, is_empty, otherwise=dialect.literal(_other(column)))
 
 
 def _other(column: Column) -> str:
@@ -53,6 +51,7 @@ def _codes_of_texts(column: Column) -> dict[str, int]:
     """Every text to look for, with its value's index or GAP."""
     categories = column.categories
     texts = [text for known in categories.exact for text in _ways_to_write(known)] + list(BOOLEAN_WORDS)
+    texts = [form for text in texts for form in (text, text.removesuffix("."), f"{text}.")]
     codes = {text: code for text in texts if (code := categories.index_of(text)) != UNSEEN}
     if all(NUMERAL.fullmatch(str(value)) for value in column.values):
         codes |= {"nan": GAP, "NaN": GAP}  # in a typed column
@@ -61,9 +60,9 @@ def _codes_of_texts(column: Column) -> dict[str, int]:
 
 def _ways_to_write(text: str) -> Iterator[str]:
     """What a database may hold in place of a text. The model says which of them still mean the same."""
-    yield text
+    yield from (text, tidy(text))
     if not text.isascii():
-        yield from (text.lower(), text.upper(), text.title(), tidy(text), unicodedata.normalize("NFD", text))
+        yield from (text.lower(), text.upper(), text.title(), tidy(text).casefold(), unicodedata.normalize("NFD", text))
     if "'" in text:
         yield text.replace("'", "’")
     if text.startswith(tuple("=+-@")):
@@ -84,9 +83,7 @@ def _loosened(column: Column, steps: Steps, codes: dict[str, int]) -> tuple[str,
     has_spaces = any(" " in one for one in codes)
     if tidy in forgiven and has_spaces and (closed_up := _merged(codes, lambda one: one.replace("  ", " "))):
         text, codes = dialect.replaced(text, {"  ": " "}), closed_up
-    if without_period in forgiven and (bare := _merged(codes, lambda one: one.rstrip("."))):
-        text, codes = dialect.without_trailing(text, "."), bare
-    in_any_case = str.casefold in forgiven and bool(_merged(codes, str.lower))
+    in_any_case = tidy in forgiven and str.casefold in forgiven and bool(_merged(codes, str.lower))
     return f"LOWER({text})" if in_any_case else text, codes, in_any_case
 
 
@@ -94,21 +91,3 @@ def _merged(codes: dict[str, int], loosened: Callable[[str], str]) -> dict[str, 
     """The codes by their loosened texts, or None if that would give one text two codes."""
     merged = {loosened(text): code for text, code in codes.items()}
     return merged if all(merged[loosened(text)] == code for text, code in codes.items()) else None
-
-
-def _ambiguous_booleans(column: Column) -> list[str]:
-    """An import makes the same boolean of Yes and of T, so where both are values it cannot be read."""
-    values = [str(value).lower() for value in column.values]
-    return [flag for flag, words in BOOLEAN_WORDS.items() if sum(value in words for value in values) > 1]
-
-
-def _may_be_rewritten(column: Column, dialect: Dialect, text: str, named: Collection[int]) -> Iterator[str]:
-    """Tests for a cell that looks new, but may be a known value that was stored as a number, a date or a time."""
-    values = [str(column.values[code]) for code in named]
-    if any(map(NUMERAL.fullmatch, values)):
-        is_numeral = f"{dialect.without_leading(text, '0123456789+-.eE')} = ''"
-        has_spare_zeros = f"{text} LIKE '%._%0' OR {text} LIKE '0_%' AND {text} NOT LIKE '0.%'"
-        is_signed_or_scaled = f"{text} LIKE '+%' OR LOWER({text}) LIKE '_%e_%'"
-        yield all_of(is_numeral, f"({has_spare_zeros} OR {is_signed_or_scaled})")
-    if any(map(CLOCK_OR_DATE.match, values)):
-        yield f"{text} LIKE '__:__:__%' OR {text} LIKE '____-__-__%'"

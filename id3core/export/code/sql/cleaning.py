@@ -34,8 +34,8 @@ class Cleaned(NamedTuple):
 class Steps:
     """Collects what each step defines."""
 
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
+    def __init__(self, dialect: Dialect, table: str) -> None:
+        self.dialect, self.table = dialect, table
         self._defined: dict[str, list[str]] = {step: [] for step in STEPS}
         self._taken: set[str] = set()
 
@@ -70,6 +70,10 @@ class Steps:
         self._taken.add(name.casefold())
         return name
 
+    def name_of(self, step: str) -> str:
+        """In a WITH clause, where it must not hide the table."""
+        return f"{step}_2" if self.dialect.identifier(step) == self.table.lower() else step
+
     def as_with_clause(self) -> str:
         """Its last step is `cells`. Unless each is materialized, a cell is cleaned again wherever it is asked about."""
         source = self._blanks()
@@ -77,8 +81,8 @@ class Steps:
         for step, defined in self._used_steps():
             keeps_all = bool(clauses) and step != "cells"
             select = lines("SELECT", one_to_a_line(["*", *defined] if keeps_all else defined), f"FROM {source}")
-            clauses.append(lines(f"{step} AS MATERIALIZED (  -- {STEPS[step]}", indented(select), ")"))
-            source = step
+            source = self.name_of(step)
+            clauses.append(lines(f"{source} AS MATERIALIZED (  -- {STEPS[step]}", indented(select), ")"))
         return "WITH " + f",{BREAK}".join(clauses)
 
     def as_lateral_joins(self) -> list[str]:

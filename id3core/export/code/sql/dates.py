@@ -17,19 +17,59 @@ from id3core.export.code.sql.gaps import gap_test
 from id3core.export.code.sql.layout import Arm, all_of, case, hanging
 
 ISO_FORM = re.compile(r"1111-11(?:-11(?:[T ]11:11(?::11(?:\.1+)?)? ?(?P<zone>Z|[-+]11:?(?:11)?)?)?)?")
-LOCAL_FORM = re.compile(r"11?(?P<mark>[-/.])11?(?P=mark)1111")
+LOCAL_FORM = re.compile(r"11?(?P<mark>[-/.])11?(?P=mark)(?P<year>1111|11)")
 SHAPES = ["9999-99", "9999-99-99", "9999-99-99 99:99", "9999-99-99 99:99:99"]
 ZONE_SHAPES = ["", "Z", *(sign + digits for sign in "+-" for digits in ("99", "9999", "99:99"))]
+EXAMPLE = "2000-1-1"  # prints in another way once it is stored as a date
 EARLIEST = "0000-01-01 00:00:00.000000"
+UTC_ZONES = ["", "+00", "+00:00"]
 NO_SUCH_DAYS = ["02-30", "02-31", "04-31", "06-31", "09-31", "11-31"]
 DAYS_BEFORE_MONTH = list(accumulate([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30]))
 DAYS_BEFORE_1970 = 719_528  # from the year 0
 
 
-def clean_dates(column: Column, steps: Steps) -> Cleaned:
-    forms = map(ISO_FORM.fullmatch, column.field.forms)
-    if any(form and form["zone"] for form in forms):
-        return _with_zones(column, steps)
+def clean_dates(column: Column, steps: Steps, cuts: list[float]) -> Cleaned:
+    """`cuts` are those that the tree asks about."""
+    cleaned = _with_zones(column, steps) if any(_zones(column.field)) else _without_zones(column, steps)
+    doubts = [_may_be_reordered(column, steps), cuts and steps.dialect.hangs_on_a_zone(steps.raw(column), cuts)]
+    return cleaned._replace(readings=[*((test, "NULL") for test in doubts if test), *cleaned.readings])
+
+
+def _zones(field: Field) -> list[str | None]:
+    """The zone of each ISO form that training had."""
+    return [found["zone"] for form in field.forms if (found := ISO_FORM.fullmatch(form))]
+
+
+def _local_forms(field: Field) -> list[re.Match[str]]:
+    return [found for form in field.forms if (found := LOCAL_FORM.match(form))]
+
+
+def _has_short_years(field: Field) -> bool:
+    return any(len(form["year"]) == 2 for form in _local_forms(field))
+
+
+def _may_be_reordered(column: Column, steps: Steps) -> str | None:
+    """A test for a stored date that DuckDB's import may have made of another one, written as in training.
+
+    Where the whole column allows it, that import puts a short year first, or else the day, unless there is an AM or PM.
+    """
+    field, dialect = column.field, steps.dialect
+    is_stored = dialect.was_converted(steps.raw(column), EXAMPLE)
+    if not (is_stored and dialect.guesses_date_order):
+        return None
+    if _has_short_years(field):
+        return is_stored
+    orders = _day_is_first(field)
+    if all(orders.get(form["mark"]) and not form.string.lower().endswith("m") for form in _local_forms(field)):
+        return None
+    day = f"SUBSTR({dialect.as_text('other.' + dialect.identifier(column.name))}, 9, 2)"
+    shows_the_order = hanging(f"SELECT 1 FROM {steps.table} AS other", f"WHERE {day} > '12'")
+    return all_of(
+        is_stored, hanging("NOT EXISTS (  -- a day that it cannot have taken for a month", f"{shows_the_order})")
+    )
+
+
+def _without_zones(column: Column, steps: Steps) -> Cleaned:
     dialect, text = steps.dialect, steps.text_of(column)
     in_utc = dialect.replaced(text, {"T": " ", "Z": "", "+00:00": "", "+00": ""})
     plain = steps.define("plain", f"{column.name} plain", case(_reorderings(column.field, dialect, text), in_utc))
@@ -46,7 +86,7 @@ def _day_is_first(field: Field) -> dict[str, bool]:
     """For each mark that stood between day and month in training, if their order is known."""
     if field.date_format:
         return {}
-    marks = {found["mark"] for form in field.forms if (found := LOCAL_FORM.match(form))}
+    marks = {form["mark"] for form in _local_forms(field)}
     orders = {mark: True if mark == "." else field.day_first for mark in sorted(marks)}
     return {mark: order for mark, order in orders.items() if order is not None}
 
@@ -57,13 +97,25 @@ def _reorderings(field: Field, dialect: Dialect, text: str) -> Iterator[Arm]:
     def part(start: int, width: int) -> list[str]:
         return ["'-0'" if width == 1 else "'-'", f"SUBSTR({text}, {start}, {width})"]
 
-    for (mark, day_first), width, other_width in product(_day_is_first(field).items(), (2, 1), (2, 1)):
+    orders, year_widths = _day_is_first(field), (2, 4) if _has_short_years(field) else (4,)
+    for year_width, mark, width, other_width in product(year_widths, orders, (2, 1), (2, 1)):
+        pattern = mark.join(["_" * width, "_" * other_width, "_" * year_width])
+        if not written.date_parts(pattern.replace("_", "1")):  # 1.2.10 is no date
+            continue
         first, other = part(1, width), part(width + 2, other_width)
-        month, day = (other, first) if day_first else (first, other)
-        year_start = width + other_width + 3
-        year, rest = f"SUBSTR({text}, {year_start}, 4)", f"SUBSTR({text}, {year_start + 4})"
-        pattern = mark.join(["_" * width, "_" * other_width, "____%"])
-        yield f"{text} LIKE '{pattern}'", dialect.joined(year, *month, *day, rest)
+        month, day = (other, first) if orders[mark] else (first, other)
+        year = f"SUBSTR({text}, {width + other_width + 3}, {year_width})"
+        rest = f"SUBSTR({text}, {len(pattern) + 1})"
+        if year_width == 4:
+            yield f"{text} LIKE '{pattern}%'", dialect.joined(year, *month, *day, rest)
+        else:
+            test = f"{text} LIKE '{pattern}' OR {text} LIKE '{pattern} %'"
+            yield test, dialect.joined(_century(year, field.last_year), year, *month, *day, rest)
+
+
+def _century(short_year: str, last_year: int) -> str:
+    century, ending = divmod(last_year, 100)
+    return case([(f"{short_year} <= '{ending:02}'", f"'{century}'")], f"'{century - 1}'")
 
 
 def _in_full(column: Column, steps: Steps, plain: str) -> str:
@@ -104,6 +156,9 @@ def _with_zones(column: Column, steps: Steps) -> Cleaned:
     zone_shape = steps.define("checks", f"{name} zone shape", dialect.shape(zone))
     is_valid = all_of(dialect.among(zone_shape, ZONE_SHAPES), _exists(column.field, dialect, moment))
     readings = [(is_valid, _microseconds(dialect, moment, zone))]
+    if not all(_zones(column.field)) and (is_stored := dialect.was_converted(steps.raw(column), EXAMPLE)):
+        # Among dates with zones, an import gives the session's to one that had none.
+        readings.insert(0, (all_of(is_stored, dialect.among(zone, UTC_ZONES, negated=True)), "NULL"))
     return Cleaned(readings, gap_test(column, dialect, text, plain), _number_literal, limit=_limit(column.field))
 
 
@@ -147,5 +202,8 @@ def _limit(field: Field) -> str:
     for form in field.forms:
         local = LOCAL_FORM.fullmatch(form)
         if not (ISO_FORM.fullmatch(form) or (local and local["mark"] in marks)):
-            return "dates written as in training can give NULL. Store them as dates, or as text such as 2024-01-31."
+            remedy = "text such as 2024-01-31" if _has_short_years(field) else "dates, or as text such as 2024-01-31"
+            return f"dates written as in training can give NULL. Store them as {remedy}."
+    if _has_short_years(field):
+        return "DuckDB's import may take 31/01/24 for 2031, so there a stored date gives NULL. Import it as text."
     return ""

@@ -16,6 +16,7 @@ class Dialect:
     name_mark = '"'
     text_type, float_type, whole_type = "TEXT", "FLOAT8", "INT"
     length_function = "LENGTH"
+    guesses_date_order = True  # DuckDB's import does
     has_lateral_joins = False
     joins_each_step = False  # in place of a WITH clause, whose steps the planner would merge into one huge expression
     padding = " \t\xa0"
@@ -59,6 +60,19 @@ class Dialect:
         is_sqlite = "CAST(0.9 AS INT) = 0  -- only in SQLite, whose text of a stored number lacks its last digits"
         return all_of(is_sqlite, f"{self.as_text(self.as_float(cell))} = {text}")
 
+    def was_converted(self, cell: str, example: str) -> str | None:
+        """A test for a cell that an import may have converted from text. None if the database's never does.
+
+        The `example` is text that would fit the cell's type, and would then print in another way.
+        """
+        is_duckdb = "1 / 2 > 0  -- only in DuckDB, whose import guesses types"
+        in_own_type = self.as_text(f"COALESCE(NULLIF({cell}, {cell}), '{example}')")
+        return all_of(is_duckdb, f"{in_own_type} <> '{example}' /* not held as text */")
+
+    def hangs_on_a_zone(self, cell: str, cuts: Iterable[float]) -> str | None:
+        """A test for a stored time that is on another side of a cut in UTC, where its zone cannot be seen."""
+        return None
+
     def length(self, text: str) -> str:
         return f"{self.length_function}({text})"
 
@@ -68,6 +82,9 @@ class Dialect:
     def trimmed(self, text: str, characters: str) -> str:
         """`characters` is SQL, as `text` is."""
         return f"TRIM({text}, {characters})"
+
+    def without_outer(self, text: str, characters: str) -> str:
+        return self.trimmed(text, self.literal(characters))
 
     def without_leading(self, text: str, characters: str) -> str:
         return f"LTRIM({text}, {self.literal(characters)})"
@@ -101,6 +118,9 @@ class Dialect:
 class Postgres(Dialect):
     has_lateral_joins = True
 
+    def was_converted(self, cell: str, example: str) -> str | None:
+        return None
+
     def loses_digits(self, cell: str, text: str) -> str | None:
         return None
 
@@ -113,6 +133,7 @@ class WithBackslashes(Dialect):
 
     name_mark = "`"
     float_type = "DOUBLE"
+    guesses_date_order = False
     has_lateral_joins = joins_each_step = True
     padding = " \t\xa0\r\n"
     _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\t": "\\t", "\r": "\\r", "\n": "\\n"})
@@ -135,11 +156,17 @@ class MySQL(WithBackslashes):
         is_number = f"{self.as_text(cell)} REGEXP '^-?[0-9]+([.][0-9]+)?(e-?[0-9]+)?$'"
         return all_of(is_number, f"ABS({cell} - {text}) > ABS({cell}) * 6e-8 /* a FLOAT prints only six digits */")
 
+    def was_converted(self, cell: str, example: str) -> str | None:
+        return None
+
     def joined(self, *texts: str) -> str:
         return f"CONCAT({', '.join(texts)})"
 
     def trimmed(self, text: str, characters: str) -> str:
         return f"REGEXP_REPLACE({text}, CONCAT('^[', {characters}, ']+|[', {characters}, ']+$'), '')"
+
+    def without_outer(self, text: str, characters: str) -> str:
+        return self.without_trailing(self.without_leading(text, characters), characters)
 
     def without_leading(self, text: str, characters: str) -> str:
         return f"REGEXP_REPLACE({text}, {self.literal(f'^[{re.escape(characters)}]+')}, '')"
@@ -161,6 +188,22 @@ class Spark(WithBackslashes):
 
     def loses_digits(self, cell: str, text: str) -> str | None:
         return None
+
+    def was_converted(self, cell: str, example: str) -> str | None:
+        return f"TYPEOF({cell}) <> 'string'"
+
+    def hangs_on_a_zone(self, cell: str, cuts: Iterable[float]) -> str | None:
+        """An import makes a TIMESTAMP of a time with a zone, and of one without, which it takes for the session's."""
+        moment = f"TRY_CAST({self.as_text(cell)} AS TIMESTAMP)"
+        by_the_clock = f"FROM_UTC_TIMESTAMP({moment}, CURRENT_TIMEZONE())"
+        return all_of(
+            f"TYPEOF({cell}) = 'timestamp'  -- and the answer depends on whether the file gave its zone",
+            hanging(
+                with_list("EXISTS(ARRAY", (str(math.floor(cut)) for cut in cuts)) + ", cut ->",
+                f"(UNIX_MICROS({moment}) <= cut)",
+                f"<> (UNIX_MICROS({by_the_clock}) <= cut))",
+            ),
+        )
 
     def trimmed(self, text: str, characters: str) -> str:
         return f"BTRIM({text}, {characters})"

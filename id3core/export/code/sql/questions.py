@@ -72,10 +72,17 @@ class Questions:
 
 
 def _cleaned(column: Column, steps: Steps, asked: Iterable[Runs]) -> Cleaned:
+    if column.kind == "date":
+        return clean_dates(column, steps, _asked_cuts(column, asked))
     if column.kind != "category":
-        return {"number": clean_numbers, "date": clean_dates, "time": clean_times}[column.kind](column, steps)
+        return {"number": clean_numbers, "time": clean_times}[column.kind](column, steps)
     if {type(value) for value in column.values} in ({float}, {int, float}):
         # Each database writes fractions in its own way, so codes that have them are compared as numbers.
         return clean_numbers(replace(column, field=replace(column.field, kind="number")), steps)
     named = {code for runs in asked for code in told_apart(column, runs)[0]}
     return clean_categories(column, steps, named)
+
+
+def _asked_cuts(column: Column, asked: Iterable[Runs]) -> list[float]:
+    ends = {end for runs in asked for first, last in runs for end in (first - 1, last)}
+    return [cut for at, cut in enumerate(column.cuts) if at in ends]

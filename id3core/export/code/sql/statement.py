@@ -35,7 +35,7 @@ def to_sql(fitted: FittedTree, table_name: str, dialect: str | None = None, deta
     """Every column of the table plus `prediction`. `details` adds a scored file's columns, but the reason."""
     flavour = dialect_called(dialect)
     table = ".".join(map(flavour.identifier, _name_parts(table_name)))
-    plan, steps = nested_cases(fitted), Steps(flavour)
+    plan, steps = nested_cases(fitted), Steps(flavour, table)
     questions = _questions(fitted, plan, steps)
     names = added_columns(fitted, fitted.schema.layout)
     selected = {
@@ -45,15 +45,15 @@ def to_sql(fitted: FittedTree, table_name: str, dialect: str | None = None, deta
     if not questions:
         statement = _select([named(answer, name) for name, answer in selected.items()], f"{table} AS {ROW}")
     elif flavour.has_lateral_joins:
-        statement = _joined_to_each_row(table, steps, selected)
+        statement = _joined_to_each_row(steps, selected)
     else:
-        statement = _asked_for_each_row(table, steps.as_with_clause(), selected)
+        statement = _asked_for_each_row(steps, selected)
     return finished(lines(*_heading(fitted, questions), statement))
 
 
 def sql_limits(fitted: FittedTree) -> list[str]:
     """A sentence for each column whose training cells its SQL cannot all read, with the remedy."""
-    return _limits(fitted, _questions(fitted, nested_cases(fitted), Steps(Dialect())))
+    return _limits(fitted, _questions(fitted, nested_cases(fitted), Steps(Dialect(), table="")))
 
 
 def _questions(fitted: FittedTree, plan: Block | int, steps: Steps) -> dict[int, Questions]:
@@ -82,24 +82,25 @@ def _select(added: list[str], source: str) -> str:
     return lines("SELECT", one_to_a_line([f"{ROW}.*", *added]), f"FROM {source}")
 
 
-def _joined_to_each_row(table: str, steps: Steps, selected: dict[str, str]) -> str:
+def _joined_to_each_row(steps: Steps, selected: dict[str, str]) -> str:
     trees = lines("SELECT  -- the tree", one_to_a_line(f"{tree} AS {name}" for name, tree in selected.items()))
     if steps.dialect.joins_each_step:
         joins, subquery = steps.as_lateral_joins(), trees
     else:
-        joins, subquery = [], lines(steps.as_with_clause(), trees, "FROM cells")
+        joins, subquery = [], lines(steps.as_with_clause(), trees, f"FROM {steps.name_of('cells')}")
     answers = lines("LATERAL (", indented(subquery), ") AS tree")
-    return _select(["tree.*"], f",{BREAK}".join([f"{table} AS {ROW}", *joins, answers]))
+    return _select(["tree.*"], f",{BREAK}".join([f"{steps.table} AS {ROW}", *joins, answers]))
 
 
-def _asked_for_each_row(table: str, cleaning: str, selected: dict[str, str]) -> str:
+def _asked_for_each_row(steps: Steps, selected: dict[str, str]) -> str:
     """SQLite has no lateral join, so each added column has a subquery of its own."""
+    cleaning, cells = steps.as_with_clause(), steps.name_of("cells")
     subqueries = [
-        lines("(", indented(lines(cleaning, f"SELECT {tree}", "FROM cells")), f") AS {name}")
+        lines("(", indented(lines(cleaning, f"SELECT {tree}", f"FROM {cells}")), f") AS {name}")
         for name, tree in selected.items()
     ]
     keep_order = "ORDER BY ROW_NUMBER() OVER ()"  # DuckDB would shuffle the rows
-    return lines(_select(subqueries, f"{table} AS {ROW}"), keep_order)
+    return lines(_select(subqueries, f"{steps.table} AS {ROW}"), keep_order)
 
 
 def _answers(fitted: FittedTree, dialect: Dialect, details: bool) -> Iterator[tuple[str, list[str]]]:

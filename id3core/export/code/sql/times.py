@@ -13,6 +13,7 @@ from id3core.export.code.sql.layout import Arm, all_of, case
 from id3core.export.code.sql.numbers import runs_as_one
 
 READABLE_FORM = re.compile(r"-?1+:11(:11)?(\.1+)?( ?[ap]m)?", re.IGNORECASE)
+ZONE = re.compile(r":.*(z|utc|gmt|[-+]11)", re.IGNORECASE)
 TWELVE_HOURS = 120_000
 
 
@@ -30,6 +31,9 @@ def clean_times(column: Column, steps: Steps) -> Cleaned:
     if has_halves:
         number = steps.define("readings", f"{column.name} number", case(readings))
         readings = _in_24_hours(f"LOWER({text})", number)
+    has_zones = any(map(ZONE.search, column.field.forms))
+    if has_zones and (is_stored := dialect.was_converted(steps.raw(column), "1:00:00")):
+        readings.insert(0, (is_stored, "NULL"))  # an import has moved it into the session's zone
     return Cleaned(readings, gap_test(column, dialect, text, plain), _literal, limit=_limit(column))
 
 
