@@ -106,6 +106,8 @@ class CategorySplits(Splits):
     def __init__(self, source: Source, place: int, nodes: np.ndarray, field: Field) -> None:
         super().__init__(source, place, nodes)
         self._is_boolean = _holds_booleans(self._cells)
+        if self._cells.dtype.kind in "mM":
+            raise DataError(f"{field.name!r} holds encoded dates or times. Make them text or numbers, and fit again.")
         if not self._is_boolean and any(feature.holds == "cell" for feature in self._asked):
             raise DataError(
                 f"The tree takes {field.name!r} both as a number and encoded, which cannot be carried over."

@@ -165,6 +165,12 @@ def test_other_refusals(iris):
             id3core.from_sklearn(*arguments)
 
 
+def test_encoded_dates_are_refused_with_their_own_remedy():
+    X = pd.DataFrame({"day": pd.to_datetime(["2024-01-01", "2024-01-02"] * 2)})
+    with pytest.raises(id3core.DataError, match="'day' holds encoded dates"):
+        imported([OneHotEncoder()], X, list("ab") * 2)
+
+
 def test_none_and_nan_that_an_encoder_tells_apart_are_refused():
     X = pd.DataFrame({"city": pd.Series(["Paris", None, np.nan] * 2, dtype=object)})
     with pytest.raises(id3core.DataError, match="'city'"):
