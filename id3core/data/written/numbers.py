@@ -23,6 +23,7 @@ _NUMBER = re.compile(
 )
 _NO_CENTS = re.compile(r"(?<=\d)[,./]--?(?=\D*$)")  # as in 8 572,- and 420/-
 _POWERS = {"k": 3, "K": 3, "M": 6}
+LARGEST_FRACTION = 2  # a column that goes no higher holds 12% as 0.12
 BOUND_MARGIN = 0.001  # how far beyond its number <5 or >200 lies, as a share of that number
 
 
@@ -89,9 +90,9 @@ def percent_scale(points: float, low: float, high: float) -> str | None:
     readings = {"points": points, "fractions": points / 100}
     near = [scale for scale, value in readings.items() if floor <= value <= ceiling]
     size = max(abs(low), abs(high))
-    if 2 < size <= 10:
+    if LARGEST_FRACTION < size <= 10:
         return near[0] if len(near) == 1 else None
-    usual = "fractions" if size <= 2 else "points"
+    usual = "fractions" if size <= LARGEST_FRACTION else "points"
     return usual if usual in near or not near else None
 
 

@@ -172,7 +172,7 @@ def _has_bare_numbers(column: Column) -> bool:
     field = column.field
     has_rules = field.unit != "" or field.decimal != "." or field.has_remarks
     has_own_markers = any(marker.lower() not in MARKERS for marker in field.markers)
-    may_be_percentages = field.span is not None and max(map(abs, field.span)) <= 2  # as a workbook stores them
+    may_be_percentages = field.span is not None and max(map(abs, field.span)) <= numbers.LARGEST_FRACTION
     is_bare = all(map(BARE_FORM.fullmatch, field.forms))
     return column.kind == "number" and is_bare and not (has_rules or has_own_markers or may_be_percentages)
 

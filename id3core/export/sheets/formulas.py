@@ -9,6 +9,8 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
+from id3core.data.schema import Field
+from id3core.data.written.numbers import LARGEST_FRACTION
 from id3core.export.sheets.lookups import CategoryLookup, Lookup, QuantityLookup
 from id3core.export.workbook import write_cell
 
@@ -45,16 +47,21 @@ class Lists:
 def content_formula(lookup: Lookup, cell: str) -> str:
     """A cell's content, with "" for an empty one. A category is text, written alike in every language."""
     if isinstance(lookup, QuantityLookup):
-        value = _in_points(cell) if lookup.column.field.unit == "%" else cell
-        return f'IF(ISBLANK({cell}),"",{value})'
+        return f'IF(ISBLANK({cell}),"",{_as_meant(lookup.column.field, cell)})'
     number = f'SUBSTITUTE({cell}&"",",",".")'
     return f'IF(ISLOGICAL({cell}),IF({cell},"true","false"),IF(ISNUMBER({cell}),{number},{cell}&""))'
 
 
-def _in_points(cell: str) -> str:
+def _as_meant(field: Field, cell: str) -> str:
     """A cell that shows 12% holds 0.12. Google Sheets cannot tell a cell's format, so there `_doubt` must do."""
     shows_percent = f'IFERROR(LEFT(CELL("format",{cell}),1)="P",FALSE)'
-    return f"IF(AND(ISNUMBER({cell}),{shows_percent}),ROUND({cell}*100,8),{cell})"
+    if field.unit == "%":
+        meant = f"ROUND({cell}*100,8)"
+    elif field.span and max(map(abs, field.span)) > LARGEST_FRACTION:
+        meant = '"%"'  # which cannot be read
+    else:
+        return cell
+    return f"IF(AND(ISNUMBER({cell}),{shows_percent}),{meant},{cell})"
 
 
 def code_formula(lookup: Lookup, content: str, lists: Lists) -> str:
@@ -102,5 +109,7 @@ def _category_code(lookup: CategoryLookup, content: str, trimmed: str, lists: Li
     exact = found(lookup.exact, content)
     loose = found(lookup.loose, f"LOWER({trimmed})" if lookup.ignores_case else trimmed)
     column = lookup.column
-    otherwise = f'IF({trimmed}="",{column.gap_code},IF({loose}>0,{loose}-1,{column.unseen_code}))'
+    may_be_known = f"SUMPRODUCT(--ISNUMBER(FIND({lists.add('Look-alikes', lookup.look_alikes)},{trimmed})))>0"
+    unknown = f"IF({may_be_known},{UNREADABLE},{column.unseen_code})"
+    otherwise = f'IF({trimmed}="",{column.gap_code},IF({loose}>0,{loose}-1,{unknown}))'
     return f"IF({exact}>0,{exact}-1,{otherwise})"

@@ -1,7 +1,11 @@
 """A tree as look-up tables for a spreadsheet's formulas: from a cell to a code, and from a node to the next."""
 
+import math
+import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
 
 from id3core.data.columns import Column
 from id3core.data.written import MARKERS
@@ -11,7 +15,10 @@ from id3core.tree.branches import Branches
 from id3core.tree.fitted import FittedTree
 
 _LARGEST = 1e307  # A spreadsheet has no infinity.
+_DIGITS = 15  # that a spreadsheet keeps
 _FLAGS = ("true", "false", "1", "0")
+_NUMBER_FORMS = ("{}.0", "{}.00", "{}0", "{}00", "0{}", "00{}", "+{}")
+_CHARACTERS_WITH_FORMS = range(0x80, 0x1FC00)
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,7 @@ class QuantityLookup:
         """Dates and times are in milliseconds, which is as exactly as a spreadsheet holds them."""
         divisor = 1 if self.column.kind == "number" else 1000
         cuts = (self.column.cuts[start - 1] / divisor for start in self.starts[:-1])
-        return [min(max(cut, -_LARGEST), _LARGEST) for cut in cuts]
+        return [_kept_apart(min(max(cut, -_LARGEST), _LARGEST)) for cut in cuts]
 
     @property
     def gap_texts(self) -> list[str]:
@@ -38,6 +45,12 @@ class QuantityLookup:
 
     def sheet_code(self, code: int) -> int:
         return bisect_right(self.starts, code)
+
+
+def _kept_apart(cut: float) -> float:
+    """A spreadsheet takes 16777218.999999996 for 16777219, which would then go to the lower bin."""
+    above = Decimal(math.nextafter(cut, math.inf))
+    return cut - abs(cut) * 1e-13 if len(above.as_tuple().digits) <= _DIGITS else cut
 
 
 @dataclass(frozen=True)
@@ -60,11 +73,19 @@ class CategoryLookup:
         spellings = list(_FLAGS)
         for text in self.column.categories.exact:
             plain = without_period(tidy(text))
-            spellings += [" ".join(text.split()), plain, f"{plain}.", f"{plain}.0", as_number(plain)]
+            spellings += [" ".join(text.split()), plain, f"{plain}.", plain.casefold(), as_number(plain)]
+            spellings += [form.format(plain) for form in _NUMBER_FORMS]
         if self.ignores_case:
             spellings = [text.lower() for text in spellings]
         known = (text for text in spellings if text and self.column.categories.index_of(text) != UNSEEN)
         return {text: self.column.code_of(text) for text in known}
+
+    @property
+    def look_alikes(self) -> list[str]:
+        """Characters that the model may take for those of a known value, such as full-width ones."""
+        known = " ".join(tidy(text).casefold() for text in self.column.categories.exact)
+        accents = set(filter(unicodedata.combining, unicodedata.normalize("NFD", known))).difference(known)
+        return [*sorted(accents), *(letter for letter, meant in _other_forms().items() if meant in known)]
 
     @property
     def last_code(self) -> int:
@@ -72,6 +93,13 @@ class CategoryLookup:
 
     def sheet_code(self, code: int) -> int:
         return code
+
+
+@cache
+def _other_forms() -> dict[str, str]:
+    """Each character that the model reads otherwise than LOWER does, with what it reads."""
+    letters = map(chr, _CHARACTERS_WITH_FORMS)
+    return {letter: meant for letter in letters if (meant := tidy(letter).casefold()) != letter.lower()}
 
 
 Lookup = QuantityLookup | CategoryLookup

@@ -148,6 +148,27 @@ def test_what_cannot_be_read_gives_no_answer(tmp_path):
     assert misnamed.loc[0, ["Answer", "Reason"]].tolist() == [NO_ANSWER, "Exactly one heading must be day."]
 
 
+@pytest.mark.slow
+@needs_libreoffice
+def test_cells_that_a_spreadsheet_would_take_for_others(tmp_path):
+    large = pd.DataFrame({"x": 2**24 + np.arange(40)})
+    labels = np.arange(40) // 2
+    in_32_bits = id3core.from_sklearn(DecisionTreeClassifier().fit(large, labels), large, labels)
+    values = ["Yes", "1.5", "Straße", "Évora"]
+    of_words = id3core.train(pd.DataFrame({"x": values, "y": values}), "y", features=["x"], post_prune=False)
+    words = pd.DataFrame({"x": ["1.50", "STRASSE", "Ｙｅｓ", "E\u0301vora", "Zürich", "東京"]})
+    of_scores = id3core.train(pd.DataFrame({"x": [10, 90] * 3, "y": ["low", "high"] * 3}), "y")
+    scores = pasted(of_scores, pd.DataFrame({"x": [0.85, 0.85]}))
+    (score,) = (cell for cell in scores["Predict"][HEADING_ROW + 1] if cell.value == 0.85)
+    score.number_format = "0%"
+
+    books = [pasted(in_32_bits, large), pasted(of_words, words), scores]
+    for_large, for_words, for_scores = (found["Answer"].tolist() for found in recalculated(books, tmp_path))
+    assert for_large[:40] == in_32_bits.predict(large).tolist()
+    assert for_words[:6] == ["1.5", "Straße", NO_ANSWER, NO_ANSWER, *of_words.predict(words[4:])]
+    assert for_scores[:2] == [NO_ANSWER, "low"]
+
+
 def test_no_formula_holds_any_of_the_users_text():
     texts = [f"{text} rare" for text in HOSTILE_TEXTS]
     table = pd.DataFrame({'rare "x"': texts, "rare y": texts})
