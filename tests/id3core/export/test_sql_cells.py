@@ -164,7 +164,7 @@ RESPELLINGS = [
     ("values", "new"),
     [
         (["Monthly", "One year", "Pay-as-you-go"], ["Weekly", "Zürich", "n/a", "one"]),
-        (["São Tomé", "Straße", "Нижний Новгород"], ["Lima", "сочи"]),
+        (["São Tomé", "Straße", "İzmir", "Нижний Новгород"], ["Lima", "сочи", "Izmir"]),
         (["北京", "ﾃﾞｰﾀ", "서울"], ["广州", "대구"]),
         (["0.5", "12", "True"], ["many"]),
         (["Aa", "aa", "a b", "a  b"], ["AA", "ab"]),

@@ -51,7 +51,8 @@ def _codes_of_texts(column: Column) -> dict[str, int]:
     """Every text to look for, with its value's index or GAP."""
     categories = column.categories
     texts = [text for known in categories.exact for text in _ways_to_write(known)] + list(BOOLEAN_WORDS)
-    texts = [form for text in texts for form in (text, text.removesuffix("."), f"{text}.")]
+    texts += [text.removesuffix(".") for text in texts]
+    texts += [f"{text}." for text in texts if not NUMERAL.fullmatch(text)]
     codes = {text: code for text in texts if (code := categories.index_of(text)) != UNSEEN}
     if all(NUMERAL.fullmatch(str(value)) for value in column.values):
         codes |= {"nan": GAP, "NaN": GAP}  # in a typed column
@@ -83,7 +84,13 @@ def _loosened(column: Column, steps: Steps, codes: dict[str, int]) -> tuple[str,
     has_spaces = any(" " in one for one in codes)
     if tidy in forgiven and has_spaces and (closed_up := _merged(codes, lambda one: one.replace("  ", " "))):
         text, codes = dialect.replaced(text, {"  ": " "}), closed_up
-    in_any_case = tidy in forgiven and str.casefold in forgiven and bool(_merged(codes, str.lower))
+    # Among "A" and "a ", the cell "A " is the first.
+    padded = {one.upper(): code for one, code in codes.items() if one != one.strip()}
+    keeps_padded = all(column.categories.index_of(one) == code for one, code in padded.items())
+    in_any_case = str.casefold in forgiven and keeps_padded and bool(_merged(codes, str.lower))
+    if in_any_case and not all(map(str.isascii, codes)):  # some databases drop the dot of İ, and Python keeps it
+        text = dialect.replaced(text, {"İ": "İ".lower()})
+        codes = {one.replace("İ", "İ".lower()): code for one, code in codes.items()}
     return f"LOWER({text})" if in_any_case else text, codes, in_any_case
 
 

@@ -42,7 +42,7 @@ def may_be_several(column: Column, steps: Steps, text: str) -> Iterator[str]:
 
 def may_be_known(column: Column, dialect: Dialect, text: str, spellings: list[str], in_any_case: bool) -> Iterator[str]:
     """For a cell that is none of the `spellings`, but may mean one. With `in_any_case`, its text is in lower case."""
-    yield from _stored_in_another_form(dialect, text, spellings)
+    yield from _stored_in_another_form(column, dialect, text, spellings)
     lower = text if in_any_case else f"LOWER({text})"
     if not in_any_case and (caseless := [one.lower() for one in spellings if _takes_any_case(column, one)]):
         yield dialect.among(lower, caseless)
@@ -62,11 +62,12 @@ def _takes_any_case(column: Column, spelling: str) -> bool:
     )
 
 
-def _stored_in_another_form(dialect: Dialect, text: str, spellings: list[str]) -> Iterator[str]:
+def _stored_in_another_form(column: Column, dialect: Dialect, text: str, spellings: list[str]) -> Iterator[str]:
     """As a number, a date or a time."""
     is_numeral = f"{dialect.without_leading(text, NUMERAL_CHARACTERS)} = ''"
-    numbers = [one for one in spellings if _imported_number(one) is not None or one.lower() in BOOLEAN_WORDS]
-    if not all(map(NUMERAL.fullmatch, numbers)):
+    numbers = [one for one in spellings if _imported_number(one) is not None]
+    has_flags = any(str(value).lower() in words for value in column.values for words in BOOLEAN_WORDS.values())
+    if numbers and (has_flags or not all(map(NUMERAL.fullmatch, numbers))):
         yield is_numeral
     elif numbers:
         unsigned = dialect.without_leading(text, "-")
