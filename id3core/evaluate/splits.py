@@ -111,6 +111,11 @@ def holdout_of(table: pd.DataFrame, target: Any, settings: Settings, test_share:
             f"{_why_none_is_spare(examples)}, so none can be held out for testing. "
             "Add rows, choose another target, or test on the training rows."
         )
+    if examples.classes and not np.isin(examples.labels[is_tested], examples.labels[~is_tested]).any():
+        raise DataError(
+            f"{structure_of(table).sentence} That leaves no test row of a class that training has. Choose another "
+            "target, or say that new rows will be more of the same, which splits them at random."
+        )
     return _split(table, examples, ~is_tested, is_tested, _untested_classes(examples, is_tested))
 
 

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.counters import AMOUNT_WORDS, name_words, names_an_id
-from id3core.data.evidence import bands, explained_share
+from id3core.data.evidence import N_BINS, bands, explained_share
 from id3core.data.splitting.glance import Glance, Glanced
 from id3core.data.splitting.order import names_a_time
 
 FEWEST_GROUPS, FEWEST_IN_A_PANEL, FEWEST_SUBJECTS = 15, 10, 5
 MANY_GROUPS = 50
+MOST_GROUPS = 0.75  # as a share of them
 DERIVED = 0.5  # the rank correlation from which one column may be worked out from another
 LEAST_REPEATED, MOST_REPEATED = 0.1, 0.75  # of the rows, that share their group: with a telling name, and without
 NEARLY_ALL_REPEATED = 0.9  # in a measurement
@@ -69,6 +70,12 @@ class Candidate:
             return False
         in_bins = explained_share(bands(self.column.numbers, 8), self.glance.outcomes)
         return self.explained > 2 * in_bins and (self.n_alike > 0 or self.lie_together)
+
+    @property
+    def is_the_class(self) -> bool:
+        """Whether most groups have a class of their own, so that no tree could answer for a new one."""
+        n_classes = np.count_nonzero(np.bincount(self.glance.outcomes + 1)[1:])
+        return bool(n_classes > max(N_BINS, MOST_GROUPS * len(self.sizes))) and self.explained >= FINGERPRINT_SHARE
 
     @property
     def rank(self) -> tuple[float, ...]:
@@ -173,7 +180,7 @@ class Candidate:
 def find_group(glance: Glance) -> tuple[str, ...]:
     """The columns that name a group, or none."""
     candidates = [_candidate(glance, column) for column in glance.columns if _repeats_codes(glance, column)]
-    groups = [candidate for candidate in candidates if candidate.is_group]
+    groups = [candidate for candidate in candidates if candidate.is_group and not candidate.is_the_class]
     return max(groups, key=lambda candidate: candidate.rank).names if groups else ()
 
 
@@ -181,7 +188,7 @@ def find_fingerprint(glance: Glance) -> tuple[str, ...]:
     """A measurement that is the same in all of a person's rows, in a table that does not name its people."""
     numbers = [column for column in glance.columns if column.kind == "number" and column.n_values >= 2 * FEWEST_GROUPS]
     repeating = [Candidate(glance, column) for column in numbers if column.share_repeated >= NEARLY_ALL_REPEATED]
-    found = [candidate for candidate in repeating if candidate.is_fingerprint]
+    found = [candidate for candidate in repeating if candidate.is_fingerprint and not candidate.is_the_class]
     return max(found, key=lambda candidate: candidate.explained).names if found else ()
 
 

@@ -59,6 +59,11 @@ def test_one_measurement_of_each_group_shows_it_but_a_logarithm_does_not():
     assert not found_in(table.assign(logarithm=np.log1p(unit)))
 
 
+def test_people_are_no_groups_when_the_class_is_who_they_are():
+    table = visits(n_people=40)
+    assert not found_in(table.assign(y="person " + table["patient"].astype(str))).group
+
+
 def test_ties_are_found_in_a_sample_of_a_large_table():
     assert found_in(shuffled(visits(n_people=20_000, n_visits=3))).group == ("patient",)
     assert found_in(copied(n_rows=30_000, times=2)).copies
@@ -242,6 +247,10 @@ def test_what_the_user_says_is_kept_to():
         (lambda table: holdout(table, "y", order="ward"), "no order in time"),
         (lambda table: holdout(table.assign(one=1), "y", group="one"), "one group"),
         (lambda table: holdout(table.assign(one=1), "y", order="one"), "same time"),
+        (
+            lambda table: holdout(table.assign(y="p" + table["patient"].astype(str)), "y", group="patient"),
+            "no test row",
+        ),
         (lambda table: cross_validate(table.assign(one=1), "y", group="one"), "one group"),
         (lambda table: cross_validate(table[["age", "y"]], "y", GroupKFold(3)), "needs groups"),
     ],
