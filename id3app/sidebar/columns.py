@@ -18,13 +18,19 @@ def show(visit: Visit) -> None:
 
 
 def _show_left_out(visit: Visit) -> None:
+    def store(names: list[str]) -> None:
+        if put_back := [name for name in planning.naming_groups(visit) if name not in names]:
+            why = f"{put_back[0]} stays left out, since the new rows will have other values of it."
+            st.toast(literal(f"{why} To use it, answer More of the same under Testing."), duration="long")
+        visit.leave_out(names)
+
     left_out = planning.left_out(visit)
     bound(
         st.multiselect,
         "Leave out",
         "left_out",
         list(left_out),
-        visit.leave_out,
+        store,
         options=planning.features(visit),
         placeholder="Nothing is left out",
         help="The tree never asks about these columns. Press a column's × to put it back.",

@@ -68,6 +68,8 @@ def left_out(visit: Visit) -> tuple[str, ...]:
     if wanted is None or not dataset_of(visit).kinds.keys() >= set(wanted):
         unlisted = spoiling(visit) if settings.features is None else set(features(visit)) - set(settings.features)
         wanted = (*unlisted, *settings.exclude)
+    else:  # the list may be older than the group
+        wanted = (*wanted, *naming_groups(visit))
     unused = set(wanted)
     return tuple(name for name in features(visit) if name in unused)
 
@@ -86,10 +88,15 @@ def kinds_in_use(visit: Visit) -> set[str]:
 
 def spoiling(visit: Visit) -> dict[Any, str]:
     """The columns that training leaves out unless it is told otherwise, each with its reason."""
-    reasons = dataset_of(visit).ignored | _about_columns(visit, screening.left_out)
-    with suppress(DataError):
-        reasons |= parts_of(visit).structure.reasons
+    reasons = dataset_of(visit).ignored | _about_columns(visit, screening.left_out) | naming_groups(visit)
     return {name: reasons[name] for name in features(visit) if name in reasons}
+
+
+def naming_groups(visit: Visit) -> dict[str, str]:
+    """The columns that name the groups whose rows stay together, each with why it is no feature."""
+    with suppress(DataError):
+        return parts_of(visit).structure.reasons
+    return {}
 
 
 def remarks(visit: Visit) -> dict[Any, str]:

@@ -27,7 +27,7 @@ def show_figures(run: Run, which: str) -> DeltaGenerator:
     weighted = "" if score.weights is None else ", counted by their weights"
     st.markdown(
         f"On {count(score.n, f'{which} row')}{weighted}, the typical error (RMSE) is **{own}**{interval}. "
-        f"Always guessing the mean is typically off by {guess}. R² is **{score.r2:.3f}**, and the average miss (MAE) "
+        f"Always guessing the mean is typically off by {guess}. R² is **{score.r2:z.3f}**, and the average miss (MAE) "
         f"is {miss}."
     )
     if run.notes:

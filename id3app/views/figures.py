@@ -72,5 +72,8 @@ def _headline(score: Score, is_test: bool) -> Figure:
 def _beside(score: Score) -> list[Figure]:
     if not isinstance(score, AmountScore):
         return []
-    meaning = "The share of the amount's variance that the tree explains. 1 is perfect, and 0 is as good as the mean."
-    return [Figure("R²", f"{score.r2:.3f}", meaning)]
+    meaning = (
+        "The share of these rows' variance that the tree explains. 1 is perfect, and 0 is as good as their own mean. "
+        "That can be far from the training rows' mean, so a tree may beat guessing and still be below 0."
+    )
+    return [Figure("R²", f"{score.r2:z.3f}", meaning)]

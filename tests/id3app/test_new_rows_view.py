@@ -26,6 +26,16 @@ def test_the_question_changes_the_test_and_can_be_taken_back():
     assert not run_of(checked(labelled(app.button, "Go by the table").click().run())).parts.structure.is_given
 
 
+def test_a_groups_column_is_no_feature_whatever_was_left_out_by_hand():
+    app = answered(upload(opened(), "visits.csv", visits()), "More of the same")
+    assert (
+        "patient" in run_of(checked(app.multiselect(key="left_out").set_value([]).run())).model.fitted.schema.features
+    )
+    assert "patient" not in run_of(answered(app, "Other people")).model.fitted.schema.features
+    checked(app.multiselect(key="left_out").unselect("patient").run())
+    assert (app.multiselect(key="left_out").value, "More of the same" in app.toast[0].value) == (["patient"], True)
+
+
 def test_an_ordinary_table_is_asked_nothing():
     app = upload(opened(), "plain.csv", ordinary())
     assert "new rows in verdict" not in [radio.key for radio in app.radio]
