@@ -23,19 +23,9 @@ SPLITTING = {
 }
 MOST_CLASSES_TO_WEIGH = 12
 # What the button at the end leaves alone, since it is set elsewhere.
-SET_ELSEWHERE: tuple[str, ...] = (
-    "method",
-    "features",
-    "exclude",
-    "categorical",
-    "cuts",
-    "positive",
-    "cutoff",
-    "seed",
-    "edits",
-)
-SET_ELSEWHERE += ("target_kind", "bins", "pre_prune", "post_prune", "pre_prune_rule", "prune_rule", "significance")
-SET_ELSEWHERE += ("confidence", "leaf_price")
+SET_ELSEWHERE = {"method", "bins", "pre_prune", "post_prune", "seed", "edits"}
+SET_ELSEWHERE |= {"pre_prune_rule", "prune_rule", "significance", "confidence", "leaf_price"}
+SET_ELSEWHERE |= {"features", "exclude", "categorical", "cuts", "target_kind", "positive", "cutoff"}
 
 
 def show(visit: Visit) -> None:

@@ -42,6 +42,8 @@ class Choices:
     kind: TargetKind = "class"  # of the target. Settings that do not suit it wait until it changes
     left_out: tuple[str, ...] | None = None  # None leaves out the columns that spoil a tree
     accepted: tuple[str, ...] = ()  # columns to keep as they are, in spite of a remark on them
+    title: str = ""  # of the report and the workbook
+    questions: Mapping[str, str] = field(default_factory=dict)  # by column, in the visitor's own words
     test_source: Source | None = None
     validation_source: Source | None = None
     plan: Mapping[str, Any] = field(default_factory=dict)  # the fields of `Plan` that are not at their defaults
@@ -114,6 +116,10 @@ class Choices:
         own = {name: value for name, value in self.own.items() if getattr(settings, name) == value}
         given = {name: getattr(settings, name) for name in settings.changed()}
         return replace(self, given=given, own=own, chosen_on=None)
+
+    def with_words_of(self, other: "Choices") -> Self:
+        """What has no bearing on a tree does not go back to an earlier one's."""
+        return replace(self, accepted=other.accepted, title=other.title, questions=other.questions)
 
     def without_first_settings(self) -> Self:
         """Each method's usual controls, in place of those that were chosen for the table."""

@@ -36,6 +36,7 @@ class Renaming:
             target=self.names(choices.target),
             left_out=self.names(choices.left_out),
             accepted=self.names(choices.accepted),
+            questions=dict(self.by_column(choices.questions.items())),
             plan=plan,
             given=self._settings(choices.given, target),
             own=self._settings(choices.own, target),

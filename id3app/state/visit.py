@@ -209,6 +209,10 @@ class Visit:
     def accept(self, column: str) -> None:
         self.choose(accepted=(*self.choices.accepted, column))
 
+    def reword(self, column: str, question: str) -> None:
+        questions = {**self.choices.questions, column: question}
+        self.choose(questions={name: words for name, words in questions.items() if words})
+
     def use(self, changes: dict[str, Any]) -> None:
         """Grow the tree on screen with these changes. It has no edits by hand, and Undo brings those back."""
         if self.shown and (choices := self.shown.choices):
@@ -240,7 +244,7 @@ class Visit:
     def _train(self, choices: Choices) -> None:
         if choices.settings.edits != self.settings.edits:
             self.work.earlier_edits.append(self.settings.edits)
-        self.work.choices, self.train_now = choices, True
+        self.work.choices, self.train_now = choices.with_words_of(self.choices), True
 
 
 def sample_work(sample: str) -> Workspace:

@@ -7,7 +7,7 @@ import streamlit as st
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import pictures, rewording, run_code, top_rows
-from id3app.widgets.controls import download, fragment, view_switch
+from id3app.widgets.controls import bound, download, fragment, view_switch
 from id3app.widgets.interest import class_of_interest
 from id3app.widgets.text import errors_shown, literal
 from id3core.export.code.sql import sql_limits
@@ -41,15 +41,10 @@ def show(visit: Visit, shown: Shown) -> None:
 
 
 def _show_handover(visit: Visit, shown: Shown) -> None:
-    model, test = shown.model, shown.test_rows
+    model, test, title = shown.model, shown.test_rows, visit.choices.title
     with st.container(horizontal=True):
-        title = st.text_input(
-            "Title",
-            placeholder=default_title(model.fitted),
-            max_chars=200,
-            key=visit.key("title"),
-            persist_state="session",
-        )
+        how = {"placeholder": default_title(model.fitted), "max_chars": 200}
+        bound(st.text_input, "Title", visit.key("title"), title, lambda text: visit.choose(title=text), **how)
         class_of_interest(visit, shown)
     contents: dict[str, Any] = {"title": title, "test": test, "questions": rewording.show(visit, model)}
     with st.container(horizontal=True):

@@ -1,8 +1,11 @@
 """The user's own words for the questions that the report asks."""
 
+from functools import partial
+
 import streamlit as st
 
 from id3app.state.visit import Visit
+from id3app.widgets.controls import bound
 from id3app.widgets.text import literal
 from id3core import Model
 from id3core.draw.nodes import question
@@ -15,14 +18,12 @@ def show(visit: Visit, model: Model) -> dict[str, str]:
     names = [column.name for column in model.fitted.used_columns]
     if not names:
         return {}
-    questions = {}
+    questions = {name: visit.choices.questions.get(name, "") for name in names[:MOST_BOXES]}
     with st.expander("Reword the questions", key="reword the questions"):
         st.caption("The report can put the tree's questions to its reader, one at a time. Write them as you would ask.")
-        for name in names[:MOST_BOXES]:
-            key = visit.key(f"question {name}")
-            questions[name] = st.text_input(
-                literal(name), placeholder=question(name), max_chars=200, key=key, persist_state="session"
-            )
+        for name, words in questions.items():
+            key, store = visit.key(f"question {name}"), partial(visit.reword, name)
+            bound(st.text_input, literal(name), key, words, store, placeholder=question(name), max_chars=200)
         if len(names) > MOST_BOXES:
             st.caption(f"These are the first {MOST_BOXES} of {len(names):,} columns.")
     return questions

@@ -5,7 +5,7 @@ import json
 
 import pandas as pd
 import pytest
-from app_testing import checked, labelled, opened, reloaded, upload, view
+from app_testing import checked, downloaded, labelled, opened, reloaded, upload, view
 from dashboard import SAMPLES
 from playwright.sync_api import expect
 
@@ -145,6 +145,24 @@ def test_costs_are_part_of_the_run():
     assert (model_of(app).settings.cutoff, costs_on_screen(app)) == (None, [None, None])
     visit_of(app).restore(2)
     assert (costs_on_screen(app), model_of(app).settings.cutoff) == ([4, 1], 0.2)
+
+
+def test_the_reports_title_and_questions_outlast_a_reload_and_going_back():
+    app = upload(opened(), "tennis.csv", TENNIS.encode())
+    visit_of(app).change(max_depth=1)
+    labelled(view(app, "Export").text_input, "Title").set_value("Shall we play")
+    labelled(app.text_input, "Outlook").set_value("How is the sky")
+    visit_of(view(app, "Export")).restore(1)
+    app = upload(reloaded(checked(app.run())), "tennis.csv", TENNIS.encode())
+    report = downloaded(view(app, "Export"), "Download the report")
+    assert b"Shall we play" in report and b"How is the sky" in report
+
+
+def test_a_remark_that_was_waved_away_stays_away_after_an_edit():
+    visit = visit_of(opened(sample="play_tennis"))
+    visit.accept("Wind")
+    visit.edit(0, "Wind")
+    assert visit.choices.accepted == ("Wind",)
 
 
 def test_each_method_keeps_its_own_controls():
