@@ -110,6 +110,8 @@ def _power(written: str, unit: str | None) -> int | None:
         return 0
     if written == "%" and unit == "":
         return -2
+    if written in _POWERS and unit and (written.lower() == unit or unit.startswith("°")):
+        return None  # it may be the unit itself, as M is among metres, or another one, as K is among degrees
     if written[-1] in _POWERS and (written[:-1] in ("", unit) or (unit is None and not written[:-1].isalpha())):
         return _POWERS[written[-1]]
     return 0 if unit is None or _is_same_word(written, unit) else None
