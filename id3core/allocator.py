@@ -23,11 +23,14 @@ def reuse_scratch() -> None:
     np.empty(32 * MB - 2**16, np.uint8)  # never touched, so it takes no memory
 
 
-def keep_little() -> None:
-    """By default glibc keeps up to 64 MB for each of many threads, and `give_back` cannot reach that."""
+def keep_little(n_bytes: int) -> None:
+    """By default glibc keeps up to 64 MB for each of many threads, and `give_back` cannot reach that.
+
+    After this it has two heaps, and each keeps at most `n_bytes`.
+    """
     if glibc := _glibc():
         glibc.mallopt(_MOST_ARENAS, 2)
-        glibc.mallopt(_KEEP_AT_MOST, 4 * MB)
+        glibc.mallopt(_KEEP_AT_MOST, n_bytes)
         glibc.mallopt(_MAP_FROM, 8 * MB)
 
 

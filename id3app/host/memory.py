@@ -102,7 +102,12 @@ def _groups_around(root: Path) -> Iterator[ControlGroup]:
 def keep_little() -> None:
     """Arrow and the C library would each keep freed memory that the host needs."""
     pa.set_memory_pool(pa.system_memory_pool())
-    allocator.keep_little()
+    allocator.keep_little(worth_keeping(host_memory().limit))
+
+
+def worth_keeping(limit: int) -> int:
+    """A host with room for a large table keeps its scratch arrays, which would else be paged in again at each click."""
+    return min(limit // 256, 32 * MB)
 
 
 def collect_seldom() -> None:

@@ -130,3 +130,7 @@ def test_large_work_is_stopped_on_a_host_that_something_else_has_filled(used, mo
         used[0] = 980
         with pytest.raises(NoRoom, match="needs more than 300 MB"):
             stop_if_short()
+
+
+def test_only_a_large_host_keeps_much_freed_memory():
+    assert [memory.worth_keeping(gigabytes * 1024 * MB) // MB for gigabytes in (1, 8, 512)] == [4, 32, 32]
