@@ -25,14 +25,20 @@ download("Huge", "huge.txt", lambda: "made", needs=Work("Making this file", 2**5
 
 
 @pytest.fixture(scope="module")
-def page(browser, tmp_path_factory):
+def url(tmp_path_factory):
     script = tmp_path_factory.mktemp("downloads") / "downloads_app.py"
     script.write_text(APP.format(root=str(ROOT)), encoding="utf-8")
-    with serving(script) as (url, _):
-        page = browser.new_page()
-        page.goto(url)
-        yield page
-        page.close()
+    with serving(script) as (address, _):
+        yield address
+
+
+@pytest.fixture
+def page(browser, url):
+    """A new one for each test, since Chromium drops a page's eleventh download within a second."""
+    page = browser.new_page()
+    page.goto(url)
+    yield page
+    page.close()
 
 
 def saved(page, label):
