@@ -39,9 +39,12 @@ def leaks(table: pd.DataFrame, target: Hashable, columns: Iterable[Hashable]) ->
     if len(rows) < FEWEST_ROWS:
         return {}
     sample = without_attrs(table).take(rows)
-    cells, groups = sample[target], ties_of(sample, structure_of(table)).groups
+    structure = structure_of(table)
+    cells, groups = sample[target], ties_of(sample, structure).groups
     amounts = to_numbers(cells, kind_of(cells)) if is_measurement(cells) else None
     answers = Answers(str(target), outcome_codes(cells), amounts, len(rows) if groups is None else len(set(groups)))
+    if amounts is not None:  # an amount that grows with its dates is a trend, which the latest rows put to the test
+        columns = [name for name in columns if str(name) != structure.order]
     reasons = {name: _reason(sample[name], answers) for name in columns}
     return {name: reason for name, reason in reasons.items() if reason}
 

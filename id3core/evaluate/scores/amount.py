@@ -93,10 +93,13 @@ class AmountScore(Score):
 
     @property
     def against_guessing(self) -> str:
-        own, guess = self.text(self.headline), self.text(self.baseline)
-        return (
-            f"is typically off by {own} on the test rows, where guessing the mean is off by {guess} (R² {self.r2:.2f})"
-        )
+        own = f"is typically off by {self.text(self.headline)} on the test rows"
+        # Later rows or other groups can have a mean of their own, which beats a tree that the training mean does not.
+        if self.r2 <= 0 and self.headline < self.baseline:
+            rival, error = "their own mean", sqrt(self._variance)
+        else:
+            rival, error = "the mean", self.baseline
+        return f"{own}, where guessing {rival} is off by {self.text(error)} (R² {self.r2:z.2f})"
 
     @property
     def against_training(self) -> str:

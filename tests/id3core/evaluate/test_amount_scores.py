@@ -122,6 +122,15 @@ def test_an_amount_of_noise_is_not_learned_from_tied_rows(table):
     assert run.verdict.kind == "guessing" and "as its typical error" in run.finding
 
 
+def test_an_amount_that_grows_with_its_dates_is_no_leak_and_names_the_guess_that_beats_it():
+    months = pd.date_range("1990-01-01", periods=400, freq="MS")
+    sales = np.arange(400) + np.random.default_rng(0).normal(size=400)
+    run = run_plan(Plan("y", CART.but(max_leaves=8), order="month"), pd.DataFrame({"month": months, "y": sales}))
+    assert run.score.r2 < 0 and run.score.rmse < run.score.baseline
+    own_spread = run.score.text(run.score.rows["y"].std(ddof=0))
+    assert run.verdict.kind == "guessing" and f"their own mean is off by {own_spread}" in run.verdict.sentence
+
+
 def test_a_few_extreme_amounts_are_named():
     table = houses()
     assert not run_plan(Plan("y"), table).extremes_note
