@@ -9,6 +9,9 @@ from id3core.errors import DataError
 from id3core.settings import Settings
 from id3core.settings.checks import Label
 
+# The dashboard shows these words, and not the settings' names.
+ROLES = {"positive": "the class of interest", "tie_class": "the winner of a tie", "class_weight": "a class to weight"}
+
 
 @dataclass(frozen=True)
 class Answering:
@@ -41,5 +44,6 @@ def class_number(label: Label, classes: Sequence[Label], setting: str) -> int:
     (number,) = match_values(classes, [label])
     if number < 0:
         listed = ", ".join(map(repr, classes[:20]))
-        raise DataError(f"{setting} names {label!r}, which is not a class of the training rows. Use one of: {listed}.")
+        named = f"{setting} names {label!r} as {ROLES[setting]}"
+        raise DataError(f"{named}, but it is not a class of the training rows. Use one of: {listed}.")
     return number
