@@ -118,6 +118,9 @@ def _power(written: str, unit: str | None) -> int | None:
 
 
 def _is_same_word(one: str, other: str) -> bool:
-    """As kg and Kgs are, or year and years."""
+    """As kg and Kgs are, or Tag and Tagen. A symbol's only ending is an s, since kWh is not kW."""
     short, long = sorted((one.casefold(), other.casefold()), key=len)
-    return len(short) > 1 and long.isalpha() and long.startswith(short) and len(long) <= len(short) + 2
+    if len(short) < 2 or not long.isalpha() or not long.startswith(short):
+        return False
+    ending = long.removeprefix(short)
+    return ending in ("", "s") if len(short) == 2 else len(ending) <= 2
