@@ -20,6 +20,7 @@ WAYS_TO_TEST = {
     "training": "The training rows",
 }
 PERCENTS, TARGET_CLASSES = range(5, 51), range(2, 11)
+LONGEST_WORDS = 200  # of the report's title, or one of its questions
 # Each method has its own values of these settings.
 METHOD_CONTROLS = (*SET_BY_METHOD, "pre_prune_rule", "significance", "confidence", "leaf_price")
 # These are in the target's unit, so a value for classes means something else for an amount.

@@ -6,7 +6,7 @@ from typing import Any
 
 from id3app.samples import FIRST_SAMPLE, SAMPLES
 from id3app.state import planning
-from id3app.state.choices import NAMING_COLUMNS, Choices
+from id3app.state.choices import LONGEST_WORDS, NAMING_COLUMNS, Choices
 from id3app.state.sources import Dataset
 from id3app.state.visit import Visit, sample_work
 from id3core import DataError, Settings
@@ -26,6 +26,7 @@ def parameters(visit: Visit) -> dict[str, str]:
     choices, usual = visit.choices, Choices.of_sample(visit.sample).for_kind(visit.choices.kind)
     target = None if choices.target == usual.target else choices.target
     parts = {"target": target, "leave_out": choices.left_out, "kinds": choices.source.option("kinds")}
+    parts |= {"title": choices.title or None, "questions": choices.questions or None}
     parts = {name: value for name, value in parts.items() if value is not None}
     parts |= dict(_plan_part(name, value) for name, value in choices.plan.items())
     parts |= _changed_settings(choices.settings, usual)
@@ -80,6 +81,12 @@ def _apply(visit: Visit, name: str, text: str) -> None:
         source = visit.source.with_option("kinds", dict(value))
         visit.work.dataset = Dataset.read(source)
         visit.choose(source=source)
+    elif name == "title":
+        visit.choose(title=_checked_words(value))
+    elif name == "questions":
+        questions = {column: _checked_words(words) for column, words in dict(value).items()}
+        _check_columns(visit, questions)
+        visit.choose(questions=questions)
     elif name == "percent":
         visit.set_plan(test_share=value / 100)
     elif name == "classes":
@@ -113,6 +120,12 @@ def _apply_setting(visit: Visit, name: str, value: Any) -> None:
 def _check_columns(visit: Visit, names: Iterable[Any]) -> None:
     if unknown := [name for name in names if name not in planning.dataset_of(visit).kinds]:
         raise DataError(f"The sample has no column {str(unknown[0])[:LONGEST_QUOTE]!r}.")
+
+
+def _checked_words(value: Any) -> str:
+    if not isinstance(value, str) or len(value) > LONGEST_WORDS:
+        raise DataError(f"It takes a text of up to {LONGEST_WORDS} characters.")
+    return value
 
 
 def _parsed(text: str) -> Any:

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from id3app.state.choices import LONGEST_WORDS
 from id3app.state.shown import Shown
 from id3app.state.visit import Visit
 from id3app.views import pictures, rewording, run_code, top_rows
@@ -43,7 +44,7 @@ def show(visit: Visit, shown: Shown) -> None:
 def _show_handover(visit: Visit, shown: Shown) -> None:
     model, test, title = shown.model, shown.test_rows, visit.choices.title
     with st.container(horizontal=True):
-        how = {"placeholder": default_title(model.fitted), "max_chars": 200}
+        how = {"placeholder": default_title(model.fitted), "max_chars": LONGEST_WORDS}
         bound(st.text_input, "Title", visit.key("title"), title, lambda text: visit.choose(title=text), **how)
         class_of_interest(visit, shown)
     contents: dict[str, Any] = {"title": title, "test": test, "questions": rewording.show(visit, model)}

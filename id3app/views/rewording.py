@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from id3app.state.choices import LONGEST_WORDS
 from id3app.state.visit import Visit
 from id3app.widgets.controls import bound
 from id3app.widgets.text import literal
@@ -23,7 +24,7 @@ def show(visit: Visit, model: Model) -> dict[str, str]:
         st.caption("The report can put the tree's questions to its reader, one at a time. Write them as you would ask.")
         for name, words in questions.items():
             key, store = visit.key(f"question {name}"), partial(visit.reword, name)
-            bound(st.text_input, literal(name), key, words, store, placeholder=question(name), max_chars=200)
+            bound(st.text_input, literal(name), key, words, store, placeholder=question(name), max_chars=LONGEST_WORDS)
         if len(names) > MOST_BOXES:
             st.caption(f"These are the first {MOST_BOXES} of {len(names):,} columns.")
     return questions

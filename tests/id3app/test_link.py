@@ -44,6 +44,15 @@ def test_a_sample_is_grown_by_its_own_settings_and_no_search(sample):
     assert link.parameters(app.session_state.visit) == {"sample": sample}
 
 
+@pytest.mark.parametrize("title", ["Who leaves?", "2026", '"Churn" & <b>więcej</b>'])
+def test_the_reports_words_go_through_a_link(title):
+    visit = link.visit_from({"sample": "churn"})
+    visit.choose(title=title)
+    visit.reword("tenure", "How many months?")
+    again = link.visit_from(link.parameters(visit)).choices
+    assert (again.title, again.questions) == (title, {"tenure": "How many months?"})
+
+
 def test_a_link_restores_the_run():
     given = {"seed": "3", "bins": "6", "criterion": "gini", "cuts": '[["tenure",[6,12]]]', "edits": '[[[],"plan"]]'}
     app = opened(sample="churn", percent="40", leave_out='["customer_id"]', **given)
@@ -62,6 +71,7 @@ def test_a_link_restores_the_run():
         *("leave_out=3", 'leave_out=["nose"]', "kinds=[1]", 'kinds=[["island","number"]]', "target=nose"),
         *("edits=[[[Infinity],null]]", "positive=Emperor", "weights=nose", "method=id4", "classes=99"),
         *("criterion=f-test", "group=nose", "known=[1]", "costs=[0,1]", "target_kind=amount"),
+        *("title=[1]", 'questions={"nose":"Long?"}', 'questions={"island":3}', "questions=3"),
     ],
 )
 def test_a_bad_part_is_named_and_the_rest_is_used(part):
