@@ -136,7 +136,7 @@ class SplitPlot extends Plot {
       });
     });
     if (this.isMoved && handle.own !== null) this.moving.append(this.upright(this.x(plot.places[handle.own]), "was"));
-    this.moving.append(this.curve());
+    if (handle.curve.length > 1) this.moving.append(this.curve()); // or its bare label would seem to be the axis's
     this.use.hidden = !this.isMoved || !this.data.editable;
     const [gain, rest] = this.words();
     this.readout.replaceChildren(html("b", {}, gain), html("div", {}, rest));

@@ -44,6 +44,16 @@ def test_one_of_several_cuts_is_moved_by_keyboard_on_a_phone(visitors):
     assert app.page.evaluate("document.documentElement.scrollWidth") == 400
 
 
+def test_a_cut_with_nowhere_to_go_has_no_curve_of_gain(visitors):
+    app = visitors("?sample=churn")
+    app.click_node(0)
+    cuts, label = app.page.locator(".handle"), app.page.locator("text").get_by_text("gain", exact=True)
+    cuts.last.focus()
+    expect(label).to_have_count(1)
+    cuts.first.focus()
+    expect(label).to_have_count(0)
+
+
 def test_a_region_selects_its_leaf_and_the_map_can_be_saved(visitors):
     app = visitors("?sample=penguins&method=cart")
     app.click("The map")
